@@ -1,0 +1,14 @@
+from ._dating.attributor import Attributor as Attributor
+from ._dating.dater import Dater as Dater
+from ._evaluation import evaluate as evaluate
+from ._files.corpus import Corpus as Corpus
+from ._files.corpus import read_corpus as read_corpus
+from ._files.dates import parse_date as parse_date
+from ._files.results import write_results as write_results
+from ._model_file import load as load
+from ._search.index import NeighborIndex as NeighborIndex
+from ._search.pairwise import pairwise_distances as pairwise_distances
+from ._smoothing.classifier import KernelClassifier as KernelClassifier
+from ._smoothing.regressor import KernelRegressor as KernelRegressor
+from ._text.minhash import MinHasher as MinHasher
+from ._text.shingler import Shingler as Shingler

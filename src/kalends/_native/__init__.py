@@ -1,0 +1,1 @@
+"""Cython bindings: they convert arguments and call the C in csrc/."""
