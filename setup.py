@@ -1,5 +1,6 @@
 """Build each src/kalends/_native/NAME.pyx, with the C in csrc/NAME, as one abi3 extension."""
 
+import runpy
 import sys
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def extension(binding: Path) -> Extension:
     return Extension(
         f"kalends._native.{binding.stem}",
         [path.as_posix() for path in (binding, *sorted(folder.glob("*.c")))],
-        depends=[path.as_posix() for path in sorted(folder.glob("*.h"))],
+        depends=[path.as_posix() for path in sorted(folder.iterdir()) if path.is_file()],
         include_dirs=[str(folder), str(GENERATED)],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
@@ -25,6 +26,7 @@ def extension(binding: Path) -> Extension:
     )
 
 
+runpy.run_path("csrc/core/unicode_tables.py")["write"](GENERATED)
 setup(
     ext_modules=cythonize(
         [extension(binding) for binding in sorted(Path("src/kalends/_native").glob("*.pyx"))],

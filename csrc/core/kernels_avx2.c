@@ -1,0 +1,93 @@
+/* 256-bit vectors. Bits become lane masks by comparison. */
+#include "kernels.h"
+
+#ifdef KL_X86_KERNELS
+#include <immintrin.h>
+
+#define KERNEL static __attribute__((target("avx2")))
+#include "kernels_common.h"
+
+enum { VECTORS = 8 };
+
+KERNEL void fill_narrow(const kl_layer *layers, size_t n_layers, size_t width, void *counters) {
+    const __m256i bit = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096,
+                                          8192, 16384, -32768);
+    __m256i *out = counters;
+    for (size_t first = 0; first < width; first += 16 * VECTORS, out += VECTORS) {
+        __m256i sums[VECTORS] = {{0}};
+        for (const kl_layer *layer = layers; layer < layers + n_layers; layer++) {
+            __m256i weight = _mm256_set1_epi16((short)(int)layer->weight);
+            for (int v = 0; v < VECTORS; v++) {
+                short bits;
+                memcpy(&bits, (const char *)layer->bits + first / 8 + 2 * v, sizeof bits);
+                __m256i mask = _mm256_cmpeq_epi16(_mm256_set1_epi16(bits) & bit, bit);
+                sums[v] = _mm256_add_epi16(sums[v], mask & weight);
+            }
+        }
+        for (int v = 0; v < VECTORS; v++) out[v] = sums[v];
+    }
+}
+
+KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, void *counters) {
+    const __m256i bit = _mm256_setr_epi64x(1, 2, 4, 8);
+    __m256d *out = counters;
+    for (size_t word = 0; word < width / 32; word++, out += VECTORS) {
+        __m256d sums[VECTORS] = {{0}};
+        for (const kl_layer *layer = layers; layer < layers + n_layers; layer++) {
+            __m256d weight = _mm256_set1_pd(layer->weight);
+            __m256i bits = _mm256_set1_epi32((int)layer->bits[word]);
+            for (int v = 0; v < VECTORS; v++) {
+                __m256i lane = _mm256_slli_epi64(bit, 4 * v);
+                __m256i mask = _mm256_cmpeq_epi64(bits & lane, lane);
+                sums[v] += _mm256_and_pd(_mm256_castsi256_pd(mask), weight);
+            }
+        }
+        for (int v = 0; v < VECTORS; v++) out[v] = sums[v];
+    }
+}
+
+KERNEL void peaks_narrow(const void *counters, size_t n_blocks, double *peaks) {
+    const __m256i *in = counters;
+    for (size_t block = 0; block < n_blocks; block++, in += 4) {
+        __m256i all =
+            _mm256_max_epu16(_mm256_max_epu16(in[0], in[1]), _mm256_max_epu16(in[2], in[3]));
+        __m128i half = _mm_max_epu16(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1));
+        peaks[block] = (uint16_t)~_mm_cvtsi128_si32(_mm_minpos_epu16(~half));
+    }
+}
+
+KERNEL void peaks_wide(const void *counters, size_t n_blocks, double *peaks) {
+    const __m256d *in = counters;
+    for (size_t block = 0; block < n_blocks; block++, in += 16) {
+        __m256d all = _mm256_max_pd(in[0], in[1]);
+        for (int v = 2; v < 16; v += 2) all = _mm256_max_pd(all, _mm256_max_pd(in[v], in[v + 1]));
+        __m128d half = _mm_max_pd(_mm256_castpd256_pd128(all), _mm256_extractf128_pd(all, 1));
+        peaks[block] = KL_MAX(half[0], half[1]);
+    }
+}
+
+KERNEL uint64_t reaching_narrow(const void *counters, size_t block, double needed) {
+    const __m256i *in = (const __m256i *)counters + 4 * block;
+    __m256i least = _mm256_set1_epi16((short)kl_narrow_ceiling(needed));
+    uint64_t mask = 0;
+    for (int half = 0; half < 2; half++, in += 2) {
+        __m256i low = _mm256_cmpeq_epi16(_mm256_max_epu16(in[0], least), in[0]);
+        __m256i high = _mm256_cmpeq_epi16(_mm256_max_epu16(in[1], least), in[1]);
+        /* Packing interleaves the two 128-bit lanes. */
+        __m256i bytes = _mm256_permute4x64_epi64(_mm256_packs_epi16(low, high), 0xD8);
+        mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8(bytes) << 32 * half;
+    }
+    return mask;
+}
+
+KERNEL uint64_t reaching_wide(const void *counters, size_t block, double needed) {
+    const __m256d *in = (const __m256d *)counters + 16 * block;
+    __m256d least = _mm256_set1_pd(needed);
+    uint64_t mask = 0;
+    for (int v = 0; v < 16; v++)
+        mask |= (uint64_t)_mm256_movemask_pd(_mm256_cmp_pd(in[v], least, _CMP_GE_OQ)) << 4 * v;
+    return mask;
+}
+
+const kl_kernels kl_kernels_avx2 = KL_KERNELS_NAMED("avx2");
+#endif

@@ -1,0 +1,102 @@
+#include "shingles.h"
+
+#include "hashes.h"
+#include "unicode.h"
+
+size_t kl_shingler_most(const kl_shingler *shingler, size_t size) {
+    return shingler->characters ? 2 * size : shingler->rules.prepared ? size + 1 : size / 2 + 1;
+}
+
+static size_t largest_of(const kl_text *texts, size_t n_texts) {
+    size_t largest = 0;
+    for (size_t i = 0; i < n_texts; i++) largest = KL_MAX(largest, texts[i].size);
+    return largest;
+}
+
+/* Read a text, leave the starts of its units in tokens->starts, and count its shingles. */
+static size_t cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text) {
+    kl_tokens_read(tokens, text);
+    size_t n_units = tokens->count;
+    if (shingler->characters && n_units) {
+        n_units = 0;
+        for (size_t at = 0; at + 1 < tokens->size; at++) {
+            tokens->starts[n_units] = (uint32_t)at;
+            n_units += !kl_utf8_continues(tokens->bytes[at]);
+        }
+        tokens->starts[n_units] = (uint32_t)tokens->size - 1;
+    }
+    return n_units < shingler->order ? 0 : n_units - shingler->order + 1;
+}
+
+KL_INLINE kl_text shingle_at(kl_shingler shingler, const kl_tokens *tokens, size_t i) {
+    size_t start = tokens->starts[i], end = tokens->starts[i + shingler.order];
+    return (kl_text){tokens->bytes + start, end - start - !shingler.characters};
+}
+
+/* A sparse table mispredicts less, until it outgrows the cache. */
+static size_t table_size(size_t n_shingles) {
+    return kl_power_of_two(KL_MAX(2 * n_shingles, KL_MIN(16 * n_shingles, (size_t)1 << 16)));
+}
+
+/* Merge repeats in place and return how many fingerprints are distinct. */
+static size_t tally(uint64_t *fingerprints, size_t n, uint32_t *table, int32_t *counts) {
+    size_t mask = table_size(n) - 1;
+    uint32_t distinct = 0;
+    memset(table, 0, (mask + 1) * sizeof *table);
+    for (size_t i = 0; i < n; i++) {
+        uint64_t fingerprint = fingerprints[i];
+        size_t slot = fingerprint & mask;
+        while (table[slot] && fingerprints[table[slot] - 1] != fingerprint)
+            slot = (slot + 1) & mask;
+        if (table[slot]) {
+            counts[table[slot] - 1]++;
+        } else {
+            fingerprints[distinct] = fingerprint;
+            counts[distinct] = 1;
+            table[slot] = ++distinct;
+        }
+    }
+    return distinct;
+}
+
+kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, size_t n_texts,
+                            int64_t *offsets, uint64_t *fingerprints, int32_t *counts) {
+    const kl_shingler local = *shingler;
+    size_t largest = largest_of(texts, n_texts);
+    kl_arena arena = {0};
+    kl_tokens tokens;
+    kl_tokens_init(&tokens, local.rules, largest, &arena);
+    uint32_t *table =
+        kl_arena_take(&arena, table_size(kl_shingler_most(shingler, largest)), sizeof *table);
+    offsets[0] = 0;
+    for (size_t row = 0; row < n_texts && !arena.failed; row++) {
+        size_t n = cut(shingler, &tokens, texts[row]);
+        uint64_t *out = fingerprints + offsets[row];
+        for (size_t i = 0; i < n; i++) {
+            kl_text shingle = shingle_at(local, &tokens, i);
+            out[i] = kl_fingerprint(shingle.bytes, shingle.size);
+        }
+        offsets[row + 1] = offsets[row] + (int64_t)tally(out, n, table, counts + offsets[row]);
+    }
+    return kl_arena_release(&arena);
+}
+
+kl_status kl_shingler_sign(const kl_shingler *shingler, const kl_permutations *permutations,
+                           bool sha1, const kl_text *texts, size_t n_texts, uint32_t *signatures) {
+    const kl_shingler local = *shingler;
+    size_t largest = largest_of(texts, n_texts);
+    kl_arena arena = {0};
+    kl_tokens tokens;
+    kl_tokens_init(&tokens, local.rules, largest, &arena);
+    uint32_t *hashes = kl_arena_take(&arena, kl_shingler_most(shingler, largest), sizeof *hashes);
+    for (size_t row = 0; row < n_texts && !arena.failed; row++) {
+        size_t n = cut(shingler, &tokens, texts[row]);
+        for (size_t i = 0; i < n; i++) {
+            kl_text shingle = shingle_at(local, &tokens, i);
+            hashes[i] = sha1 ? kl_sha1_hash32(shingle.bytes, shingle.size)
+                             : (uint32_t)kl_fingerprint(shingle.bytes, shingle.size);
+        }
+        kl_kernels_active()->sign(permutations, hashes, n, signatures + row * permutations->count);
+    }
+    return kl_arena_release(&arena);
+}

@@ -1,0 +1,25 @@
+/* Shingles (section 2.2). A shingle is a stretch of the prepared text, known by its fingerprint. */
+#ifndef KL_SHINGLES_H
+#define KL_SHINGLES_H
+
+#include "kernels.h"
+#include "tokens.h"
+
+typedef struct {
+    kl_text_rules rules;
+    size_t order;
+    bool characters;
+} kl_shingler;
+
+/* An upper bound on the shingles of a text of `size` bytes. */
+size_t kl_shingler_most(const kl_shingler *shingler, size_t size);
+
+/* Each text's distinct shingles in order of first appearance, as compressed rows. */
+kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, size_t n_texts,
+                            int64_t *offsets, uint64_t *fingerprints, int32_t *counts);
+
+/* Each text's MinHash signature, over the fingerprints' low halves or over SHA-1. */
+kl_status kl_shingler_sign(const kl_shingler *shingler, const kl_permutations *permutations,
+                           bool sha1, const kl_text *texts, size_t n_texts, uint32_t *signatures);
+
+#endif

@@ -1,0 +1,256 @@
+#include "tokens.h"
+
+#include "numerals.h"
+#include "unicode.h"
+
+enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2, BLOCK = 64, SHORT_WORD = 16 };
+
+/* Bit positions in byte_traits, a byte apart so that eight bytes' traits pack by shifting. */
+enum { IN_WORD = 0, NOT_ASCII_LETTER = 8, NOT_NUMERAL = 16, NUMERAL_CAPITAL = 24 };
+static uint32_t byte_traits[256];
+static uint8_t folded_byte[256];
+
+void kl_tokens_setup(void) {
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        kl_kind kind = byte < 0x80 ? kl_unicode_lookup(byte)->kind : KL_MARK;
+        bool numeral = kind == KL_LETTER && strchr(KL_NUMERAL_CAPITALS, (int)(byte & ~0x20u));
+        if (kind != KL_SEPARATOR)
+            byte_traits[byte] = 1u << IN_WORD | (uint32_t)(kind != KL_LETTER) << NOT_ASCII_LETTER |
+                                (uint32_t)!numeral << NOT_NUMERAL |
+                                (uint32_t)(numeral && byte < 'a') << NUMERAL_CAPITAL;
+        bool consonant_form = (byte | 0x20) == 'v' || (byte | 0x20) == 'j';
+        folded_byte[byte] = (uint8_t)(byte - consonant_form);
+    }
+}
+
+void kl_tokens_init(kl_tokens *tokens, kl_text_rules rules, size_t largest_text, kl_arena *arena) {
+    *tokens = (kl_tokens){.rules = rules};
+    tokens->bytes = kl_arena_take(arena, kl_tokens_room(largest_text), 1);
+    tokens->starts = kl_arena_take(arena, 2 * largest_text + 2, sizeof(uint32_t));
+    tokens->word = kl_arena_take(arena, largest_text, sizeof(uint32_t));
+    tokens->composed =
+        kl_arena_take(arena, 2 * largest_text + KL_LONGEST_DECOMPOSITION, sizeof(uint32_t));
+}
+
+/* v to u, j to i, and ae, æ and ę to e, in place. Returns the word's new end. */
+static uint8_t *fold_spelling(uint8_t *word, const uint8_t *end) {
+    uint8_t *out = word;
+    for (const uint8_t *at = word; at < end; at++) {
+        uint8_t byte = *at, next = at + 1 < end ? at[1] : 0;
+        bool digraph = ((byte | 0x20) == 'a') & ((next | 0x20) == 'e');
+        bool ligature = (byte == 0xC3) & ((next | 0x20) == 0xA6);
+        bool caudata = (byte == 0xC4) & ((next | 1) == 0x99);
+        if (digraph | ligature | caudata) {
+            bool small = digraph ? byte & 0x20 : ligature ? next & 0x20 : next & 1;
+            byte = small ? 'e' : 'E';
+            at++;
+        }
+        *out++ = folded_byte[byte];
+    }
+    return out;
+}
+
+/* Close the token written from tokens->size to `end`. */
+KL_INLINE void finish_token(kl_tokens *tokens, uint8_t *end, size_t source_start,
+                            size_t source_end) {
+    if (tokens->rules.fold) end = fold_spelling(tokens->bytes + tokens->size, end);
+    *end = ' ';
+    if (tokens->sources) {
+        tokens->sources[2 * tokens->count] = (uint32_t)source_start;
+        tokens->sources[2 * tokens->count + 1] = (uint32_t)source_end;
+    }
+    tokens->size = (size_t)(end + 1 - tokens->bytes);
+    tokens->starts[++tokens->count] = (uint32_t)tokens->size;
+}
+
+static bool digit_at(kl_text text, size_t at) {
+    return at < text.size &&
+           kl_unicode_lookup(kl_utf8_read(text.bytes, text.size, &at))->kind == KL_DIGIT;
+}
+
+/* Whether the word stands between dots, as in .xx. or .M.C. but not A.D. */
+static bool between_dots(const kl_tokens *tokens, kl_text text, size_t start, size_t end) {
+    if (!start || end == text.size || text.bytes[start - 1] != '.' || text.bytes[end] != '.')
+        return false;
+    bool follows_word = start > 1 && byte_traits[text.bytes[start - 2]] && tokens->count;
+    return !follows_word || tokens->bytes[tokens->size - 2] == '#';
+}
+
+static void lower_word(uint32_t *word, size_t length) {
+    if (length > 1 && word[length - 1] == CAPITAL_SIGMA) word[length - 1] = FINAL_SIGMA;
+    for (size_t i = 0; i < length; i++) word[i] += (uint32_t)kl_unicode_lookup(word[i])->to_lower;
+}
+
+/* The whole rule, one character at a time. Reads at most one token and returns where it stopped. */
+KL_NOINLINE size_t read_word(kl_tokens *tokens, kl_text text, size_t at) {
+    const kl_text_rules rules = tokens->rules;
+    uint32_t *word = tokens->word;
+    size_t length = 0, start = at, end = at;
+    bool unsettled = false, ordinal = false;
+    kl_kind last = KL_SEPARATOR;
+    for (size_t next = at; at < text.size; at = next) {
+        uint32_t code = kl_utf8_read(text.bytes, text.size, &next);
+        const kl_character *character = kl_unicode_lookup(code);
+        kl_kind kind = character->kind;
+        if (kind != KL_LETTER || last != KL_LETTER) {
+            if (last == KL_DIGIT && (code == '.' || code == ',') && digit_at(text, next))
+                kind = KL_DIGIT;
+            if (kind == KL_SEPARATOR) {
+                if (!length) return next;
+                break;
+            }
+            ordinal |= kind == KL_ORDINAL && length;
+            if (kind == KL_SILENT || kind == KL_ORDINAL) continue;
+            if (kind == KL_MARK) {
+                if (!length || last == KL_DIGIT) continue;
+            } else {
+                if (length && (kind == KL_IDEOGRAPH || last == KL_IDEOGRAPH)) break;
+                if (!length) start = at;
+                if (kind == KL_DIGIT && !rules.keep_numbers) {
+                    code = '#';
+                    length -= last == KL_DIGIT;
+                }
+                last = kind;
+            }
+        }
+        word[length++] = code;
+        unsettled |= character->unsettled;
+        end = next;
+    }
+    if (!length) return at;
+
+    if (unsettled) {
+        length = kl_unicode_compose(word, length, rules.keep_underdots, tokens->composed);
+        word = tokens->composed;
+    }
+    bool marked = ordinal || between_dots(tokens, text, start, end);
+    if (!rules.keep_numbers && kl_is_roman_numeral(word, length, marked)) {
+        word[0] = '#';
+        length = 1;
+    }
+    if (rules.lowercase) lower_word(word, length);
+    uint8_t *out = tokens->bytes + tokens->size;
+    for (size_t i = 0; i < length; i++) out = kl_utf8_write(word[i], out);
+    finish_token(tokens, out, start, end);
+    return at;
+}
+
+/* What read_word does to ASCII letters that cannot be a numeral. */
+KL_INLINE void copy_word(kl_tokens *tokens, kl_text text, size_t start, size_t end) {
+    uint8_t *out = tokens->bytes + tokens->size, lower = tokens->rules.lowercase ? 0x20 : 0;
+    if (end - start <= SHORT_WORD && start + SHORT_WORD <= text.size) {
+        uint8_t letters[SHORT_WORD];
+        memcpy(letters, text.bytes + start, SHORT_WORD);
+        for (int i = 0; i < SHORT_WORD; i++) letters[i] |= lower;
+        memcpy(out, letters, SHORT_WORD);
+    } else {
+        for (size_t i = start; i < end; i++) out[i - start] = text.bytes[i] | lower;
+    }
+    finish_token(tokens, out + (end - start), start, end);
+}
+
+typedef struct {
+    uint64_t in_word, not_ascii_letter, not_numeral, numeral_capital;
+} block_traits;
+
+KL_INLINE block_traits classify(const uint8_t *block) {
+    block_traits bits = {0};
+    for (int first = 0; first < BLOCK; first += 8) {
+        uint32_t packed = 0;
+        for (int i = 7; i >= 0; i--) packed = 2 * packed + byte_traits[block[first + i]];
+        bits.in_word |= (uint64_t)(packed >> IN_WORD & 0xFF) << first;
+        bits.not_ascii_letter |= (uint64_t)(packed >> NOT_ASCII_LETTER & 0xFF) << first;
+        bits.not_numeral |= (uint64_t)(packed >> NOT_NUMERAL & 0xFF) << first;
+        bits.numeral_capital |= (uint64_t)(packed >> NUMERAL_CAPITAL & 0xFF) << first;
+    }
+    return bits;
+}
+
+/* Adding `flags` to a run of ones carries into the bit after it exactly if it holds a flag. */
+KL_INLINE uint64_t ends_of_flagged(uint64_t runs, uint64_t flags, uint64_t *carry) {
+    uint64_t partial = runs + flags, sum = partial + *carry;
+    *carry = (partial < runs) | (sum < partial);
+    return sum & ~runs;
+}
+
+/* Find runs between ASCII separators a block at a time, which spares a branch for each byte. */
+static void read_runs(kl_tokens *shared, kl_text text) {
+    /* A local copy stays in registers; stores of bytes could alias the shared one. */
+    kl_tokens tokens = *shared;
+    uint64_t open_run = 0, capital_before = 0, odd_carry = 0, plain_carry = 0;
+    size_t start = 0, read_to = 0;
+    for (size_t base = 0; base <= text.size; base += BLOCK) {
+        uint8_t last_block[BLOCK] = {0};
+        const uint8_t *block = text.bytes + base;
+        if (text.size - base < BLOCK) block = memcpy(last_block, block, text.size - base);
+        block_traits bits = classify(block);
+
+        uint64_t after_word = bits.in_word << 1 | open_run;
+        uint64_t starts = bits.in_word & ~after_word, ends = after_word & ~bits.in_word;
+        uint64_t two_capitals = bits.numeral_capital & (bits.numeral_capital << 1 | capital_before);
+        uint64_t plain =
+            ends_of_flagged(bits.in_word, bits.not_numeral, &plain_carry) &
+            ~ends_of_flagged(bits.in_word, bits.not_ascii_letter | two_capitals, &odd_carry);
+
+        for (bool begun = open_run;; ends &= ends - 1, begun = false) {
+            if (!begun) {
+                start = base + (size_t)kl_lowest_bit(starts | UINT64_C(1) << 63);
+                starts &= starts - 1;
+            }
+            if (!ends) break;
+            int bit = kl_lowest_bit(ends);
+            size_t end = base + (size_t)bit;
+            if (plain >> bit & 1) {
+                copy_word(&tokens, text, start, end);
+                continue;
+            }
+            shared->size = tokens.size, shared->count = tokens.count;
+            for (read_to = KL_MAX(read_to, start); read_to < end;)
+                read_to = read_word(shared, text, read_to);
+            tokens.size = shared->size, tokens.count = shared->count;
+        }
+        open_run = bits.in_word >> 63;
+        capital_before = bits.numeral_capital >> 63;
+    }
+    shared->size = tokens.size, shared->count = tokens.count;
+}
+
+static void read_prepared(kl_tokens *tokens, kl_text text) {
+    if (!text.size) return;
+    memcpy(tokens->bytes, text.bytes, text.size);
+    tokens->bytes[text.size] = ' ';
+    tokens->size = text.size + 1;
+    for (size_t at = 0; at < tokens->size; at++) {
+        tokens->starts[tokens->count + 1] = (uint32_t)at + 1;
+        tokens->count += tokens->bytes[at] == ' ';
+    }
+}
+
+void kl_tokens_read(kl_tokens *tokens, kl_text text) {
+    tokens->size = tokens->count = tokens->starts[0] = 0;
+    if (tokens->rules.prepared)
+        read_prepared(tokens, text);
+    else
+        read_runs(tokens, text);
+}
+
+kl_status kl_tokens_list(kl_text_rules rules, kl_text text, uint8_t *joined, size_t *size,
+                         uint32_t *spans, size_t *count) {
+    kl_arena arena = {0};
+    kl_tokens tokens;
+    rules.prepared = false;
+    kl_tokens_init(&tokens, rules, text.size, &arena);
+    if (!arena.failed) {
+        tokens.bytes = joined;
+        tokens.sources = spans;
+        kl_tokens_read(&tokens, text);
+        uint32_t at = 0, characters = 0;
+        for (size_t i = 0; i < 2 * tokens.count; i++) {
+            for (; at < spans[i]; at++) characters += !kl_utf8_continues(text.bytes[at]);
+            spans[i] = characters;
+        }
+        *size = tokens.size;
+        *count = tokens.count;
+    }
+    return kl_arena_release(&arena);
+}
