@@ -1,3 +1,4 @@
+from ._checks import NoEvidenceWarning as NoEvidenceWarning
 from ._dating.attributor import Attributor as Attributor
 from ._dating.dater import Dater as Dater
 from ._evaluation import evaluate as evaluate
@@ -6,9 +7,15 @@ from ._files.corpus import read_corpus as read_corpus
 from ._files.dates import parse_date as parse_date
 from ._files.results import write_results as write_results
 from ._model_file import load as load
+from ._model_file.errors import CorruptedFileError as CorruptedFileError
+from ._model_file.errors import ForeignFileError as ForeignFileError
+from ._model_file.errors import ModelFileError as ModelFileError
+from ._model_file.errors import NewerFileError as NewerFileError
+from ._model_file.errors import TruncatedFileError as TruncatedFileError
 from ._search.index import NeighborIndex as NeighborIndex
 from ._search.pairwise import pairwise_distances as pairwise_distances
 from ._smoothing.classifier import KernelClassifier as KernelClassifier
 from ._smoothing.regressor import KernelRegressor as KernelRegressor
 from ._text.minhash import MinHasher as MinHasher
+from ._text.minhash import shingle_hash as shingle_hash
 from ._text.shingler import Shingler as Shingler

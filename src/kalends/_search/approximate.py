@@ -1,0 +1,104 @@
+"""Whether and how an index uses LSH."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from .._arrays import Array
+from .._checks import MAX_HASHES, check_choice, check_count
+from .._model_file import Storable
+from .exact import ExactSearch
+from .lsh import Bands
+from .queries import Queries
+from .tuning import EXACT, SearchPlan, Tuner, exact_cost
+
+DEFAULT_HASHES = 256
+# Below this, exact search has always been the quicker.
+AUTO_LEAST_DOCUMENTS = 100_000
+# The costs are modelled, so "auto" wants a clear gain.
+AUTO_LEAST_SPEEDUP = 1.5
+
+
+@dataclass(frozen=True)
+class LshSettings(Storable):
+    method: str
+    recall: float | None
+    n_neighbors: int
+    n_bands: int
+    band_rows: int
+    n_candidates: int | None
+    seed: int
+
+    @classmethod
+    def of(cls, index: Any) -> Self:
+        check_choice("method", index.method, ("auto", "exact", "lsh"))
+        recall, n_candidates = index.recall, index.candidates
+        if recall is not None and not (isinstance(recall, Real) and 0 < float(recall) <= 1):
+            raise ValueError(f"recall must be above 0 and at most 1, or None; got {recall!r}.")
+        if recall is None and n_candidates is None:
+            raise ValueError("Give the recall that you want, or a number of candidates.")
+        return cls(
+            index.method,
+            None if recall is None else float(recall),
+            check_count("n_neighbors", index.n_neighbors),
+            *_band_shape(index.num_perm, index.bands, index.rows),
+            None if n_candidates is None else check_count("candidates", n_candidates),
+            check_count("seed", index.seed, 2**32 - 1, least=0),
+        )
+
+    def worth_trying(self, n_documents: int) -> bool:
+        large = n_documents >= AUTO_LEAST_DOCUMENTS and self.recall != 1
+        return self.method == "lsh" or (self.method == "auto" and large)
+
+
+def _band_shape(num_perm: Any, bands: Any, rows: Any) -> tuple[int, int]:
+    for name, value in {"num_perm": num_perm, "bands": bands, "rows": rows}.items():
+        if value is not None:
+            check_count(name, value, MAX_HASHES)
+    rows = rows or (num_perm // bands if num_perm and bands else 1) or 1
+    bands = bands or (num_perm or DEFAULT_HASHES) // rows or 1
+    if num_perm not in (None, bands * rows):
+        raise ValueError(f"num_perm is {num_perm}, which is not {bands} bands x {rows} rows.")
+    check_count("bands x rows", bands * rows, MAX_HASHES)
+    return int(bands), int(rows)
+
+
+@dataclass(frozen=True)
+class Approximation(Storable):
+    settings: LshSettings
+    bands: Bands
+    exact_cost: float
+    plans: dict[int, SearchPlan]  # by number of neighbours, each made when first needed
+
+    @classmethod
+    def build(
+        cls,
+        settings: LshSettings,
+        exact: ExactSearch,
+        documents: Queries,
+        frequencies: Array,
+        common: int,
+    ) -> Self | None:
+        """Bands tuned for the usual number of neighbours, or None if "auto" gains nothing."""
+        shape = settings.n_bands, settings.band_rows
+        bands = Bands.build(
+            documents.rows, frequencies, shape, settings.seed, exact.n_jobs, exact.progress
+        )
+        built = cls(settings, bands, exact_cost(frequencies, len(documents), common), {})
+        plan = built.plan(settings.n_neighbors, exact, documents)
+        return None if plan is EXACT and settings.method == "auto" else built
+
+    def plan(self, n_neighbors: int, exact: ExactSearch, documents: Queries) -> SearchPlan:
+        if n_neighbors not in self.plans:
+            settings = self.settings
+            tuner = Tuner(self.bands, exact, documents, self.exact_cost, settings.seed)
+            plan = tuner.plan(n_neighbors, settings.recall, settings.n_candidates)
+            slow = settings.method == "auto" and plan.speedup < AUTO_LEAST_SPEEDUP
+            self.plans[n_neighbors] = EXACT if slow else plan
+        return self.plans[n_neighbors]
+
+    def _check_loaded(self) -> None:
+        if not isinstance(self.bands, Bands) or not np.isfinite(self.exact_cost):
+            raise ValueError("its LSH bands are missing")

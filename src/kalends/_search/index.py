@@ -1,0 +1,338 @@
+"""The public index."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import NotFittedError
+
+from .._arrays import Array
+from .._checks import MAX_DENSE_CELLS, check_choice, check_count
+from .._text.counts import count_documents
+from .._text.estimator import TextEstimator
+from .._text.rules import ShingleRules, Tokenizer
+from . import tuning
+from .approximate import LshSettings
+from .ids import as_ids
+from .measure import CountFunction, Measure
+from .queries import Queries
+from .snapshot import Snapshot
+from .store import Store
+
+MAX_FOUND = MAX_DENSE_CELLS // 4
+
+
+class NeighborIndex(TextEstimator):
+    """Find the nearest documents, exactly or through MinHash/LSH. Distances are always exact.
+
+    Documents and queries are texts, from a sequence or a stream, or else the rows of a SciPy
+    sparse matrix of counts. Any number of threads may query while others add and remove.
+
+    Parameters
+    ----------
+    metric : {"resemblance", "cosine", "tanimoto", "overlap"}
+        The paper's Types 3, 1, 2 and 4.
+    order : int
+        Words or characters in a shingle.
+    method : {"auto", "exact", "lsh"}
+        "auto" takes LSH only where it is clearly faster at the recall asked.
+    recall : float or None
+        The share of the true neighbours that LSH should find. None ranks `candidates` as given.
+    n_neighbors : int
+        The default number of neighbours, and the one that `recall_` is measured for.
+    alpha : float
+        Cosine and Tanimoto raise counts to this power.
+    g : None, "log" or callable
+        In place of `alpha`: log(1 + count), or your own increasing function with g(0) = 0.
+    idf : bool
+        Weight each shingle by its rarity among the documents.
+    num_perm, bands, rows : int or None
+        LSH's hashes, and their division into bands of rows. The default is 256 bands of 1.
+    candidates : int or None
+        How many of LSH's candidates to rank. None tunes it.
+    seed : int
+        Chooses LSH's hashes and the samples that it is tuned on.
+    unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
+        As in `Shingler`.
+
+    Attributes
+    ----------
+    ids_ : ndarray
+        The documents' ids, in the order in which they were added.
+    method_ : {"exact", "lsh"}
+        The method in use.
+    recall_ : float
+        The recall on a sample that tuning did not see; 1 for exact search.
+    """
+
+    def __init__(
+        self,
+        metric: str = "resemblance",
+        order: int = 2,
+        method: str = "auto",
+        recall: float | None = 0.95,
+        *,
+        n_neighbors: int = 10,
+        alpha: float = 1.0,
+        g: CountFunction = None,
+        idf: bool = False,
+        num_perm: int | None = None,
+        bands: int | None = None,
+        rows: int | None = None,
+        candidates: int | None = None,
+        seed: int = 1,
+        unit: str = "word",
+        lowercase: bool = False,
+        fold: bool = False,
+        keep_numbers: bool = False,
+        keep_underdots: bool = False,
+        tokenizer: Tokenizer | None = None,
+        n_jobs: int | None = None,
+        progress: bool = True,
+    ) -> None:
+        self.metric = metric
+        self.order = order
+        self.method = method
+        self.recall = recall
+        self.n_neighbors = n_neighbors
+        self.alpha = alpha
+        self.g = g
+        self.idf = idf
+        self.num_perm = num_perm
+        self.bands = bands
+        self.rows = rows
+        self.candidates = candidates
+        self.seed = seed
+        self.unit = unit
+        self.lowercase = lowercase
+        self.fold = fold
+        self.keep_numbers = keep_numbers
+        self.keep_underdots = keep_underdots
+        self.tokenizer = tokenizer
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def fit(self, texts: Any, y: Any = None, *, ids: Any = None) -> Self:
+        """Index `texts`. `ids` are whole numbers or str, by default 0, 1, ...; `y` is ignored."""
+        measure = Measure(self.metric, self.alpha, self.g, self.idf)
+        empty = Snapshot.empty(ShingleRules.of(self), measure, texts)
+        store = Store(empty, LshSettings.of(self), self.n_jobs)
+        store.add(texts, None if ids is None else as_ids(ids), self.n_jobs, self.progress)
+        if not len(store.snapshot):
+            raise ValueError("There are no texts to index.")
+        empty.vocabulary.trim()
+        store.current(self.n_jobs, self.progress, whole=True)
+        self._store = store
+        return self
+
+    def add(self, texts: Any, ids: Any = None) -> Self:
+        """Add documents, all or none. By default their ids go on from the highest so far."""
+        if not self.__sklearn_is_fitted__():
+            return self.fit(texts, ids=ids)
+        self._store.add(texts, None if ids is None else as_ids(ids), self.n_jobs, self.progress)
+        return self
+
+    def remove(self, ids: Any) -> Self:
+        """Remove the documents with these ids, all or none. The others keep their ids."""
+        self._fitted.remove(as_ids(ids))
+        return self
+
+    def kneighbors(
+        self,
+        queries: Any = None,
+        n_neighbors: int | None = None,
+        *,
+        groups: Any = None,
+        query_groups: Any = None,
+    ) -> tuple[Array, Array]:
+        """Each query's nearest documents, nearest first. Ties go to the one added first.
+
+        Parameters
+        ----------
+        queries : texts or None
+            None asks for each indexed document's neighbours, without itself.
+        n_neighbors : int or None
+            By default the index's own.
+        groups, query_groups : array-like or None
+            A label for each document and each query. A query skips the documents of its group.
+
+        Returns
+        -------
+        distances, ids : ndarray of shape (n_queries, n_neighbors)
+        """
+        snapshot, encoded = self._prepare(queries, whole=groups is not None)
+        if groups is not None or query_groups is not None:
+            own = groups if queries is None and query_groups is None else query_groups
+            encoded = _grouped(encoded, own, groups, len(snapshot))
+        distances, rows = self._nearest(snapshot, encoded, n_neighbors, queries is None)
+        return distances, snapshot.ids.of(rows)
+
+    def kneighbors_graph(
+        self, queries: Any = None, n_neighbors: int | None = None, mode: str = "distance"
+    ) -> sparse.csr_matrix:
+        """`kneighbors` as a sparse matrix whose columns follow `ids_`.
+
+        With ``mode="distance"`` it suits scikit-learn's ``metric="precomputed"``; with
+        ``mode="connectivity"`` it holds ones.
+        """
+        check_choice("mode", mode, ("distance", "connectivity"))
+        snapshot, encoded = self._prepare(queries, whole=True)
+        distances, rows = self._nearest(snapshot, encoded, n_neighbors, queries is None)
+        values = distances.ravel() if mode == "distance" else np.ones(rows.size)
+        offsets = np.arange(len(rows) + 1) * rows.shape[1]
+        return sparse.csr_matrix((values, rows.ravel(), offsets), (len(rows), len(snapshot)))
+
+    def radius_neighbors(
+        self, queries: Any = None, radius: float = 0.5
+    ) -> tuple[list[Array], list[Array]]:
+        """For each query, the distances and ids of all documents within `radius`. Always exact."""
+        snapshot, encoded = self._prepare(queries)
+        distances: list[Array] = []
+        ids: list[Array] = []
+        for sizes, found, rows in self._within(snapshot, encoded, _fraction("radius", radius)):
+            ends, named = np.cumsum(sizes).tolist(), snapshot.ids.of(rows)
+            spans = list(map(slice, [0, *ends], ends))
+            distances += map(found.__getitem__, spans)
+            ids += map(named.__getitem__, spans)
+        return distances, ids
+
+    def similar_pairs(self, min_similarity: float = 0.5) -> tuple[Array, Array]:
+        """Every pair of documents at least so similar, once each. Always exact.
+
+        Returns
+        -------
+        similarities : ndarray of shape (n_pairs,)
+        ids : ndarray of shape (n_pairs, 2)
+            The document that was added first stands first.
+        """
+        radius = 1 - _fraction("min_similarity", min_similarity)
+        snapshot, documents = self._prepare(None)
+        similarities, pairs, done = [], [], 0
+        for sizes, distances, rows in self._within(snapshot, documents, radius):
+            firsts = np.repeat(np.arange(done, done := done + len(sizes)), sizes)
+            once = firsts < rows
+            similarities.append(1 - distances[once])
+            pairs.append(np.column_stack([firsts[once], rows[once]]))
+        return np.concatenate(similarities), snapshot.ids.of(np.concatenate(pairs))
+
+    def distances(self, queries: Any = None, candidates: Any = None) -> Array:
+        """Exact distances from each query to every document, in the order of `ids_`.
+
+        With `candidates`, an array of ids with one row for each query, only to those.
+        """
+        snapshot, encoded = self._prepare(queries, whole=candidates is None)
+        exact = snapshot.exact(encoded, self.n_jobs, self.progress)
+        if candidates is None:
+            return exact.distances(encoded)
+        rows = np.ascontiguousarray(snapshot.locate(as_ids(candidates)))
+        if rows.ndim != 2 or len(rows) != len(encoded):
+            raise ValueError(f"candidates needs a row of ids for each of {len(encoded):,} queries.")
+        return exact.distances_to(encoded, rows)
+
+    def encode(self, texts: Any = None) -> Queries:
+        """Shingle queries once, to ask about them often. None gives the indexed documents.
+
+        The result stands for texts in every method here, until documents are added.
+        """
+        return replace(self._prepare(texts)[1], groups=None)
+
+    @property
+    def ids_(self) -> Array:
+        snapshot = self._fitted.snapshot
+        rows = np.arange(len(snapshot.rows))
+        return snapshot.ids.of(rows if snapshot.removed is None else rows[~snapshot.removed])
+
+    @property
+    def method_(self) -> str:
+        approximation = self._fitted.current(self.n_jobs, self.progress).approximation
+        return "exact" if approximation is None else "lsh"
+
+    @property
+    def recall_(self) -> float:
+        approximation = self._fitted.current(self.n_jobs, self.progress).approximation
+        if approximation is None:
+            return 1.0
+        return approximation.plans[approximation.settings.n_neighbors].recall
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_store")
+
+    @property
+    def _fitted(self) -> Store:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError("This NeighborIndex has no documents yet. Call fit first.")
+        return self._store
+
+    def _prepare(self, queries: Any, whole: bool = False) -> tuple[Snapshot, Queries]:
+        if queries is None:
+            snapshot = self._fitted.current(self.n_jobs, self.progress, whole=True)
+            return snapshot, snapshot.documents(skip_self=True)
+        # A stream of unknown length may be long.
+        n_queries = count_documents(queries) or 1000
+        snapshot = self._fitted.current(self.n_jobs, self.progress, n_queries, whole)
+        return snapshot, snapshot.encode(queries, self.n_jobs, self.progress)
+
+    def _nearest(
+        self, snapshot: Snapshot, queries: Queries, n_neighbors: int | None, skip_self: bool
+    ) -> tuple[Array, Array]:
+        wanted = check_count(
+            "n_neighbors", self.n_neighbors if n_neighbors is None else n_neighbors
+        )
+        exact = snapshot.exact(queries, self.n_jobs, self.progress)
+        if wanted > len(snapshot) - skip_self:
+            raise ValueError(
+                f"n_neighbors is {wanted:,}, but there are only {len(snapshot) - skip_self:,} "
+                f"{'other ' * skip_self}documents."
+            )
+        approximation = snapshot.approximation
+        if approximation is None:
+            return exact.nearest(queries, wanted)
+        plan = approximation.plans.get(wanted) or approximation.plan(
+            wanted, exact, snapshot.documents(skip_self=True)
+        )
+        return tuning.search(plan, approximation.bands, exact, queries, wanted)
+
+    def _within(
+        self, snapshot: Snapshot, queries: Queries, radius: float
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        n_found = 0
+        for part in snapshot.exact(queries, self.n_jobs, self.progress).within(queries, radius):
+            n_found += len(part[1])
+            if n_found > MAX_FOUND:
+                raise ValueError(
+                    f"More than {MAX_FOUND:,} pairs are that close, which is the limit. "
+                    "Ask for closer ones, or drop exact copies first."
+                )
+            yield part
+
+    def _check_loaded(self) -> None:
+        if self.__sklearn_is_fitted__() and not isinstance(self._store, Store):
+            raise ValueError("its index is missing")
+
+
+def _fraction(name: str, value: Any) -> float:
+    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
+        raise ValueError(f"{name} must be from 0 to 1; got {value!r}.")
+    return float(value) + 0.0  # never -0.0
+
+
+def _grouped(queries: Queries, own: Any, groups: Any, n_documents: int) -> Queries:
+    if own is None or groups is None:
+        raise ValueError("Give both groups, for the documents, and query_groups.")
+    own, groups = np.asarray(own), np.asarray(groups)
+    if own.shape != (len(queries),) or groups.shape != (n_documents,):
+        raise ValueError(
+            f"Expected groups for {n_documents:,} documents and {len(queries):,} queries; "
+            f"got shapes {groups.shape} and {own.shape}."
+        )
+    if not own.dtype.kind == groups.dtype.kind == "i":
+        codes: dict[Any, int] = {}
+        groups, own = (
+            np.array([codes.setdefault(label, len(codes)) for label in labels.tolist()])
+            for labels in (groups, own)
+        )
+    own, groups = np.ascontiguousarray(own, np.int64), np.ascontiguousarray(groups, np.int64)
+    return replace(queries, groups=own, corpus_groups=groups)

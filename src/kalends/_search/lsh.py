@@ -1,0 +1,93 @@
+"""MinHash bands that propose candidates for exact ranking."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .._arrays import Array
+from .._native import core
+from .._parallel import run_ranges
+from .._text.counts import ShingleCounts
+from .._text.minhash import affine_permutations
+from .exact import ExactSearch, empty_neighbors, mean_size
+from .postings import Fields
+from .queries import Queries
+
+# A shingle in more than this share of the documents says little about which are near.
+MOST_HOLDERS_SHARE, MOST_HOLDERS_FLOOR = 0.002, 50
+DOCUMENTS_PER_SLOT = 4
+STEP_HASHES = 1 << 28
+
+
+class Proposal(NamedTuple):
+    distances: Array
+    rows: Array
+    support: Array  # how many bands stood behind a query's answers; 0 if it has too few
+    entries_read: Array
+
+
+@dataclass(frozen=True)
+class Bands(Fields):
+    permutations: Array
+    holders: Array
+    directory: Array
+    entries: Array
+
+    @classmethod
+    def build(
+        cls,
+        rows: ShingleCounts,
+        frequencies: Array,
+        shape: tuple[int, int],
+        seed: int,
+        n_jobs: int | None,
+        progress: bool,
+    ) -> Self:
+        n_bands, band_rows = shape
+        most = max(MOST_HOLDERS_FLOOR, int(MOST_HOLDERS_SHARE * len(rows)))
+        holders_at = np.zeros(len(rows) + 1, np.uint8)
+        holders_at[: most + 1] = np.minimum(np.arange(min(most, len(rows)) + 1), 255)
+        bands = cls(
+            affine_permutations(n_bands * band_rows, seed),
+            holders_at[frequencies],
+            np.empty((n_bands, len(rows) // DOCUMENTS_PER_SLOT + 2), np.uint32),
+            np.empty((n_bands, len(rows)), np.uint32),
+        )
+        native, title = bands.native, "Hashing" if progress else None
+        step = rows.step(STEP_HASHES // (n_bands * band_rows))
+        run_ranges(lambda *span: native.sketch(rows.native, *span), len(rows), step, n_jobs, title)
+        run_ranges(lambda band, _: native.arrange(band), n_bands, 1, n_jobs, title)
+        return bands
+
+    @cached_property
+    def native(self) -> core.Lsh:
+        permutations = core.Permutations(self.permutations)
+        return core.Lsh(permutations, self.holders, self.directory, self.entries)
+
+    def propose(
+        self,
+        exact: ExactSearch,
+        queries: Queries,
+        n_neighbors: int,
+        n_candidates: int,
+        least_holders: int = 2,
+    ) -> Proposal:
+        distances, rows = empty_neighbors(len(queries), n_neighbors)
+        support, entries_read = np.empty(len(queries)), np.empty(len(queries), np.int64)
+        n_candidates = min(max(n_candidates, n_neighbors), exact.n_rows)
+
+        def work(start: int, stop: int) -> None:
+            part = slice(start, stop)
+            request = queries[part].native, n_candidates, least_holders
+            support[part], entries_read[part] = self.native.search(
+                exact.corpus, *request, distances[part], rows[part]
+            )
+
+        cost = 40 * len(self.entries) + n_candidates * mean_size(queries) + exact.unindexed_entries
+        exact.run(work, queries, cost)
+        return Proposal(distances, rows, support, entries_read)
+
+    def _check_loaded(self) -> None:
+        self.native.check()

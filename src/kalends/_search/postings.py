@@ -1,0 +1,98 @@
+"""Build the inverted index that exact search reads."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from .._arrays import Array, aligned_zeros
+from .._model_file import Storable
+from .._native import core
+from .._parallel import map_ranges, run_ranges
+from .._text.counts import ShingleCounts
+from .measure import Measure
+
+STEP_ENTRIES = 1 << 21
+# A shingle gets a bitmap once one document in so many has it. Measured: whole-number counters
+# are a quarter as wide as fractional ones, so their bitmaps pay sooner.
+COMMON_AMONG_WHOLE, COMMON_AMONG_FRACTIONAL = 128, 16
+LEAST_COMMON = 8
+
+
+class Fields(Storable):
+    """A dataclass that is stored without its cached properties."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
+
+
+def count_frequencies(rows: ShingleCounts, n_columns: int) -> Array:
+    """How many documents have each shingle."""
+    frequencies = np.zeros(n_columns, np.int32)
+    for start in range(0, len(rows.columns), STEP_ENTRIES):
+        core.count_frequencies(rows.columns[start : start + STEP_ENTRIES], frequencies)
+    return frequencies
+
+
+def common_from(measure: Measure, n_documents: int) -> int:
+    fractional = measure.idf or measure.transforms_counts
+    share = COMMON_AMONG_FRACTIONAL if fractional else COMMON_AMONG_WHOLE
+    return max(LEAST_COMMON, n_documents // share)
+
+
+def compute_norms(
+    measure: core.Measure, rows: ShingleCounts, first: int, n_jobs: int | None
+) -> Array:
+    """Each document's sum of f with itself, from row `first` on."""
+    native = rows.native
+
+    def work(start: int, stop: int) -> Array:
+        return measure.norms(native, first + start, first + stop)
+
+    return np.concatenate([*map_ranges(work, len(rows) - first, rows.step(STEP_ENTRIES), n_jobs)])
+
+
+@dataclass(frozen=True)
+class InvertedIndex(Fields):
+    starts: Array
+    words: Array
+    row_at: Array
+    norms: Array
+    counted: bool
+
+    @classmethod
+    def build(
+        cls,
+        rows: ShingleCounts,
+        frequencies: Array,
+        norms: Array,
+        common: int,
+        by_norm: bool,
+        progress: bool,
+    ) -> Self:
+        # Among documents of like norm, search can judge a block by its counters alone.
+        row_at = np.argsort(norms) if by_norm else np.arange(len(rows))
+        starts, n_words = core.plan_postings(rows.native, frequencies, common)
+        words, counted = aligned_zeros(n_words, np.uint32), rows.counts is not None
+        index = cls(starts, words, row_at.astype(np.int32), norms, counted)
+        run_ranges(
+            lambda start, stop: index.native.fill(rows.native, start, stop),
+            len(rows),
+            rows.step(STEP_ENTRIES),
+            n_jobs=1,
+            progress="Indexing" if progress else None,
+        )
+        return index
+
+    def __len__(self) -> int:
+        return len(self.row_at)
+
+    @cached_property
+    def native(self) -> core.Postings:
+        return core.Postings(self.starts, self.words, self.counted, self.row_at, self.norms)
+
+    def check(self, highest_count: int) -> None:
+        if not np.array_equal(np.sort(self.row_at), np.arange(len(self))):
+            raise ValueError("its documents are out of order")
+        self.native.check(highest_count)

@@ -1,0 +1,89 @@
+"""The changing part of an index: its latest snapshot, and when to rebuild that."""
+
+import os
+import threading
+import weakref
+from dataclasses import replace
+from typing import Any
+
+from .._arrays import Appender, Array
+from .._model_file import Storable
+from .approximate import LshSettings
+from .snapshot import Snapshot
+
+# Past this share of added and removed documents, the measured recall is stale.
+STALE_SHARE = 0.1
+# Indexing a shingle costs about as much as comparing it with this many queries.
+REBUILD_COST, REBUILD_COST_WITH_LSH = 20, 60
+
+_stores: "weakref.WeakSet[Store]" = weakref.WeakSet()
+
+
+class Store(Storable):
+    """Changes take turns. Queries wait only for a rebuild that they need."""
+
+    def __init__(self, snapshot: Snapshot, lsh: LshSettings, n_jobs: int | None) -> None:
+        self.__setstate__({"snapshot": snapshot, "lsh": lsh, "n_jobs": n_jobs})
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            snapshot = self.current(self.n_jobs, progress=False, whole=True)
+            snapshot = replace(snapshot, vocabulary=snapshot.vocabulary.frozen())
+        return {"snapshot": snapshot, "lsh": self.lsh, "n_jobs": self.n_jobs}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.snapshot: Snapshot = state["snapshot"]
+        self.lsh: LshSettings = state["lsh"]
+        self.n_jobs: int | None = state["n_jobs"]
+        self._appender, self._lock, self._entries_compared = Appender(), threading.RLock(), 0
+        _stores.add(self)
+
+    def add(self, source: Any, ids: Array | None, n_jobs: int | None, progress: bool) -> None:
+        with self._lock:
+            self.snapshot = self.snapshot.added(source, ids, self._appender, n_jobs, progress)
+
+    def remove(self, ids: Array) -> None:
+        with self._lock:
+            self.snapshot = self.snapshot.without(ids)
+
+    def current(
+        self, n_jobs: int | None, progress: bool, n_queries: int = 0, whole: bool = False
+    ) -> Snapshot:
+        """A snapshot fit for so many queries; if `whole`, with no changes left to take in."""
+        snapshot = self.snapshot
+        if not snapshot.n_changed:
+            return snapshot
+        # Comparing new documents one by one until that has cost as much as a rebuild is never
+        # worse than twice the best choice in hindsight.
+        self._entries_compared += n_queries * snapshot.unindexed_entries
+        cost = REBUILD_COST if snapshot.approximation is None else REBUILD_COST_WITH_LSH
+        if not (
+            whole
+            or snapshot.measure.idf  # every change moves every weight
+            or snapshot.n_changed > STALE_SHARE * snapshot.n_indexed
+            or self._entries_compared > cost * len(snapshot.rows.columns)
+        ):
+            return snapshot
+        with self._lock:
+            if self.snapshot.n_changed:
+                self.snapshot = self.snapshot.rebuilt(self.lsh, n_jobs, progress)
+                self._entries_compared = 0
+            return self.snapshot
+
+    def _check_loaded(self) -> None:
+        if not isinstance(self.snapshot, Snapshot) or not isinstance(self.lsh, LshSettings):
+            raise ValueError("its index is missing")
+
+
+def _unlock_in_child() -> None:
+    """A thread that held a lock does not exist after fork."""
+    for store in _stores:
+        if store._lock.acquire(blocking=False):
+            store._lock.release()
+        else:
+            store._lock = threading.RLock()
+            store.snapshot.vocabulary.forget_from(store.snapshot.n_columns)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_in_child)

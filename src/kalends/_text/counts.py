@@ -1,0 +1,149 @@
+"""Documents as compressed rows of shingle counts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from operator import length_hint
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from .._arrays import Appender, Array
+from .._checks import MAX_DOCUMENTS
+from .._model_file import Storable
+from .._native import core
+from .._parallel import map_ranges
+from .rules import ShingleRules
+from .vocabulary import Vocabulary
+
+Result = TypeVar("Result")
+# Offsets, then the shingles' fingerprints or columns, then their counts.
+Batch = tuple[Array, Array, Array]
+
+BATCH_ENTRIES = 1 << 16
+# Estimates from the first few texts can be far out.
+MOST_GROWTH = 32
+MAX_ROW_TOTAL = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class ShingleCounts(Storable):
+    offsets: Array
+    columns: Array  # -1 for a query's shingle that the vocabulary lacks
+    counts: Array | None  # None where only presence matters
+    highest_count: int
+
+    @classmethod
+    def empty(cls, counted: bool) -> Self:
+        nothing = np.empty(0, np.int32)
+        return cls(np.zeros(1, np.int64), nothing, nothing if counted else None, 1)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def native(self) -> core.Rows:
+        return core.Rows(self.offsets, self.columns, self.counts)
+
+    def step(self, entries: int) -> int:
+        """How many rows hold about so many entries."""
+        return max(1, entries * len(self) // (len(self.columns) + len(self) + 1))
+
+    def without(self, dropped: Array) -> "ShingleCounts":
+        sizes = np.diff(self.offsets)
+        kept = np.repeat(~dropped, sizes)
+        offsets = np.concatenate([[0], np.cumsum(sizes[~dropped])])
+        counts = None if self.counts is None else self.counts[kept]
+        return ShingleCounts(offsets, self.columns[kept], counts, self.highest_count)
+
+    def _check_loaded(self) -> None:
+        counts = np.ones(1) if self.counts is None else self.counts
+        in_range = 1 <= counts.min(initial=1) <= counts.max(initial=1) <= self.highest_count
+        if not (self.native and in_range and (self.offsets[1:] >= self.offsets[:-1]).all()):
+            raise ValueError("its shingle counts are out of range")
+
+
+@dataclass(frozen=True)
+class Counter:
+    """Reads texts, or a sparse matrix of counts, into rows."""
+
+    rules: ShingleRules
+    vocabulary: Vocabulary
+    n_jobs: int | None
+    progress: bool
+
+    def learn(self, source: Any, rows: ShingleCounts, appender: Appender) -> ShingleCounts:
+        """`rows` and then the source's rows. New shingles join the vocabulary."""
+        total = len(rows) + count_documents(source)
+        check_corpus_size(total)
+        for batch in self._map(lambda batch: batch, source):
+            n_rows, n_entries = len(rows) + len(batch[0]) - 1, len(rows.columns)
+            check_corpus_size(n_rows)
+            growth = min(total / n_rows, MOST_GROWTH)
+            columns = appender.lengthen("columns", rows.columns, len(batch[1]), 1 + max(growth, 1))
+            self.vocabulary.add(batch[1], columns[n_entries:], growth)
+            rows = _extended(rows, batch, columns, appender, growth)
+        return rows
+
+    def look_up(self, source: Any, counted: bool) -> ShingleCounts:
+        def find(batch: Batch) -> Batch:
+            return batch[0], self.vocabulary.find(batch[1]), batch[2]
+
+        rows, appender, total = ShingleCounts.empty(counted), Appender(), count_documents(source)
+        for batch in self._map(find, source):
+            growth = min(total / (len(rows) + len(batch[0]) - 1), MOST_GROWTH)
+            columns = appender.append("columns", rows.columns, batch[1], 1 + max(growth, 1))
+            rows = _extended(rows, batch, columns, appender, growth)
+        return rows
+
+    def _map(self, finish: Callable[[Batch], Result], source: Any) -> Iterator[Result]:
+        if not sparse.issparse(source):
+            count = self.rules.cutter.count
+            return self.rules.map_batches(
+                lambda texts: finish(count(texts)), source, self.n_jobs, self.progress
+            )
+        matrix = _as_counts(source)
+        step = max(1, BATCH_ENTRIES * matrix.shape[0] // (matrix.nnz + 1))
+        return map_ranges(
+            lambda *bounds: finish(_batch_of(matrix, *bounds)), matrix.shape[0], step, self.n_jobs
+        )
+
+
+def count_documents(source: Any) -> int:
+    """How many there are, or 0 for a stream of unknown length."""
+    return source.shape[0] if sparse.issparse(source) else length_hint(source)
+
+
+def check_corpus_size(n_documents: int) -> None:
+    if n_documents > MAX_DOCUMENTS:
+        raise ValueError(f"There are {n_documents:,} documents; the limit is {MAX_DOCUMENTS:,}.")
+
+
+def _extended(
+    rows: ShingleCounts, batch: Batch, columns: Array, appender: Appender, growth: float
+) -> ShingleCounts:
+    offsets = appender.append("offsets", rows.offsets, batch[0][1:] + rows.offsets[-1])
+    if rows.counts is None:
+        return ShingleCounts(offsets, columns, None, 1)
+    counts = appender.append("counts", rows.counts, batch[2], 1 + max(growth, 1))
+    return ShingleCounts(offsets, columns, counts, int(batch[2].max(initial=rows.highest_count)))
+
+
+def _as_counts(source: Any) -> Any:
+    matrix = sparse.csr_array(source, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    values = matrix.data
+    if matrix.ndim != 2 or not ((values > 0) & (values == np.floor(values))).all():
+        raise ValueError("A sparse matrix must hold counts: whole numbers, none negative.")
+    if matrix.sum(axis=1, dtype=float).max(initial=0) > MAX_ROW_TOTAL:
+        raise ValueError(f"A row's counts add up to more than {MAX_ROW_TOTAL:,}.")
+    return matrix
+
+
+def _batch_of(matrix: Any, start: int, stop: int) -> Batch:
+    offsets = matrix.indptr[start : stop + 1].astype(np.int64)
+    entries = slice(offsets[0], offsets[-1])
+    # An odd multiplier spreads column numbers evenly and keeps them distinct.
+    fingerprints = (matrix.indices[entries].astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
+    return offsets - offsets[0], fingerprints, matrix.data[entries].astype(np.int32)

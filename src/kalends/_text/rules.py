@@ -1,0 +1,106 @@
+"""How texts are cut into shingles (sections 2.2 and 2.4)."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields
+from itertools import islice, pairwise
+from operator import length_hint
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from .._arrays import Array
+from .._checks import MAX_ORDER, check_choice, check_column, check_count, text_lengths
+from .._model_file import Storable
+from .._native import core
+from .._parallel import map_ordered, with_progress
+
+Result = TypeVar("Result")
+Tokenizer = Callable[[str], Iterable[str]]
+
+# A batch's fingerprints stay in the cache until they are used.
+BATCH_CHARACTERS = 1 << 18
+TEXTS_READ_AHEAD = 4096
+# Never in UTF-8, so it can stand for a space inside one of the user's tokens.
+INNER_SPACE = b"\xff"
+
+
+@dataclass(frozen=True)
+class ShingleRules(Storable):
+    order: int
+    unit: str
+    lowercase: bool
+    fold: bool
+    keep_numbers: bool
+    keep_underdots: bool
+    tokenizer: Tokenizer | None
+
+    @classmethod
+    def of(cls, estimator: Any) -> Self:
+        return cls(*(getattr(estimator, field.name) for field in fields(cls)))
+
+    def __post_init__(self) -> None:
+        check_count("order", self.order, MAX_ORDER)
+        check_choice("unit", self.unit, ("word", "char"))
+        if self.tokenizer is None:
+            return
+        if not callable(self.tokenizer):
+            raise ValueError(f"tokenizer must be a function or None; got {self.tokenizer!r}.")
+        if self.lowercase or self.fold:
+            raise ValueError("Your own tokens are used as they are: lower-case or fold them there.")
+
+    _check_loaded = __post_init__
+
+    @property
+    def cutter(self) -> core.Cutter:
+        options = self.lowercase, self.fold, self.keep_numbers, self.keep_underdots
+        return core.Cutter(self.order, self.unit == "char", *options, self.tokenizer is not None)
+
+    def tokens(self, text: str) -> list[str]:
+        text_lengths([text])
+        if self.tokenizer is None:
+            return self.cutter.tokens(text)[0].decode().split(" ")[:-1]
+        returned = self.tokenizer(text)
+        tokens = list(returned) if isinstance(returned, Iterable) else [returned]
+        if isinstance(returned, str) or not all(isinstance(token, str) for token in tokens):
+            raise TypeError(f"The tokenizer must return a list of str, not {returned!r:.60}.")
+        return [token for token in tokens if token]
+
+    def spans(self, text: str) -> Array:
+        text_lengths([text])
+        if self.tokenizer is not None:
+            raise ValueError("Only the built-in tokenizer knows where its tokens stand.")
+        return self.cutter.tokens(text)[1].astype(np.int64)
+
+    def shingles(self, text: str, distinct: bool = False) -> list[str]:
+        tokens = self.tokens(text)
+        units, gap = (" ".join(tokens), "") if self.unit == "char" else (tokens, " ")
+        runs = zip(*(islice(units, skip, None) for skip in range(self.order)), strict=False)
+        return list(map(gap.join, dict.fromkeys(runs) if distinct else runs))
+
+    def map_batches(
+        self, work: Callable[[Any], Result], texts: Any, n_jobs: int | None, progress: bool
+    ) -> Iterator[Result]:
+        """Apply `work` to successive batches, in the form that the cutter takes."""
+        check_column(texts)
+        sized = map_ordered(lambda batch: (len(batch), work(batch)), self._batches(texts), n_jobs)
+        title, total = "Shingling" if progress else None, length_hint(texts) or None
+        return (result for _, result in with_progress(sized, title, total, lambda pair: pair[0]))
+
+    def _batches(self, texts: Iterable[str]) -> Iterator[list[Any]]:
+        stream, first = iter(texts), 0
+        while block := list(islice(stream, TEXTS_READ_AHEAD)):
+            batch_of = np.cumsum(text_lengths(block, first)) // BATCH_CHARACTERS
+            cuts = (np.flatnonzero(np.diff(batch_of)) + 1).tolist() if batch_of[-1] else []
+            for start, stop in pairwise([0, *cuts, len(block)]):
+                batch = block[start:stop]
+                # The user's function runs on the caller's thread: it need not be thread-safe.
+                yield batch if self.tokenizer is None else [self._joined(text) for text in batch]
+            first += len(block)
+
+    def _joined(self, text: str) -> bytes:
+        tokens = self.tokens(text)
+        joined = " ".join(tokens).encode(errors="surrogatepass")
+        if self.unit == "char" or joined.count(b" ") < len(tokens):
+            return joined
+        encoded = (token.encode(errors="surrogatepass") for token in tokens)
+        return b" ".join(token.replace(b" ", INNER_SPACE) for token in encoded)

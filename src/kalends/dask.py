@@ -1,0 +1,93 @@
+"""Answer queries on a Dask cluster whose workers each map one saved model."""
+
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ._checks import as_texts, check_count
+from ._model_file import load
+from ._model_file.container import read_checksum
+
+try:
+    import dask
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError('kalends.dask needs Dask: pip install "dask[distributed]"') from error
+
+__all__ = ["answer"]
+
+
+def answer(
+    path: str | os.PathLike[str],
+    method: str,
+    texts: Any,
+    *,
+    partition_size: int = 10_000,
+    functions: dict[str, Callable[..., Any]] | None = None,
+    **arguments: Any,
+) -> Any:
+    """Call a saved model's method on partitions of `texts`, lazily.
+
+    Parameters
+    ----------
+    path : str or path
+        A model file that every worker can open under this name.
+    method : str
+        One that answers text by text, such as "kneighbors", "predict" or "transform".
+    texts : sequence of str, Dask bag or Dask series
+        Dask collections keep their own partitions.
+    partition_size : int
+        Texts in each partition of a sequence.
+    functions : dict or None
+        Your own functions, as `kalends.load` takes them.
+    **arguments
+        Passed to the method with every partition.
+
+    Returns
+    -------
+    dask.delayed.Delayed
+        It computes to what the method returns in one process.
+    """
+    if dask.is_dask_collection(texts):
+        partitions = list(texts.to_delayed())
+    else:
+        listed, step = as_texts(texts), check_count("partition_size", partition_size)
+        # Untraversed, or Dask would take a text that equals a task's name for that task.
+        partitions = [
+            dask.delayed(listed[start : start + step], traverse=False)
+            for start in range(0, max(len(listed), 1), step)
+        ]
+    saved = str(Path(path).resolve()), read_checksum(path), tuple((functions or {}).items())
+    call = dask.delayed(_answer_partition)
+    return dask.delayed(_joined)([call(saved, method, part, arguments) for part in partitions])
+
+
+@lru_cache(maxsize=4)
+def _mapped(path: str, checksum: bytes, functions: tuple[tuple[str, Any], ...]) -> Any:
+    model = load(path, **dict(functions))
+    if read_checksum(path) != checksum:
+        raise ValueError(f"This worker finds another model at {path}. Was it saved again?")
+    if hasattr(model, "n_jobs"):
+        model.n_jobs = 1  # Dask owns the cores.
+    return model
+
+
+def _answer_partition(saved: Any, method: str, texts: Any, arguments: dict[str, Any]) -> Any:
+    return getattr(_mapped(*saved), method)(texts, **arguments)
+
+
+def _joined(parts: list[Any]) -> Any:
+    if isinstance(parts[0], tuple):
+        return tuple(_joined(list(column)) for column in zip(*parts, strict=True))
+    if isinstance(parts[0], list):
+        return list(chain.from_iterable(parts))
+    if sparse.issparse(parts[0]):
+        return sparse.vstack(parts, format="csr")
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    raise TypeError(f"Cannot join results of type {type(parts[0]).__name__}; ask for arrays.")
