@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from kalends._native import core
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -18,3 +20,11 @@ def shared():
 def charters(shared):
     with (shared / "corpora" / "charters.jsonl").open(encoding="utf8") as lines:
         return [json.loads(line) for line in lines]
+
+
+@pytest.fixture(params=core.instruction_sets())
+def instruction_set(request):
+    """Run a test on each set of kernels that this machine has."""
+    core.use_instruction_set(request.param)
+    yield request.param
+    core.use_instruction_set(core.instruction_sets()[-1])
