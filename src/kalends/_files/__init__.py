@@ -1,0 +1,1 @@
+"""Users' files: corpora and dates in, results out."""

@@ -1,0 +1,261 @@
+"""Read a corpus from the files that users have."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .columns import USUAL_NAMES, column_key, date_columns, named_column, text_and_id_columns
+from .folders import XML_SUFFIXES, add_metadata, find_metadata, read_documents
+from .reigns import ReignTable
+from .table import Problem, Table, cell_text
+from .tables import read_table
+from .years import load_reigns, read_years, reigns_file
+
+_PROBLEMS_IN_WARNING = 5
+
+
+class CorpusWarning(UserWarning):
+    """Part of a corpus could not be read. `Corpus.problems` has the whole list."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Documents with their dates and other columns, as `read_corpus` returns them.
+
+    Attributes
+    ----------
+    ids : list of str
+        From the id column or the file names; otherwise "1", "2", and so on.
+    texts : list of str
+        The documents' words.
+    years : ndarray of shape (n, 2)
+        The earliest and latest year. An open or unknown end is NaN.
+    unreadable : ndarray of bool
+        True where a date was written but could not be read.
+    columns : dict of str to list
+        Every column but the id and the text, with the values as they were stored.
+    used : dict of str to str
+        The column that served as "id", "text", "date", "earliest" or "latest", where one did.
+    problems : list of Problem
+        What could not be read.
+    sources : tuple of Path
+        The files and folders that were read. `write_results` never overwrites them.
+    """
+
+    ids: list[str]
+    texts: list[str]
+    years: NDArray[np.float64]
+    unreadable: NDArray[np.bool_]
+    columns: dict[str, list[Any]]
+    used: dict[str, str]
+    problems: list[Problem]
+    sources: tuple[Path, ...]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus of {len(self):,} documents: {self.dated.sum():,} dated, "
+            f"{len(self.problems):,} problems>"
+        )
+
+    @property
+    def dated(self) -> NDArray[np.bool_]:
+        """True where both the earliest and the latest year are known."""
+        return np.asarray(~np.isnan(self.years).any(axis=1))
+
+    @property
+    def undated(self) -> NDArray[np.bool_]:
+        """True where there is no date, or one with an open end. Unreadable dates are not here."""
+        return ~self.dated & ~self.unreadable
+
+    def labels(self, column: str) -> list[str | None]:
+        """Return a column as labels or groups: trimmed text, and None for an empty cell.
+
+        Parameters
+        ----------
+        column : str
+            The column's name, in any letter case.
+        """
+        available = {self.used.get("id", "id"): self.ids} | self.columns
+        cells = available[named_column(available, column, self.sources[0].name)]
+        return [cell_text(cell).strip() or None for cell in cells]
+
+    def select(self, rows: ArrayLike) -> "Corpus":
+        """Return some of the documents.
+
+        Parameters
+        ----------
+        rows : array of bool or int
+            A mask such as `undated`, or positions.
+        """
+        chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)].tolist()
+        return replace(
+            self,
+            ids=[self.ids[n] for n in chosen],
+            texts=[self.texts[n] for n in chosen],
+            years=self.years[chosen],
+            unreadable=self.unreadable[chosen],
+            columns={name: [cells[n] for n in chosen] for name, cells in self.columns.items()},
+        )
+
+    def join(self, other: "Corpus") -> "Corpus":
+        """Return these documents followed by another corpus's, with the columns of both.
+
+        Parameters
+        ----------
+        other : Corpus
+            Such as a separate file of undated texts.
+        """
+        columns = {name: cells + [None] * len(other) for name, cells in self.columns.items()}
+        spellings = {name.casefold(): name for name in columns if name not in other.columns}
+        for name, cells in other.columns.items():
+            ours = name if name in columns else spellings.pop(name.casefold(), name)
+            columns[ours] = self.columns.get(ours, [None] * len(self)) + cells
+        return Corpus(
+            self.ids + other.ids,
+            self.texts + other.texts,
+            np.concatenate([self.years, other.years]),
+            np.concatenate([self.unreadable, other.unreadable]),
+            columns,
+            self.used,
+            self.problems + other.problems,
+            self.sources + other.sources,
+        )
+
+
+def read_corpus(
+    path: str | os.PathLike[str],
+    *,
+    text: str | None = None,
+    id: str | None = None,
+    date: str | None = None,
+    earliest: str | None = None,
+    latest: str | None = None,
+    dates: bool | Literal["auto"] = "auto",
+    reigns: ReignTable | os.PathLike[str] | None = None,
+    metadata: str | os.PathLike[str] | Literal[False] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Corpus:
+    """Read documents from a table, an XML file or a folder.
+
+    Parameters
+    ----------
+    path : path
+        A CSV, TSV, Excel, JSON Lines or Parquet table; a TEI, EpiDoc or CEI file; or a folder of
+        .txt and XML files.
+    text, id, date, earliest, latest : str, optional
+        Column names, in any letter case. Usual names are found without them. For a folder, `id`
+        is the metadata column that names the files.
+    dates : "auto" or bool, default "auto"
+        True insists on a date column, "auto" reads one if it is there, and False reads no dates.
+    reigns : "english", mapping or path, optional
+        For regnal years, as in `parse_date`; or a table with the columns ruler, start and end.
+    metadata : path or False, optional
+        A table with a row for each file of a folder. By default, the folder's table named
+        "metadata", or its only table. False reads none.
+    sheet : str, optional
+        The Excel sheet, if more than one could be meant.
+    encoding : str, optional
+        The encoding of text files, if it is not UTF-8, UTF-16 or Windows Western, Greek or
+        Cyrillic.
+
+    Returns
+    -------
+    Corpus
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, or it is unclear which columns to use.
+
+    Warns
+    -----
+    CorpusWarning
+        If some dates or files could not be read. They are listed in `Corpus.problems`.
+    """
+    path = _existing(path)
+    names = {"text": text, "id": id, "date": date, "earliest": earliest, "latest": latest}
+    chosen = {role: name for role, name in names.items() if name is not None}
+    known = USUAL_NAMES | set(map(column_key, chosen.values()))
+    reign_table = load_reigns(reigns)
+    metadata_path = _existing(metadata) if metadata else None
+
+    if path.is_dir() or path.suffix.lower() in XML_SUFFIXES:
+        if metadata is None and path.is_dir():
+            metadata_path = find_metadata(path)
+        table = read_documents(path, encoding, skip=metadata_path)
+        used = {"text": "text", "id": "id"}
+        if metadata_path:
+            details = read_table(metadata_path, known, encoding, sheet)
+            renamed = add_metadata(table, details, id)
+            if dates:
+                required = dates is True and "date" not in table.columns.keys() - renamed.values()
+                found = date_columns(details, chosen, required)
+                used |= {role: renamed.get(name, "id") for role, name in found.items()}
+        if dates and len(used) == 2:
+            used |= date_columns(table, chosen, dates is True)
+    elif metadata_path:
+        raise ValueError(f"A metadata table goes with a folder or XML, and {path.name} is neither.")
+    else:
+        table = read_table(path, known, encoding, sheet)
+        if not table.places:
+            raise ValueError(f"{path.name} has no rows of documents.")
+        used = text_and_id_columns(table, chosen)
+        if dates:
+            used |= date_columns(table, chosen, dates is True)
+
+    sources = [file.absolute() for file in (path, metadata_path, reigns_file(reigns)) if file]
+    corpus = _assemble(table, used, read_years(table, used, reign_table), sources)
+    if corpus.problems:
+        warnings.warn(_summary(corpus.problems), CorpusWarning, stacklevel=2)
+    return corpus
+
+
+def _existing(path: str | os.PathLike[str]) -> Path:
+    if not os.fspath(path) or not Path(path).exists():
+        raise FileNotFoundError(f"There is no file or folder {os.fspath(path)!r}.")
+    return Path(path)
+
+
+def _assemble(
+    table: Table, used: Mapping[str, str], spans: list[Any], sources: list[Path]
+) -> Corpus:
+    numbers = range(1, len(table.places) + 1)
+    given_ids = table.columns[used["id"]] if "id" in used else numbers
+    ids = [
+        cell_text(cell).strip() or f"row-{n}" for n, cell in zip(numbers, given_ids, strict=True)
+    ]
+    texts = []
+    problems = table.problems + [span for span in spans if isinstance(span, Problem)]
+    counts: Counter[str] = Counter()
+    for place, name, cell in zip(table.places, ids, table.columns[used["text"]], strict=True):
+        if isinstance(cell, list | dict | bytes):
+            raise ValueError(f"{place}: {used['text']!r} holds {type(cell).__name__}, not text.")
+        texts.append(cell_text(cell))
+        if not texts[-1] or texts[-1].isspace():
+            problems.append(Problem("text", place, "The document has no text."))
+        counts[name] += 1
+        if counts[name] > 1:
+            problems.append(Problem("id", place, f"The id {name!r} is used more than once.", name))
+    unreadable = np.array([isinstance(span, Problem) for span in spans])
+    years = np.array([(None, None) if isinstance(s, Problem) else s for s in spans], dtype=float)
+    taken = (used["text"], used.get("id"))
+    others = {name: cells for name, cells in table.columns.items() if name not in taken}
+    return Corpus(ids, texts, years, unreadable, others, dict(used), problems, tuple(sources))
+
+
+def _summary(problems: list[Problem]) -> str:
+    lines = [str(problem) for problem in problems[:_PROBLEMS_IN_WARNING]]
+    if len(problems) > len(lines):
+        lines.append(f"Corpus.problems lists {len(problems) - len(lines):,} more.")
+    return "\n".join(lines)

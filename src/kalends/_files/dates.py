@@ -1,0 +1,107 @@
+"""Read dates as editors write them."""
+
+import datetime
+import math
+import numbers
+import re
+from collections.abc import Iterable
+
+from .date_numbers import ShortForm, settle_numbers
+from .date_spans import span
+from .date_tokens import tokenize
+from .date_words import UNDATED, plain
+from .reigns import Reigns, ReignTable, as_reigns, english_reigns
+
+Span = tuple[int | None, int | None]
+
+MAX_DATE_LENGTH = 300
+_SHORT_FORM = re.compile(r"(?<![\d/-])(\d{3,4})-(\d\d)(?!\d)(-\d)?", re.ASCII)
+
+
+def parse_date(written: object, *, reigns: ReignTable | None = None) -> Span:
+    """Return the earliest and latest year of a date as an editor wrote it.
+
+    Parameters
+    ----------
+    written : str, number, datetime.date or None
+        Such as ``"12 March 1245"``, ``"1230x1240"``, ``"s. xiii"`` or ``"44 BC"``.
+    reigns : "english" or mapping, optional
+        Needed for regnal years such as ``"2 Edw. III"``. A mapping gives each ruler's first and
+        last day: ``{"Louis IX": ("1226-11-08", "1270-08-25")}``.
+
+    Returns
+    -------
+    earliest, latest : int or None
+        Years BC are negative, and there is no year zero. An open or unknown end is None.
+
+    Raises
+    ------
+    ValueError
+        If the date cannot be read, or can be read in two ways.
+
+    Examples
+    --------
+    >>> parse_date("1230-40")
+    (1230, 1240)
+    >>> parse_date("before 1250")
+    (None, 1250)
+    """
+    return _parse(_as_label(written), as_reigns(reigns), None)
+
+
+def parse_column(cells: Iterable[object], reigns: Reigns | None) -> list[Span | ValueError]:
+    """Read a column of dates, whose clear rows decide what "1201-12" means in the others."""
+    labels = [_as_label(cell) for cell in cells]
+    distinct = set(labels)
+    short_form = _usual_short_form(distinct)
+    outcomes: dict[str, Span | ValueError] = {}
+    # A lone 0 often means "unknown", but among years BC it is where the numbers cross the era.
+    if any(re.fullmatch(r"-[\d.]+", label) for label in distinct):
+        outcomes = dict.fromkeys(["0", "0.0"], (-1, 1))
+    for label in distinct - outcomes.keys():
+        try:
+            outcomes[label] = _parse(label, reigns, short_form)
+        except ValueError as error:
+            outcomes[label] = error
+    return [outcomes[label] for label in labels]
+
+
+def _as_label(written: object) -> str:
+    if written is None or str(written) in ("NaT", "<NA>"):
+        return ""
+    if isinstance(written, datetime.date):
+        return f"{written.year:04}"
+    if isinstance(written, numbers.Real) and not isinstance(written, numbers.Integral):
+        return str(math.floor(written) if math.isfinite(written) else written)
+    return str(written)
+
+
+def _usual_short_form(labels: Iterable[str]) -> ShortForm | None:
+    seen: set[ShortForm] = set()
+    for label in labels:
+        for year, digits, day in _SHORT_FORM.findall(label[:MAX_DATE_LENGTH]):
+            if int(digits) > 12:
+                seen.add("range")
+            elif day or 0 < int(digits) <= int(year) % 100 < 85:
+                seen.add("month")
+    return seen.pop() if len(seen) == 1 else None
+
+
+def _parse(written: str, reigns: Reigns | None, short_form: ShortForm | None) -> Span:
+    if len(written) > MAX_DATE_LENGTH:
+        raise ValueError(
+            f"Cannot read the date {written[:40]!r}...: "
+            f"it has more than {MAX_DATE_LENGTH} characters."
+        )
+    label = " ".join(plain(written).split())
+    if UNDATED.fullmatch(re.sub(r"[-–—\s.?/()\[\]]|^#(?=n/a)|(?<=9\.)0$", "", label)):
+        return None, None
+    try:
+        tokens = tokenize(reigns.rewrite(label).strip() if reigns else label)
+        settle_numbers(tokens, short_form)
+        return span(tokens)
+    except ValueError as error:
+        reason = str(error)
+        if reigns is None and english_reigns().mentioned_in(label):
+            reason = "a regnal year needs the reigns option, such as 'english'"
+        raise ValueError(f"Cannot read the date {written!r}: {reason}.") from None

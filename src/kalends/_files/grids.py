@@ -1,0 +1,59 @@
+"""Find the table in a grid of cells, below any title and among empty rows."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from .columns import column_key
+from .table import Table, cell_text, distinct_names
+
+HEADER_SEARCH_ROWS = 50
+MAX_COLUMNS = 2_000
+_LONGEST_HEADING = 200
+
+
+def _is_empty(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
+
+
+def find_header(rows: Iterable[Sequence[Any]], known: Collection[str]) -> tuple[int, int, int]:
+    """Return, for the likeliest header, its counts of known names and of cells, and its index."""
+    best = (0, 0, 0)
+    for index, row in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
+        cells = [cell_text(cell) for cell in row if not _is_empty(cell)]
+        n_known = len({column_key(c) for c in cells if len(c) <= _LONGEST_HEADING} & set(known))
+        if n_known > best[0] or (n_known == best[0] == 0 and len(cells) > best[1]):
+            best = (n_known, len(cells), index)
+    return best
+
+
+def table_from_grid(
+    name: str, rows: Sequence[Sequence[Any]], known: Collection[str], *, delimited: bool
+) -> Table:
+    """Return the rows below the header. Columns with neither a name nor a value are left out."""
+    _, n_headings, start = find_header(rows, known)
+    if not n_headings:
+        raise ValueError(f"{name} is empty.")
+    header = rows[start]
+    body, places = [], []
+    for number, row in enumerate(rows[start + 1 :], start + 2):
+        if row == header or all(map(_is_empty, row)):
+            continue
+        if delimited and not all(map(_is_empty, row[len(header) :])):
+            raise ValueError(
+                f"{name}, row {number} has {len(row)} cells under {len(header)} headings; "
+                "a cell that holds the separator needs double quotes around it."
+            )
+        body.append(row)
+        places.append(f"{name}, row {number}")
+    width = len(header) if delimited else max(map(len, [header, *body]))
+    if width > MAX_COLUMNS:
+        raise ValueError(f"{name} has more than {MAX_COLUMNS:,} columns.")
+    headings, columns = [], []
+    for n in range(width):
+        heading = cell_text(header[n]).strip() if n < len(header) else ""
+        cells = [row[n] if n < len(row) else "" for row in body]
+        if heading or not all(map(_is_empty, cells)):
+            headings.append(heading or f"column_{n + 1}")
+            columns.append(cells)
+    return Table(name, dict(zip(distinct_names(headings), columns, strict=True)), places)

@@ -1,0 +1,120 @@
+"""The table that every reader produces, and what they all need."""
+
+import datetime
+import importlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal
+
+# Left to choose among all code pages, detectors misread Windows-1252 files with few accents.
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+    "cp1251",
+    "cp1253",
+]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something in a corpus that could not be read. ``str(problem)`` is a sentence for the user.
+
+    Attributes
+    ----------
+    kind : {"file", "date", "text", "id", "metadata"}
+        An unreadable file, an unreadable date, an empty text, a repeated id, or a file and a
+        metadata table that do not match.
+    place : str
+        The file, and the row if it is a table.
+    message : str
+        What is wrong.
+    value : object
+        The cell at fault, if there is one.
+    """
+
+    kind: Literal["file", "date", "text", "id", "metadata"]
+    place: str
+    message: str
+    value: object = None
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+@dataclass
+class Table:
+    """Columns of equal length, with the place each row came from."""
+
+    name: str
+    columns: dict[str, list[Any]]
+    places: list[str]
+    problems: list[Problem] = field(default_factory=list)
+
+    @classmethod
+    def from_records(cls, name: str, records: list[dict[str, Any]], places: list[str]) -> "Table":
+        names = dict.fromkeys(key for record in records for key in record)
+        if len(names) * len(records) > 1_000_000 + 100 * sum(map(len, records)):
+            raise ValueError(f"{name} is not a table: its records have too few fields in common.")
+        return cls(name, {key: [record.get(key) for record in records] for key in names}, places)
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    """Return a file's text, without a byte-order mark and with plain line ends."""
+    import chardet
+
+    data = path.read_bytes()
+    encoding = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    )
+    if encoding is None:
+        raise ValueError(f"{path.name} is not a text file.")
+    try:
+        text = data.decode(encoding)
+    except (LookupError, UnicodeError):
+        raise ValueError(
+            f"{path.name} cannot be read as {encoding}; name its encoding with the encoding option."
+        ) from None
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def cell_text(cell: object) -> str:
+    """Return a cell as a spreadsheet would show it: 17.0 is "17", and a missing value is ""."""
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return cell.date().isoformat()
+    return str(cell)
+
+
+def distinct_names(names: Iterable[str], taken: Sequence[str] = ()) -> list[str]:
+    """Number the names that repeat, in any letter case, an earlier one or one in `taken`."""
+    names = list(names)
+    given = {name.casefold() for name in names}
+    used = dict.fromkeys((name.casefold() for name in taken), 1)
+    distinct = []
+    for name in names:
+        unique, key = name, name.casefold()
+        while unique.casefold() in used or (unique != name and unique.casefold() in given):
+            used[key] += 1
+            unique = f"{name}_{used[key]}"
+        used[unique.casefold()] = 1
+        distinct.append(unique)
+    return distinct
+
+
+def import_extra(module: str, purpose: str) -> ModuleType:
+    """Import an optional library, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        package = module.partition(".")[0]
+        raise ImportError(f"{purpose} need {package}: run `pip install {package}`.") from None

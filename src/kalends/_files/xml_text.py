@@ -1,0 +1,96 @@
+"""Take a document's own words from TEI, EpiDoc or CEI markup."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .date_words import word_list
+
+#: An lxml element whose tag has lost its namespace.
+Element = Any
+
+_LEFT_OUT = word_list(
+    """teiHeader front back head argument note noteGrp divNote bibl biblStruct biblFull listBibl
+    listApp listWit witDetail wit rdg docDate docAuthor byline fw figure figDesc desc pict sup
+    index interp interpGrp certainty precision respons metamark am surplus"""
+)
+_EDITORS_DIVISIONS = word_list(
+    """abstract summary regest regestum introduction translation commentary apparatus bibliography
+    note notes footnotes history description figure tradition"""
+)
+_BLOCKS = word_list(
+    """div div1 div2 div3 div4 div5 div6 div7 p pTenor ab l lg item label cell row sp speaker opener
+    closer salute signed dateline postscript trailer addrLine s gap space line tenor"""
+)
+_BREAKS = frozenset(["lb", "pb", "cb", "gb", "milestone"])
+_READINGS = ("expan", "ex", "corr", "reg")
+# XML cannot contain this character, so it is free to mark where a word goes on.
+_JOIN = "\0"
+# The Heidelberg database follows a corrected word with "#another notation#THE STONE'S LETTERS".
+_OTHER_NOTATIONS = re.compile(r"#[^\s#]+#[^\s#]+")
+
+
+def own_words(parts: list[Element]) -> str:
+    """Return the text of these elements, with single spaces and without the editor's words."""
+    text = " ".join("".join(_content(part)) for part in parts)
+    pieces = [" ".join(piece.split()) for piece in text.split(_JOIN)]
+    joined = "".join(piece.rstrip("-‐¬\xad ") for piece in pieces[:-1]) + pieces[-1]
+    return _OTHER_NOTATIONS.sub("", joined)
+
+
+def _content(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        yield from _rendering(child)
+        if child.tail:
+            yield child.tail
+        elif child.tag == "w" and getattr(child.getnext(), "tag", None) == "w":
+            yield "" if child.get("part") in ("I", "M") else " "
+
+
+def _rendering(element: Element) -> Iterator[str]:
+    tag = element.tag
+    if tag in _BREAKS:
+        if element.get("break") == "no" or element.get("type") in ("inWord", "worddiv"):
+            yield _JOIN
+        elif tag != "milestone" or element.get("break") == "yes":
+            yield " "
+    elif _is_left_out(element):
+        yield " " if tag in ("head", "div") else ""
+    elif tag in ("choice", "app", "subst"):
+        for reading in _readings(element):
+            yield from _content(reading) if reading.tag == "rdg" else _rendering(reading)
+    elif tag in ("abbr", "sic") and (edited := element.get("expan") or element.get("corr")):
+        yield edited  # TEI P4 and CEI keep the other reading in an attribute.
+    elif tag == "g" and "punct" in element.get("type", "") + element.get("ref", ""):
+        yield " "
+    else:
+        edge = " " if tag in _BLOCKS else ""
+        yield edge
+        yield from _content(element)
+        yield edge
+
+
+def _is_left_out(element: Element) -> bool:
+    tag = element.tag
+    if tag == "del":
+        # EpiDoc prints words erased later, such as a disgraced emperor's name, as part of the text.
+        return bool(element.get("rend") != "erasure")
+    if tag == "ref":
+        return "note" in element.get("type", "").lower()
+    if tag.startswith("div") and tag != "divNote":
+        return any(
+            element.get(key, "").lower() in _EDITORS_DIVISIONS for key in ("type", "subtype")
+        )
+    return tag in _LEFT_OUT
+
+
+def _readings(element: Element) -> list[Element]:
+    """Return the children that make up the one reading an edition would print."""
+    if element.tag == "subst":
+        return [child for child in element if child.tag != "del"]
+    if element.tag == "choice":
+        return ([child for child in element if child.tag in _READINGS] or list(element))[:1]
+    if element.get("from"):  # The entry points at a lemma that already stands in the text.
+        return []
+    return list(element.xpath("lem | rdgGrp/lem") or element.xpath("rdg | rdgGrp/rdg"))[:1]
