@@ -1,0 +1,174 @@
+#include <math.h>
+#include <string.h>
+
+#include "smoothing.h"
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define KL_X86_VECTORS
+#define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
+
+/* Sums are kept in this many lanes on every instruction set, so all of them round alike. */
+#define LANES 8
+
+/* Beside the heaviest weight, which is 1, less than this changes no sum. Dropping such weights
+ * avoids subnormal numbers and ends most series of squarings early. */
+#define NEGLIGIBLE 1e-24
+#define LOG_NEGLIGIBLE (-55.0)
+
+/* exp(x) for x <= 0, without calls or branches so that loops over it are vectorised. */
+INLINE double exp_of_negative(double x)
+{
+    const double rounder = 6755399441055744.0; /* 1.5 * 2^52 leaves an integer in the low bits */
+    const double clamped = x > LOG_NEGLIGIBLE ? x : LOG_NEGLIGIBLE;
+    const double shifted = clamped * 1.4426950408889634 + rounder;
+    const double r = clamped - (shifted - rounder) * 0.6931471805599453;
+    const double r2 = r * r, r4 = r2 * r2;
+    const double low = r + r2 * (1.0 / 2 + r * (1.0 / 6));
+    const double middle = (1.0 / 24 + r * (1.0 / 120)) + r2 * (1.0 / 720 + r * (1.0 / 5040));
+    const double high = (1.0 / 40320 + r * (1.0 / 362880)) +
+                        r2 * (1.0 / 3628800 + r * (1.0 / 39916800)) + r4 * (1.0 / 479001600);
+    uint64_t bits;
+    double power_of_two;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits = (bits + 1023) << 52;
+    memcpy(&power_of_two, &bits, sizeof bits);
+    const double value = (1.0 + (low + r4 * (middle + r4 * high))) * power_of_two;
+    return x > LOG_NEGLIGIBLE ? value : 0.0;
+}
+
+INLINE double sum_lanes(const double *lanes)
+{
+    return ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
+           ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
+}
+
+INLINE double dot(const double *weights, const double *values, size_t padded)
+{
+    double lanes[LANES] = {0};
+    for (size_t j = 0; j < padded; j += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += weights[j + lane] * values[j + lane];
+    return sum_lanes(lanes);
+}
+
+INLINE double sum(const double *weights, size_t padded)
+{
+    double lanes[LANES] = {0};
+    for (size_t j = 0; j < padded; j += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += weights[j + lane];
+    return sum_lanes(lanes);
+}
+
+/* The logarithm of the heaviest weight at each rate. */
+INLINE void find_peaks(const kl_sweep *sweep, const double *penalties, const double *offsets,
+                       size_t width, double *peaks)
+{
+    if (!offsets) {
+        double least = INFINITY;
+        for (size_t j = 0; j < width; j++)
+            least = penalties[j] < least ? penalties[j] : least;
+        for (size_t g = 0; g < sweep->n_rates; g++)
+            peaks[g] = -(sweep->rates[g] * least);
+        return;
+    }
+    for (size_t g = 0; g < sweep->n_rates; g++)
+        peaks[g] = -INFINITY;
+    for (size_t j = 0; j < width; j++)
+        for (size_t g = 0; g < sweep->n_rates; g++) {
+            const double log_weight = offsets[j] - sweep->rates[g] * penalties[j];
+            peaks[g] = log_weight > peaks[g] ? log_weight : peaks[g];
+        }
+}
+
+INLINE void add_chunk(const kl_sweep *sweep, const int64_t *ids, const double *row_penalties,
+                      const double *row_offsets, size_t count, double *sums)
+{
+    const size_t n_rates = sweep->n_rates, n_columns = sweep->n_columns;
+    const size_t padded = (count + LANES - 1) / LANES * LANES;
+    double *peaks = sweep->scratch, *totals = peaks + n_rates, *columns = totals + n_rates;
+    double penalties[KL_SWEEP_CHUNK], offsets[KL_SWEEP_CHUNK], weights[KL_SWEEP_CHUNK];
+
+    for (size_t j = 0; j < padded; j++) {
+        penalties[j] = j < count ? row_penalties[j] : INFINITY;
+        offsets[j] = j < count && row_offsets ? row_offsets[j] : 0.0;
+    }
+    for (size_t c = 0; sweep->points && c < n_columns; c++)
+        for (size_t j = 0; j < padded; j++)
+            columns[c * padded + j] = j < count ? sweep->points[(size_t)ids[j] * n_columns + c] : 0;
+
+    /* Doubling the rate squares the weights, so only the first period needs exponentials. */
+    const size_t period = row_offsets ? n_rates : sweep->period;
+    for (size_t first = 0; first < period && first < n_rates; first++) {
+        const double rate = sweep->rates[first], peak = peaks[first];
+        for (size_t j = 0; j < padded; j++)
+            weights[j] = exp_of_negative(offsets[j] - rate * penalties[j] - peak);
+        for (size_t g = first; g < n_rates; g += period) {
+            for (size_t j = 0; g != first && j < padded; j++) {
+                const double squared = weights[j] * weights[j];
+                weights[j] = squared > NEGLIGIBLE ? squared : 0.0;
+            }
+            const double total = sum(weights, padded);
+            if (total == 0)
+                break;
+            totals[g] += total;
+            if (sweep->points)
+                for (size_t c = 0; c < n_columns; c++)
+                    sums[g * n_columns + c] += dot(weights, columns + c * padded, padded);
+            else
+                for (size_t j = 0; j < count; j++)
+                    sums[g * n_columns + (size_t)sweep->codes[ids[j]]] += weights[j];
+        }
+    }
+}
+
+INLINE void means_portable(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
+                           const double *offsets, size_t width, double *means)
+{
+    double *peaks = sweep->scratch, *totals = peaks + sweep->n_rates;
+    find_peaks(sweep, penalties, offsets, width, peaks);
+    memset(totals, 0, sweep->n_rates * sizeof *totals);
+    memset(means, 0, sweep->n_rates * sweep->n_columns * sizeof *means);
+    for (size_t start = 0; start < width; start += KL_SWEEP_CHUNK) {
+        const size_t count = width - start < KL_SWEEP_CHUNK ? width - start : KL_SWEEP_CHUNK;
+        add_chunk(sweep, ids + start, penalties + start, offsets ? offsets + start : NULL, count,
+                  means);
+    }
+    for (size_t g = 0; g < sweep->n_rates; g++) {
+        const double total = totals[g] > 0 ? totals[g] : NAN;
+        for (size_t c = 0; c < sweep->n_columns; c++)
+            means[g * sweep->n_columns + c] /= total;
+    }
+}
+
+#ifdef KL_X86_VECTORS
+__attribute__((target("avx2"))) static void
+means_avx2(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
+           const double *offsets, size_t width, double *means)
+{
+    means_portable(sweep, ids, penalties, offsets, width, means);
+}
+
+__attribute__((target("avx512f"))) static void
+means_avx512(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
+             const double *offsets, size_t width, double *means)
+{
+    means_portable(sweep, ids, penalties, offsets, width, means);
+}
+#endif
+
+void kl_sweep_means(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
+                    const double *offsets, size_t width, double *means)
+{
+#ifdef KL_X86_VECTORS
+    if (!sweep->portable && __builtin_cpu_supports("avx512f"))
+        means_avx512(sweep, ids, penalties, offsets, width, means);
+    else if (!sweep->portable && __builtin_cpu_supports("avx2"))
+        means_avx2(sweep, ids, penalties, offsets, width, means);
+    else
+#endif
+        means_portable(sweep, ids, penalties, offsets, width, means);
+}

@@ -1,0 +1,30 @@
+"""Places as vectors from the centre of the Earth, which can be averaged across any meridian."""
+
+import numpy as np
+
+EARTH_RADIUS_KM = 6371.0088
+
+
+def to_vectors(places: np.ndarray, check: bool = True) -> np.ndarray:
+    """Unit vectors from rows of latitude and longitude in degrees."""
+    if check and (np.abs(places) > (90, 360)).any():
+        raise ValueError(
+            "a place is a latitude (-90 to 90) followed by a longitude (-360 to 360), in degrees"
+        )
+    latitude, longitude = np.radians(places).T
+    across = np.cos(latitude)
+    return np.stack([across * np.cos(longitude), across * np.sin(longitude), np.sin(latitude)], -1)
+
+
+def to_degrees(vectors: np.ndarray) -> np.ndarray:
+    """Latitude and longitude; NaN for the mean of opposite places, which points nowhere."""
+    x, y, z = vectors.T
+    places = np.degrees(np.stack([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)], -1))
+    places[np.linalg.norm(vectors, axis=-1) < 1e-12] = np.nan
+    return places
+
+
+def great_circle_km(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Distance over the surface between the places that vectors of any length point at."""
+    sine = np.linalg.norm(np.cross(vectors, others), axis=-1)
+    return EARTH_RADIUS_KM * np.arctan2(sine, (vectors * others).sum(axis=-1))
