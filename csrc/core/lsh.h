@@ -1,10 +1,9 @@
-/* Locality-sensitive hashing: bands of MinHash values propose candidates, ranked exactly.
+/* Locality-sensitive hashing: documents that agree on a band of MinHash values.
  *
  * Only telling shingles are sketched: those that several documents have, and not many. */
 #ifndef KL_LSH_H
 #define KL_LSH_H
 
-#include "corpus.h"
 #include "kernels.h"
 
 typedef struct {
@@ -18,9 +17,10 @@ typedef struct {
 } kl_lsh;
 
 typedef struct {
-    size_t wanted, n_candidates;
-    uint8_t least_holders;
-} kl_lsh_request;
+    uint32_t *telling, *keys;
+} kl_sketcher;
+
+kl_sketcher kl_sketcher_make(const kl_lsh *lsh, size_t longest_row, kl_arena *arena);
 
 /* Write the keys of rows first to last - 1 in the place of their entries. */
 kl_status kl_lsh_sketch(const kl_lsh *lsh, const kl_rows *rows, size_t first, size_t last);
@@ -28,10 +28,9 @@ kl_status kl_lsh_sketch(const kl_lsh *lsh, const kl_rows *rows, size_t first, si
 kl_status kl_lsh_arrange(const kl_lsh *lsh, size_t band);
 kl_status kl_lsh_check(const kl_lsh *lsh);
 
-/* For each query: the `wanted` nearest candidates, the entries read, and their support, which is
- * the harmonic mean of their votes. With too few candidates it is 0 and the rest is not written. */
-kl_status kl_lsh_search(const kl_lsh *lsh, const kl_corpus *corpus, const kl_queries *queries,
-                        kl_lsh_request request, double *distances, int64_t *rows, double *support,
-                        int64_t *entries_read);
+/* Write each document once for every band that it shares with `row`, and return the number
+ * written: 0 if that might not be below `room`. */
+size_t kl_lsh_matches(const kl_lsh *lsh, kl_row row, uint8_t least_holders, kl_sketcher sketcher,
+                      uint32_t *matches, size_t room);
 
 #endif

@@ -90,6 +90,7 @@ class Lsh:
         corpus: Corpus,
         queries: Queries,
         n_candidates: int,
+        n_seconders: int,
         least_holders: int,
         distances: Array,
         rows: Array,

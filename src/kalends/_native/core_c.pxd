@@ -113,7 +113,7 @@ cdef extern from "exact.h" nogil:
     kl_status kl_exact_distances_to(const kl_corpus *, const kl_queries *, const int64_t *, size_t,
                                     double *)
 
-cdef extern from "lsh.h" nogil:
+cdef extern from "approximate.h" nogil:
     ctypedef struct kl_lsh:
         kl_permutations permutations
         size_t n_bands, band_rows
@@ -122,10 +122,10 @@ cdef extern from "lsh.h" nogil:
         uint32_t *directory
         uint32_t *entries
     ctypedef struct kl_lsh_request:
-        size_t wanted, n_candidates
+        size_t wanted, n_candidates, n_seconders
         uint8_t least_holders
     kl_status kl_lsh_sketch(const kl_lsh *, const kl_rows *, size_t first, size_t last)
     kl_status kl_lsh_arrange(const kl_lsh *, size_t band)
     kl_status kl_lsh_check(const kl_lsh *)
-    kl_status kl_lsh_search(const kl_lsh *, const kl_corpus *, const kl_queries *, kl_lsh_request,
-                            double *distances, int64_t *rows, double *support, int64_t *read)
+    kl_status kl_approximate_search(const kl_lsh *, const kl_corpus *, const kl_queries *, kl_lsh_request,
+                            double *distances, int64_t *rows, double *support, int64_t *n_votes)

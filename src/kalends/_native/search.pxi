@@ -186,19 +186,21 @@ cdef class Lsh:
         raise_for(status)
 
     def search(self, Corpus corpus not None, Queries queries not None, size_t n_candidates,
-               uint8_t least_holders, double[:, ::1] distances, int64_t[:, ::1] rows):
-        """Fill the rows of queries with enough candidates; return their support and entries read."""
+               size_t n_seconders, uint8_t least_holders, double[:, ::1] distances, int64_t[:, ::1] rows):
+        """Fill the rows of queries with enough candidates; return their support and votes cast."""
         corpus.accept(queries, rows.shape[0])
         require(distances.shape[0] == rows.shape[0] and distances.shape[1] == rows.shape[1] > 0)
         require(self.c.n_documents <= corpus.c.rows.n_rows and n_candidates <= corpus.c.rows.n_rows)
         result = np.empty(rows.shape[0]), np.empty(rows.shape[0], np.int64)
         cdef double[::1] support = result[0]
-        cdef int64_t[::1] read = result[1]
-        cdef kl_lsh_request request = kl_lsh_request(rows.shape[1], n_candidates, least_holders)
+        cdef int64_t[::1] n_votes = result[1]
+        cdef kl_lsh_request request = kl_lsh_request(
+            rows.shape[1], n_candidates, n_seconders, least_holders
+        )
         with nogil:
-            status = kl_lsh_search(
+            status = kl_approximate_search(
                 &self.c, &corpus.c, &queries.c, request, &distances[0, 0], &rows[0, 0], &support[0],
-                &read[0],
+                &n_votes[0],
             )
         raise_for(status)
         return result

@@ -12,9 +12,9 @@ from .._model_file import Storable
 from .exact import ExactSearch
 from .lsh import Bands
 from .queries import Queries
-from .tuning import EXACT, SearchPlan, Tuner, exact_cost
+from .tuning import EXACT, SearchPlan, Tuner, choose_most_holders, exact_cost
 
-DEFAULT_HASHES = 256
+DEFAULT_HASHES = 64
 # Below this, exact search has always been the quicker.
 AUTO_LEAST_DOCUMENTS = 100_000
 # The costs are modelled, so "auto" wants a clear gain.
@@ -83,8 +83,15 @@ class Approximation(Storable):
     ) -> Self | None:
         """Bands tuned for the usual number of neighbours, or None if "auto" gains nothing."""
         shape = settings.n_bands, settings.band_rows
+        most_holders = choose_most_holders(exact, documents, frequencies, settings.seed)
         bands = Bands.build(
-            documents.rows, frequencies, shape, settings.seed, exact.n_jobs, exact.progress
+            documents.rows,
+            frequencies,
+            most_holders,
+            shape,
+            settings.seed,
+            exact.n_jobs,
+            exact.progress,
         )
         built = cls(settings, bands, exact_cost(frequencies, len(documents), common), {})
         plan = built.plan(settings.n_neighbors, exact, documents)

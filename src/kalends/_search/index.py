@@ -50,7 +50,7 @@ class NeighborIndex(TextEstimator):
     idf : bool
         Weight each shingle by its rarity among the documents.
     num_perm, bands, rows : int or None
-        LSH's hashes, and their division into bands of rows. The default is 256 bands of 1.
+        LSH's hashes, and their division into bands of rows. The default is 64 bands of 1.
     candidates : int or None
         How many of LSH's candidates to rank. None tunes it.
     seed : int

@@ -15,8 +15,6 @@ from .exact import ExactSearch, empty_neighbors, mean_size
 from .postings import Fields
 from .queries import Queries
 
-# A shingle in more than this share of the documents says little about which are near.
-MOST_HOLDERS_SHARE, MOST_HOLDERS_FLOOR = 0.002, 50
 DOCUMENTS_PER_SLOT = 4
 STEP_HASHES = 1 << 28
 
@@ -25,7 +23,7 @@ class Proposal(NamedTuple):
     distances: Array
     rows: Array
     support: Array  # how many bands stood behind a query's answers; 0 if it has too few
-    entries_read: Array
+    n_votes: Array
 
 
 @dataclass(frozen=True)
@@ -40,15 +38,15 @@ class Bands(Fields):
         cls,
         rows: ShingleCounts,
         frequencies: Array,
+        most_holders: int,
         shape: tuple[int, int],
         seed: int,
         n_jobs: int | None,
         progress: bool,
     ) -> Self:
         n_bands, band_rows = shape
-        most = max(MOST_HOLDERS_FLOOR, int(MOST_HOLDERS_SHARE * len(rows)))
-        holders_at = np.zeros(len(rows) + 1, np.uint8)
-        holders_at[: most + 1] = np.minimum(np.arange(min(most, len(rows)) + 1), 255)
+        holders_at = np.minimum(np.arange(len(rows) + 1), 255).astype(np.uint8)
+        holders_at[most_holders + 1 :] = 0
         bands = cls(
             affine_permutations(n_bands * band_rows, seed),
             holders_at[frequencies],
@@ -72,22 +70,25 @@ class Bands(Fields):
         queries: Queries,
         n_neighbors: int,
         n_candidates: int,
+        n_seconders: int,
         least_holders: int = 2,
     ) -> Proposal:
         distances, rows = empty_neighbors(len(queries), n_neighbors)
-        support, entries_read = np.empty(len(queries)), np.empty(len(queries), np.int64)
+        support, n_votes = np.empty(len(queries)), np.empty(len(queries), np.int64)
+        distances.fill(1)
         n_candidates = min(max(n_candidates, n_neighbors), exact.n_rows)
 
         def work(start: int, stop: int) -> None:
             part = slice(start, stop)
-            request = queries[part].native, n_candidates, least_holders
-            support[part], entries_read[part] = self.native.search(
+            request = queries[part].native, n_candidates, n_seconders, least_holders
+            support[part], n_votes[part] = self.native.search(
                 exact.corpus, *request, distances[part], rows[part]
             )
 
-        cost = 40 * len(self.entries) + n_candidates * mean_size(queries) + exact.unindexed_entries
+        cost = 40.0 * len(self.entries) * (1 + n_seconders)
+        cost += n_candidates * mean_size(queries) + exact.unindexed_entries
         exact.run(work, queries, cost)
-        return Proposal(distances, rows, support, entries_read)
+        return Proposal(distances, rows, support, n_votes)
 
     def _check_loaded(self) -> None:
         self.native.check()

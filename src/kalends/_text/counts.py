@@ -45,6 +45,9 @@ class ShingleCounts(Storable):
     def native(self) -> core.Rows:
         return core.Rows(self.offsets, self.columns, self.counts)
 
+    def shingles_of(self, row: int) -> Array:
+        return self.columns[self.offsets[row] : self.offsets[row + 1]]
+
     def step(self, entries: int) -> int:
         """How many rows hold about so many entries."""
         return max(1, entries * len(self) // (len(self.columns) + len(self) + 1))

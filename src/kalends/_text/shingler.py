@@ -116,8 +116,7 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         rows = self._look_up(texts)
         names = np.full(self.n_shingles_ + 1, None)
         for row, text in enumerate(texts):
-            columns = rows.columns[rows.offsets[row] : rows.offsets[row + 1]]
-            names[columns] = self._rules.shingles(text, distinct=True)
+            names[rows.shingles_of(row)] = self._rules.shingles(text, distinct=True)
         return names[:-1]
 
     def _look_up(self, texts: Any) -> ShingleCounts:
