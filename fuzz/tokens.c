@@ -1,0 +1,40 @@
+/* libFuzzer target for the tokeniser and shingler; docs/development.md has the command. */
+#include <stdlib.h>
+
+#include "shingles.h"
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    kl_tokens_setup();
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!size) return 0;
+    uint8_t flags = *data;
+    kl_text text = {data + 1, size - 1};
+    kl_text_rules rules = {flags & 1, flags & 2, flags & 4, flags & 8, flags & 16};
+    kl_shingler shingler = {rules, 1 + (size_t)(flags >> 6), flags & 32};
+
+    /* Every buffer has exactly the size that the headers promise. */
+    size_t most = kl_shingler_most(&shingler, text.size), joined_size, count;
+    uint64_t *fingerprints = malloc(most * sizeof *fingerprints);
+    int32_t *counts = malloc(most * sizeof *counts);
+    uint8_t *joined = malloc(kl_tokens_room(text.size));
+    uint32_t *spans = malloc((text.size / 2 + 1) * 2 * sizeof *spans), signature[3];
+    static const uint32_t parameters[KL_PERMUTATION_GROUP] = {1, 3, 5};
+    int64_t offsets[2], total = 0;
+    kl_shingler_count(&shingler, &text, 1, offsets, fingerprints, counts);
+    kl_shingler_sign(&shingler, &(kl_permutations){parameters, parameters, 3}, flags & 1, &text, 1,
+                     signature);
+    kl_tokens_list(rules, text, joined, &joined_size, spans, &count);
+
+    size_t spaces = 0;
+    for (size_t i = 0; i < joined_size; i++) spaces += joined[i] == ' ';
+    for (int64_t i = 0; i < offsets[1]; i++) total += counts[i];
+    size_t expected = count < shingler.order ? 0 : count - shingler.order + 1;
+    if (spaces != count) abort();
+    if (!rules.prepared && !shingler.characters && (size_t)total != expected) abort();
+    free(fingerprints), free(counts), free(joined), free(spans);
+    return 0;
+}

@@ -1,0 +1,180 @@
+/* The core without Python, for other processors and for leak detection: texts to neighbours,
+ * against counts kept in a plain dense table. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "approximate.h"
+#include "exact.h"
+#include "hashes.h"
+#include "shingles.h"
+#include "vocabulary.h"
+
+#define CHECK(condition) \
+    ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
+
+enum { N = 1100, WORDS = 400, LONGEST = 60, ASKED = 40, WANTED = 7, BANDS = 64, SLOTS = N / 4 };
+
+static char written[N][4 * LONGEST + 1];
+static kl_text texts[N];
+static int table[N][WORDS];
+static int64_t offsets[N + 1], chosen[N];
+static uint64_t fingerprints[N * LONGEST];
+static int32_t columns[N * LONGEST], counts[N * LONGEST], frequencies[WORDS];
+static uint32_t multipliers[BANDS], increments[BANDS];
+
+static uint32_t draw(uint32_t below) {
+    static uint32_t state;
+    return kl_scramble(++state) % below;
+}
+
+static void write_texts(void) {
+    for (int row = 0; row < N; row++) {
+        char *out = written[row];
+        for (uint32_t length = draw(LONGEST); length; length--) {
+            uint32_t word = draw(1 + draw(1 + draw(WORDS)));
+            table[row][word]++;
+            out += sprintf(out, "z%c%c ", 'a' + word / 26, 'a' + word % 26);
+        }
+        texts[row] = (kl_text){(const uint8_t *)written[row], (size_t)(out - written[row])};
+        chosen[row] = row;
+    }
+    for (int i = 0; i < BANDS; i++)
+        multipliers[i] = draw(UINT32_MAX) | 1, increments[i] = draw(UINT32_MAX);
+}
+
+static double naive_distance(kl_metric metric, bool counted, int first, int second) {
+    double uv = 0, uu = 0, vv = 0;
+    for (int word = 0; word < WORDS; word++) {
+        int u = table[first][word], v = table[second][word];
+        if (!counted) u = u > 0, v = v > 0;
+        uv += metric == KL_OVERLAP ? KL_MIN(u, v) : u * v;
+        uu += metric == KL_OVERLAP ? u : u * u;
+        vv += metric == KL_OVERLAP ? v : v * v;
+    }
+    if (uv == 0) return 1;
+    return 1 - uv / (metric == KL_COSINE     ? sqrt(uu * vv)
+                     : metric == KL_TANIMOTO ? uu + vv - uv
+                                             : KL_MIN(uu, vv));
+}
+
+static void test_text(void) {
+    const char *text = "Do[mi]ni .xii. M\u00B0CC\u00B0 vi \u03BF\u0323\u0301 3.14";
+    const char *expected = "Domini # # vi \u03CC # ";
+    uint8_t joined[256];
+    uint32_t spans[64];
+    size_t size, count;
+    kl_text given = {(const uint8_t *)text, strlen(text)};
+    CHECK(kl_tokens_list((kl_text_rules){0}, given, joined, &size, spans, &count) == KL_OK);
+    CHECK(count == 6 && size == strlen(expected) && !memcmp(joined, expected, size));
+    CHECK(kl_sha1_hash32((const uint8_t *)"abc", 3) == 0x363E99A9u); /* FIPS 180's example */
+    CHECK((uint32_t)kl_fingerprint(memcpy(joined, "in dei", 6), 6) == 2714027006u);
+}
+
+static void test_signatures(void) {
+    kl_permutations permutations = {multipliers, increments, BANDS - 3};
+    uint32_t signature[BANDS];
+    kl_kernels_active()->sign(&permutations, (const uint32_t *)columns, 1500, signature);
+    for (size_t j = 0; j < permutations.count; j++) {
+        uint32_t least = UINT32_MAX;
+        for (int i = 0; i < 1500; i++)
+            least =
+                KL_MIN(least, multipliers[j] * kl_scramble((uint32_t)columns[i]) + increments[j]);
+        CHECK(signature[j] == least);
+    }
+}
+
+static void test_lsh(const kl_corpus *corpus, const kl_queries *queries, const double *matrix) {
+    static uint32_t directory[BANDS][SLOTS + 1], entries[BANDS][N];
+    uint8_t holders[WORDS];
+    for (int i = 0; i < WORDS; i++)
+        holders[i] = (uint8_t)(frequencies[i] < 200 ? frequencies[i] : 0);
+    kl_lsh lsh = {
+        {multipliers, increments, BANDS}, BANDS, 1, holders, WORDS, N, SLOTS, *directory, *entries};
+    CHECK(kl_lsh_sketch(&lsh, &corpus->rows, 0, N) == KL_OK);
+    for (size_t band = 0; band < BANDS; band++) CHECK(kl_lsh_arrange(&lsh, band) == KL_OK);
+    CHECK(kl_lsh_check(&lsh) == KL_OK);
+    double distances[ASKED * WANTED], support[ASKED];
+    int64_t rows[ASKED * WANTED], read[ASKED], answered = 0;
+    kl_lsh_request request = {WANTED, 50, 2, 2};
+    CHECK(kl_approximate_search(&lsh, corpus, queries, request, distances, rows, support, read) == KL_OK);
+    for (int i = 0; i < ASKED * WANTED; i++) {
+        if (support[i / WANTED] == 0) continue;
+        CHECK(distances[i] == matrix[i / WANTED * N + rows[i]]);
+        answered += distances[i] == 0;
+    }
+    CHECK(answered > ASKED / 2);
+}
+
+static void test_search(kl_metric metric, bool counted, bool fractional) {
+    static double norms[3 * KL_TILE], least_norms[3 * KL_TILE / KL_BLOCK], matrix[ASKED * N];
+    static int32_t row_at[N];
+    /* A weight of 1.5 on every shingle changes no distance, and takes the wide counters. */
+    const double weight = 1.5;
+    uint64_t starts[2 * WORDS + 1] = {0};
+    kl_corpus corpus = {.rows = {offsets, columns, counted ? counts : NULL, N},
+                        .measure = {metric, NULL, fractional ? &weight : NULL, 0},
+                        .postings = {starts, NULL, WORDS, 0, N, counted},
+                        .norms = norms,
+                        .norm_at = norms,
+                        .least_norms = least_norms,
+                        .row_at = row_at};
+    for (int row = 0; row < N; row++) {
+        row_at[row] = row;
+        norms[row] = kl_measure_norm(&corpus.measure, kl_rows_at(&corpus.rows, (size_t)row));
+        corpus.largest_norm = KL_MAX(corpus.largest_norm, norms[row]);
+        double *least = &least_norms[row / KL_BLOCK];
+        *least = row % KL_BLOCK ? KL_MIN(*least, norms[row]) : norms[row];
+    }
+    CHECK(kl_postings_plan(&corpus.postings, &corpus.rows, frequencies, 30) == KL_OK);
+    corpus.postings.words = calloc(corpus.postings.n_words, sizeof(uint32_t));
+    kl_postings_fill(&corpus.postings, &corpus.rows, row_at, 0, N);
+    CHECK(kl_postings_check(&corpus.postings, LONGEST) == KL_OK);
+
+    kl_queries queries = {corpus.rows, chosen, ASKED, NULL, NULL};
+    CHECK(kl_exact_distances(&corpus, &queries, matrix) == KL_OK);
+    for (int i = 0; i < ASKED * N; i++)
+        CHECK(fabs(matrix[i] - naive_distance(metric, counted, i / N, i % N)) < 1e-12);
+
+    int64_t found[ASKED + 1], rows[ASKED * WANTED];
+    double distances[ASKED * WANTED];
+    kl_answers answers = {found, rows, distances, ASKED * WANTED, 0};
+    for (int64_t nth = 1;; nth++) {
+        kl_arena_refuse(nth);
+        kl_status status = kl_exact_search(&corpus, &queries, WANTED, 1, &answers);
+        CHECK(kl_arena_refuse(0) == 0);
+        if (status == KL_OK) break;
+    }
+    for (int i = 0; i < ASKED * WANTED; i++) {
+        const double *all = matrix + i / WANTED * N;
+        int rank = 0;
+        for (int row = 0; row < N; row++)
+            rank += all[row] < distances[i] || (all[row] == distances[i] && row < rows[i]);
+        CHECK(rank == i % WANTED && distances[i] == all[rows[i]]);
+    }
+    test_lsh(&corpus, &queries, matrix);
+    free(corpus.postings.words);
+}
+
+int main(void) {
+    static kl_bucket buckets[N * LONGEST / KL_BUCKET_SLOTS];
+    kl_vocabulary vocabulary = {buckets, sizeof buckets / sizeof *buckets, 0};
+    kl_tokens_setup();
+    write_texts();
+    CHECK(kl_shingler_count(&(kl_shingler){.order = 1}, texts, N, offsets, fingerprints, counts) ==
+          KL_OK);
+    kl_vocabulary_add(&vocabulary, fingerprints, (size_t)offsets[N], columns);
+    CHECK(kl_vocabulary_check(&vocabulary) == KL_OK);
+    kl_count_frequencies(columns, (size_t)offsets[N], frequencies);
+    for (size_t number = 0; kl_kernels_available(number); number++) {
+        kl_kernels_activate(kl_kernels_available(number));
+        test_text();
+        test_signatures();
+        for (int fractional = 0; fractional < 2; fractional++) {
+            test_search(KL_TANIMOTO, false, fractional);
+            for (kl_metric metric = KL_COSINE; metric <= KL_OVERLAP; metric++)
+                test_search(metric, true, fractional);
+        }
+        printf("%s kernels agree with the reference\n", kl_kernels_active()->name);
+    }
+    return 0;
+}
