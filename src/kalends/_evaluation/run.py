@@ -17,7 +17,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import has_fit_parameter
 
-from .._checks import NoEvidenceWarning, check_choice, check_column
+from .._checks import NoEvidenceWarning, as_texts, check_choice, check_column
 from .._labels import as_groups, as_numbers
 from .._parallel import with_progress
 from .results import Evaluation
@@ -216,6 +216,9 @@ def _indexable(estimator: Any, X: Any, n_labels: int) -> Any:
     elif not hasattr(X, "shape"):
         check_column(X)
         X = list(X)
+    if len(getattr(X, "shape", (0,))) == 1 and any(isinstance(item, str) for item in X):
+        # Within a fold, a message would give the wrong number for a bad text.
+        as_texts(X)
     if _is_pairwise(estimator):
         if isinstance(X, list) and len(X) > 0 and np.ndim(X[0]) == 2:
             X = np.stack(X, axis=-1)

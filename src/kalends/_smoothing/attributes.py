@@ -38,6 +38,9 @@ class Numbers(Storable):
     def baseline(self) -> np.ndarray:
         return self.labels.mean(axis=0)
 
+    def narrowed_columns(self, width: int) -> int:
+        return self.n_columns
+
     def estimate(self, weights: np.ndarray, ids: np.ndarray) -> np.ndarray:
         """Equation (3.2), or the weighted median."""
         points = np.empty((len(weights), self.n_columns))
@@ -104,6 +107,26 @@ class Categories(Storable):
         true_share = shares[np.arange(len(truth)), :, truth]
         squared = (np.einsum("qtc,qtc->qt", shares, shares) + 1) / 2 - true_share
         return np.sqrt(np.maximum(squared, 0))[..., None]
+
+    def narrowed_columns(self, width: int) -> int:
+        """The columns needed for a neighbourhood of `width` documents and one true label."""
+        return min(self.n_columns, width + 1) if self.vertices is None else self.n_columns
+
+    def narrowed(
+        self, ids: np.ndarray, truth: np.ndarray
+    ) -> tuple[Categories, np.ndarray, np.ndarray]:
+        """The same problem with each row's own categories renumbered from zero, in order.
+
+        A regular simplex looks alike from every vertex, so absent categories need cost nothing.
+        """
+        codes = np.column_stack(
+            [np.broadcast_to(self.labels[ids], (len(truth), ids.shape[1])), truth]
+        )
+        codes += self.n_columns * np.arange(len(codes))[:, None]
+        places = np.unique(codes.ravel(), return_inverse=True)[1].reshape(codes.shape)
+        places -= places.min(axis=1, keepdims=True)
+        cells = np.arange(places.size, dtype=np.int64).reshape(places.shape)
+        return Categories(places.ravel(), places.max() + 1, None), cells[:, :-1], places[:, -1]
 
     def rounded_errors(self, shares: np.ndarray, truth: np.ndarray) -> np.ndarray:
         """(queries, trials) distances from the vertex nearest each estimate to the true one."""

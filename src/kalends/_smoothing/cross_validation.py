@@ -6,7 +6,7 @@ is a row of a sparse matrix of `members`, and `CrossValidation.descend` minimise
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,7 +20,7 @@ from .kernels import STEPS_PER_DOUBLING, Kernel, PowerKernel, normalize
 from .neighborhoods import Neighborhoods
 from .space import Encoded, Space
 
-BLOCK_CELLS = 1 << 19
+_BLOCK_CELLS = 1 << 19
 _CACHED_CELLS = 1 << 24
 _MAX_ROUNDS = 6
 # A smaller gain is rounding error, and must not move a bandwidth.
@@ -84,8 +84,8 @@ class CrossValidation:
         if self.attribute.n_components == 1:
             return np.ones(1)
         labels = self.attribute.labels
-        mean = np.broadcast_to(self._baseline, (len(labels), 1, len(self._baseline)))
-        spreads = np.sqrt(np.mean(self.attribute.errors(mean, labels) ** 2, axis=(0, 1)))
+        errors = self.attribute.errors(self._baselines(len(labels)), labels)
+        spreads = np.sqrt(np.mean(errors**2, axis=(0, 1)))
         return np.where(spreads > 0, spreads, 1.0)
 
     def descend(
@@ -145,7 +145,19 @@ class CrossValidation:
         """Each row's loss as one of its bandwidths runs over `grid`."""
 
         def losses(near: Neighborhoods, others: np.ndarray, truth: np.ndarray) -> np.ndarray:
-            return self._losses(self._sweep(near, others, axis, grid), truth)
+            attribute, labels = self.attribute, truth
+            needed = attribute.narrowed_columns(near.ids.shape[1])
+            if isinstance(attribute, Categories) and needed < attribute.n_columns:
+                attribute, ids, labels = attribute.narrowed(near.ids, truth)
+                near = Neighborhoods(ids, near.distances)
+            found = self._losses(
+                attribute, self._sweep(attribute, near, others, axis, grid), labels
+            )
+            # No answer is scored as the training mean, so that a kernel cannot gain by giving none.
+            rows = np.flatnonzero(np.isnan(found).any(axis=1))
+            trivial = self._losses(self.attribute, self._baselines(len(rows)), truth[rows])
+            found[rows] = np.where(np.isnan(found[rows]), trivial, found[rows])
+            return found
 
         return self._sums(losses, len(grid), trials, members, np.delete(bandwidths, axis, axis=1))
 
@@ -172,32 +184,34 @@ class CrossValidation:
             near, setting = trials.neighborhoods(chosen), settings[setting_of_pair[start:stop]]
             return by_pair[:, start:stop] @ score(near, setting, trials.truth[chosen])
 
-        cells_each = max(trials.cells_each, 4 * n_scores * self.attribute.n_columns)
+        n_estimates = n_scores * self.attribute.narrowed_columns(trials.cells_each)
+        step = max(1, _BLOCK_CELLS // max(trials.cells_each, 4 * n_estimates))
+        title = "Cross-validating" if self.progress else None
         sums = np.zeros((len(bandwidths), n_scores))
-        for part in self._in_blocks(work, len(pairs), cells_each):
+        for part in map_ranges(work, len(pairs), step, self.n_jobs, title):
             sums += part
         return sums
 
-    def _in_blocks(
-        self, work: Callable[[int, int], np.ndarray], n_items: int, cells_each: int
-    ) -> Iterator[np.ndarray]:
-        title = "Cross-validating" if self.progress else None
-        return map_ranges(work, n_items, max(1, BLOCK_CELLS // cells_each), self.n_jobs, title)
-
-    def _losses(self, points: np.ndarray, truth: np.ndarray) -> np.ndarray:
-        # No answer is scored as the training mean, so that a kernel cannot gain by giving none.
-        attribute, points = self.attribute, or_baseline(points, self._baseline)
+    def _losses(self, attribute: Attribute, points: np.ndarray, truth: np.ndarray) -> np.ndarray:
         errors = attribute.errors(points, truth) / self._units
         losses = (errors if self.loss == "absolute" else errors**2).sum(axis=-1)
         if self.loss == "rounded" and isinstance(attribute, Categories):
             losses += attribute.rounded_errors(points, truth) ** 2
         return losses
 
+    def _baselines(self, n_rows: int) -> np.ndarray:
+        return np.broadcast_to(self._baseline, (n_rows, 1, len(self._baseline)))
+
     def _sweep(
-        self, near: Neighborhoods, others: np.ndarray, axis: int, grid: np.ndarray
+        self,
+        attribute: Attribute,
+        near: Neighborhoods,
+        others: np.ndarray,
+        axis: int,
+        grid: np.ndarray,
     ) -> np.ndarray:
         """(documents, grid, columns) estimates, with the bandwidths off `axis` at `others`."""
-        kernel, attribute, varied = self.kernel, self.attribute, near.distances[axis]
+        kernel, varied = self.kernel, near.distances[axis]
         offsets = None
         if others.shape[1]:
             offsets = kernel.log_weights(np.delete(near.distances, axis, axis=0), others)

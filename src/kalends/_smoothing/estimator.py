@@ -22,7 +22,7 @@ from .attributes import Attribute, or_baseline
 from .cross_validation import CrossValidation, TrialPool
 from .kernels import as_kernel
 from .numeric_spaces import MatrixSpace, VectorSpace, read_matrices, read_vectors
-from .rules import NEIGHBOR_COUNTS, Rule, RuleSearch, evenly_spaced, fixed_grids
+from .rules import NEIGHBOR_COUNTS, RuleSearch, SmoothingRule, evenly_spaced, fixed_grids
 from .smoother import Smoother
 from .space import Encoded, Space
 from .text_space import TextSpace, TextTable
@@ -149,7 +149,7 @@ class KernelEstimator(TextEstimator):
 
     @property
     def order_(self) -> Any:
-        def orders(rule: Rule) -> Any:
+        def orders(rule: SmoothingRule) -> Any:
             indexes = dict(enumerate(getattr(self._space, "indexes", [])))
             used = [indexes[layer].order for layer in rule.layers if layer in indexes]
             return _one_or_all(tuple(dict.fromkeys(used))) if used else None
@@ -165,7 +165,7 @@ class KernelEstimator(TextEstimator):
         tags.input_tags.two_d_array = True
         return tags
 
-    def _of_rules(self, read: Callable[[Rule], Any]) -> Any:
+    def _of_rules(self, read: Callable[[SmoothingRule], Any]) -> Any:
         check_is_fitted(self)
         return _one_or_all([read(rule) for rule in self._rules])
 
@@ -178,7 +178,7 @@ class KernelEstimator(TextEstimator):
         if given is not None and not sought:
             places = np.zeros(len(layers), dtype=np.int64)
             self._rules = [
-                Rule(attribute, layers, counts[0], fixed_grids(bandwidths), places)
+                SmoothingRule(attribute, layers, counts[0], fixed_grids(bandwidths), places)
                 for attribute, bandwidths in zip(attributes, given, strict=True)
             ]
             return

@@ -21,12 +21,15 @@ class Kernel:
     def log_factor(self, distances: np.ndarray, bandwidth: np.ndarray | float) -> np.ndarray:
         present = np.isfinite(distances)
         scaled = np.where(present, distances, 0.0) / bandwidth
-        values = np.asarray(self._function(scaled), dtype=float)
-        if values.shape != scaled.shape or not (np.isfinite(values) & (values >= 0)).all():
+        try:
+            values = np.asarray(self._function(scaled), dtype=float).reshape(scaled.shape)
+        except (TypeError, ValueError) as error:
             raise ValueError(
-                "kernel must map an array of scaled distances to an array of the same shape "
-                "holding finite weights that are not negative"
-            )
+                "kernel must map an array of scaled distances to an array of weights. "
+                f"Wrap a function of one number in numpy.vectorize. It failed with: {error}"
+            ) from error
+        if not (np.isfinite(values) & (values >= 0)).all():
+            raise ValueError("kernel must give finite weights that are not negative.")
         with np.errstate(divide="ignore"):
             return np.log(values * present)
 
@@ -58,8 +61,8 @@ class PowerKernel(Kernel):
         return distances if self._power == 1 else distances**self._power / self._power
 
     def rates(self, bandwidths: np.ndarray | float) -> np.ndarray:
-        # The floor keeps rate * penalty finite; long before it, only the nearest has any weight.
-        return np.maximum(bandwidths, 1e-200 ** (1 / self._power)) ** -self._power
+        # The limits keep rate * penalty a number. The weights stop changing long before them.
+        return np.clip(bandwidths, 1e-100, 1e100) ** -self._power
 
     def log_factor(self, distances: np.ndarray, bandwidth: np.ndarray | float) -> np.ndarray:
         return self.penalties(distances) * -self.rates(bandwidth)
@@ -71,7 +74,10 @@ class PowerKernel(Kernel):
 
 
 def _spreads(values: np.ndarray) -> tuple[float, float]:
-    """How much rows typically vary among their few smallest values, and among all."""
+    """How much a typical row varies among its few smallest values, and an extreme one among all.
+
+    The extremes are documents with near-copies, which only a very wide bandwidth evens out.
+    """
     gaps = np.sort(values[np.isfinite(values).any(axis=1)], axis=1)
     gaps = gaps - gaps[:, :1]
     gaps[np.isinf(gaps)] = 0
@@ -79,7 +85,7 @@ def _spreads(values: np.ndarray) -> tuple[float, float]:
     if not whole.any():
         return 1.0, 1.0
     near = near if near.any() else whole
-    return float(np.median(near[near > 0])), float(np.median(whole[whole > 0]))
+    return float(np.median(near[near > 0])), float(np.quantile(whole[whole > 0], 0.99))
 
 
 def _halving_series(least: float, most: float) -> np.ndarray:

@@ -65,6 +65,7 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
         Add a factor for the difference in each of these words' share of the text.
     fallback : bool
         Give the training mean, in place of NaN and a warning, where there is no evidence.
+        The error estimate there stays NaN.
     metric_params : dict or None
         Arguments for a SciPy metric.
     alpha, g, idf
@@ -80,7 +81,7 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
     bandwidth_grid_ : ndarray or list of ndarray
         The bandwidths that were tried for each factor.
     cv_loss_ : float or None
-        The mean held-out loss at those settings, if any was chosen.
+        The mean loss at those settings over the held-out documents that chose them, if any did.
     """
 
     def __init__(

@@ -19,7 +19,7 @@ _GRID_SAMPLE_CELLS = 1 << 18
 
 
 @dataclass
-class Rule(Storable):
+class SmoothingRule(Storable):
     attribute: Attribute
     layers: list[int]
     n_neighbors: int | None
@@ -57,7 +57,7 @@ class RuleSearch:
     usual_count: int | None  # kept unless another count is better by a standard error
     bandwidths: np.ndarray | None  # one for each of the space's layers, unless they are sought
 
-    def best_orders(self, orders: Sequence[list[int]], always: list[int]) -> Rule:
+    def best_orders(self, orders: Sequence[list[int]], always: list[int]) -> SmoothingRule:
         """Add the layers of one shingle order at a time, for as long as that helps."""
         best, waiting = None, list(orders)
         while waiting:
@@ -71,7 +71,7 @@ class RuleSearch:
         assert best is not None
         return best
 
-    def best(self, layers: list[int]) -> Rule:
+    def best(self, layers: list[int]) -> SmoothingRule:
         n_trials, grids = len(self.pool.rows), self._grids(layers)
         members = sparse.csr_matrix(np.full((1, n_trials), 1 / n_trials))
         places = np.array([[len(grid) // 3 for grid in grids]])
@@ -80,13 +80,15 @@ class RuleSearch:
             trials = self.pool.trials(self.labels, count, layers)
             places, losses = self.validation.descend(trials, members, grids, places)
             attribute = self.validation.attribute
-            rules[count] = Rule(attribute, layers, count, grids, places[0], float(losses[0]))
+            rules[count] = SmoothingRule(
+                attribute, layers, count, grids, places[0], float(losses[0])
+            )
         least = min(map(_loss, rules.values()))
         best = next(rule for rule in rules.values() if _loss(rule) <= least * (1 + LEAST_GAIN))
         usual = rules.get(self.usual_count, best) if self.usual_count else best
         return best if best is usual or self._clearly_beats(best, usual) else usual
 
-    def _clearly_beats(self, rule: Rule, other: Rule) -> bool:
+    def _clearly_beats(self, rule: SmoothingRule, other: SmoothingRule) -> bool:
         ours, theirs = (
             self.validation.each_loss(
                 self.pool.trials(self.labels, each.n_neighbors, each.layers), each.bandwidths
@@ -104,6 +106,6 @@ class RuleSearch:
         return [self.validation.kernel.grid(each) for each in trials.neighborhoods(rows).distances]
 
 
-def _loss(rule: Rule) -> float:
+def _loss(rule: SmoothingRule) -> float:
     assert rule.loss is not None
     return rule.loss

@@ -12,10 +12,11 @@ from .._parallel import map_ranges
 from .cross_validation import CrossValidation, TrialPool, Trials, on_grids
 from .kernels import normalize
 from .neighborhoods import Neighborhoods
-from .rules import Rule
+from .rules import SmoothingRule
 from .space import Encoded, Space
 
 _BATCH_CELLS, _BATCH_ROWS = 1 << 21, 4096
+_NEGLIGIBLE = 1e-24
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Batch:
 @dataclass(frozen=True)
 class Smoother:
     space: Space
-    rule: Rule
+    rule: SmoothingRule
     validation: CrossValidation
     cv_neighbors: int
     local_rounds: int  # 0 keeps the rule's own bandwidths
@@ -65,8 +66,8 @@ class Smoother:
         return map_ranges(work, len(queries), step, 1, title)
 
     def as_matrix(self, ids: np.ndarray, weights: np.ndarray) -> sparse.csr_matrix:
-        """Weights by training document."""
-        rows, places = np.nonzero(weights)
+        """Weights by training document, without those too light to change any sum."""
+        rows, places = np.nonzero(weights > _NEGLIGIBLE)
         columns = np.broadcast_to(ids, weights.shape)[rows, places]
         shape = len(weights), len(self.space)
         return sparse.csr_matrix((weights[rows, places], (rows, columns)), shape)
