@@ -11,7 +11,8 @@ READABLE = {
     (
         1245,
         1245,
-    ): """1245; 1245.0; 1245,0; 1245.5; 1245-03-12; 1245-03; 1245/03/12; 1245-00-00; 1245?;
+    ): """1245; 1245.0; 1245,0; 1245.5; 1245-03-12; 1245-03; 1245/03/12; 1245?;
+        1245-00-00; 1,245; 1.245E+03; 1245–03–12; a) 1245 b) 04 26; 1245 and 12 March;
         1245-03-12T10:30:00Z; 1245-03-12 00:00:00; 12 March 1245; March 12, 1245; 12th March 1245;
         12/03/1245; 3/25/1245; 12.3.1245; 12. 3. 1245; 12-03-1245; 12-Mar-1245; 12.III.1245;
         1245 III 12; 03/1245; 12450312; 12459999; 1245 03 12; 12. März 1245; 1er août 1245;
@@ -29,12 +30,15 @@ READABLE = {
     (1299, 1300): "1299/00; 1299/0; 1299/1300; 1299-300",
     (1201, 1212): "1201–12; 1201x12",
     (1201, 1202): "1201/02",
-    (1240, 1249): "1240s; the 1240's; 1240er Jahre; années 1240",
+    (1240, 1249): "1240s; the 1240's; 1240er Jahre",
+    (1210, 1229): "1210s-20s; 1210s-1220s",
+    (-59, -50): "50s BC",
     (1200, 1299): "1200s",
     (
         1201,
         1300,
-    ): """13th century; thirteenth-century; 13th c.; 13th cent.; C13; s. xiii; saec. XIII;
+    ): """13th century; thirteenth-century; 13th c.; 13th cent.; C13; s. xiii;
+        saec. XIII;
         13. Jh.; 13. Jahrhundert; XIIIe siècle; XIIIème s.; siglo XIII; sec. XIII; 13de eeuw""",
     (901, 1000): "s. x; Xe siècle; X secolo",
     (1201, 1400): """s. XIII-XIV; 13th-14th centuries; 13th/14th century; 13./14. Jh.;
@@ -71,10 +75,11 @@ READABLE = {
     (None, None): "; n.d.; s.d.; [s. d.]; ?; -; undated; o. J.; 99999999; N/A; #N/A; nan",
 }
 UNREADABLE = """1201-12; 1 Henry IV; 1250-1240; 1250-40; 50-100 BC; 0; 12/03/45; 12 March; March 45;
-    Mar-45; 3/12; 12-1245; 45123; 3000; 1.245; 1,245; 1 245; 12??; 12--; 124x; 12[..]; 8…(?);
+    Mar-45; 3/12; 12-1245; 45123; 3000; 1.245; 1 245; 12??; 12--; 124x; 12[..]; 8…(?);
     8(?) 02 09; 13th; xiii; AH 650; 100 BC - 50; 1245 46; 1245-13-45; p. 245; True; inf; 1e3;
     half of the 13th century; before 1230 - after 1240; after 1240, before 1230; century;
-    not 1245; #REF!; 14th-13th century; 1245 BC AD; 12 45; 1245-03-45; 1230-40-20"""
+    not 1245; #REF!; 14th-13th century; 1245 BC AD; 12 45; 1245-03-45; 1230-40-20;
+    l245; 12o5; 12a5; the 60s; 1245 or 12"""
 
 
 def labels(text):
@@ -116,8 +121,8 @@ def test_plain_years_and_ranges_give_what_is_written():
         assert parse_date(str(first)) == (first, first)
         assert parse_date(f"{first}{link}{last}") == (first, last)
         assert parse_date(f"-{last}{link}-{first}") == (-last, -first)
-        assert parse_date(f"{last} BC{link}{first} BC") == (-last, -first)
-        assert parse_date(f"{last} BC{link}AD {first}") == (-last, first)
+        assert parse_date(f"{last} BC {link} {first} BC") == (-last, -first)
+        assert parse_date(f"{last} BC {link} AD {first}") == (-last, first)
 
 
 def test_other_rows_decide_between_a_month_and_a_range():

@@ -19,10 +19,8 @@ def _ends(bare: str, affixes: str) -> list[str]:
 _USUAL = {
     "text": [
         word_list("text texts texte testo texto tekst"),
-        word_list(
-            "fulltext textfull volltext transcription transcript transkription tenor content"
-        ),
-        word_list("body contents wording"),
+        word_list("fulltext textfull volltext transcription transcript transkription tenor"),
+        word_list("body content contents wording"),
     ],
     "id": [
         [name]
@@ -31,9 +29,7 @@ _USUAL = {
             "number no nr filename file"
         )
     ],
-    "file": [
-        [name] for name in word_list("filename file path filepath datei dateiname fichier id")
-    ],
+    "file": [[name] for name in word_list("filename file path datei dateiname fichier id")],
     "date": [
         word_list("date year dates years datum jahr annee anno fecha ano jaar"),
         word_list("dating datierung datation datazione datering datelabel daterange origdate data"),
@@ -47,7 +43,11 @@ _USUAL = {
 _BARE_PAIRS = [("from", "to"), ("start", "end"), ("von", "bis")]
 _DATE_LIKE = re.compile(r"(?<![a-z])(dat(e|es|ed|ing|um)|years?|jahr|annee|century)(?![a-z])")
 DATE_ROLES = ("date", "earliest", "latest")
-USUAL_NAMES = frozenset(name for groups in _USUAL.values() for group in groups for name in group)
+#: Names that mark a row as the header.
+USUAL_NAMES = frozenset(
+    [name for groups in _USUAL.values() for group in groups for name in group]
+    + word_list("name title author label group place archive collection")
+)
 
 
 @lru_cache(maxsize=1024)

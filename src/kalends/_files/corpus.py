@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -43,6 +44,7 @@ class Corpus:
         Every column but the id and the text, with the values as they were stored.
     used : dict of str to str
         The column that served as "id", "text", "date", "earliest" or "latest", where one did.
+        "xml date" fills the gaps in a metadata table's dates.
     problems : list of Problem
         What could not be read.
     sources : tuple of Path
@@ -87,7 +89,7 @@ class Corpus:
         """
         available = {self.used.get("id", "id"): self.ids} | self.columns
         cells = available[named_column(available, column, self.sources[0].name)]
-        return [cell_text(cell).strip() or None for cell in cells]
+        return [" ".join(normalize("NFC", cell_text(cell)).split()) or None for cell in cells]
 
     def select(self, rows: ArrayLike) -> "Corpus":
         """Return some of the documents.
@@ -166,8 +168,7 @@ def read_corpus(
     sheet : str, optional
         The Excel sheet, if more than one could be meant.
     encoding : str, optional
-        The encoding of text files, if it is not UTF-8, UTF-16 or Windows Western, Greek or
-        Cyrillic.
+        The encoding of text files, if it is not UTF-8, UTF-16 or Windows-1252.
 
     Returns
     -------
@@ -194,16 +195,8 @@ def read_corpus(
         if metadata is None and path.is_dir():
             metadata_path = find_metadata(path)
         table = read_documents(path, encoding, skip=metadata_path)
-        used = {"text": "text", "id": "id"}
-        if metadata_path:
-            details = read_table(metadata_path, known, encoding, sheet)
-            renamed = add_metadata(table, details, id)
-            if dates:
-                required = dates is True and "date" not in table.columns.keys() - renamed.values()
-                found = date_columns(details, chosen, required)
-                used |= {role: renamed.get(name, "id") for role, name in found.items()}
-        if dates and len(used) == 2:
-            used |= date_columns(table, chosen, dates is True)
+        details = read_table(metadata_path, known, encoding, sheet) if metadata_path else None
+        used = _describe_documents(table, details, chosen, dates)
     elif metadata_path:
         raise ValueError(f"A metadata table goes with a folder or XML, and {path.name} is neither.")
     else:
@@ -225,6 +218,26 @@ def _existing(path: str | os.PathLike[str]) -> Path:
     if not os.fspath(path) or not Path(path).exists():
         raise FileNotFoundError(f"There is no file or folder {os.fspath(path)!r}.")
     return Path(path)
+
+
+def _describe_documents(
+    documents: Table, metadata: Table | None, chosen: Mapping[str, str], dates: object
+) -> dict[str, str]:
+    """Add the metadata, whose dates come before any in the XML, and return the columns to use."""
+    xml_date = "date" if "date" in documents.columns else None
+    used = {"text": "text", "id": "id"}
+    if metadata is None:
+        if dates is True and not xml_date:
+            raise ValueError(f"{documents.name} has no dates: they need a metadata table.")
+        return used | (date_columns(documents, chosen, False) if dates else {})
+    xml_date = add_metadata(documents, metadata, chosen.get("id")).get("date")
+    if dates:
+        found = date_columns(metadata, chosen, dates is True and not xml_date)
+        # Only the column that names the files is not carried over; the ids stand for it.
+        used |= {role: name if name in documents.columns else "id" for role, name in found.items()}
+        if xml_date:
+            used["xml date" if "date" in used else "date"] = xml_date
+    return used
 
 
 def _assemble(

@@ -16,11 +16,17 @@ def settle_numbers(tokens: list[Token], short_form: ShortForm | None) -> None:
     """Turn years into Y and centuries into K, in place. Days and months are left as n."""
     _find_centuries(tokens)
     _find_short_years(tokens)
+    _complete_decades(tokens)
     for position in range(len(tokens) - 2):
         rest = shape(tokens[position:])
+        start, link, end = tokens[position : position + 3]
+        if re.match("Y[-x/]Y", rest) and "B" not in rest and not (start.negative or end.negative):
+            completed = start.value // 1000 * 1000 + end.value  # 1295-305
+            if len(end.text) == 3 and 0 < completed - start.value < 100:
+                end.value = completed
         # In "1245 - 3 March 1246" the 3 is a day.
-        if re.match(r"Y[-x/|]n(?!([-x/|]n)?M,?A?Y)", rest):
-            start, link, end = tokens[position : position + 3]
+        is_day = re.match(r"Y[-x/|]n([-x/|]n)?M,?A?Y|Y\|n[nM]", rest) and end.value <= 31
+        if re.match("Y[-x/|]n", rest) and not is_day:
             _complete_year(start, link, end, "B" in rest, short_form)
     _check_days_and_months(tokens)
 
@@ -54,7 +60,18 @@ def _find_short_years(tokens: list[Token]) -> None:
     if re.fullmatch(r"[(~<>A]*n(?:[(~<>AB]*[-x/|][(~<>A]*[nY])*[(~<>AB]*", symbols):
         long_year = symbols.find("Y")
         _relabel(tokens[:long_year] if long_year > 0 else tokens, "n", "n", "Y")
-    _relabel(tokens, "(?<![YK])An|(?<!Y[-x/|])n[AB]", "n", "Y")
+    _relabel(tokens, "(?<![YK])An|^Bn$|(?<!Y[-x/|])n[AB]", "n", "Y")
+
+
+def _complete_decades(tokens: list[Token]) -> None:
+    century = 0
+    for token in tokens:
+        if token.symbol == "D" and token.value < 100 and "B" not in shape(tokens):
+            if not century and "A" not in shape(tokens):
+                raise ValueError(f"the {token.text} need a century, AD or BC")
+            token.value += century  # 1210s-20s
+        elif token.symbol in "YD":
+            century = token.value // 100 * 100
 
 
 def _complete_year(
@@ -73,6 +90,8 @@ def _complete_year(
         rolled = completed + step
         near = rolled - start.value <= (_LONGEST_ROLLOVER if step == 100 else 1)
         year = rolled if completed < start.value and near else completed
+        if link.symbol == "|" and year < start.value:
+            raise ValueError(f"write the year {end.text} in full")
         if link.symbol in "-/" and step == 100 and 1 <= end.value <= 12:
             is_range = year > start.value and (
                 short_form == "range" or (link.symbol == "/" and year == start.value + 1)

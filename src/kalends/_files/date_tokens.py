@@ -21,17 +21,18 @@ _REWRITES = [
         (r"(?<=\d)[\[\]](?=\d)", ""),  # 94[8]
         (r"^<(.*)>$", r"\1"),
         (r"(?:^|(?<=[ ,;]))[a-h]\)(?= )", "|"),  # a) 772 b) 775
-        (r"^[(\[]?(?:\?|\.\.\.?) ?[-–/x×]", "<"),
+        (r"^[(\[]?(?:\?|\.\.\.?) ?[-–/x×]|^-/|^(?:to|until|till|bis)\b", "<"),
+        (r"^from (\d+)$", r">\1"),
         (r"(?:[-–/x×] ?(?:\?|\.\.\.?)|(?<=\d{4}) ?[-–]|(?<=\d)\+)[)\]]?$", ">"),
         (r"^(-?\d{3,4}|-\d\d?)\.\d+$|^(-?\d+)[.,]00?$|^(-?\d{3,4}),\d$", r"\1\2\3"),
         (r"(?<!\d)(\d{4})(?:0\d|1[0-2]|99)(?:[0-2]\d|3[01]|99)(?!\d)", r"\1 #"),
-        (rf"(?<!\d)(\d{{3,4}})([-/.])(?:{_MONTH}|00)\2(?:{_DAY}|00)(?!\d){_TIME}", r"\1 #"),
+        (rf"(?<!\d)(\d{{3,4}})([-–/.])(?:{_MONTH}|00)\2(?:{_DAY}|00)(?!\d){_TIME}", r"\1 #"),
         (
-            rf"(?<!\d)(?:{_DAY}([-/. ]) ?{_MONTH}|{_MONTH}([-/.]){_DAY})(?:\1|\2) ?"
+            rf"(?<!\d)(?:{_DAY}([-–/. ]) ?{_MONTH}|{_MONTH}([-/.]){_DAY})(?:\1|\2) ?"
             rf"(\d{{3,4}}(?!\d)|\d\d?{_ERA_FOLLOWS}){_TIME}",
             r"# \3",
         ),
-        (rf"(?<![\d/–-]){_DAY}[-/. ] ?{_ROMAN_MONTH}[-/. ] ?(\d{{3,4}})(?!\d)", r"# \1"),
+        (rf"(?<![\d/–-]){_DAY}(?! x )[-/. ] ?{_ROMAN_MONTH}[-/. ] ?(\d{{3,4}})(?!\d)", r"# \1"),
         (rf"(?<!\d)(\d{{3,4}}) (?!x ){_ROMAN_MONTH}(?: {_DAY})?$", r"\1 #"),
         (rf"(?<![\d/–-])(?:{_MONTH}[/.]|0[1-9]-)(\d{{4}})(?!\d)", r"# \1"),
         (rf"(?<!\d)({_DAY})[-/]([a-z]{{3,}})[-/](?=\d{{3}})", r"\1 \2 "),  # 12-Mar-1245
@@ -42,8 +43,10 @@ _REWRITES = [
         (r"(?<=[a-z])-(?=c\b|cent)|(?<=\bj)\.?-(?=c\b)", " "),
     ]
 ]
+# A thousands separator, or a letter where a scanner or a typist meant a digit.
+_GARBLED_YEAR = re.compile(r"^[12][.,' ]\d{3}(?!\d)|(?<![a-z])[adelioruy]\d")
 _TOKEN = re.compile(
-    r"(?P<decade>\d{2,3}0)(?:['’]?s|er(?: jahre)?)\b"
+    r"(?P<decade>\d{1,3}0)(?:['’]?s|er(?: jahre)?)\b"
     r"|(?P<ordinal>\d\d?)(?:st|nd|rd|th|er|re|eme|e|de|ste|o|a)\b"
     r"|(?P<number>\d+)|(?P<word>[a-z]+)|(?P<sign>\?\?|\.\.+|[^\s.?'’°])",
     re.ASCII,
@@ -77,7 +80,9 @@ def shape(tokens: list[Token]) -> str:
 
 def tokenize(label: str) -> list[Token]:
     """Return the tokens of a label in plain lower case. Any unknown word is a ValueError."""
-    if "#" in label or re.search(r"(?<![\d.,/-])[12][.,' ]\d{3}(?!\d)", label[:6]):
+    if "#" in label:
+        raise ValueError("'#' is not understood")
+    if _GARBLED_YEAR.search(label):
         raise ValueError("write the year in plain digits")
     for pattern, replacement in _REWRITES:
         label = pattern.sub(replacement, label)

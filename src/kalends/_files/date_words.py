@@ -12,12 +12,12 @@ import unicodedata
 _WORDS_BY_SYMBOL = {
     "~": """c ca cca cir circ circa circiter about around approx approximately abt um etwa gegen
         ungefahr vers environ env verso intorno hacia cerca omstreeks rond ok okolo kolem""",
-    "<": """before bef pre ante by until till not_after not_later_than no_later_than or_earlier
+    "<": """before bef pre ante by not_after not_later_than no_later_than or_earlier
         or_before in_or_before on_or_before vor nicht_nach spatestens oder_fruher avant
         au_plus_tard prima_del prima_di antes voor przed pred terminus_ante_quem taq""",
     ">": """after aft post since not_before not_earlier_than no_earlier_than or_later or_after
         in_or_after on_or_after nach nicht_vor fruhestens oder_spater apres au_plus_tot dopo
-        despues depois na po terminus_post_quem tpq""",
+        ab seit depuis despues depois na po terminus_post_quem tpq""",
     "B": """bc b_c bce b_c_e v_chr vor_chr vor_christus v_u_z av_j_c av_jc avant_j_c a_c ac a_de_c
         a_chr a_chr_n p_n_e""",
     "A": """ad a_d ce c_e anno_domini n_chr nach_chr nach_christus u_z ap_j_c apr_j_c ap_jc apr_jc
@@ -34,11 +34,12 @@ _WORDS_BY_SYMBOL = {
         lipca sierpien sierpnia wrzesien wrzesnia pazdziernik pazdziernika listopad listopada
         grudzien grudnia leden ledna unor unora brezen brezna duben dubna kveten kvetna cerven
         cervna cervenec cervence srpen srpna zari rijen rijna listopadu prosinec prosince""",
-    "x": "to through bis a au al hasta tot",
+    "x": "to until till through bis a au al hasta tot",
     "|": "or and oder und o u od bzw ou et e y en vel aut",
     "_": """the of in on from between year dated probably prob possibly perhaps anno am im den des
         der dem von zu zwischen jahr wohl wahrscheinlich vermutlich vielleicht le la l de du d
-        entre probablement il del dal di tra fra el ano tussen van inter die mens mense r
+        annee entre
+        probablement il del dal di tra fra el ano tussen van inter die mens mense r
         n_s n_st new_style monday tuesday wednesday thursday friday saturday sunday""",
 }
 # These may also be cut to their first three letters or more.

@@ -73,7 +73,11 @@ def _as_label(written: object) -> str:
         return f"{written.year:04}"
     if isinstance(written, numbers.Real) and not isinstance(written, numbers.Integral):
         return str(math.floor(written) if math.isfinite(written) else written)
-    return str(written)
+    label = str(written)
+    # A spreadsheet's ways with the number 1245: "1,245" and "1.245E+03".
+    if re.fullmatch(r"[12],\d{3}|-?\d\.\d+[eE]\+0\d", label, re.ASCII):
+        return _as_label(float(label.replace(",", "")))
+    return label
 
 
 def _usual_short_form(labels: Iterable[str]) -> ShortForm | None:
@@ -93,7 +97,8 @@ def _parse(written: str, reigns: Reigns | None, short_form: ShortForm | None) ->
             f"Cannot read the date {written[:40]!r}...: "
             f"it has more than {MAX_DATE_LENGTH} characters."
         )
-    label = " ".join(plain(written).split())
+    # Only its capital tells the October of "12 X 1245" from the range "12 x 1245".
+    label = " ".join(plain(re.sub(r"\b(\d\d?) X (?=\d{4})", r"\1.x.", written)).split())
     if UNDATED.fullmatch(re.sub(r"[-–—\s.?/()\[\]]|^#(?=n/a)|(?<=9\.)0$", "", label)):
         return None, None
     try:

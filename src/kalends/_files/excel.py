@@ -10,13 +10,9 @@ from typing import Any
 
 from .columns import listing
 from .grids import MAX_COLUMNS, find_header, table_from_grid
-from .table import Table, import_extra
+from .table import MAX_CELLS, Table, check_expansion, import_extra
 
-# Real workbooks unpack to about ten times their size.
-MAX_EXPANSION = 200
-_ALWAYS_UNPACKED_BYTES = 20_000_000
 _MAX_ROWS = 1_048_576
-_MAX_CELLS = 50_000_000
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 
 Grid = list[list[Any]]
@@ -26,7 +22,8 @@ def read_excel(path: Path, known: Collection[str], sheet: str | None) -> Table:
     """Read the named sheet, or the one that looks most like a corpus."""
     openpyxl = import_extra("openpyxl", "Excel files")
     try:
-        _check_expansion(path)
+        with zipfile.ZipFile(path) as archive:
+            check_expansion(path, sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it would drop on saving.
             warnings.simplefilter("ignore", UserWarning)
@@ -52,13 +49,6 @@ def read_excel(path: Path, known: Collection[str], sheet: str | None) -> Table:
     return table_from_grid(path.name, grids[found[0]], known, delimited=False)
 
 
-def _check_expansion(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > max(_ALWAYS_UNPACKED_BYTES, MAX_EXPANSION * path.stat().st_size):
-        raise ValueError(f"it unpacks to more than {MAX_EXPANSION} times its size")
-
-
 def _read_sheets(openpyxl: Any, path: Path, *, computed: bool) -> tuple[dict[str, Grid], bool]:
     """Return each sheet's cells, and whether any holds a formula."""
     grids: dict[str, Grid] = {}
@@ -69,8 +59,8 @@ def _read_sheets(openpyxl: Any, path: Path, *, computed: bool) -> tuple[dict[str
             grid = grids[sheet.title] = []
             for row in sheet.iter_rows():
                 n_cells += len(row)
-                if len(grid) >= _MAX_ROWS or n_cells > _MAX_CELLS:
-                    raise ValueError(f"it has over {_MAX_ROWS:,} rows or {_MAX_CELLS:,} cells")
+                if len(grid) >= _MAX_ROWS or n_cells > MAX_CELLS:
+                    raise ValueError(f"it has over {_MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
                 formulas = formulas or any(cell.data_type == "f" for cell in row)
                 values = [_value(cell) for cell in row]
                 while values and values[-1] is None:

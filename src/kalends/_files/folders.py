@@ -103,7 +103,7 @@ def find_metadata(folder: Path) -> Path | None:
 
 
 def add_metadata(documents: Table, metadata: Table, key: str | None) -> dict[str, str]:
-    """Add the metadata's columns to the documents, and return the name each has there."""
+    """Add the metadata's columns to the documents, and return their own columns' new names."""
     key = (
         named_column(metadata.columns, key, metadata.name)
         if key
@@ -123,14 +123,16 @@ def add_metadata(documents: Table, metadata: Table, key: str | None) -> dict[str
             documents.places[n] = f"{metadata.places[rows[n]]} ({place})"
         else:
             documents.problems.append(Problem("metadata", place, f"Not in {metadata.name}."))
-    others = [name for name in metadata.columns if name != key]
-    names = dict(zip(others, distinct_names(others, list(documents.columns)), strict=True))
-    for old, new in names.items():
-        cells = metadata.columns[old]
-        documents.columns[new] = [
-            cells[rows[n]] if n in rows else None for n in range(len(documents.places))
-        ]
-    return names
+    # The user's own names win over those made up here, so that "author" means theirs.
+    ours = {name: documents.columns.pop(name) for name in list(documents.columns)[2:]}
+    theirs = [name for name in metadata.columns if name != key]
+    names = distinct_names([*theirs, *ours], list(documents.columns))
+    spread = [
+        [cells[rows[n]] if n in rows else None for n in range(len(documents.places))]
+        for cells in map(metadata.columns.__getitem__, theirs)
+    ]
+    documents.columns.update(zip(names, [*spread, *ours.values()], strict=True))
+    return dict(zip(ours, names[len(theirs) :], strict=True))
 
 
 def _file_key(name: str) -> str:

@@ -22,7 +22,7 @@ def find_header(rows: Iterable[Sequence[Any]], known: Collection[str]) -> tuple[
     for index, row in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
         cells = [cell_text(cell) for cell in row if not _is_empty(cell)]
         n_known = len({column_key(c) for c in cells if len(c) <= _LONGEST_HEADING} & set(known))
-        if n_known > best[0] or (n_known == best[0] == 0 and len(cells) > best[1]):
+        if (n_known, len(cells)) > best[:2]:
             best = (n_known, len(cells), index)
     return best
 

@@ -8,17 +8,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
+MAX_CELLS = 50_000_000
+# Real workbooks unpack to about ten times their size.
+MAX_EXPANSION = 200
+_ALWAYS_UNPACKED_BYTES = 20_000_000
 # Left to choose among all code pages, detectors misread Windows-1252 files with few accents.
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1252",
-    "cp1251",
-    "cp1253",
-]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -74,7 +69,7 @@ def read_text(path: Path, encoding: str | None) -> str:
         or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     )
     if encoding is None:
-        raise ValueError(f"{path.name} is not a text file.")
+        raise ValueError(f"{path.name} is not text, or needs the encoding option.")
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError):
@@ -82,6 +77,12 @@ def read_text(path: Path, encoding: str | None) -> str:
             f"{path.name} cannot be read as {encoding}; name its encoding with the encoding option."
         ) from None
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_expansion(path: Path, unpacked_bytes: int) -> None:
+    """Refuse a compressed file that would unpack out of all proportion."""
+    if unpacked_bytes > max(_ALWAYS_UNPACKED_BYTES, MAX_EXPANSION * path.stat().st_size):
+        raise ValueError(f"it unpacks to more than {MAX_EXPANSION} times its size")
 
 
 def cell_text(cell: object) -> str:

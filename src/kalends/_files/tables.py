@@ -6,11 +6,10 @@ from pathlib import Path
 
 from .delimited import read_delimited
 from .excel import read_excel
-from .table import Table, distinct_names, import_extra, read_text
+from .table import MAX_CELLS, Table, check_expansion, distinct_names, import_extra, read_text
 
 JSON_LINES = (".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".parquet", *JSON_LINES)
-_MAX_PARQUET_CELLS = 200_000_000
 
 
 def read_table(
@@ -52,8 +51,10 @@ def _read_parquet(path: Path) -> Table:
     with path.open("rb") as file:
         try:
             stored = parquet.ParquetFile(file)
-            if stored.metadata.num_rows * stored.metadata.num_columns > _MAX_PARQUET_CELLS:
-                raise ValueError(f"it has more than {_MAX_PARQUET_CELLS:,} cells")
+            if stored.metadata.num_rows * stored.metadata.num_columns > MAX_CELLS:
+                raise ValueError(f"it has more than {MAX_CELLS:,} cells")
+            groups = map(stored.metadata.row_group, range(stored.num_row_groups))
+            check_expansion(path, sum(group.total_byte_size for group in groups))
             data = stored.read()
             columns = [column.to_pylist() for column in data.columns]
         except (ValueError, OSError, OverflowError, NotImplementedError) as error:

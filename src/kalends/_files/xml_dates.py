@@ -2,7 +2,7 @@
 
 import re
 
-from .xml_text import Element
+from .xml_text import HEADING_DATELINE, Element
 
 # In order of trust. The dates of the file, of its revisions and of the printed edition are in none.
 _IN_HEADER = (
@@ -18,6 +18,7 @@ _IN_TEXT = (
     "front//dateline//date",
     "front//dateline",
     "body//dateline//date[not(ancestor::note)][@when or @notBefore or @notAfter or @from or @to]",
+    f"body//dateline[{HEADING_DATELINE}]",
 )
 _CALENDAR_DATE = re.compile(r"(-?\d{1,4})(?:-\d\d(?:-\d\d(?:T.*)?)?)?|(-?\d{3,4})\d{4}")
 

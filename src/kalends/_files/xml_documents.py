@@ -13,6 +13,13 @@ _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _EDITION = "div[@type='edition' or @type='transcription']"
 
 
+class _NothingExternal(etree.Resolver):
+    """Answer every request for another file with an empty one."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        return self.resolve_string(" ", context)
+
+
 def read_xml(path: Path, name: str) -> list[dict[str, str]]:
     """Return the id, text and date of each document. A file's only document is called `name`."""
     root = _parse(path)
@@ -46,6 +53,8 @@ def _parse(path: Path) -> Element:
         remove_pis=True,
         collect_ids=False,
     )
+    # collect_ids=False forgives repeated ids, but has the side effect of loading external DTDs.
+    parser.resolvers.add(_NothingExternal())
     data = path.read_bytes()
     if not data.strip():
         raise ValueError(f"{path.name} is empty.")

@@ -20,12 +20,17 @@ _EDITORS_DIVISIONS = word_list(
 )
 _BLOCKS = word_list(
     """div div1 div2 div3 div4 div5 div6 div7 p pTenor ab l lg item label cell row sp speaker opener
-    closer salute signed dateline postscript trailer addrLine s gap space line tenor"""
+    closer salute signed dateline postscript trailer addrLine s space line tenor"""
+)
+#: Whether a dateline stands above the text as its heading, and so is the editor's.
+HEADING_DATELINE = (
+    "(parent::div or parent::body) and not(preceding-sibling::*[self::p or self::ab][1])"
 )
 _BREAKS = frozenset(["lb", "pb", "cb", "gb", "milestone"])
 _READINGS = ("expan", "ex", "corr", "reg")
-# XML cannot contain this character, so it is free to mark where a word goes on.
-_JOIN = "\0"
+# XML cannot contain these characters, so they are free to serve as marks.
+_JOIN, _LINE_END, _GAP = "\0", "\1", "\2"
+_WORD_GOES_ON = re.compile(rf"(?:(?<=\w)[-‐¬\xad] ?[{_JOIN}{_LINE_END}]| ?{_JOIN})[ {_LINE_END}]*")
 # The Heidelberg database follows a corrected word with "#another notation#THE STONE'S LETTERS".
 _OTHER_NOTATIONS = re.compile(r"#[^\s#]+#[^\s#]+")
 
@@ -33,9 +38,9 @@ _OTHER_NOTATIONS = re.compile(r"#[^\s#]+#[^\s#]+")
 def own_words(parts: list[Element]) -> str:
     """Return the text of these elements, with single spaces and without the editor's words."""
     text = " ".join("".join(_content(part)) for part in parts)
-    pieces = [" ".join(piece.split()) for piece in text.split(_JOIN)]
-    joined = "".join(piece.rstrip("-‐¬\xad ") for piece in pieces[:-1]) + pieces[-1]
-    return _OTHER_NOTATIONS.sub("", joined)
+    text = _WORD_GOES_ON.sub("", " ".join(text.split()))
+    text = _OTHER_NOTATIONS.sub("", text.replace(_LINE_END, " ").replace(_GAP, " "))
+    return " ".join(text.split())
 
 
 def _content(element: Element) -> Iterator[str]:
@@ -51,10 +56,11 @@ def _content(element: Element) -> Iterator[str]:
 def _rendering(element: Element) -> Iterator[str]:
     tag = element.tag
     if tag in _BREAKS:
-        if element.get("break") == "no" or element.get("type") in ("inWord", "worddiv"):
-            yield _JOIN
-        elif tag != "milestone" or element.get("break") == "yes":
-            yield " "
+        in_word = element.getparent().tag == "w" or element.get("type") in ("inWord", "worddiv")
+        breaks = element.get("break", "no" if in_word else "maybe")
+        yield {"no": _JOIN, "yes": " "}.get(breaks, "" if tag == "milestone" else _LINE_END)
+    elif tag == "gap":
+        yield _GAP
     elif _is_left_out(element):
         yield " " if tag in ("head", "div") else ""
     elif tag in ("choice", "app", "subst"):
@@ -76,6 +82,8 @@ def _is_left_out(element: Element) -> bool:
     if tag == "del":
         # EpiDoc prints words erased later, such as a disgraced emperor's name, as part of the text.
         return bool(element.get("rend") != "erasure")
+    if tag == "dateline":
+        return bool(element.xpath(HEADING_DATELINE))
     if tag == "ref":
         return "note" in element.get("type", "").lower()
     if tag.startswith("div") and tag != "divNote":

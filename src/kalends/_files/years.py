@@ -36,31 +36,36 @@ def load_reigns(reigns: ReignTable | os.PathLike[str] | None) -> Reigns | None:
 def read_years(
     table: Table, used: Mapping[str, str], reigns: Reigns | None
 ) -> list[Span | Problem]:
-    """Return each row's years. The earliest and latest come first; the date serves without them."""
-    blank = [None] * len(table.places)
-    cells = [table.columns[used[r]] if r in used else blank for r in ("earliest", "latest", "date")]
-    parsed = [parse_column(column, reigns) for column in cells]
-    years: list[Span | Problem] = []
-    for row, (first, last, single) in enumerate(zip(*parsed, strict=True)):
-        place = table.places[row]
-        if isinstance(first, ValueError):
-            years.append(Problem("date", place, str(first), cells[0][row]))
-        elif isinstance(last, ValueError):
-            years.append(Problem("date", place, str(last), cells[1][row]))
-        elif first == last == _UNDATED:
-            years.append(
-                Problem("date", place, str(single), cells[2][row])
-                if isinstance(single, ValueError)
-                else single
+    """Return each row's years, from its earliest and latest or, without those, from its date."""
+
+    def read(role: str) -> list[Span | Problem]:
+        if role not in used:
+            return [_UNDATED] * len(table.places)
+        cells = table.columns[used[role]]
+        return [
+            Problem("date", place, str(span), cell) if isinstance(span, ValueError) else span
+            for place, cell, span in zip(
+                table.places, cells, parse_column(cells, reigns), strict=True
             )
-        elif _is_range(first[0], last[1]):
-            years.append((first[0], last[1]))
-        else:
-            pair = cells[0][row], cells[1][row]
-            message = "Cannot read the dates {!r} to {!r}: the range runs backwards or has no end."
-            years.append(Problem("date", place, message.format(*map(cell_text, pair)), pair))
+        ]
+
+    years = list(map(_between, table.places, read("earliest"), read("latest")))
+    for role in ("date", "xml date"):
+        years = [
+            new if old == _UNDATED else old for old, new in zip(years, read(role), strict=True)
+        ]
     return years
 
 
-def _is_range(first: int | None, last: int | None) -> bool:
-    return first != last if first is None or last is None else first <= last
+def _between(place: str, earliest: Span | Problem, latest: Span | Problem) -> Span | Problem:
+    if isinstance(earliest, Problem) or earliest == latest:
+        return earliest
+    if isinstance(latest, Problem):
+        return latest
+    first, last = earliest[0], latest[1]
+    if first is None and last is None:
+        return Problem("date", place, "The earliest and the latest date are both open.")
+    if first is not None and last is not None and first > last:
+        message = f"The range runs backwards, from {first} to {last}."
+        return Problem("date", place, message, (first, last))
+    return first, last
