@@ -1,24 +1,17 @@
 #include "counters.h"
 
-enum { MOST_PLANES = 16, FEWEST_TO_COMPRESS = 7 };
-
-/* One of the query's shingles that has listed documents. */
-struct kl_list {
-    const uint32_t *singles, *pairs, *end;
-    int32_t count, levels;
-    double weight;
-};
+enum { MOST_PLANES = 16, FEWEST_TO_COMPRESS = 7, PENDING = 1024 };
 
 void kl_counters_init(kl_counters *counters, const kl_postings *postings, const kl_measure *measure,
                       double largest_norm, size_t longest_query, kl_arena *arena) {
     size_t width = kl_postings_width(postings);
     size_t n_bitmaps = kl_start_bitmap(*kl_postings_starts(postings, postings->n_columns));
+    size_t most_layers = KL_MIN(KL_MOST_LEVELS, n_bitmaps) * longest_query + MOST_PLANES;
     *counters =
         (kl_counters){.postings = postings, .measure = measure, .largest_norm = largest_norm};
     counters->values = kl_arena_take(arena, width, sizeof(double));
-    counters->lists = kl_arena_take(arena, longest_query + 1, sizeof(kl_list));
-    counters->layers = kl_arena_take(
-        arena, KL_MIN(KL_MOST_LEVELS, n_bitmaps) * longest_query + MOST_PLANES, sizeof(kl_layer));
+    counters->places = kl_arena_take(arena, 4 * (longest_query + 1), sizeof(uint32_t));
+    counters->layers = kl_arena_take(arena, most_layers, sizeof(kl_layer));
     counters->planes = kl_arena_take(arena, (MOST_PLANES + 2) * (width / 32), sizeof(uint32_t));
 }
 
@@ -48,68 +41,141 @@ static size_t compress_layers(kl_counters *counters, size_t n_layers) {
     return n_others + n_planes;
 }
 
-KL_INLINE void add_at(void *values, bool narrow, uint32_t position, double amount) {
-    if (narrow)
-        ((uint16_t *)values)[position] += (uint16_t)(int64_t)amount;
-    else
-        ((double *)values)[position] += amount;
+/* The places in the query of shingles with each kind of postings. A loop over one kind runs
+ * without the branches that make a short list cost more than its entries. */
+typedef struct {
+    uint32_t *places;
+    size_t count;
+} selection;
+
+KL_INLINE void select_if(selection *chosen, uint32_t place, bool wanted) {
+    chosen->places[chosen->count] = place;
+    chosen->count += wanted;
 }
 
-KL_INLINE void add_lists(const kl_counters *counters, size_t n_lists, bool narrow) {
-    const kl_measure measure = *counters->measure;
+/* One shingle of the query. */
+typedef struct {
+    kl_column column;
+    int32_t count;
+    double weight;
+} term;
+
+KL_INLINE term term_at(const kl_postings *postings, const kl_measure *measure, kl_row query,
+                       uint32_t place) {
+    int32_t column = query.columns[place];
+    return (term){kl_postings_column(postings, (size_t)column), kl_row_count(query, place),
+                  kl_measure_weight(measure, column)};
+}
+
+/* What a document gains from having the shingle `more` times and not just `fewer`. */
+KL_INLINE double gain_of(const kl_measure *measure, term t, int32_t fewer, int32_t more,
+                         bool narrow) {
+    if (narrow)
+        return (double)(kl_whole_term(measure->metric, t.count, more) -
+                        kl_whole_term(measure->metric, t.count, fewer));
+    return kl_measure_term(measure, t.count, more, t.weight) -
+           kl_measure_term(measure, t.count, fewer, t.weight);
+}
+
+KL_INLINE void add_at(void *values, uint32_t position, double gain, bool narrow) {
+    if (narrow)
+        ((uint16_t *)values)[position] += (uint16_t)(int64_t)gain;
+    else
+        ((double *)values)[position] += gain;
+}
+
+/* Short lists are copied end to end, a fixed length at a time, and added in one loop. */
+typedef struct {
+    uint32_t positions[PENDING + KL_LIST_PADDING];
+    uint16_t narrow[PENDING + KL_LIST_PADDING];
+    double wide[PENDING + KL_LIST_PADDING];
+} pending;
+
+KL_INLINE void add_pending(void *values, const pending *p, size_t n, bool narrow) {
+    for (size_t i = 0; i < n; i++)
+        add_at(values, p->positions[i], narrow ? p->narrow[i] : p->wide[i], narrow);
+}
+
+/* Constant arguments let the compiler drop what a metric does not use. */
+KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, bool narrow) {
+    kl_postings postings = *counters->postings;
+    kl_measure measure = *counters->measure;
+    postings.counted = counted;
+    query.counts = counted ? query.counts : NULL;
+    measure.weights = narrow ? NULL : measure.weights;
     void *values = counters->values;
-    for (size_t i = 0; i < n_lists; i++) {
-        const kl_list list = counters->lists[i];
-        double given = kl_measure_term(&measure, list.count, list.levels, list.weight);
-        if (list.singles < list.pairs) {
-            double gain =
-                kl_measure_term(&measure, list.count, list.levels + 1, list.weight) - given;
-            for (const uint32_t *at = list.singles; at < list.pairs; at++)
-                add_at(values, narrow, *at, gain);
+    size_t room = query.size + 1, stride = kl_postings_width(&postings) / 32;
+    selection known = {counters->places, 0}, mapped = {known.places + room, 0};
+    selection listed = {mapped.places + room, 0}, paired = {listed.places + room, 0};
+
+    for (uint32_t place = 0; place < query.size; place++) {
+        uint32_t column = (uint32_t)query.columns[place];
+        kl_prefetch(kl_postings_starts(&postings, KL_MIN(column, postings.n_columns)));
+        select_if(&known, place, column < postings.n_columns);
+    }
+    for (const uint32_t *place = known.places; place < known.places + known.count; place++) {
+        kl_column column = kl_postings_column(&postings, (size_t)query.columns[*place]);
+        kl_prefetch(column.singles);
+        select_if(&mapped, *place, column.levels > 0);
+        select_if(&listed, *place, column.singles < column.pairs);
+        if (counted) select_if(&paired, *place, column.pairs < column.end);
+    }
+
+    size_t n_layers = 0;
+    for (size_t i = 0; i < mapped.count; i++) {
+        term t = term_at(&postings, &measure, query, mapped.places[i]);
+        for (int32_t level = 0; level < (counted ? t.column.levels : 1); level++) {
+            double gain = gain_of(&measure, t, level, level + 1, narrow);
+            counters->layers[n_layers] =
+                (kl_layer){t.column.bitmaps + (size_t)level * stride, gain};
+            n_layers += gain != 0;
         }
-        for (const uint32_t *at = list.pairs; at < list.end; at += 2)
-            add_at(values, narrow, at[0],
-                   kl_measure_term(&measure, list.count, (int32_t)at[1], list.weight) - given);
+    }
+    n_layers = compress_layers(counters, n_layers);
+    counters->kernels->fill(counters->layers, n_layers, 32 * stride, values);
+
+    pending p;
+    size_t n_pending = 0;
+    for (size_t i = 0; i < listed.count; i++) {
+        term t = term_at(&postings, &measure, query, listed.places[i]);
+        int32_t levels = counted ? t.column.levels : 0;
+        double gain = gain_of(&measure, t, levels, levels + 1, narrow);
+        size_t length = (size_t)(t.column.pairs - t.column.singles);
+        if (length > KL_LIST_PADDING) {
+            for (size_t j = 0; j < length; j++) add_at(values, t.column.singles[j], gain, narrow);
+            continue;
+        }
+        memcpy(p.positions + n_pending, t.column.singles, KL_LIST_PADDING * sizeof(uint32_t));
+        for (size_t j = 0; j < KL_LIST_PADDING; j++)
+            if (narrow)
+                p.narrow[n_pending + j] = (uint16_t)(int64_t)gain;
+            else
+                p.wide[n_pending + j] = gain;
+        n_pending += length;
+        if (n_pending > PENDING) add_pending(values, &p, n_pending, narrow), n_pending = 0;
+    }
+    add_pending(values, &p, n_pending, narrow);
+
+    for (size_t i = 0; i < paired.count; i++) {
+        term t = term_at(&postings, &measure, query, paired.places[i]);
+        for (const uint32_t *at = t.column.pairs; at < t.column.end; at += 2)
+            add_at(values, at[0], gain_of(&measure, t, t.column.levels, (int32_t)at[1], narrow),
+                   narrow);
     }
 }
 
 void kl_counters_sum(kl_counters *counters, kl_row query, double query_norm) {
-    const kl_postings postings = *counters->postings;
-    const kl_measure measure = *counters->measure;
     /* No sum passes the query's norm or, for products, the Cauchy-Schwarz bound. */
-    bool products = postings.counted && measure.metric != KL_OVERLAP;
+    bool counted = counters->postings->counted;
+    bool products = counted && counters->measure->metric != KL_OVERLAP;
     double bound = products ? sqrt(query_norm * counters->largest_norm) : query_norm;
-    counters->narrow = kl_measure_is_whole(&measure) && bound < UINT16_MAX;
+    counters->narrow = kl_measure_is_whole(counters->measure) && bound < UINT16_MAX;
     counters->kernels =
         counters->narrow ? &kl_kernels_active()->narrow : &kl_kernels_active()->wide;
-
-    for (size_t i = 0; i < query.size; i++)
-        kl_prefetch(
-            kl_postings_starts(&postings, KL_MIN((uint32_t)query.columns[i], postings.n_columns)));
-    size_t n_lists = 0, n_layers = 0;
-    for (size_t i = 0; i < query.size; i++) {
-        if ((uint32_t)query.columns[i] >= postings.n_columns) continue;
-        kl_column column = kl_postings_column(&postings, (size_t)query.columns[i]);
-        int32_t count = kl_row_count(query, i);
-        double weight = kl_measure_weight(&measure, query.columns[i]), given = 0;
-        for (int32_t level = 0; level < column.levels; level++) {
-            double total = kl_measure_term(&measure, count, level + 1, weight);
-            const uint32_t *bits =
-                column.bitmaps + (size_t)level * (kl_postings_width(&postings) / 32);
-            counters->layers[n_layers] = (kl_layer){bits, total - given};
-            n_layers += total != given;
-            given = total;
-        }
-        kl_prefetch(column.singles);
-        counters->lists[n_lists] =
-            (kl_list){column.singles, column.pairs, column.end, count, column.levels, weight};
-        n_lists += column.singles < column.end;
-    }
-    n_layers = compress_layers(counters, n_layers);
-    counters->kernels->fill(counters->layers, n_layers, kl_postings_width(&postings),
-                            counters->values);
-    if (counters->narrow)
-        add_lists(counters, n_lists, true);
+    if (!counters->narrow)
+        sum(counters, query, counted, false);
+    else if (counted)
+        sum(counters, query, true, true);
     else
-        add_lists(counters, n_lists, false);
+        sum(counters, query, false, true);
 }

@@ -5,8 +5,6 @@
 #include "kernels.h"
 #include "postings.h"
 
-typedef struct kl_list kl_list;
-
 typedef struct {
     const kl_postings *postings;
     const kl_measure *measure;
@@ -14,7 +12,7 @@ typedef struct {
     void *values; /* by position */
     bool narrow;  /* whether this query's values are uint16_t, not double */
     const kl_counter_kernels *kernels;
-    kl_list *lists;
+    uint32_t *places;
     kl_layer *layers;
     uint32_t *planes;
 } kl_counters;

@@ -10,8 +10,8 @@ typedef struct {
     kl_counters counters;
     kl_probe probe;
     kl_nearest nearest;
-    double *peaks, *bounds; /* by block: the highest counter, and the least distance possible */
-    uint32_t *blocks;
+    double *peaks, *bounds; /* by block: the highest counter, and the most similarity possible */
+    int64_t *promising;
 } search;
 
 static void search_init(search *s, const kl_corpus *corpus, const kl_queries *queries,
@@ -49,17 +49,9 @@ KL_INLINE void offer(search *s, size_t block, uint64_t bits) {
 }
 
 /* Draw the limit in before the scan, by trying the peaks of some of the most promising blocks. */
-static void guess_limit(search *s) {
-    size_t n_lanes = s->nearest.wanted + s->nearest.wanted / 2 + 1;
-    if (n_lanes > s->n_blocks) return;
+static void guess_limit(search *s, size_t n_lanes) {
     for (size_t lane = 0; lane < n_lanes; lane++) {
-        size_t best = lane;
-        uint64_t least = UINT64_MAX;
-        for (size_t block = lane; block < s->n_blocks; block += n_lanes) {
-            uint64_t bound = kl_load64(s->bounds + block);
-            best = bound < least ? block : best;
-            least = KL_MIN(bound, least);
-        }
+        size_t best = (size_t)s->promising[lane];
         if (!(s->peaks[best] > 0)) continue;
         uint64_t bits = s->counters.kernels->reaching(s->counters.values, best, s->peaks[best]);
         offer(s, best, bits & (0 - bits));
@@ -76,19 +68,21 @@ static void offer_indexed(search *s) {
     s->counters.kernels->peaks(s->counters.values, s->n_blocks, s->peaks);
     kl_kernels_active()->distances(metric, s->peaks, s->query_norm, corpus->least_norms,
                                    s->n_blocks, s->bounds);
-    guess_limit(s);
-    size_t n_open = 0;
-    double limit = KL_MIN(s->nearest.limit.distance, 1 - 0x1p-53);
-    for (size_t block = 0; block < s->n_blocks; block++) {
-        s->blocks[n_open] = (uint32_t)block;
-        n_open += s->bounds[block] <= limit;
-    }
-    for (size_t i = 0; i < n_open; i++) {
-        size_t block = s->blocks[i];
-        double needed = kl_shared_needed(metric, s->nearest.limit.distance, s->query_norm,
-                                         corpus->least_norms[block]);
-        offer(s, block,
-              s->counters.kernels->reaching(s->counters.values, block, KL_MAX(needed, 0x1p-100)));
+    size_t n_lanes = (s->nearest.wanted * 3 / 2 + 8) / 8 * 8;
+    n_lanes = n_lanes > s->n_blocks ? 0 : n_lanes;
+    kl_kernels_active()->survey(s->bounds, s->n_blocks, n_lanes, s->promising);
+    guess_limit(s, n_lanes);
+    for (size_t group = 0; group * KL_BLOCK < s->n_blocks; group++) {
+        double least = KL_MAX(1 - s->nearest.limit.distance, 0x1p-100);
+        for (uint64_t open = kl_kernels_active()->wide.reaching(s->bounds, group, least); open;
+             open &= open - 1) {
+            size_t block = group * KL_BLOCK + (size_t)kl_lowest_bit(open);
+            double needed = kl_shared_needed(metric, s->nearest.limit.distance, s->query_norm,
+                                             corpus->least_norms[block]);
+            offer(
+                s, block,
+                s->counters.kernels->reaching(s->counters.values, block, KL_MAX(needed, 0x1p-100)));
+        }
     }
 }
 
@@ -111,10 +105,11 @@ kl_status kl_exact_search(const kl_corpus *corpus, const kl_queries *queries, si
     search_init(&s, corpus, queries, &arena);
     kl_nearest_init(&s.nearest, wanted, &arena);
     s.peaks = kl_arena_take(&arena, s.n_blocks, sizeof *s.peaks);
-    s.bounds = kl_arena_take(&arena, s.n_blocks, sizeof *s.bounds);
-    s.blocks = kl_arena_take(&arena, s.n_blocks, sizeof *s.blocks);
+    s.bounds = kl_arena_take(&arena, s.n_blocks + KL_BLOCK, sizeof *s.bounds);
+    s.promising = kl_arena_take(&arena, s.n_blocks, sizeof *s.promising);
     bool *taken = kl_arena_take(&arena, corpus->rows.n_rows, sizeof *taken);
     if (arena.failed) return kl_arena_release(&arena);
+    memset(s.bounds + s.n_blocks, 0, KL_BLOCK * sizeof *s.bounds);
     memset(taken, 0, corpus->rows.n_rows * sizeof *taken);
 
     size_t query = 0, written = 0;

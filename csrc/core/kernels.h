@@ -43,6 +43,9 @@ typedef struct {
     /* `out` may be `shared`. */
     void (*distances)(kl_metric metric, const double *shared, double query_norm,
                       const double *norms, size_t n, double *out);
+    /* Turn distances into similarities, in place. Deal them out to `n_lanes` lanes, a multiple of
+     * 8 like n, and give the place of about the highest in each. */
+    void (*survey)(double *distances, size_t n, size_t n_lanes, int64_t *best);
     /* MinHash (Broder 1997). The signature of no hashes is UINT32_MAX throughout. */
     void (*sign)(const kl_permutations *permutations, const uint32_t *hashes, size_t n,
                  uint32_t *signature);

@@ -51,6 +51,20 @@ KERNEL void distances(kl_metric metric, const double *shared, double query_norm,
     if (metric == KL_OVERLAP) distances_under(KL_OVERLAP, shared, query_norm, norms, n, out);
 }
 
+KERNEL void survey(double *restrict values, size_t n, size_t n_lanes, int64_t *restrict best) {
+    for (size_t i = 0; i < n; i++) values[i] = 1 - values[i];
+    for (size_t lane = 0; lane < n_lanes; lane += 8) {
+        /* With its place in its low bits, the highest number says where it stood. */
+        int64_t highest[8] = {0};
+        for (size_t first = lane; first < n; first += n_lanes)
+            for (size_t i = 0; i < 8; i++) {
+                int64_t key = (int64_t)((kl_load64(values + first + i) >> 32 << 32) | (first + i));
+                highest[i] = KL_MAX(highest[i], key);
+            }
+        for (size_t i = 0; i < 8; i++) best[lane + i] = highest[i] & UINT32_MAX;
+    }
+}
+
 KERNEL void sign(const kl_permutations *permutations, const uint32_t *hashes, size_t n,
                  uint32_t *signature) {
     enum { GROUP = KL_PERMUTATION_GROUP, BATCH = 1024 };
@@ -81,4 +95,5 @@ KERNEL void sign(const kl_permutations *permutations, const uint32_t *hashes, si
      add_eight,                                    \
      widen,                                        \
      distances,                                    \
+     survey,                                       \
      sign}

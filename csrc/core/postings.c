@@ -69,7 +69,7 @@ kl_status kl_postings_plan(kl_postings *postings, const kl_rows *rows, const int
     uint64_t bitmap_words = n_bitmaps * (kl_postings_width(postings) / 32);
     for (size_t i = 0; i <= postings->n_columns << postings->counted; i++)
         postings->starts[i] += bitmap_words * NEXT_WORD;
-    postings->n_words = bitmap_words + n_listed;
+    postings->n_words = bitmap_words + n_listed + KL_LIST_PADDING;
     return kl_arena_release(&arena);
 }
 
@@ -115,7 +115,7 @@ void kl_postings_fill(kl_postings *postings, const kl_rows *rows, const int32_t 
 kl_status kl_postings_check(const kl_postings *postings, int32_t highest_count) {
     size_t n_lists = postings->n_columns << postings->counted;
     const uint64_t *starts = postings->starts;
-    bool sound = kl_start_word(starts[n_lists]) == postings->n_words &&
+    bool sound = kl_start_word(starts[n_lists]) + KL_LIST_PADDING == postings->n_words &&
                  kl_start_bitmap(starts[n_lists]) * (kl_postings_width(postings) / 32) ==
                      kl_start_word(starts[0]);
     for (size_t i = 0; i < n_lists; i++)

@@ -158,6 +158,7 @@ class Snapshot(Fields):
             all(isinstance(getattr(self, name), kind) for name, kind in parts.items())
             and isinstance(self.inverted, InvertedIndex | None)
             and isinstance(self.approximation, Approximation | None)
+            and (self.inverted is None or self.inverted.counted == self.measure.counted)
             and self.removed is None
             and not self.n_changed
             and (self.rows.counts is not None) == self.measure.counted
