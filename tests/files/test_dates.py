@@ -32,6 +32,8 @@ READABLE = {
     (1201, 1202): "1201/02",
     (1240, 1249): "1240s; the 1240's; 1240er Jahre",
     (1210, 1229): "1210s-20s; 1210s-1220s",
+    (101, 300): "II-III d.C.; 2nd-3rd c. AD",
+    (1190, 1210): "n.d. [c. 1200]; undated, c. 1200",
     (-59, -50): "50s BC",
     (1200, 1299): "1200s",
     (
@@ -79,7 +81,7 @@ UNREADABLE = """1201-12; 1 Henry IV; 1250-1240; 1250-40; 50-100 BC; 0; 12/03/45;
     8(?) 02 09; 13th; xiii; AH 650; 100 BC - 50; 1245 46; 1245-13-45; p. 245; True; inf; 1e3;
     half of the 13th century; before 1230 - after 1240; after 1240, before 1230; century;
     not 1245; #REF!; 14th-13th century; 1245 BC AD; 12 45; 1245-03-45; 1230-40-20;
-    l245; 12o5; 12a5; the 60s; 1245 or 12"""
+    l245; 12o5; 12a5; the 60s; 1230.1240; 1245 or 12"""
 
 
 def labels(text):

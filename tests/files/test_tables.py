@@ -96,6 +96,13 @@ def test_excel_keeps_zeros_that_are_only_a_format(workbook, tmp_path):
     assert_clean(read_corpus(tmp_path / "corpus.xlsx"))
 
 
+def test_excel_merged_cells_count_for_each_row(workbook, tmp_path):
+    workbook["Charters"].merge_cells("A1:D1")
+    workbook["Charters"].merge_cells("D5:D7")
+    workbook.save(tmp_path / "corpus.xlsx")
+    assert_clean(read_corpus(tmp_path / "corpus.xlsx"))
+
+
 def test_excel_asks_which_of_two_sheets(workbook, tmp_path):
     workbook.copy_worksheet(workbook["Charters"])
     workbook.save(tmp_path / "corpus.xlsx")
@@ -147,6 +154,8 @@ def test_unquoted_tsv_keeps_its_quotes(read):
         ("[" * 100_000, "a.jsonl", "line 1 is not valid JSON"),
         ('["a"]', "a.jsonl", "not a JSON object"),
         ('{"text": ["a"]}', "a.jsonl", "holds list"),
+        ("text" + ",c" * 2000 + "\na\n", "a.csv", "more than 2,000 columns"),
+        ("text" + ",c" * 1999 + "\na" * 26_000, "a.csv", "50,000,000 cells"),
         ("text\na\n", "a.ods", "save it as"),
     ],
     ids=lambda value: value[:20],

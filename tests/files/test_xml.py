@@ -47,6 +47,7 @@ def read(tmp_path):
         "<p><app><rdg>do</rdg><lem>dedi</lem></app> <app><rdg>terram</rdg><rdg>x</rdg></app></p>",
         "<p><app><rdgGrp><lem>dedi</lem></rdgGrp></app> terram</p>",
         "<p xml:id='a'>dedi</p><p xml:id='a'>terram<app from='#a'><lem>x</lem></app></p>",
+        "<p>dedi<app loc='1'><rdg>do</rdg></app> terram</p>",
         "<p><subst><del rend='erasure'>do</del><add>dedi</add></subst> <del>et</del> terram</p>",
         "<ab><del rend='erasure'>dedi</del><g type='interpunct'/>ter<supplied>ram</supplied></ab>",
         "<ab>dedi terr<surplus>r</surplus>am#ter(r)am#TERAM</ab>",

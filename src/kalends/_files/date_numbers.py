@@ -42,6 +42,7 @@ def _find_centuries(tokens: list[Token]) -> None:
     link = "[BA]?p?[-x/|,][p~<>-]*"
     _relabel(tokens, f"(?:[noR]{link})*[noR]C", "noR", "K")
     _relabel(tokens, f"(?<!K)Cp?[noR](?:{link}[noR])*", "noR", "K")
+    _relabel(tokens, f"^[(~<>p]*(?:R{link})*R[AB]", "R", "K")  # Papyrologists' "II-III d.C."
     symbols = shape(tokens)
     if "R" in symbols or re.search("(?<!K)C(?!p?K)", symbols):
         raise ValueError("write a century as '13th century' or 's. xiii'")

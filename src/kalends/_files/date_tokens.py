@@ -19,6 +19,7 @@ _REWRITES = [
         (r"[‐‑−]", "-"),
         (r"[‒—―]|^([^-]*\d ?)--(?= ?\d)", r"\1–"),
         (r"(?<=\d)[\[\]](?=\d)", ""),  # 94[8]
+        (r"^\[?(?:[ns]\. ?d\.|undated|no date)\]?[,:]? ?", ""),  # n.d. [c. 1250]
         (r"^<(.*)>$", r"\1"),
         (r"(?:^|(?<=[ ,;]))[a-h]\)(?= )", "|"),  # a) 772 b) 775
         (r"^[(\[]?(?:\?|\.\.\.?) ?[-–/x×]|^-/|^(?:to|until|till|bis)\b", "<"),
@@ -43,8 +44,8 @@ _REWRITES = [
         (r"(?<=[a-z])-(?=c\b|cent)|(?<=\bj)\.?-(?=c\b)", " "),
     ]
 ]
-# A thousands separator, or a letter where a scanner or a typist meant a digit.
-_GARBLED_YEAR = re.compile(r"^[12][.,' ]\d{3}(?!\d)|(?<![a-z])[adelioruy]\d")
+# A thousands separator, a point between two years, or a letter typed for a digit.
+_GARBLED_YEAR = re.compile(r"^[12][.,' ]\d{3}(?!\d)|^(\d)\d{3}\.\1\d{3}$|(?<![a-z])[adelioruy]\d")
 _TOKEN = re.compile(
     r"(?P<decade>\d{1,3}0)(?:['’]?s|er(?: jahre)?)\b"
     r"|(?P<ordinal>\d\d?)(?:st|nd|rd|th|er|re|eme|e|de|ste|o|a)\b"

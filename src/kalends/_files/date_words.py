@@ -109,5 +109,7 @@ def word_list(words: str) -> list[str]:
 
 def plain(text: str) -> str:
     """Return the text in lower case, without accents or invisible characters."""
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text).casefold()
     return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))

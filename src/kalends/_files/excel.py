@@ -10,9 +10,10 @@ from typing import Any
 
 from .columns import listing
 from .grids import MAX_COLUMNS, find_header, table_from_grid
-from .table import MAX_CELLS, Table, check_expansion, import_extra
+from .table import MAX_CELLS, Table, check_cells, check_expansion, import_extra
 
 _MAX_ROWS = 1_048_576
+_MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 
 Grid = list[list[Any]]
@@ -66,7 +67,25 @@ def _read_sheets(openpyxl: Any, path: Path, *, computed: bool) -> tuple[dict[str
                 while values and values[-1] is None:
                     values.pop()
                 grid.append(values[: MAX_COLUMNS + 1])
+            check_cells(sum(map(bool, grid)), max(map(len, grid), default=0))
+            # When it streams a sheet, openpyxl has no public way to the merged cells.
+            with sheet._get_source() as source:
+                merges = _MERGE.findall(source.read())
+            _repeat_merged(grid, [openpyxl.utils.range_boundaries(m.decode()) for m in merges])
     return grids, formulas
+
+
+def _repeat_merged(grid: Grid, merges: list[tuple[int, int, int, int]]) -> None:
+    """Give a date or label that is merged down several rows to each of them."""
+    filled_to: dict[int, int] = {}
+    for column, top, _, bottom in sorted(merges):
+        overlaps = top <= filled_to.get(column, 0)
+        if overlaps or top > len(grid) or column > len(grid[top - 1]):
+            continue
+        filled_to[column] = bottom
+        for row in filter(None, grid[top:bottom]):
+            row.extend([None] * (column - len(row)))
+            row[column - 1] = grid[top - 1][column - 1]
 
 
 def _value(cell: Any) -> Any:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from .columns import column_key
-from .table import Table, cell_text, distinct_names
+from .table import MAX_CELLS, Table, cell_text, distinct_names
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 2_000
@@ -47,8 +47,8 @@ def table_from_grid(
         body.append(row)
         places.append(f"{name}, row {number}")
     width = len(header) if delimited else max(map(len, [header, *body]))
-    if width > MAX_COLUMNS:
-        raise ValueError(f"{name} has more than {MAX_COLUMNS:,} columns.")
+    if width > MAX_COLUMNS or width * len(body) > MAX_CELLS:
+        raise ValueError(f"{name} has more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")
     headings, columns = [], []
     for n in range(width):
         heading = cell_text(header[n]).strip() if n < len(header) else ""

@@ -79,6 +79,12 @@ def read_text(path: Path, encoding: str | None) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def check_cells(n_rows: int, n_columns: int) -> None:
+    """Refuse a table too large to hold, however few of its cells are filled."""
+    if n_rows * n_columns > MAX_CELLS:
+        raise ValueError(f"the table has more than {MAX_CELLS:,} cells")
+
+
 def check_expansion(path: Path, unpacked_bytes: int) -> None:
     """Refuse a compressed file that would unpack out of all proportion."""
     if unpacked_bytes > max(_ALWAYS_UNPACKED_BYTES, MAX_EXPANSION * path.stat().st_size):

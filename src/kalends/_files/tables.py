@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .delimited import read_delimited
 from .excel import read_excel
-from .table import MAX_CELLS, Table, check_expansion, distinct_names, import_extra, read_text
+from .table import Table, check_cells, check_expansion, distinct_names, import_extra, read_text
 
 JSON_LINES = (".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".parquet", *JSON_LINES)
@@ -51,8 +51,7 @@ def _read_parquet(path: Path) -> Table:
     with path.open("rb") as file:
         try:
             stored = parquet.ParquetFile(file)
-            if stored.metadata.num_rows * stored.metadata.num_columns > MAX_CELLS:
-                raise ValueError(f"it has more than {MAX_CELLS:,} cells")
+            check_cells(stored.metadata.num_rows, stored.metadata.num_columns)
             groups = map(stored.metadata.row_group, range(stored.num_row_groups))
             check_expansion(path, sum(group.total_byte_size for group in groups))
             data = stored.read()

@@ -99,6 +99,7 @@ def _readings(element: Element) -> list[Element]:
         return [child for child in element if child.tag != "del"]
     if element.tag == "choice":
         return ([child for child in element if child.tag in _READINGS] or list(element))[:1]
-    if element.get("from"):  # The entry points at a lemma that already stands in the text.
-        return []
-    return list(element.xpath("lem | rdgGrp/lem") or element.xpath("rdg | rdgGrp/rdg"))[:1]
+    lemmas = element.xpath("lem | rdgGrp/lem")
+    if element.get("from") or (element.get("loc") and not lemmas):
+        return []  # The entry points at a lemma that already stands in the text.
+    return list(lemmas or element.xpath("rdg | rdgGrp/rdg"))[:1]
