@@ -1,0 +1,1 @@
+"""Dater and Attributor: shingles, similarities, evidence curves, a learned pool, an answer."""

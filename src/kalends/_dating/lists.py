@@ -1,0 +1,47 @@
+"""Sparse rows that a model file can hold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from .._arrays import Array
+from .._model_file import Storable
+from .._native import dating
+
+
+@dataclass(frozen=True)
+class SparseRows(Storable):
+    offsets: Array
+    items: Array
+    width: int
+    values: Array | None = None  # None: all ones
+    ascending: bool = False
+
+    @classmethod
+    def of(cls, matrix: Any, valued: bool = False, ascending: bool = False) -> Self:
+        offsets, items = matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32)
+        return cls(offsets, items, matrix.shape[1], matrix.data if valued else None, ascending)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def native(self) -> dating.Lists:
+        return dating.Lists(self.offsets, self.items, self.width, self.ascending)
+
+    @cached_property
+    def matrix(self) -> sparse.csr_array:
+        values = np.ones(len(self.items), bool) if self.values is None else self.values
+        # SciPy would widen and copy every item to match 64-bit offsets.
+        offsets = self.offsets.astype(np.int32) if len(self.items) < 2**31 else self.offsets
+        return sparse.csr_array((values, self.items, offsets), (len(self), self.width))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def _check_loaded(self) -> None:
+        if not self.native or not (self.values is None or self.values.shape == self.items.shape):
+            raise ValueError("its sparse rows lack values")

@@ -1,0 +1,60 @@
+"""Each text's most similar labelled documents, and which of those are copies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from .._arrays import Array
+
+N_NEIGHBORS = 64
+# A copy has closed this share of the gap between the background similarity and identity.
+# The background is that of the tenth neighbour, so a formula that many share makes no copies.
+COPY_SHARE, BACKGROUND_RANK = 0.4, 10
+IDENTICAL = 0.95
+
+
+@dataclass(frozen=True)
+class Neighbors:
+    """Nearest first, N_NEIGHBORS to a row. A similarity of 0 marks an empty place."""
+
+    rows: Array
+    similarities: Array
+
+    @classmethod
+    def best_of(cls, similarities: Array, rows: Array) -> "Neighbors":
+        rows = np.broadcast_to(rows, similarities.shape)
+        if (spare := similarities.shape[1] - N_NEIGHBORS) > 0:
+            best = np.argpartition(similarities, spare, axis=1)[:, spare:]
+            rows, similarities = (np.take_along_axis(a, best, 1) for a in (rows, similarities))
+        else:
+            rows, similarities = (np.pad(a, ((0, 0), (0, -spare))) for a in (rows, similarities))
+        order = np.lexsort((rows, -similarities))
+        rows, similarities = (np.take_along_axis(a, order, 1) for a in (rows, similarities))
+        return cls(rows, np.minimum(similarities, 1))
+
+    @classmethod
+    def join(cls, parts: list["Neighbors"]) -> "Neighbors":
+        return cls(np.vstack([p.rows for p in parts]), np.vstack([p.similarities for p in parts]))
+
+    def outside(self, folds: Array, own: Array) -> "Neighbors":
+        """Without the documents in each row's own fold."""
+        return self.best_of(self.similarities * (folds[self.rows] != own[:, None]), self.rows)
+
+    def spread(self, weights: Array, targets: sparse.csr_array) -> Array:
+        """Each row's weighted sum of its neighbours' targets."""
+        offsets = np.arange(len(weights) + 1, dtype=np.int32) * N_NEIGHBORS
+        entries = weights.ravel(), self.rows.ravel().astype(np.int32), offsets
+        return (sparse.csr_array(entries, (len(weights), targets.shape[0])) @ targets).toarray()
+
+    def copies(self, own_rows: Array, n_documents: int) -> Array:
+        """A number for each document, which its duplicates and near-copies share."""
+        similarities = self.similarities
+        rank = (similarities >= IDENTICAL).sum(axis=1) + min(BACKGROUND_RANK, n_documents // 3 + 1)
+        background = np.take_along_axis(similarities, np.minimum(rank, N_NEIGHBORS)[:, None] - 1, 1)
+        least = np.minimum(background + COPY_SHARE * (1 - background), IDENTICAL)
+        row, place = np.nonzero(similarities >= least)
+        links = np.ones(len(row), bool), (own_rows[row], self.rows[row, place])
+        graph = sparse.csr_array(links, (n_documents, n_documents))
+        return connected_components(graph, directed=False)[1].astype(np.int64)

@@ -1,0 +1,125 @@
+"""The stretches of text that an explanation points to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .._arrays import Array
+from .wording import WORDS
+
+MOST_PASSAGES = 8
+# Bounds the work on a text that repeats one formula over and over.
+MOST_OCCURRENCES = 4
+MOST_PHRASE_WORDS = 6
+# Words farther apart than this many characters have something cut out between them.
+WIDEST_GAP = 8
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Words that a text shares with a parallel.
+
+    Attributes
+    ----------
+    text : str
+        The words as the explained text has them.
+    start, end : int
+        Where they stand in the explained text.
+    parallel_start, parallel_end : int
+        Where they stand in the parallel, whose case and spelling may differ.
+    """
+
+    text: str
+    start: int
+    end: int
+    parallel_start: int
+    parallel_end: int
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words that move the answer.
+
+    Attributes
+    ----------
+    text : str
+        The words.
+    start, end : int
+        Where they stand in the explained text.
+    pull : float
+        Negative is earlier than the corpus's average, or against the predicted label.
+        The strongest phrase of a text has 1 or -1.
+    """
+
+    text: str
+    start: int
+    end: int
+    pull: float
+
+
+class Words:
+    """A text's tokens and their places."""
+
+    def __init__(self, text: str) -> None:
+        joined, self.spans = WORDS.cutter.tokens(text)
+        self.text, self.tokens = text, joined.split()
+
+    @cached_property
+    def pairs(self) -> dict[tuple[bytes, bytes], list[int]]:
+        places: dict[tuple[bytes, bytes], list[int]] = {}
+        for place, pair in enumerate(zip(self.tokens, self.tokens[1:], strict=False)):
+            places.setdefault(pair, []).append(place)
+        return places
+
+    def span(self, first: int, length: int) -> tuple[int, int]:
+        return int(self.spans[first, 0]), int(self.spans[first + length - 1, 1])
+
+
+def shared_passages(ours: Words, theirs: Words) -> list[Passage]:
+    """The longest shared runs of two words or more, none overlapping in our text, longest first."""
+    runs, reached = [], 0
+    for place, pair in enumerate(zip(theirs.tokens, theirs.tokens[1:], strict=False)):
+        if place >= reached and pair in ours.pairs:
+            length, first = max(
+                (_run_length(ours.tokens, first, theirs.tokens, place), -first)
+                for first in ours.pairs[pair][:MOST_OCCURRENCES]
+            )
+            runs.append((-length, -first, place))
+            reached = place + length - 1
+    passages: list[Passage] = []
+    for negated, first, place in sorted(runs):
+        start, end = ours.span(first, -negated)
+        if all(end <= other.start or other.end <= start for other in passages):
+            passages.append(
+                Passage(ours.text[start:end], start, end, *theirs.span(place, -negated))
+            )
+            if len(passages) == MOST_PASSAGES:
+                break
+    return passages
+
+
+def _run_length(ours: list[bytes], first: int, theirs: list[bytes], place: int) -> int:
+    length, most = 2, min(len(ours) - first, len(theirs) - place)
+    while length < most and ours[first + length] == theirs[place + length]:
+        length += 1
+    return length
+
+
+def strongest_phrases(text: str, words: Words, pulls: Array, n_phrases: int) -> list[Phrase]:
+    """Grow phrases from the strongest words, over neighbours that pull nearly as hard that way."""
+    left, found = pulls.copy(), []
+    joined = words.spans[1:, 0] - words.spans[:-1, 1] <= WIDEST_GAP
+    while len(found) < n_phrases and left.any():
+        first = last = int(np.abs(left).argmax())
+        peak = left[first]
+        while last - first + 1 < MOST_PHRASE_WORDS:
+            before = left[first - 1] / peak if first > 0 and joined[first - 1] else 0
+            after = left[last + 1] / peak if last < len(joined) and joined[last] else 0
+            if max(before, after) < 0.3:
+                break
+            first, last = (first - 1, last) if before > after else (first, last + 1)
+        found.append((*words.span(first, last - first + 1), float(left[first : last + 1].sum())))
+        left[first : last + 1] = 0
+    found.sort(key=lambda phrase: -abs(phrase[2]))
+    return [Phrase(text[a:b], a, b, pull / abs(found[0][2])) for a, b, pull in found]

@@ -1,0 +1,151 @@
+"""Years as cells. Year y is the stretch from y - 1/2 to y + 1/2."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import ndtr
+
+from .._arrays import Array
+from .._model_file import Storable
+from .archive import Evidence
+from .pool import Cells
+
+N_CELLS = 192
+MAX_SPAN = 20_000
+# Widths and margins are in standard deviations of the corpus's years.
+BLURS = (0.008, 0.03, 0.12, 0.5)
+MARGIN = 0.25
+# This share of the cells, and of the prior, is spread evenly; the rest follows the documents.
+EVEN_SHARE = 0.2
+# The log-linear rule that a corpus too small to learn from is left with, for each blur.
+RIDGE_RULE, VOTE_RULE = (0.1, 0.3, 0.6, 0.6), (0.0, 0.1, 0.2, 0.2)
+
+
+@dataclass(frozen=True)
+class Timeline(Storable):
+    """Cells are whole years, and narrowest where the documents are densest."""
+
+    edges: Array
+    scale: float
+
+    @classmethod
+    def covering(cls, ranges: Array) -> Self:
+        ends = np.where(np.isfinite(ranges), ranges, ranges[:, ::-1])
+        if np.ptp(ends) > MAX_SPAN or np.abs(ends).max() > 1e9:
+            raise ValueError(
+                f"The years run from {ends.min():.0f} to {ends.max():.0f}; the limit is a span "
+                f"of {MAX_SPAN:,}. Give years, not full dates, and NaN for what is unknown."
+            )
+        # One mistyped year must not set the scale.
+        scale = max(float(np.clip(ends, *np.quantile(ends, [0.005, 0.995])).std()), 1.0)
+        margin = MARGIN * scale + scale * np.isinf(ranges).any(axis=0) / 2
+        years = np.arange(round(ends.min() - margin[0]), round(ends.max() + margin[1]) + 2) - 0.5
+        # Precisely dated documents are the ones that narrow cells can tell apart.
+        sharpness = 1 / (ends[:, 1] - ends[:, 0] + 0.1 * scale)
+        spread = ends.mean(axis=1)[:, None] + np.linspace(-0.1, 0.1, 21) * scale
+        counts = np.histogram(spread, years, weights=np.repeat(sharpness[:, None], 21, 1))[0]
+        shares = (1 - EVEN_SHARE) * counts / counts.sum() + EVEN_SHARE / len(counts)
+        cuts = np.searchsorted(np.cumsum(shares), np.arange(1, N_CELLS) / N_CELLS)
+        return cls(years[np.unique([0, *cuts, len(counts)])], scale)
+
+    @property
+    def years(self) -> Array:
+        return np.arange(round(self.edges[0] + 0.5), round(self.edges[-1] + 0.5))
+
+    @property
+    def widths(self) -> Array:
+        return np.diff(self.edges)
+
+    @property
+    def centers(self) -> Array:
+        return self.edges[:-1] + self.widths / 2
+
+    def allowed(self, ranges: Array) -> Array:
+        """The share of each cell that lies in each range."""
+        ends = np.minimum(ranges[:, 1:] + 0.5, self.edges[1:])
+        starts = np.maximum(ranges[:, :1] - 0.5, self.edges[:-1])
+        return (np.maximum(ends - starts, 0) / self.widths).astype(np.float32)
+
+    def targets(self, ranges: Array) -> sparse.csr_array:
+        """Each range as a distribution: even if closed, and like the closed ones if open."""
+        closed = np.isfinite(ranges).all(axis=1)
+        pieces = np.array_split(ranges, 1 + len(ranges) // 4096)
+        allowed = sparse.vstack([sparse.csr_array(self.allowed(piece)) for piece in pieces])
+        even = _normalized(allowed.multiply(self.widths))
+        if closed.all():
+            return even
+        usual = (closed @ even) @ self.blurs[2] + self.widths / self.widths.sum()
+        likely = _normalized(allowed.multiply(usual))
+        return _normalized(even.multiply(closed[:, None]) + likely.multiply(~closed[:, None]))
+
+    @cached_property
+    def blurs(self) -> Array:
+        """For each width, the matrix that spreads each cell's mass over the cells."""
+        gaps = (self.edges - self.centers[:, None]) / self.scale
+        masses = np.diff(ndtr(gaps / np.array(BLURS)[:, None, None]))
+        masses[masses < 1e-9] = 0
+        return (masses / masses.sum(axis=2, keepdims=True)).astype(np.float32)
+
+    def background(self, prior: Array) -> Array:
+        """What is known of a date without the text."""
+        even = (self.widths / self.widths.sum()).astype(np.float32)
+        return (1 - EVEN_SHARE) * (prior @ self.blurs[2]) + EVEN_SHARE * even
+
+    def describe(self, evidence: Evidence) -> Cells:
+        prior, background = evidence.prior, self.background(evidence.prior)
+        widths = (self.widths / self.widths.sum()).astype(np.float32)
+        ridges = [each + (1 - each.sum(axis=1, keepdims=True)) * prior for each in evidence.ridges]
+        curves = [curve @ blur for curve in (*ridges, evidence.vote) for blur in self.blurs]
+        features = [np.arcsinh(curve / (0.3 * background)) for curve in curves]
+        for curve in curves[: len(BLURS)]:
+            density = curve / widths
+            features.append(3 * density / (np.abs(density).max(axis=1, keepdims=True) + 1e-9))
+        features.append(np.log(prior @ self.blurs[0] / background + 0.05))
+        features.append(np.log(background / widths))
+        means = (ridges[0] @ self.centers)[:, None]
+        features.append(np.abs(self.centers - means).astype(np.float32) / self.scale)
+        peak = (evidence.vote / self.widths).max(axis=1) * self.scale
+        context = np.column_stack([evidence.familiarity, np.log1p(peak)])
+        return Cells(np.stack(features, axis=1), np.log(background), context)
+
+    @staticmethod
+    def rule(evidence: Evidence) -> Array:
+        ridges = np.tile(RIDGE_RULE, len(evidence.ridges)) / len(evidence.ridges)
+        return np.concatenate([ridges, VOTE_RULE, np.zeros(len(BLURS) + 3)])
+
+    def below(self, masses: Array, points: Array) -> Array:
+        """Each row's probability of a date before each of its points."""
+        points = np.clip(points, self.edges[0], self.edges[-1])
+        cells = np.clip(np.searchsorted(self.edges, points) - 1, 0, len(self.widths) - 1)
+        beyond = (self.edges[cells + 1] - points) / self.widths[cells]
+        up_to, inside = (np.take_along_axis(a, cells, 1) for a in (masses.cumsum(axis=1), masses))
+        return np.clip(up_to - beyond * inside, 0, 1)
+
+    def quantiles(self, masses: Array, shares: Array) -> Array:
+        """The inverse of `below`."""
+        totals = masses.cumsum(axis=1)
+        cells = (totals[:, None, :-1] < shares[:, :, None]).sum(axis=2)
+        up_to, inside = (np.take_along_axis(a, cells, 1) for a in (totals, masses))
+        beyond = np.clip((up_to - shares) / np.maximum(inside, 1e-300), 0, 1)
+        return self.edges[cells + 1] - beyond * self.widths[cells]
+
+    def by_year(self, masses: Array) -> Array:
+        return np.repeat(masses / self.widths, np.rint(self.widths).astype(int), axis=1)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"edges": self.edges, "scale": self.scale}
+
+    def _check_loaded(self) -> None:
+        if not 1 <= len(self.widths) <= N_CELLS or self.widths.min() < 1:
+            raise ValueError("its years are out of order")
+        if not self.widths.sum() <= 3 * MAX_SPAN:
+            raise ValueError("its years span too long")
+
+
+def _normalized(matrix: Any) -> sparse.csr_array:
+    scaled = sparse.csr_array(matrix.multiply(1 / matrix.sum(axis=1)[:, None]), dtype=np.float32)
+    scaled.eliminate_zeros()
+    return scaled
