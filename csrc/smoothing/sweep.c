@@ -10,6 +10,13 @@
 #define INLINE static inline
 #endif
 
+/* GCC would unroll a loop over lanes and then vectorise the one around it, with many shuffles. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define KEEP_LOOP
+#endif
+
 /* Sums are kept in this many lanes on every instruction set, so all of them round alike. */
 #define LANES 8
 
@@ -49,18 +56,28 @@ INLINE double dot(const double *weights, const double *values, size_t padded)
 {
     double lanes[LANES] = {0};
     for (size_t j = 0; j < padded; j += LANES)
+        KEEP_LOOP
         for (size_t lane = 0; lane < LANES; lane++)
             lanes[lane] += weights[j + lane] * values[j + lane];
     return sum_lanes(lanes);
 }
 
-INLINE double sum(const double *weights, size_t padded)
+/* One pass gives the weights' sum and their product with the first column, then squares them into
+ * `squares` for the doubled rate. */
+INLINE double sum_and_square(const double *restrict weights, const double *restrict values,
+                             size_t padded, double *restrict squares, double *product)
 {
-    double lanes[LANES] = {0};
+    double totals[LANES] = {0}, products[LANES] = {0};
     for (size_t j = 0; j < padded; j += LANES)
-        for (size_t lane = 0; lane < LANES; lane++)
-            lanes[lane] += weights[j + lane];
-    return sum_lanes(lanes);
+        KEEP_LOOP
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const double weight = weights[j + lane], squared = weight * weight;
+            totals[lane] += weight;
+            products[lane] += weight * values[j + lane];
+            squares[j + lane] = squared > NEGLIGIBLE ? squared : 0.0;
+        }
+    *product = sum_lanes(products);
+    return sum_lanes(totals);
 }
 
 /* The logarithm of the heaviest weight at each rate. */
@@ -89,38 +106,39 @@ INLINE void add_chunk(const kl_sweep *sweep, const int64_t *ids, const double *r
 {
     const size_t n_rates = sweep->n_rates, n_columns = sweep->n_columns;
     const size_t padded = (count + LANES - 1) / LANES * LANES;
+    const double *points = sweep->points;
     double *peaks = sweep->scratch, *totals = peaks + n_rates, *columns = totals + n_rates;
-    double penalties[KL_SWEEP_CHUNK], offsets[KL_SWEEP_CHUNK], weights[KL_SWEEP_CHUNK];
+    double penalties[KL_SWEEP_CHUNK], offsets[KL_SWEEP_CHUNK], room[2][KL_SWEEP_CHUNK];
 
     for (size_t j = 0; j < padded; j++) {
         penalties[j] = j < count ? row_penalties[j] : INFINITY;
         offsets[j] = j < count && row_offsets ? row_offsets[j] : 0.0;
     }
-    for (size_t c = 0; sweep->points && c < n_columns; c++)
+    for (size_t c = 0; c < (points ? n_columns : 1); c++)
         for (size_t j = 0; j < padded; j++)
-            columns[c * padded + j] = j < count ? sweep->points[(size_t)ids[j] * n_columns + c] : 0;
+            columns[c * padded + j] =
+                points && j < count ? points[(size_t)ids[j] * n_columns + c] : 0.0;
 
     /* Doubling the rate squares the weights, so only the first period needs exponentials. */
     const size_t period = row_offsets ? n_rates : sweep->period;
     for (size_t first = 0; first < period && first < n_rates; first++) {
         const double rate = sweep->rates[first], peak = peaks[first];
+        double *weights = room[0], *squares = room[1];
         for (size_t j = 0; j < padded; j++)
             weights[j] = exp_of_negative(offsets[j] - rate * penalties[j] - peak);
         for (size_t g = first; g < n_rates; g += period) {
-            for (size_t j = 0; g != first && j < padded; j++) {
-                const double squared = weights[j] * weights[j];
-                weights[j] = squared > NEGLIGIBLE ? squared : 0.0;
-            }
-            const double total = sum(weights, padded);
+            double product, *row = sums + g * n_columns, *spent = weights;
+            const double total = sum_and_square(weights, columns, padded, squares, &product);
             if (total == 0)
                 break;
             totals[g] += total;
-            if (sweep->points)
-                for (size_t c = 0; c < n_columns; c++)
-                    sums[g * n_columns + c] += dot(weights, columns + c * padded, padded);
-            else
-                for (size_t j = 0; j < count; j++)
-                    sums[g * n_columns + (size_t)sweep->codes[ids[j]]] += weights[j];
+            row[0] += product;
+            for (size_t c = 1; points && c < n_columns; c++)
+                row[c] += dot(weights, columns + c * padded, padded);
+            for (size_t j = 0; !points && j < count; j++)
+                row[sweep->codes[ids[j]]] += weights[j];
+            weights = squares;
+            squares = spent;
         }
     }
 }

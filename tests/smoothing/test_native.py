@@ -29,7 +29,7 @@ def test_sweep(width, with_offsets, with_codes):
 @pytest.mark.parametrize("count", [1, 5, 20])
 def test_selection_breaks_ties_by_id_and_skips_groups(count):
     rng = np.random.default_rng(count)
-    matrix, groups = rng.integers(6, size=(9, 30)).astype(float), np.arange(30) % 3
+    matrix, groups = rng.integers(30, size=(9, 96)).astype(float), np.arange(96) % 3
     rows = np.array([8, 0, 3, 3])
     distances, ids = select_nearest(matrix, rows, count, groups, groups[rows])
     masked = np.where(groups[rows, None] == groups, np.inf, matrix[rows])

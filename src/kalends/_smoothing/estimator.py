@@ -242,6 +242,8 @@ class KernelEstimator(TextEstimator):
             raise ValueError("Several shingle orders need texts, not a matrix of counts.")
         tokens = {name: getattr(self, name) for name in _TOKEN_OPTIONS}
         options = tokens | {name: getattr(self, name) for name in _SEARCH_OPTIONS}
+        if isinstance(self.n_neighbors, int) and 0 < self.n_neighbors < len(table):
+            options["n_neighbors"] = self.n_neighbors  # what LSH is first tuned for
         indexes = [NeighborIndex(*factor, **options) for factor in product(metrics, orders)]
         keywords = [] if self.keywords is None else as_texts(_listed("keywords", self.keywords))
         return TextSpace(table, groups, indexes, Shingler(1, **tokens), bool(self.length), keywords)
