@@ -121,7 +121,10 @@ def test_lsh_reaches_the_index_and_agrees_with_exact_search():
     (index,) = approximate._space.indexes
     assert (index.method_, index.recall) == ("lsh", 0.99)
     results = [model.predict(texts[600:], return_std=True) for model in (exact, approximate)]
-    assert np.isclose(*results).mean() > 0.8
+    same_estimate, same_error = np.isclose(*results).mean(axis=1)
+    # An estimate rests on 5 neighbours found, and its s(i) on 30: 0.99 ** 30 is 0.74.
+    assert same_estimate > 0.8
+    assert same_error > 0.5
 
 
 def test_tiny_corpora():

@@ -14,7 +14,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from smoothing import naive, samples
 
-from kalends import KernelClassifier, KernelRegressor, evaluate
+from kalends import Attributor, Dater, KernelClassifier, KernelRegressor, evaluate
 
 TEXTS, YEARS = samples.charters(0, 120)
 FOLDS = KFold(4, shuffle=True, random_state=0)
@@ -162,6 +162,17 @@ def test_many_rare_categories_print_as_a_list():
     result = evaluate(KernelClassifier(), TEXTS, (YEARS // 10).astype(int), "loo")
     assert result.accuracy > result.baseline.accuracy
     assert "Most often taken for" in str(result)
+
+
+def test_dater_and_attributor():
+    ranges, split = YEARS[:, None] + (-5.0, 5.0), [(ROWS[:90], ROWS[90:])]
+    ranges[0, 0] = np.nan
+    result = evaluate(Dater(), TEXTS, ranges, split, level=0.8)
+    dater = Dater().fit(TEXTS[:90], ranges[:90])
+    assert_allclose(result.predictions, dater.predict(TEXTS[90:]))
+    assert_allclose(result.intervals, dater.predict_interval(TEXTS[90:], 0.8))
+    result = evaluate(Attributor(), ["", *TEXTS[1:]], np.where(YEARS < 1150, "early", "late"), 2)
+    assert result.accuracy > 0.8 > result.baseline.accuracy
 
 
 def test_date_and_place():
