@@ -1,0 +1,46 @@
+"""The `kalends` command. Nothing heavy is imported until a job runs."""
+
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from .commands import kalends
+from .console import warn, with_option_names
+
+_FAILED, _INTERRUPTED = 1, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command, and turn a user's mistake into one sentence and a non-zero exit."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Greek id must not stop the job where output goes to a Western code page.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: warn(f"Warning: {message}")
+        sys.exit(_run(arguments))
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
+        return kalends.main(arguments, "kalends", standalone_mode=False) or 0
+    except click.ClickException as error:
+        warn(f"Error: {error.format_message()}")
+        return error.exit_code
+    except click.Abort:
+        warn("Stopped.")
+        return _INTERRUPTED
+    except MemoryError:
+        warn("Error: This computer has too little memory for the job; try fewer documents.")
+    except (ValueError, OSError, ImportError) as error:
+        warn(f"Error: {_sentence(error)}")
+    return _FAILED
+
+
+def _sentence(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"Cannot use {error.filename2 or error.filename}: {error.strerror.lower()}."
+    return with_option_names(str(error))

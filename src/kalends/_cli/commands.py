@@ -1,0 +1,130 @@
+"""The commands and their help. Each imports its job only when it runs."""
+
+from typing import Any
+
+import click
+
+from . import options
+
+
+@click.group(
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="kalends", message="kalends %(version)s")
+@click.pass_context
+def kalends(context: click.Context) -> None:
+    """Date, attribute and search documents by their wording.
+
+    A CORPUS is a table (CSV, TSV, Excel, JSON Lines, Parquet), an XML file (TEI, EpiDoc, CEI) or
+    a folder of .txt or XML files. To begin:
+
+    \b
+      kalends demo
+      kalends date charters.xlsx --out dates.csv --report report.html
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+@kalends.command()
+@options.corpus
+@options.out
+@options.report
+@options.group
+@options.method
+@options.level
+@options.file_option("--undated", "More documents to date, in another file or folder.", "PATH")
+@click.option(
+    "--wider-than",
+    type=click.IntRange(min=0),
+    metavar="YEARS",
+    help="Also date, within their range, documents whose range is wider than this.",
+)
+@options.models
+@click.option("--all", "everything", is_flag=True, help="With --model: date dated documents too.")
+@options.reading_with_dates
+def date(**given: Any) -> None:
+    """Learn from the dated documents, and date the rest."""
+    from .dating import run
+
+    run(**given)
+
+
+@kalends.command()
+@options.corpus
+@click.option("--label", metavar="COLUMN", help="The column to fill in, such as author.")
+@options.out
+@options.report
+@options.group
+@options.method
+@options.unknown
+@options.file_option("--unlabelled", "More documents to label, in another file or folder.", "PATH")
+@options.models
+@options.reading
+def attribute(**given: Any) -> None:
+    """Fill in a missing author, place or other label."""
+    from .attributing import run
+
+    run(**given)
+
+
+@kalends.command()
+@options.corpus
+@options.out
+@click.option("--of", metavar="ID", multiple=True, help="Only for this document; may be repeated.")
+@options.file_option("--queries", "Only for the documents in another file or folder.", "PATH")
+@click.option(
+    "-n",
+    "--count",
+    type=click.IntRange(min=1),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="Neighbours for each document.",
+)
+@click.option("--group", metavar="COLUMN", help="Skip neighbours with the same value here.")
+@options.models
+@options.similarity
+@options.reading
+def neighbors(**given: Any) -> None:
+    """List the documents closest in wording to each document."""
+    from .neighbors import run
+
+    run(**given)
+
+
+@kalends.command()
+@options.corpus
+@click.option("--label", metavar="COLUMN", help="Test this column in place of the dates.")
+@options.unknown
+@options.out
+@options.group
+@options.method
+@click.option(
+    "--folds",
+    type=click.IntRange(min=2),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="Hold out each of so many parts in turn.",
+)
+@options.level
+@options.reading_with_dates
+def evaluate(**given: Any) -> None:
+    """Measure the error on documents whose answer is known."""
+    from .evaluating import run
+
+    run(**given)
+
+
+@kalends.command()
+@options.file_option(
+    "--report", "Where to write the report.", default="kalends-demo.html", show_default=True
+)
+@options.file_option("--corpus", "Also write the passages to a .csv file, to practise on.")
+def demo(**given: Any) -> None:
+    """Date passages of State of the Union addresses."""
+    from .demo import run
+
+    run(**given)

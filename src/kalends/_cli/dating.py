@@ -1,0 +1,96 @@
+"""`kalends date`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+import numpy as np
+
+from .._dating.dater import Dater
+from .._files.corpus import Corpus
+from .._paper import PaperDater
+from .console import say, warn
+from .files import (
+    Outputs,
+    counted,
+    input_paths,
+    load_model,
+    read,
+    read_more,
+    refuse_with_model,
+    with_text,
+)
+
+
+def run(
+    *,
+    paths: Sequence[str],
+    out: str | None,
+    report: str | None,
+    group: str | None,
+    method: str | None,
+    level: float,
+    undated: str | None,
+    wider_than: int | None,
+    save: str | None,
+    model: str | None,
+    everything: bool,
+    reading: dict[str, Any],
+) -> None:
+    if model is not None:
+        refuse_with_model(save=save, group=group, method=method)
+    elif everything:
+        raise click.UsageError("--all needs --model; to test on dated documents, use `evaluate`.")
+    outputs = Outputs(input_paths(paths, reading, undated, model), out, report, save)
+    # Among several files, some may hold only undated documents.
+    corpus = read(paths, reading, dates=True if model is None and len(paths) == 1 else "auto")
+    if undated is not None:
+        corpus = corpus.join(read_more(undated, reading))
+
+    dated = corpus.dated
+    if wider_than is not None:
+        dated &= np.ptp(corpus.years, axis=1) <= wider_than
+    wanted = corpus if everything else corpus.select(~dated & ~corpus.unreadable)
+    say(f"{dated.sum():,} dated, {len(wanted):,} to date.")
+    if not everything:
+        warn_of_unreadable(corpus)
+    if not len(wanted) and model is not None:
+        raise ValueError("Every document has a date already; add --all to date them anyway.")
+    outputs.check_size(wanted)
+
+    if model is None:
+        dater = learn(corpus.select(dated & with_text(corpus)), group, method)
+    else:
+        dater = load_model(model, (Dater, PaperDater), "date")
+    say_errors(dater, group)
+    outputs.put_model(dater)
+    limits = None if everything else wanted.years
+    outputs.put_estimates(dater, wanted, dater.estimate(wanted.texts, level, limits))
+
+
+def warn_of_unreadable(corpus: Corpus) -> None:
+    if n := int(corpus.unreadable.sum()):
+        warn(f"Warning: Left out {counted(n, 'document')} whose date must be corrected or emptied.")
+
+
+def learn(dated: Corpus, group: str | None, method: str | None) -> Any:
+    groups = None if group is None else dated.labels(group)
+    if len(dated) < 2:
+        raise ValueError(f"At least 2 dated texts are needed to learn from; found {len(dated)}.")
+    dater = PaperDater() if method == "paper" else Dater()
+    return dater.fit(dated.texts, dated.years, groups, dated.ids)
+
+
+def say_errors(dater: Any, group: str | None) -> None:
+    tests = {
+        "Cross-validated error": dater.cv_,
+        f"Error on an unseen {group or 'group'}": dater.group_cv_,
+    }
+    for name, cv in tests.items():
+        if cv is not None:
+            say(
+                f"{name}: mean {cv.mean_error:.1f} years, median {cv.median_error:.1f}; "
+                f"{cv.coverage:.0%} of 90% intervals hold the true year."
+            )
+    if group is not None and dater.group_cv_ is None:
+        warn(f"Warning: All dated documents have the same {group}, so none can be held out.")

@@ -1,0 +1,126 @@
+"""The commands' inputs and outputs."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import click
+import numpy as np
+
+from .._files.corpus import Corpus, CorpusWarning, read_corpus
+from .._files.outputs import check_output
+from .._files.results import check_results_path, write_results
+from .._model_file import load
+from .._report.report import SUFFIXES, check_report_size, write_report
+from .._report.results import result_columns
+from .console import say, show_table, warn, with_option_names
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The files that a job will write. Making one refuses those that must not be written."""
+
+    inputs: Sequence[str]
+    out: str | None = None
+    report: str | None = None
+    save: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.out is not None:
+            check_results_path(self.out, self.inputs)
+        if self.report is not None:
+            others = given(self.out)
+            check_output(self.report, self.inputs, suffixes=SUFFIXES, other_outputs=others)
+        if self.save is not None:
+            check_output(self.save, self.inputs, other_outputs=given(self.out, self.report))
+
+    def check_size(self, corpus: Corpus) -> None:
+        if self.report is not None:
+            check_report_size(corpus)
+
+    def put_estimates(self, model: Any, corpus: Corpus, estimates: Any) -> None:
+        if lacking := int(estimates.no_evidence.sum()):
+            say(f"No evidence, and so no answer, for {counted(lacking, 'document')}.")
+        self.put_table(result_columns(estimates), corpus)
+        if self.report is not None:
+            write_report(self.report, model, corpus, estimates, inputs=self.inputs)
+            say(f"Wrote the report to {self.report}; open it in a browser.")
+
+    def put_model(self, model: Any) -> None:
+        if self.save is not None:
+            model.save(self.save)
+            say(f"Saved the model to {self.save}.")
+
+    def put_table(self, results: Mapping[str, Sequence[Any]], corpus: Corpus) -> None:
+        """Write the results, or print them if no file was named."""
+        if self.out is not None:
+            write_results(self.out, results, corpus, inputs=self.inputs)
+            say(f"Wrote {counted(len(corpus), 'row')} to {self.out}.")
+        elif len(corpus):
+            say()
+            show_table({"id": corpus.ids, **results})
+
+
+def given(*paths: str | None) -> list[str]:
+    return [path for path in paths if path is not None]
+
+
+def input_paths(paths: Iterable[str], reading: Mapping[str, Any], *more: str | None) -> list[str]:
+    return given(*paths, reading.get("metadata"), reading.get("reigns"), *more)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def read(paths: Iterable[str], reading: Mapping[str, Any], dates: Any) -> Corpus:
+    """Read and join corpora, saying what was read and what could not be."""
+    return reduce(Corpus.join, (_read_one(path, reading, dates) for path in paths))
+
+
+def read_more(path: str, reading: Mapping[str, Any]) -> Corpus:
+    """Read further documents, whose file has the same text and id columns and no dates."""
+    shared = {name: reading[name] for name in ("text", "id", "encoding") if name in reading}
+    return _read_one(path, shared, False)
+
+
+def _read_one(path: str, reading: Mapping[str, Any], dates: Any) -> Corpus:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", CorpusWarning)
+        corpus = read_corpus(path, dates=dates, **reading)
+    columns = ", ".join(f"{role} from {name!r}" for role, name in corpus.used.items())
+    say(f"Read {counted(len(corpus), 'document')} from {path} ({columns}).")
+    for problem in corpus.problems:
+        warn(f"Warning: {with_option_names(str(problem))}")
+    return corpus
+
+
+def with_text(corpus: Corpus) -> np.ndarray:
+    return np.array([bool(text.strip()) for text in corpus.texts], dtype=bool)
+
+
+def refuse_with_model(**chosen: Any) -> None:
+    """Refuse the options that shape a model, since a saved one is past shaping."""
+    for name, value in chosen.items():
+        if value is not None:
+            flag = name.replace("_", "-")
+            raise click.UsageError(
+                f"--{flag} is for learning a model, so it cannot go with --model."
+            )
+
+
+def load_model(path: str, kinds: tuple[type, ...], command: str) -> Any:
+    try:
+        model = load(path)
+    except TypeError:
+        raise ValueError(
+            f"{path} needs a function of its maker's, so only Python can use it."
+        ) from None
+    if not isinstance(model, kinds):
+        raise ValueError(
+            f"{path} holds a {type(model).__name__}; make a model with `kalends {command} --save`."
+        )
+    say(f"Loaded the model from {path}.")
+    return model

@@ -1,0 +1,109 @@
+const PHRASES_LISTED = 8;
+
+/** Show one document with its evidence. `report.known` holds the parallels' own records. */
+function showDocument(report, entry) {
+  const dating = report.kind === "date";
+  const parallels = entry.parallels.map(([row, similarity, passages]) => ({
+    ...report.known[row],
+    similarity,
+    passages,
+  }));
+  const sides = dating
+    ? { earlier: "points earlier", later: "points later" }
+    : { later: "speaks for the label", earlier: "speaks against it" };
+  const phrases = entry.phrases.map(([start, end, pull]) => {
+    const kind = pull < 0 ? "earlier" : "later";
+    return { start, end, kind, title: sides[kind], strength: Math.abs(pull) };
+  });
+
+  byId("document").hidden = false;
+  byId("name").textContent = entry.cells[0];
+  byId("verdict").replaceChildren(...verdict(report, entry));
+  byId("distribution").replaceChildren(...distribution(report, entry, parallels));
+  const key = Object.entries(sides).map(([kind, name]) => html("mark", { class: kind }, name));
+  byId("key").replaceChildren(...(phrases.length ? key : []));
+  byId("phrases").replaceChildren(...phraseLists(entry.text, phrases, sides));
+  showTexts(entry.text, phrases, null);
+  byId("text").scrollTop = 0;
+  listParallels(parallels, dating ? "Date" : "Label", (parallel) =>
+    showTexts(entry.text, phrases, parallel),
+  );
+}
+
+function verdict(report, entry) {
+  if (entry.noEvidence) return ["No evidence: the known documents say nothing about this one."];
+  const rest =
+    report.kind === "date"
+      ? `${report.interval}: ${yearRange(entry.lower, entry.upper)}`
+      : percent(entry.shares[0][1]) + (entry.stranger ? ", but it may be none of these" : "");
+  const answer = html("strong", {}, html("bdi", {}, entry.estimate));
+  return [answer, html("span", { class: "quiet" }, ` · ${rest}`)];
+}
+
+function distribution(report, entry, parallels) {
+  if (entry.noEvidence) return [];
+  if (report.kind !== "date") return [caption("Likeliest labels"), barChart(entry.shares, 1, percent)];
+  if (!entry.curve) return [];
+  const key = { estimated: report.interval, parallel: "parallels" };
+  if (entry.recorded.length) key.guide = "recorded date";
+  const years = parallels.map((parallel) => parallel.year).filter((year) => year !== null);
+  return [caption("Probability of each year", key), distributionChart(entry, years)];
+}
+
+function phraseLists(text, phrases, sides) {
+  const characters = Array.from(text);
+  const strongest = [...phrases].sort((a, b) => b.strength - a.strength);
+  return Object.entries(sides).flatMap(([kind, name]) => {
+    const ours = strongest.filter((phrase) => phrase.kind === kind);
+    const words = new Set(ours.map(({ start, end }) => characters.slice(start, end).join("")));
+    const marks = [...words].slice(0, PHRASES_LISTED).map((w) => html("mark", { class: kind, dir: "auto" }, w));
+    return marks.length ? [html("p", {}, html("span", { class: "quiet" }, `What ${name}:`), marks)] : [];
+  });
+}
+
+function listParallels(parallels, labelName, open) {
+  const body = html("tbody");
+  for (const parallel of parallels) {
+    const cells = [parallel.id, parallel.label, parallel.similarity.toFixed(2), parallel.passages.length];
+    const row = choosable(tableRow(cells), () => {
+      markCurrent(body, row);
+      open(parallel);
+    });
+    body.append(row);
+  }
+  const head = html("thead", {}, headRow(["Closest parallels", labelName, "Similarity", "Passages"]));
+  byId("parallels").replaceChildren(html("div", { class: "scroll" }, html("table", {}, head, body)));
+  byId("parallels").hidden = !parallels.length;
+  body.rows[0]?.click();
+}
+
+/** A passage is [start, end] in the document, then [start, end] in the parallel. */
+function showTexts(text, phrases, parallel) {
+  const shared = (at) =>
+    (parallel?.passages ?? []).map((span, passage) => ({
+      start: span[at],
+      end: span[at + 1],
+      kind: "shared",
+      passage,
+    }));
+  const [ours, theirs] = [byId("text"), byId("parallel-text")];
+  ours.replaceChildren(markedText(text, [...phrases, ...shared(0)]));
+  byId("parallel").hidden = !parallel;
+  if (!parallel) return;
+  const name = [html("bdi", {}, parallel.id), " · ", html("bdi", {}, parallel.label)];
+  byId("parallel-name").replaceChildren(...name);
+  theirs.replaceChildren(markedText(parallel.text, shared(2)));
+  theirs.scrollTop = 0;
+  ours.onclick = (event) => follow(event.target, theirs);
+  theirs.onclick = (event) => follow(event.target, ours);
+}
+
+/** Bring the other copy of a shared passage into view. */
+function follow(mark, otherText) {
+  for (const linked of document.querySelectorAll(".linked")) linked.classList.remove("linked");
+  const passage = mark.dataset.passages?.split(" ")[0];
+  if (passage === undefined) return;
+  const selector = `[data-passages~="${passage}"]`;
+  for (const piece of document.querySelectorAll(selector)) piece.classList.add("linked");
+  otherText.scrollTop = otherText.querySelector(selector).offsetTop - otherText.clientHeight / 3;
+}

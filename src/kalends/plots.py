@@ -1,0 +1,122 @@
+"""The report's plots, drawn with matplotlib. Each function returns its Axes."""
+
+from typing import Any
+
+import numpy as np
+
+from ._files.table import import_extra
+from ._report.results import held_out, is_dater
+
+__all__ = ["distribution", "phrase_history", "predicted_against_true"]
+
+_ACCENT, _INK = "#a3342b", "#24221f"
+# The share of each tail that a distribution may leave out, so that its peak fills the plot.
+_TAIL = 0.001
+
+
+def distribution(
+    dater: Any,
+    text: str,
+    *,
+    level: float = 0.9,
+    limits: tuple[float | None, float | None] | None = None,
+    truth: float | None = None,
+    ax: Any = None,
+) -> Any:
+    """Plot the probability of each year for one text, with its median and interval.
+
+    Parameters
+    ----------
+    dater : Dater or PaperDater
+        A fitted model.
+    text : str
+        The text to date.
+    level : float
+        The probability of the shaded interval.
+    limits : (earliest, latest), optional
+        What is already known of the date; None is an open end.
+    truth : float, optional
+        A year to mark.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+    """
+    result = dater.estimate([text], level, None if limits is None else [limits])
+    if result.no_evidence[0]:
+        raise ValueError("The dated documents say nothing about this text, so it has no date.")
+    years, probabilities = result.grid, result.probabilities[0]
+    below = np.cumsum(probabilities)
+    shown = np.flatnonzero((below > _TAIL) & (below - probabilities < 1 - _TAIL))
+    inside = (years >= np.round(result.lower[0])) & (years <= np.round(result.upper[0]))
+    around = slice(max(shown[0] - 2, 0), shown[-1] + 3) if len(shown) else slice(None)
+    years, probabilities, inside = years[around], probabilities[around], inside[around]
+
+    ax = _axes(ax, "Year", "Probability")
+    ax.plot(years, probabilities, color=_ACCENT)
+    interval = f"{100 * level:g}% interval"
+    ax.fill_between(years, probabilities, where=inside, color=_ACCENT, alpha=0.3, label=interval)
+    ax.axvline(result.estimate[0], color=_ACCENT, label=f"estimate, {result.estimate[0]:.0f}")
+    if truth is not None:
+        ax.axvline(truth, color=_INK, linestyle="--", label=f"true year, {truth:g}")
+    ax.set_ylim(bottom=0)
+    ax.legend(frameon=False)
+    return ax
+
+
+def phrase_history(dater: Any, phrases: str | list[str], *, ax: Any = None) -> Any:
+    """Plot the share of each year's documents that use a phrase.
+
+    Parameters
+    ----------
+    dater : Dater
+        A fitted model.
+    phrases : str or list of str
+        One line is drawn for each.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+    """
+    phrases = [phrases] if isinstance(phrases, str) else list(phrases)
+    histories = [dater.phrase_history(phrase) for phrase in phrases]
+    ax = _axes(ax, "Year", "Documents with the phrase (%)")
+    lines = [ax.plot(history.grid, 100 * history.share)[0] for history in histories]
+    ax.set_ylim(bottom=0)
+    for name in ax.legend(lines, [f"“{phrase}”" for phrase in phrases], frameon=False).get_texts():
+        name.set_parse_math(False)  # Dollar signs in a phrase are not a formula.
+    return ax
+
+
+def predicted_against_true(truth: Any, predictions: Any = None, *, ax: Any = None) -> Any:
+    """Plot estimated against true years.
+
+    Parameters
+    ----------
+    truth : Dater, PaperDater or array-like of shape (n,) or (n, 2)
+        A fitted model, for its cross-validated estimates; or the true years or ranges.
+    predictions : array-like of shape (n,), optional
+        The estimates that go with true years.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+    """
+    if predictions is None:
+        if not (hasattr(truth, "cv_") and is_dater(truth)):
+            raise TypeError("Give a fitted Dater, or true years and their predictions.")
+        _, truth, predictions = held_out(truth)
+    truth, predictions = np.asarray(truth, dtype=float), np.asarray(predictions, dtype=float)
+    truth = truth.mean(axis=1) if truth.ndim == 2 else truth
+    if truth.ndim != 1 or truth.shape != predictions.shape:
+        raise ValueError(f"Expected one prediction for each true year; got {predictions.shape}.")
+    known = np.isfinite(truth) & np.isfinite(predictions)
+    if not known.any():
+        raise ValueError("No document has both a true year and a prediction.")
+
+    ax = _axes(ax, "True year", "Estimate")
+    ax.scatter(truth[known], predictions[known], s=10, color=_ACCENT, alpha=0.35, linewidths=0)
+    ax.axline((truth[known][0],) * 2, slope=1, color=_INK, linestyle="--", linewidth=1)
+    return ax
+
+
+def _axes(ax: Any, across: str, up: str) -> Any:
+    if ax is None:
+        _, ax = import_extra("matplotlib.pyplot", "Plots").subplots(layout="constrained")
+        ax.spines[["top", "right"]].set_visible(False)
+    ax.set(xlabel=across, ylabel=up)
+    return ax
