@@ -41,7 +41,7 @@ def run(*, report: str, corpus: str | None) -> None:
         passages = read_corpus(path, date="year")
     known, hidden = passages.select(passages.dated), passages.select(passages.undated)
     say(
-        f"Learning from {len(known):,} passages of {_n_addresses(known)} State of the Union addresses."
+        f"Learning from {len(known):,} passages of {_n_addresses(known)} addresses."
     )
     dater = Dater().fit(known.texts, known.years, known.labels("address"), known.ids)
     say_errors(dater, "address")

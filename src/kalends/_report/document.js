@@ -30,6 +30,9 @@ function showDocument(report, entry) {
   );
 }
 
+// A code point takes at most two units of a string.
+const excerpt = (text, start, end) => Array.from(text.slice(0, 2 * end)).slice(start, end).join("");
+
 function verdict(report, entry) {
   if (entry.noEvidence) return ["No evidence: the known documents say nothing about this one."];
   const rest =
@@ -51,11 +54,10 @@ function distribution(report, entry, parallels) {
 }
 
 function phraseLists(text, phrases, sides) {
-  const characters = Array.from(text);
   const strongest = [...phrases].sort((a, b) => b.strength - a.strength);
   return Object.entries(sides).flatMap(([kind, name]) => {
     const ours = strongest.filter((phrase) => phrase.kind === kind);
-    const words = new Set(ours.map(({ start, end }) => characters.slice(start, end).join("")));
+    const words = new Set(ours.map(({ start, end }) => excerpt(text, start, end)));
     const marks = [...words].slice(0, PHRASES_LISTED).map((w) => html("mark", { class: kind, dir: "auto" }, w));
     return marks.length ? [html("p", {}, html("span", { class: "quiet" }, `What ${name}:`), marks)] : [];
   });
@@ -64,14 +66,17 @@ function phraseLists(text, phrases, sides) {
 function listParallels(parallels, labelName, open) {
   const body = html("tbody");
   for (const parallel of parallels) {
-    const cells = [parallel.id, parallel.label, parallel.similarity.toFixed(2), parallel.passages.length];
+    const [, , start, end] = parallel.passages[0] ?? [0, 0, 0, 0];
+    const longest = excerpt(parallel.text, start, end);
+    const cells = [parallel.id, parallel.label, parallel.similarity.toFixed(2), longest];
     const row = choosable(tableRow(cells), () => {
       markCurrent(body, row);
       open(parallel);
     });
     body.append(row);
   }
-  const head = html("thead", {}, headRow(["Closest parallels", labelName, "Similarity", "Passages"]));
+  const names = ["Closest parallels", labelName, "Similarity", "Longest passage"];
+  const head = html("thead", {}, headRow(names));
   byId("parallels").replaceChildren(html("div", { class: "scroll" }, html("table", {}, head, body)));
   byId("parallels").hidden = !parallels.length;
   body.rows[0]?.click();

@@ -18,7 +18,7 @@ def date_overview(dater: Any, n_documents: int) -> dict[str, Any]:
         (f"{len(years):,}", f"dated documents, {years.min():.0f} to {years.max():.0f}"),
         (f"{n_documents:,}", "dated here by their wording"),
         (f"{cv.mean_error:.1f} years", f"mean cross-validated error; median {cv.median_error:.1f}"),
-        (f"{cv.coverage:.0%}", "of 90% intervals held the true year"),
+        (f"{cv.coverage:.0%}", "of 90% intervals held the truth"),
     ]
     if dater.group_cv_ is not None:
         error = f"{dater.group_cv_.mean_error:.1f} years"

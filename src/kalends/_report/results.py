@@ -26,13 +26,14 @@ def result_columns(estimates: Any) -> dict[str, list[Any]]:
         names = ("estimate", "lower", "upper")
         answers = {name: whole_years(getattr(estimates, name)) for name in names}
     lacking = estimates.no_evidence.tolist()
-    columns = {
+    emptied = {
         name: [None if empty else value for value, empty in zip(values, lacking, strict=True)]
         for name, values in answers.items()
+        if name in ("estimate", "label", "probability")
     }
     cited = zip(estimates.parallels, estimates.similarities, strict=True)
     parallels = [ids[similarities > 0][:PARALLELS_CITED].tolist() for ids, similarities in cited]
-    return columns | {"no_evidence": lacking, "parallels": parallels}
+    return answers | emptied | {"no_evidence": lacking, "parallels": parallels}
 
 
 def whole_years(years: Array) -> list[int | None]:
