@@ -136,7 +136,7 @@ class PaperDater(_PaperEstimator):
             As in `Dater.fit`.
         """
         ranges = _as_ranges(years, "years")
-        dated = np.isfinite(ranges).all(axis=1)
+        dated = np.asarray(np.isfinite(ranges).all(axis=1))
         self._ranges, self.estimator_ = ranges[dated], KernelRegressor()
         self._learn(texts, self._ranges.mean(axis=1), dated, groups, ids)
         return self

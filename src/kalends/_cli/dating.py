@@ -92,5 +92,7 @@ def say_errors(dater: Any, group: str | None) -> None:
                 f"{name}: mean {cv.mean_error:.1f} years, median {cv.median_error:.1f}; "
                 f"{cv.coverage:.0%} of 90% intervals hold the true year."
             )
+    if not dater.cv_.precise.all():
+        say(f"Measured on the {dater.cv_.precise.sum():,} documents with the narrowest dates.")
     if group is not None and dater.group_cv_ is None:
         warn(f"Warning: All dated documents have the same {group}, so none can be held out.")

@@ -40,9 +40,7 @@ def run(*, report: str, corpus: str | None) -> None:
         _write_passages(path, addresses)
         passages = read_corpus(path, date="year")
     known, hidden = passages.select(passages.dated), passages.select(passages.undated)
-    say(
-        f"Learning from {len(known):,} passages of {_n_addresses(known)} addresses."
-    )
+    say(f"Learning from {len(known):,} passages of {_n_addresses(known)} addresses.")
     dater = Dater().fit(known.texts, known.years, known.labels("address"), known.ids)
     say_errors(dater, "address")
 

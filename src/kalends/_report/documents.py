@@ -23,7 +23,7 @@ def describe_documents(model: Any, corpus: Corpus, estimates: Any) -> dict[str, 
     # A parallel's text is stored once, however many documents cite it.
     known: dict[tuple[Any, ...], int] = {}
 
-    def cite(parallel: Any) -> tuple[int, float, list[tuple[int, ...]]]:
+    def cite(parallel: Any) -> tuple[int, float, list[Any]]:
         place = known.setdefault(_record(parallel), len(known))
         spans = [(p.start, p.end, p.parallel_start, p.parallel_end) for p in parallel.passages]
         return place, round(parallel.similarity, 3), spans

@@ -1,0 +1,71 @@
+import csv
+import random
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from kalends._cli import main
+
+LATIN = "bcdfglmnprst", "aeo"
+
+
+def _invent(n_dated=80, n_undated=8, letters=LATIN, n_words=60):
+    """Rows of texts whose words drift with the years. The last have no year and no author."""
+    rng = random.Random(0)
+    words = ["".join(rng.choice(kind) for _ in range(3) for kind in letters) for _ in range(400)]
+    rows = []
+    for number in range(n_dated + n_undated):
+        year, known = rng.randrange(1100, 1300), number < n_dated
+        starts = [round(year - 1050 + rng.gauss(0, 8)) for _ in range(n_words // 3)]
+        author = "Anselm" if year < 1200 else "Bernard"
+        rows.append(
+            {
+                "id": f"{number:04}",
+                "year": year if known else "",
+                "truth": year,
+                "author": author if known else "",
+                "archive": "ABCD"[number % 4],
+                "text": " ".join(" ".join(words[start : start + 3]) for start in starts),
+            }
+        )
+    return rows
+
+
+def _write(path, rows):
+    with Path(path).open("w", encoding="utf8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def _read(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="session")
+def tables():
+    return SimpleNamespace(invent=_invent, write=_write, read=_read)
+
+
+@pytest.fixture
+def rows(tmp_path, monkeypatch):
+    """The rows of corpus.csv, which stands alone in the working folder."""
+    monkeypatch.chdir(tmp_path)
+    invented = _invent()
+    _write("corpus.csv", invented)
+    return invented
+
+
+@pytest.fixture
+def run(capsys):
+    def run_command(line, code=0):
+        with pytest.raises(SystemExit) as stop:
+            main(line.split())
+        printed = capsys.readouterr()
+        assert stop.value.code == code, printed.err
+        return printed
+
+    return run_command

@@ -1,0 +1,163 @@
+"""The report, as a browser shows it."""
+
+import shutil
+
+import pytest
+
+import kalends
+from kalends._paper import PaperAttributor, PaperDater
+from kalends._report.report import write_report
+
+MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!-- $data &amp;"
+ROWS = "#results tbody tr"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def show(browser, tables, tmp_path):
+    """Open the report on some rows. It must raise no error and ask for no other file."""
+    page, faults, path = browser.new_page(offline=True), [], tmp_path / "report.html"
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+
+    def open_report(rows, kind=kalends.Dater, **options):
+        corpus = kalends.read_corpus(tables.write(tmp_path / "corpus.csv", rows))
+        known, dates = corpus.select(corpus.dated), "Dater" in kind.__name__
+        labels = known.years if dates else known.labels("author")
+        model = kind().fit(known.texts, labels, known.labels("archive"), known.ids)
+        write_report(path, model, corpus.select(corpus.undated), **options)
+        page.goto(path.as_uri())
+        return page, model
+
+    yield open_report
+    page.close()
+    assert not faults
+
+
+def cells(page, place):
+    return page.locator(f"{ROWS} td:nth-child({place})").all_text_contents()
+
+
+@pytest.mark.parametrize("kind", [kalends.Dater, PaperDater, kalends.Attributor, PaperAttributor])
+def test_each_model_shows_its_estimates_and_evidence(show, tables, kind):
+    rows = tables.invent()
+    rows[-1]["text"] = "nothing like this was ever written"
+    page, model = show(rows, kind)
+    text, dates = rows[82]["text"], "Dater" in kind.__name__
+    result = model.estimate([text])
+    figure = f"{model.cv_.mean_error:.1f} years" if dates else f"{model.cv_.accuracy:.1%}"
+    assert figure in page.text_content("#figures")
+    assert page.locator("#overview figure").count() == 2
+
+    page.locator(ROWS).nth(1).click()
+    page.keyboard.press("ArrowDown")
+    answer = f"{result.estimate[0]:.0f}" if dates else result.label[0]
+    assert page.text_content("#verdict strong") == answer
+    assert page.text_content("#text") == text
+    assert page.locator("#distribution :is(svg, .shares)").is_visible()
+    page.locator("#parallels tbody tr").nth(1).click()
+    assert page.text_content("#parallel-text") == rows[int(result.parallels[0, 1])]["text"]
+
+    page.locator(ROWS).last.click()
+    assert page.text_content("#verdict").startswith("No evidence")
+
+
+@pytest.mark.parametrize(
+    ("letters", "direction"),
+    [(("בגדלמנקרשת", "אהו"), "rtl"), (("𐌱𐌲𐌳𐌺𐌻𐌼𐌽𐍂𐍃𐍄", "𐌰𐌴𐍉"), "ltr")],
+)
+def test_highlights_cover_the_right_words(show, tables, letters, direction):
+    rows = tables.invent(letters=letters)
+    for row in rows:
+        row["text"] = "📜 " + row["text"]
+    page, model = show(rows)
+    explanation = model.explain(rows[80]["text"])
+    parallel = explanation.parallels[0]
+
+    def marked(selector):
+        return "".join(page.locator(selector).all_text_contents())
+
+    assert parallel.passages
+    for number, passage in enumerate(parallel.passages):
+        assert marked(f'#text [data-passages~="{number}"]') == passage.text
+        assert marked(f'#parallel-text [data-passages~="{number}"]') == passage.text
+    assert explanation.phrases
+    phrases = sorted(explanation.phrases, key=lambda phrase: phrase.start)
+    assert marked("#text .earlier") == "".join(p.text for p in phrases if p.pull < 0)
+    assert marked("#text .later") == "".join(p.text for p in phrases if p.pull >= 0)
+    assert page.evaluate("getComputedStyle(document.getElementById('text')).direction") == direction
+    page.locator("#text .shared").first.click()
+    assert page.locator("#parallel-text .linked").count()
+
+
+@pytest.mark.parametrize("kind", [kalends.Dater, kalends.Attributor])
+def test_users_text_stays_text(show, tables, kind):
+    rows = tables.invent()
+    for row in rows:
+        row |= {name: f"{row[name]} {MARKUP}" for name in ("id", "text", "author")}
+        row[MARKUP] = MARKUP
+    page, _ = show(rows, kind, title=MARKUP, note=MARKUP)
+    assert page.locator("img").count() == 0
+    assert page.text_content("h1") == page.text_content("#note") == MARKUP
+    assert page.text_content("#name") == rows[80]["id"]
+    assert page.text_content("#text") == rows[80]["text"]
+    assert page.locator("#results th").last.text_content() == MARKUP
+
+
+def test_sorting_and_searching(show, tables):
+    rows = tables.invent()
+    for row, size in zip(rows[80:], ["9", "", "-3", "100", "b", "10", "A", "2.5"], strict=True):
+        row["size"] = size
+    rows[0]["size"] = ""
+    rows[83]["text"] += " Ἀθῆναι\nπόλις"
+    page, _ = show(rows)
+    last = page.locator("#results th").count()
+    page.click("th >> text=size")
+    assert cells(page, last) == ["-3", "2.5", "9", "10", "100", "A", "b", ""]
+    page.click("th >> text=size")
+    assert cells(page, last) == ["b", "A", "100", "10", "9", "2.5", "-3", ""]
+    page.fill("#search", "αθηναι ΠΟΛΙΣ")
+    assert cells(page, 1) == [page.text_content("#name")] == ["0083"]
+    assert page.text_content("#count") == "1 of 8 documents"
+
+
+def test_five_thousand_documents_make_a_small_page(show, tables):
+    page, _ = show(tables.invent(n_undated=5000, n_words=9), PaperDater)
+    assert page.text_content("#count") == "5,000 documents"
+    assert page.locator("*").count() < 5000
+    page.locator(ROWS).last.scroll_into_view_if_needed()
+    page.locator(ROWS).nth(150).wait_for()
+    page.click("th >> text=id")
+    page.click("th >> text=id")
+    assert cells(page, 1)[0] == "5079"
+
+
+def test_problems_outliers_and_nothing_to_date(show, tables):
+    rows = tables.invent(n_undated=0)
+    rows[0]["year"] = "the feast of fools"
+    rows[1]["year"] = rows[1]["year"] + (150 if rows[1]["year"] < 1200 else -150)
+    with pytest.warns(UserWarning, match="feast of fools"):
+        page, _ = show(rows)
+    assert "the feast of fools" in page.text_content("#problems")
+    assert "0001" in page.text_content("#outliers")
+    assert page.locator("#results").is_hidden()
+
+
+def test_refusals(rows):
+    corpus = kalends.read_corpus("corpus.csv")
+    dater = kalends.Dater().fit(corpus.texts, corpus.years)
+    with pytest.raises(ValueError, match="an input"):
+        write_report("corpus.csv", dater, corpus)
+    with pytest.raises(ValueError, match="1 estimates for 88"):
+        write_report("report.html", dater, corpus, dater.estimate(corpus.texts[:1]))
+    with pytest.raises(TypeError, match="PaperDater"):
+        write_report("report.html", kalends.KernelRegressor(), corpus)
