@@ -162,6 +162,7 @@ def test_a_failed_fit_leaves_the_earlier_one():
         ({"statistic": "mode"}, "statistic"),
         ({"metric": "euclidean"}, "metric must be"),
         ({"metric": "precomputed"}, "matrices of numbers"),
+        ({"metric": ["precomputed"] * 2}, "alone"),
         ({"method": "fast"}, "method"),
         ({"order": []}, "empty"),
         ({"order": 0}, "order"),
@@ -190,6 +191,7 @@ def test_bad_parameters(options, message):
         (["a b", "c d"], np.array(["1200", "1201"], "M8[Y]"), "as years"),
         (["a b", "c d"], [[1, 2], [3, np.nan]], "Row 1 of y has only some"),
         ([("a b", 1), ("c d", None)], [1, 2], "row 1 has no number"),
+        (np.eye(2), [1, 2], "set metric"),
         ([(1, "a b"), (2, "c d")], [1, 2], "texts in its first column"),
     ],
 )

@@ -76,7 +76,7 @@ def test_ranges_open_ends_and_intervals(fits):
         [100, 110],
         [90, 100],
         [np.nan, 50],
-        [200, np.nan],
+        [200, np.inf],
         [np.nan] * 2,
         [0, 20],
         [20, 40],
@@ -113,6 +113,13 @@ def test_groups_are_held_out_whole_and_passed_on(cv, n_fits, fits):
         assert_array_equal(groups, rows % 8)
         assert not set(rows % 8) & set(np.setdiff1d(ROWS, rows) % 8)
     assert len(result.rows) == (15 if cv == "three-way" else 120)
+
+
+def test_two_groups_are_enough():
+    result = evaluate(KernelRegressor(), TEXTS, YEARS, groups=ROWS % 2)
+    assert_allclose(
+        result.predictions[::2], KernelRegressor().fit(TEXTS[1::2], YEARS[1::2]).predict(TEXTS[::2])
+    )
 
 
 def test_the_three_way_split_has_the_papers_sizes(fits):
@@ -156,6 +163,11 @@ def test_categories():
     assert result.baseline.accuracy == np.mean(trivial == labels)
     assert_array_equal(result.confusion, confusion_matrix(labels, answers, labels=result.classes))
     assert str(result).splitlines()[-1].split() == ["middle", *map(str, result.confusion[2])]
+
+
+def test_a_category_seen_only_in_validation_does_no_harm():
+    labels = [str(row) if row % 2 else "common" for row in ROWS]
+    assert len(evaluate(KernelClassifier(), TEXTS, labels, "three-way").rows) == 5
 
 
 def test_many_rare_categories_print_as_a_list():
@@ -215,6 +227,7 @@ def test_precomputed_distances_are_cut_both_ways():
         *(({"cv": cv}, "cv") for cv in (1, "all", None, 0.5, [], (ROWS[:9], ROWS[9:]))),
         ({"cv": [(ROWS[:9], ROWS[8:])]}, "Row 8 is in both"),
         ({"level": 90}, "level"),
+        ({"within": 10}, "within"),
         ({"period": 0}, "period"),
     ],
 )

@@ -137,7 +137,7 @@ class NumberEvaluation(Evaluation, Errors):
                     f"{each.start:g} to {each.end:g}",
                     f"{each.n_documents:,}",
                     *map(_number, (each.mean_error, each.median_error)),
-                    "+" * (each.bias > 0) + _number(each.bias),
+                    format(each.bias, "+,.1f" if each.mean_error >= 1 else "+.2g"),
                     _number(each.baseline_error),
                 )
                 for each in self.by_period

@@ -133,9 +133,10 @@ class _Trial:
 
     def fit(self, train: np.ndarray, validation: np.ndarray | None = None) -> Any:
         model, extras = clone(self.estimator), {}
-        if self.groups is not None and has_fit_parameter(model, "groups"):
-            extras["groups"] = self.groups[train]
-        if validation is not None and has_fit_parameter(model, "validation"):
+        groups = () if self.groups is None else self.groups[train]
+        if len(np.unique(groups)) > 1 and has_fit_parameter(model, "groups"):
+            extras["groups"] = groups
+        if validation is not None and len(validation) and has_fit_parameter(model, "validation"):
             extras["validation"] = self._take(validation, train), self.task.labels(validation)
         model.fit(self._take(train, train), self.task.labels(train), **extras)
         return model
@@ -144,6 +145,9 @@ class _Trial:
         task, test, trainable = self.task, fold.test, self.task.trainable
         train = fold.train[trainable[fold.train]]
         held = None if fold.validation is None else fold.validation[trainable[fold.validation]]
+        if held is not None and isinstance(task, CategoryTask):
+            # No setting can find a category that the training part lacks.
+            held = held[np.isin(task.strata[held], task.strata[train])]
         model, queries = self.fit(train, held), self._take(test, train)
         spreads = None
         if isinstance(task, NumberTask) and _gives_std(model):
@@ -200,7 +204,7 @@ def _kind_of(estimator: Any, y: Any) -> str:
         return "category"
     if getattr(_final_step(estimator), "spherical", False):
         return "place"
-    if as_numbers(y).shape[1:] != (2,):
+    if as_numbers(y, open_ends=True).shape[1:] != (2,):
         return "number"
     if _dates_by_ranges(estimator):
         return "range"

@@ -97,9 +97,11 @@ class NumberTask:
     ) -> None:
         if period is not None and not (isinstance(period, Real) and 0 < period < np.inf):
             raise ValueError(f"period must be a positive number; got {period!r}.")
+        if within is not None and np.ndim(within) != 1:
+            raise ValueError(f"within must be a list of numbers; got {within!r}.")
         self.level, self.within, self.period = level, within, period
         self.has_place = kind == "place"
-        self._labels = values = as_numbers(y)
+        self._labels = values = as_numbers(y, open_ends=kind == "range")
         self.ranges = _checked_ranges(values) if kind == "range" else None
         if self.ranges is None:
             self.usable = self.trainable = complete_rows(values)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import product
@@ -85,7 +85,7 @@ class KernelEstimator(TextEstimator):
         """
         check_choice("loss", self.loss, self._LOSSES)
         check_count("cv_neighbors", self.cv_neighbors)
-        check_count("cv_iterations", self.cv_iterations)
+        check_count("cv_iterations", self.cv_iterations, most=100)
         as_kernel(self.kernel)
         # Working on a copy leaves an earlier fit whole if this one fails.
         fitted = copy(self)
@@ -221,6 +221,8 @@ class KernelEstimator(TextEstimator):
         metrics, kept = _listed("metric", self.metric), np.flatnonzero(self._labelled)
         codes = as_groups(groups, len(self._labelled))[kept]
         codes = np.unique(codes, return_inverse=True)[1].astype(np.int64)
+        if "precomputed" in metrics and not _is(self.metric, "precomputed"):
+            raise ValueError("Give metric='precomputed' alone, however many matrices there are.")
         if _holds_texts(X, metrics):
             table = TextTable.read(X)
             check_lengths(len(table), self._labelled)
@@ -350,7 +352,8 @@ def _is(parameter: Any, word: str) -> bool:
 
 
 def _listed(name: str, parameter: Any) -> list[Any]:
-    values = list(parameter) if isinstance(parameter, range) or np.ndim(parameter) else [parameter]
+    several = isinstance(parameter, Iterable) and not isinstance(parameter, str)
+    values = list(parameter) if several else [parameter]
     if not values and name != "keywords":
         raise ValueError(f"{name} must not be empty.")
     return values
@@ -366,8 +369,9 @@ def _holds_texts(X: Any, metrics: list[Any]) -> bool:
         return True
     if "precomputed" in metrics:
         return False
-    first: Any = np.asarray(X[:1], dtype=object).ravel() if hasattr(X, "__len__") else []
-    return sparse.issparse(X) or not len(first) or isinstance(first[0], str)
+    sliceable = hasattr(X, "__getitem__") and not (isinstance(X, Mapping) or sparse.issparse(X))
+    first: Any = np.asarray(X[:1], dtype=object).ravel() if sliceable else []
+    return not len(first) or isinstance(first[0], str)
 
 
 def check_lengths(n_documents: int, labelled: np.ndarray) -> None:

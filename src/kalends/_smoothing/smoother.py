@@ -59,7 +59,8 @@ class Smoother:
                 places = self._local_places(queries, rows, near, places)
             return self._weigh(near, places)
 
-        cells_each = self.space.width(rule.n_neighbors, rule.layers) * len(rule.layers)
+        counts = rule.n_neighbors, self.cv_neighbors if self.local_rounds else 1
+        cells_each = max(self.space.width(m, rule.layers) for m in counts) * len(rule.layers)
         step = int(np.clip(_BATCH_CELLS // cells_each, 1, _BATCH_ROWS))
         title = "Smoothing" if self.validation.progress else None
         # The search and the cross-validation within a batch already use every thread.

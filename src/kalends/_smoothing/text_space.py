@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from .._checks import as_texts
+from .._labels import is_missing
 from .._search.index import NeighborIndex
 from .._text.shingler import Shingler
 from .space import Encoded, Space
@@ -35,6 +37,10 @@ class TextTable:
         advice = "A table must hold the texts in its first column and numbers in the others"
         if table.ndim != 2 or not table.shape[1]:
             raise ValueError(f"{advice}, with the same columns in every row.")
+        if len(table) and isinstance(table[0, 0], Real) and not is_missing(table[0, 0]):
+            raise ValueError(
+                f"{advice}. For numbers alone, set metric to 'precomputed' or to one of SciPy's."
+            )
         try:
             numbers = table[:, 1:].astype(float)
         except (TypeError, ValueError) as error:
