@@ -12,7 +12,8 @@ from .._labels import as_categories, check_any_labelled
 from .._search.measure import CountFunction
 from .._text.rules import Tokenizer
 from .attributes import Attribute, Categories, simplex_vertices
-from .estimator import KernelEstimator, check_lengths
+from .estimator import KernelEstimator
+from .inputs import check_lengths
 
 
 class KernelClassifier(ClassifierMixin, KernelEstimator):

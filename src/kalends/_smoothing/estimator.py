@@ -3,38 +3,37 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import product
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from .._checks import NoEvidenceWarning, as_texts, check_choice, check_count
-from .._labels import as_groups
-from .._search.index import NeighborIndex
+from .._checks import NoEvidenceWarning, check_choice, check_count
 from .._text.estimator import TextEstimator
-from .._text.shingler import Shingler
 from .attributes import Attribute, or_baseline
 from .cross_validation import CrossValidation, TrialPool
+from .inputs import (
+    CANDIDATE_ORDERS,
+    check_lengths,
+    given_bandwidths,
+    is_word,
+    make_space,
+    neighbor_counts,
+)
 from .kernels import as_kernel
-from .numeric_spaces import MatrixSpace, VectorSpace, read_matrices, read_vectors
-from .rules import NEIGHBOR_COUNTS, RuleSearch, SmoothingRule, evenly_spaced, fixed_grids
+from .rules import RuleSearch, SmoothingRule, evenly_spaced, fixed_grids
 from .smoother import Smoother
-from .space import Encoded, Space
-from .text_space import TextSpace, TextTable
+from .space import Encoded
+from .text_space import TextSpace
 
-TEXT_METRICS = ("resemblance", "cosine", "tanimoto", "overlap")
-CANDIDATE_ORDERS = (1, 2, 3)
 # More held-out documents than this no longer change what global cross-validation chooses.
 MAX_CV_DOCUMENTS = 10_000
 # Enough for a starting point, where local cross-validation makes the only choice.
 _STARTING_CV_DOCUMENTS = 200
-_TOKEN_OPTIONS = ("lowercase", "fold", "keep_numbers", "keep_underdots", "tokenizer")
-_SEARCH_OPTIONS = ("method", "recall", "alpha", "g", "idf", "unit", "n_jobs", "progress")
 
 
 class KernelEstimator(TextEstimator):
@@ -161,7 +160,7 @@ class KernelEstimator(TextEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = _is(self.metric, "precomputed")
+        tags.input_tags.pairwise = is_word(self.metric, "precomputed")
         tags.input_tags.two_d_array = True
         return tags
 
@@ -171,10 +170,10 @@ class KernelEstimator(TextEstimator):
 
     def _fit(self, X: Any, y: Any, groups: Any, validation: Any) -> None:
         self._labelled, attributes = self._learn_labels(y)
-        self._space = space = self._make_space(X, groups)
-        layers, counts = list(range(space.n_layers)), self._neighbor_counts()
-        given = self._given_bandwidths(len(attributes))
-        sought = _is(self.n_neighbors, "cv") or self._seeks_order()
+        self._space = space = make_space(self, X, self._labelled, groups)
+        layers, counts = list(range(space.n_layers)), neighbor_counts(self.n_neighbors, len(space))
+        given = given_bandwidths(self.bandwidth, len(attributes), len(layers))
+        sought = is_word(self.n_neighbors, "cv") or self._seeks_order()
         if given is not None and not sought:
             places = np.zeros(len(layers), dtype=np.int64)
             self._rules = [
@@ -184,7 +183,7 @@ class KernelEstimator(TextEstimator):
             return
 
         if validation is None:
-            only_starts = _is(self.bandwidth, "local") and not sought and len(layers) == 1
+            only_starts = is_word(self.bandwidth, "local") and not sought and len(layers) == 1
             most = _STARTING_CV_DOCUMENTS if only_starts else MAX_CV_DOCUMENTS
             queries, rows = space.held_out(), evenly_spaced(len(space), most)
             labels = [attribute.labels for attribute in attributes]
@@ -217,79 +216,15 @@ class KernelEstimator(TextEstimator):
         check_lengths(len(queries), labelled)
         return queries, np.flatnonzero(labelled).astype(np.int64), labels
 
-    def _make_space(self, X: Any, groups: Any) -> Space:
-        metrics, kept = _listed("metric", self.metric), np.flatnonzero(self._labelled)
-        codes = as_groups(groups, len(self._labelled))[kept]
-        codes = np.unique(codes, return_inverse=True)[1].astype(np.int64)
-        if "precomputed" in metrics and not _is(self.metric, "precomputed"):
-            raise ValueError("Give metric='precomputed' alone, however many matrices there are.")
-        if _holds_texts(X, metrics):
-            table = TextTable.read(X)
-            check_lengths(len(table), self._labelled)
-            return self._make_text_space(table.take(kept), codes, metrics)
-        if self.length or self.keywords is not None:
-            raise ValueError(f"length and keywords need texts, and a metric of {TEXT_METRICS}.")
-        if _is(self.metric, "precomputed"):
-            matrices = read_matrices(X)
-            space = MatrixSpace(matrices, kept[kept < len(matrices[0])], codes)
-            check_lengths(space.n_given, self._labelled)
-            return space
-        vectors = read_vectors(X)
-        check_lengths(len(vectors), self._labelled)
-        return VectorSpace(vectors[kept], codes, metrics, self.metric_params)
-
-    def _make_text_space(self, table: TextTable, groups: np.ndarray, metrics: list) -> TextSpace:
-        orders = CANDIDATE_ORDERS if _is(self.order, "cv") else _listed("order", self.order)
-        if sparse.issparse(table.documents) and len(orders) > 1:
-            raise ValueError("Several shingle orders need texts, not a matrix of counts.")
-        tokens = {name: getattr(self, name) for name in _TOKEN_OPTIONS}
-        options = tokens | {name: getattr(self, name) for name in _SEARCH_OPTIONS}
-        if isinstance(self.n_neighbors, int) and 0 < self.n_neighbors < len(table):
-            options["n_neighbors"] = self.n_neighbors  # what LSH is first tuned for
-        indexes = [NeighborIndex(*factor, **options) for factor in product(metrics, orders)]
-        keywords = [] if self.keywords is None else as_texts(_listed("keywords", self.keywords))
-        return TextSpace(table, groups, indexes, Shingler(1, **tokens), bool(self.length), keywords)
-
     def _seeks_order(self) -> bool:
-        return _is(self.order, "cv") and isinstance(self._space, TextSpace)
-
-    def _neighbor_counts(self) -> list[int | None]:
-        n_documents = len(self._space)
-        if _is(self.n_neighbors, "cv"):
-            return [*sorted({min(count, n_documents) for count in NEIGHBOR_COUNTS})]
-        if self.n_neighbors is None:
-            return [None]
-        count = check_count("n_neighbors, unless 'cv' or None,", self.n_neighbors)
-        return [count if count < n_documents else None]
-
-    def _given_bandwidths(self, n_rules: int) -> np.ndarray | None:
-        if _is(self.bandwidth, "cv") or _is(self.bandwidth, "local"):
-            return None
-        try:
-            given = np.asarray(self.bandwidth, dtype=float)
-        except (TypeError, ValueError):
-            given = np.array(np.nan)
-        if not (np.isfinite(given) & (given > 0)).all():
-            raise ValueError(
-                f"bandwidth must be 'cv', 'local' or positive numbers; got {self.bandwidth!r}."
-            )
-        n_layers = self._space.n_layers
-        if n_layers == 1 and given.shape == (n_rules,):
-            given = given[:, None]
-        if given.shape not in ((), (n_layers,), (n_rules, n_layers)):
-            rows = f", or {n_rules} such rows" if n_rules > 1 else ""
-            raise ValueError(
-                f"bandwidth must be one number, or one for each of the {n_layers} kernel "
-                f"factors{rows}; got shape {given.shape}."
-            )
-        return np.broadcast_to(given, (n_rules, n_layers))
+        return is_word(self.order, "cv") and isinstance(self._space, TextSpace)
 
     def _validator(self, attribute: Attribute) -> CrossValidation:
         kernel = as_kernel(self.kernel)
         return CrossValidation(attribute, kernel, self.loss, self.n_jobs, self.progress)
 
     def _smoothers(self) -> list[Smoother]:
-        rounds = self.cv_iterations if _is(self.bandwidth, "local") else 0
+        rounds = self.cv_iterations if is_word(self.bandwidth, "local") else 0
         return [
             Smoother(self._space, rule, self._validator(rule.attribute), self.cv_neighbors, rounds)
             for rule in self._rules
@@ -326,14 +261,14 @@ class KernelEstimator(TextEstimator):
     @property
     def _leaves_one_out(self) -> bool:
         """In (3.3) a document's label enters its neighbours' errors, so only a refit hides it."""
-        return not _is(self.bandwidth, "local")
+        return not is_word(self.bandwidth, "local")
 
     def _predict_left_out(self, rows: np.ndarray, tuned: Self) -> np.ndarray:
         """Estimate training documents from all the others, with the settings of `tuned`."""
         borrower = copy(self)
         borrower._rules = [
             replace(theirs, attribute=own.attribute)
-            if _is(self.n_neighbors, "cv")
+            if is_word(self.n_neighbors, "cv")
             else replace(theirs, attribute=own.attribute, n_neighbors=own.n_neighbors)
             for own, theirs in zip(self._rules, tuned._rules, strict=True)
         ]
@@ -347,33 +282,5 @@ class KernelEstimator(TextEstimator):
                 raise ValueError("it smooths over a distance that it does not have")
 
 
-def _is(parameter: Any, word: str) -> bool:
-    return isinstance(parameter, str) and parameter == word
-
-
-def _listed(name: str, parameter: Any) -> list[Any]:
-    several = isinstance(parameter, Iterable) and not isinstance(parameter, str)
-    values = list(parameter) if several else [parameter]
-    if not values and name != "keywords":
-        raise ValueError(f"{name} must not be empty.")
-    return values
-
-
 def _one_or_all(values: Any) -> Any:
     return values[0] if len(values) == 1 else values
-
-
-def _holds_texts(X: Any, metrics: list[Any]) -> bool:
-    """SciPy has a cosine too, so under that name the data decide."""
-    if any(metric in TEXT_METRICS and metric != "cosine" for metric in metrics):
-        return True
-    if "precomputed" in metrics:
-        return False
-    sliceable = hasattr(X, "__getitem__") and not (isinstance(X, Mapping) or sparse.issparse(X))
-    first: Any = np.asarray(X[:1], dtype=object).ravel() if sliceable else []
-    return not len(first) or isinstance(first[0], str)
-
-
-def check_lengths(n_documents: int, labelled: np.ndarray) -> None:
-    if n_documents != len(labelled):
-        raise ValueError(f"There are {n_documents:,} documents but {len(labelled):,} labels.")

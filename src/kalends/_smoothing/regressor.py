@@ -15,7 +15,8 @@ from .._search.measure import CountFunction
 from .._sphere import great_circle_km, to_degrees, to_vectors
 from .._text.rules import Tokenizer
 from .attributes import Attribute, Numbers
-from .estimator import KernelEstimator, check_lengths
+from .estimator import KernelEstimator
+from .inputs import check_lengths
 
 
 class KernelRegressor(RegressorMixin, KernelEstimator):
