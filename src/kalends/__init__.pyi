@@ -3,9 +3,11 @@ from ._dating.attributor import Attributor as Attributor
 from ._dating.dater import Dater as Dater
 from ._evaluation import evaluate as evaluate
 from ._files.corpus import Corpus as Corpus
+from ._files.corpus import CorpusWarning as CorpusWarning
 from ._files.corpus import read_corpus as read_corpus
 from ._files.dates import parse_date as parse_date
 from ._files.results import write_results as write_results
+from ._files.table import Problem as Problem
 from ._model_file import load as load
 from ._model_file.errors import CorruptedFileError as CorruptedFileError
 from ._model_file.errors import ForeignFileError as ForeignFileError
