@@ -3,11 +3,11 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import ndtr
+from scipy.stats import truncnorm
 
 from ._arrays import Array
 from ._checks import NoEvidenceWarning, as_texts
@@ -21,6 +21,8 @@ from ._smoothing.classifier import KernelClassifier
 from ._smoothing.regressor import KernelRegressor
 
 _N_PARALLELS = 10
+# Neighbours that all agree give s(i) = 0, which no normal distribution has.
+_LEAST_SPREAD = 0.1
 # With fewer, a fold of cross-validation could be left with nothing to learn from.
 _LEAST_DOCUMENTS = 5
 
@@ -37,8 +39,9 @@ class PaperEstimates:
     parallels: Array
     similarities: Array
     grid: Array
+    _means: Array
     _spreads: Array
-    _limits: Array
+    _cuts: Array  # the limits, in units of s(i) from the mean
 
     def __len__(self) -> int:
         return len(self.estimate)
@@ -46,9 +49,8 @@ class PaperEstimates:
     @cached_property
     def probabilities(self) -> Array:
         edges = np.append(self.grid - 0.5, self.grid[-1] + 0.5)
-        edges = np.clip(edges, self._limits[:, :1] - 0.5, self._limits[:, 1:] + 0.5)
-        spreads = np.fmax(self._spreads, 0.25)[:, None]
-        shares = np.nan_to_num(np.diff(ndtr((edges - self.estimate[:, None]) / spreads)))
+        edges = np.clip((edges - self._means) / self._spreads, self._cuts[:, :1], self._cuts[:, 1:])
+        shares = np.nan_to_num(np.diff(ndtr(edges)))
         return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
 
 
@@ -154,13 +156,18 @@ class PaperDater(_PaperEstimator):
         limits = _as_limits(limits, len(texts))
         with warnings.catch_warnings(action="ignore", category=NoEvidenceWarning):
             years, spreads = self.estimator_.predict(texts, return_std=True)
-        reach = NormalDist().inv_cdf((1 + level) / 2) * spreads
-        middle, lower, upper = np.clip([years, years - reach, years + reach], *limits.T)
         rows, similarities = self._nearest(texts, _N_PARALLELS)
         margin = 1 + np.ptp(self._ranges) / 4
         grid = np.arange(round(self._ranges.min() - margin), round(self._ranges.max() + margin) + 1)
-        evidence = np.isnan(years), self._ids[rows], similarities
-        return PaperEstimates(middle, lower, upper, level, *evidence, grid, spreads, limits)
+        years[(limits[:, 1] < grid[0]) | (limits[:, 0] > grid[-1])] = np.nan
+        years, spreads = years[:, None], np.fmax(spreads, _LEAST_SPREAD)[:, None]
+        # Year y is the stretch from y - 1/2 to y + 1/2.
+        cuts = (limits + np.array([-0.5, 0.5]) - years) / spreads
+        normal = truncnorm(cuts[:, :1], cuts[:, 1:], years, spreads)
+        shares = 0.5 + np.array([0, -level, level]) / 2
+        middle, lower, upper = np.clip(normal.ppf(shares).T, *limits.T)
+        evidence = np.isnan(middle), self._ids[rows], similarities
+        return PaperEstimates(middle, lower, upper, level, *evidence, grid, years, spreads, cuts)
 
     def _validate(self, labels: Array, groups: Array | None) -> DateValidation:
         tested: Any = evaluate(self.estimator_, self._texts, labels, groups=groups)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import kalends
+from kalends._paper import PaperAttributor
 
 METHODS = pytest.mark.parametrize("method", ["best", "paper"])
 
@@ -70,6 +71,7 @@ def test_awkward_rows(run, rows, tables, method):
     rows[80]["year"] = f"after {rows[80]['truth'] + 20}"
     rows[81]["text"] = "nothing like this was ever written"
     rows[82]["text"] = ""
+    rows[83]["year"] = "after 1900"
     tables.write("corpus.csv", rows)
     printed = run(
         f"date corpus.csv --out dates.csv --report r.html --wider-than 50 --method {method}"
@@ -79,7 +81,8 @@ def test_awkward_rows(run, rows, tables, method):
     assert "0000" not in found
     assert abs(int(found["0001"]["estimate"]) - rows[1]["truth"]) < 15
     assert int(found["0080"]["lower"]) >= rows[80]["truth"] + 20
-    for name in ("0081", "0082"):
+    assert found["0083"]["upper"] == ""
+    for name in ("0081", "0082", "0083"):
         assert (found[name]["estimate"], found[name]["no_evidence"].lower()) == ("", "true")
 
 
@@ -106,6 +109,12 @@ def test_level_widens_the_interval(run, rows, tables):
         run(f"date corpus.csv --out dates.csv --level {level}")
         widths.append(sum(int(r["upper"]) - int(r["lower"]) for r in tables.read("dates.csv")))
     assert widths[0] < widths[1]
+
+
+def test_the_paper_attributes_as_its_classifier_does(rows):
+    texts, authors = column(rows, "text"), column(rows, "archive")[:80]
+    ours = PaperAttributor().fit(texts[:80], authors).estimate(texts[80:]).label
+    assert list(ours) == list(kalends.KernelClassifier().fit(texts[:80], authors).predict(texts[80:]))
 
 
 @METHODS

@@ -42,5 +42,5 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 def _sentence(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
-        return f"Cannot use {error.filename2 or error.filename}: {error.strerror.lower()}."
+        return f"Cannot use '{error.filename2 or error.filename}': {error.strerror.lower()}."
     return with_option_names(str(error))

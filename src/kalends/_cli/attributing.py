@@ -10,7 +10,7 @@ import numpy as np
 from .._dating.attributor import Attributor
 from .._paper import PaperAttributor
 from .console import say, warn
-from .files import Outputs, input_paths, load_model, read, read_more, refuse_with_model, with_text
+from .files import Outputs, input_paths, joined, load_model, read, read_more, refuse_with_model, with_text
 from .labels import check_learnable, read_labels
 
 
@@ -36,7 +36,7 @@ def run(
     corpus = read(paths, reading, dates=False)
     labels = [] if label is None else read_labels(corpus, label, unknown)
     if unlabelled is not None:
-        corpus = corpus.join(read_more(unlabelled, reading))
+        corpus = joined(corpus, read_more(unlabelled, reading))
     labelled = np.zeros(len(corpus), dtype=bool)
     labelled[: len(labels)] = [each is not None for each in labels]
     wanted = corpus.select(~labelled)

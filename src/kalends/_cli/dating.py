@@ -13,7 +13,7 @@ from .console import say, warn
 from .files import (
     Outputs,
     counted,
-    input_paths,
+    input_paths, joined,
     load_model,
     read,
     read_more,
@@ -45,7 +45,7 @@ def run(
     # Among several files, some may hold only undated documents.
     corpus = read(paths, reading, dates=True if model is None and len(paths) == 1 else "auto")
     if undated is not None:
-        corpus = corpus.join(read_more(undated, reading))
+        corpus = joined(corpus, read_more(undated, reading))
 
     dated = corpus.dated
     if wider_than is not None:

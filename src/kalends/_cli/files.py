@@ -77,7 +77,14 @@ def counted(number: int, noun: str) -> str:
 
 def read(paths: Iterable[str], reading: Mapping[str, Any], dates: Any) -> Corpus:
     """Read and join corpora, saying what was read and what could not be."""
-    return reduce(Corpus.join, (_read_one(path, reading, dates) for path in paths))
+    return reduce(joined, (_read_one(path, reading, dates) for path in dict.fromkeys(paths)))
+
+
+def joined(first: Corpus, second: Corpus) -> Corpus:
+    if "id" in second.used and (repeated := set(first.ids).intersection(second.ids)):
+        name = second.sources[0].name
+        warn(f"Warning: {name} repeats {counted(len(repeated), 'id')}, such as {min(repeated)!r}.")
+    return first.join(second)
 
 
 def read_more(path: str, reading: Mapping[str, Any]) -> Corpus:
