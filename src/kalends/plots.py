@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._files.table import import_extra
-from ._report.results import held_out, is_dater
+from ._report.results import held_out, is_dater, known_years
 
 __all__ = ["distribution", "phrase_history", "predicted_against_true"]
 
@@ -77,7 +77,10 @@ def phrase_history(dater: Any, phrases: str | list[str], *, ax: Any = None) -> A
     phrases = [phrases] if isinstance(phrases, str) else list(phrases)
     histories = [dater.phrase_history(phrase) for phrase in phrases]
     ax = _axes(ax, "Year", "Documents with the phrase (%)")
-    lines = [ax.plot(history.grid, 100 * history.share)[0] for history in histories]
+    # The grid runs on past the documents, where a share would mean nothing.
+    years = known_years(dater)
+    shown = (dater.grid_ >= np.floor(years.min())) & (dater.grid_ <= np.ceil(years.max()))
+    lines = [ax.plot(each.grid[shown], 100 * each.share[shown])[0] for each in histories]
     ax.set_ylim(bottom=0)
     for name in ax.legend(lines, [f"“{phrase}”" for phrase in phrases], frameon=False).get_texts():
         name.set_parse_math(False)  # Dollar signs in a phrase are not a formula.

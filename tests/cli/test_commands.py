@@ -114,7 +114,9 @@ def test_level_widens_the_interval(run, rows, tables):
 def test_the_paper_attributes_as_its_classifier_does(rows):
     texts, authors = column(rows, "text"), column(rows, "archive")[:80]
     ours = PaperAttributor().fit(texts[:80], authors).estimate(texts[80:]).label
-    assert list(ours) == list(kalends.KernelClassifier().fit(texts[:80], authors).predict(texts[80:]))
+    assert list(ours) == list(
+        kalends.KernelClassifier().fit(texts[:80], authors).predict(texts[80:])
+    )
 
 
 @METHODS

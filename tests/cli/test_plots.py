@@ -35,10 +35,14 @@ def test_distribution(dated, ax):
 
 
 def test_phrase_history(dated, ax):
-    dater, texts, _ = dated
+    dater, texts, years = dated
     word = texts[0].split()[0]
     line, _ = plots.phrase_history(dater, [word, r"_a $\nonsense$"], ax=ax).lines
-    np.testing.assert_allclose(line.get_ydata(), 100 * dater.phrase_history(word).share)
+    history, shown = dater.phrase_history(word), line.get_xdata()
+    assert (shown[0], shown[-1]) == (min(years[1:]), max(years[1:]))
+    np.testing.assert_allclose(
+        line.get_ydata(), 100 * np.interp(shown, history.grid, history.share)
+    )
     assert len(ax.get_legend().get_texts()) == 2
 
 

@@ -10,7 +10,16 @@ import numpy as np
 from .._dating.attributor import Attributor
 from .._paper import PaperAttributor
 from .console import say, warn
-from .files import Outputs, input_paths, joined, load_model, read, read_more, refuse_with_model, with_text
+from .files import (
+    Outputs,
+    input_paths,
+    joined,
+    load_model,
+    read,
+    read_more,
+    refuse_with_model,
+    with_text,
+)
 from .labels import check_learnable, read_labels
 
 

@@ -13,7 +13,8 @@ from .console import say, warn
 from .files import (
     Outputs,
     counted,
-    input_paths, joined,
+    input_paths,
+    joined,
     load_model,
     read,
     read_more,

@@ -94,6 +94,7 @@ function distributionChart({ curve, estimate, lower, upper, recorded }, parallel
   const area = (kind) => svg("polygon", { class: kind, points: points.join(" ") });
   const upright = (kind, year) =>
     svg("line", { class: kind, x1: x(year), x2: x(year), y1: y(0), y2: y(top) });
+  const dot = (year) => svg("circle", { class: "parallel", cx: x(year), cy: y(0), r: 5 });
   const inside = { x: x(lower - 0.5), width: x(upper + 0.5) - x(lower - 0.5), height: y(0) };
   node.append(
     svg("clipPath", { id: "interval" }, svg("rect", inside)),
@@ -101,7 +102,7 @@ function distributionChart({ curve, estimate, lower, upper, recorded }, parallel
     svg("g", { "clip-path": "url(#interval)" }, area("interval")),
     upright("median", estimate),
     ...[...new Set(recorded)].map((year) => upright("guide", year)),
-    ...parallelYears.map((year) => svg("circle", { class: "parallel", cx: x(year), cy: y(0), r: 5 })),
+    ...parallelYears.map(dot),
   );
   return node;
 }

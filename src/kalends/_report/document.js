@@ -45,7 +45,9 @@ function verdict(report, entry) {
 
 function distribution(report, entry, parallels) {
   if (entry.noEvidence) return [];
-  if (report.kind !== "date") return [caption("Likeliest labels"), barChart(entry.shares, 1, percent)];
+  if (report.kind !== "date") {
+    return [caption("Likeliest labels"), barChart(entry.shares, 1, percent)];
+  }
   if (!entry.curve) return [];
   const key = { estimated: report.interval, parallel: "parallels" };
   if (entry.recorded.length) key.guide = "recorded date";
@@ -58,8 +60,9 @@ function phraseLists(text, phrases, sides) {
   return Object.entries(sides).flatMap(([kind, name]) => {
     const ours = strongest.filter((phrase) => phrase.kind === kind);
     const words = new Set(ours.map(({ start, end }) => excerpt(text, start, end)));
-    const marks = [...words].slice(0, PHRASES_LISTED).map((w) => html("mark", { class: kind, dir: "auto" }, w));
-    return marks.length ? [html("p", {}, html("span", { class: "quiet" }, `What ${name}:`), marks)] : [];
+    const mark = (phrase) => html("mark", { class: kind, dir: "auto" }, phrase);
+    const lead = html("span", { class: "quiet" }, `What ${name}:`);
+    return words.size ? [html("p", {}, lead, [...words].slice(0, PHRASES_LISTED).map(mark))] : [];
   });
 }
 
@@ -77,7 +80,8 @@ function listParallels(parallels, labelName, open) {
   }
   const names = ["Closest parallels", labelName, "Similarity", "Longest passage"];
   const head = html("thead", {}, headRow(names));
-  byId("parallels").replaceChildren(html("div", { class: "scroll" }, html("table", {}, head, body)));
+  const table = html("table", {}, head, body);
+  byId("parallels").replaceChildren(html("div", { class: "scroll" }, table));
   byId("parallels").hidden = !parallels.length;
   body.rows[0]?.click();
 }

@@ -1,5 +1,6 @@
 function overviewCharts({ kind, overview, documents }) {
-  const card = (title, key, figure) => html("figure", { class: "card" }, caption(title, key), figure);
+  const card = (title, key, figure) =>
+    html("figure", { class: "card" }, caption(title, key), figure);
   if (kind !== "date") {
     const { sizes, accuracies } = overview;
     return [
@@ -9,10 +10,11 @@ function overviewCharts({ kind, overview, documents }) {
   }
   const { years, tested } = overview;
   const estimated = documents.filter((entry) => !entry.noEvidence).map((entry) => entry.estimate);
+  const key = { known: "dated", estimated: "estimated" };
+  const errorTitle = "Cross-validation: estimate (up) against true year";
   return [
-    card("The corpus over time", { known: "dated", estimated: "estimated" }, timeChart(years, estimated)),
-    tested.length &&
-      card("Cross-validation: estimate (up) against true year", { guide: "exact" }, errorChart(tested)),
+    card("The corpus over time", key, timeChart(years, estimated)),
+    tested.length && card(errorTitle, { guide: "exact" }, errorChart(tested)),
   ];
 }
 
@@ -25,7 +27,8 @@ function showFolded(id, title, selector, rows) {
 function showReport(report) {
   byId("note").textContent = report.note;
   for (const [figure, meaning] of report.figures) {
-    byId("figures").append(html("div", { class: "card" }, html("dt", {}, figure), html("dd", {}, meaning)));
+    const lines = [html("dt", {}, figure), html("dd", {}, meaning)];
+    byId("figures").append(html("div", { class: "card" }, lines));
   }
   byId("overview").append(...overviewCharts(report).filter(Boolean));
   if (report.problems.length) {
@@ -35,7 +38,8 @@ function showReport(report) {
   if (report.outliers?.length) {
     const rows = report.outliers.map(tableRow);
     const title = `Dated documents whose wording points to another time (${count(rows.length)})`;
-    showFolded("outliers", title, "table", [headRow(["Document", "Recorded date", "Estimate"]), rows]);
+    const head = headRow(["Document", "Recorded date", "Estimate"]);
+    showFolded("outliers", title, "table", [head, rows]);
   }
   byId("results").hidden = !report.documents.length;
   showTable(report.columns, report.documents, (entry) => showDocument(report, entry));

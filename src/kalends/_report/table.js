@@ -3,7 +3,12 @@ const ROWS_AT_ONCE = 100;
 const collator = new Intl.Collator("en", { numeric: true });
 
 const searchable = (text) =>
-  text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ς", "σ").replace(/\s\s+|[^\S ]/g, " ");
+  text
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replaceAll("ς", "σ")
+    .replace(/\s\s+|[^\S ]/g, " ");
 
 /** Numbers by value, then words; `direction` is 1 or -1, and empty cells stay last. */
 function compareCells(a, b, direction) {
