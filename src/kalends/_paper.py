@@ -11,7 +11,7 @@ from scipy.stats import truncnorm
 
 from ._arrays import Array
 from ._checks import NoEvidenceWarning, as_texts
-from ._dating.dater import _as_limits, _as_ranges, _check_level, _precise
+from ._dating.dater import LEAST_PRECISE, PRECISE_YEARS, _as_limits, _as_ranges, _check_level
 from ._dating.passages import Words, shared_passages
 from ._dating.results import DateValidation, Explanation, LabelEstimates, LabelValidation, Parallel
 from ._evaluation import evaluate
@@ -171,7 +171,8 @@ class PaperDater(_PaperEstimator):
 
     def _validate(self, labels: Array, groups: Array | None) -> DateValidation:
         tested: Any = evaluate(self.estimator_, self._texts, labels, groups=groups)
-        precise, (lower, upper) = _precise(self._ranges), tested.intervals.T
+        widths, (lower, upper) = np.ptp(self._ranges, axis=1), tested.intervals.T
+        precise = widths <= max(PRECISE_YEARS, np.sort(widths)[:LEAST_PRECISE][-1])
         years = np.where(np.isnan(tested.predictions), labels.mean(), tested.predictions)
         return DateValidation(
             mean_error=float(tested.errors[precise].mean()),
