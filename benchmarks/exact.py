@@ -28,6 +28,10 @@ def report(corpus: str, work: str, ours: list[float], theirs: list[float]) -> No
     row(corpus, work, *cells[0], *cells[1])
 
 
+def bigram_counter() -> CountVectorizer:
+    return CountVectorizer(ngram_range=(2, 2), lowercase=False, token_pattern=r"\w+")
+
+
 def scipy_resemblance(queries: Any, transposed: Any, sizes: Any, n_threads: int) -> Any:
     """The sparse product and the formula, in blocks that SciPy works on without the GIL."""
     out = np.empty((queries.shape[0], len(sizes)))
@@ -47,7 +51,7 @@ def compare(name: str, documents: list[str], queries: list[str]) -> None:
     def both(work: Any) -> list[float]:
         return [timed(partial(work, n_threads))[0] for n_threads in THREADS]
 
-    vectorizer = CountVectorizer(ngram_range=(2, 2), lowercase=False, token_pattern=r"\w+")
+    vectorizer = bigram_counter()
     counting, their_counts = timed(lambda: vectorizer.fit_transform(documents))
     ours = both(lambda n: Shingler(n_jobs=n).fit_transform(documents))
     report(name, "Texts to counts", ours, [counting] * 2)

@@ -1,6 +1,10 @@
+from . import plots as plots
 from ._checks import NoEvidenceWarning as NoEvidenceWarning
 from ._dating.attributor import Attributor as Attributor
 from ._dating.dater import Dater as Dater
+from ._evaluation import CategoryEvaluation as CategoryEvaluation
+from ._evaluation import JointEvaluation as JointEvaluation
+from ._evaluation import NumberEvaluation as NumberEvaluation
 from ._evaluation import evaluate as evaluate
 from ._files.corpus import Corpus as Corpus
 from ._files.corpus import CorpusWarning as CorpusWarning
@@ -14,6 +18,9 @@ from ._model_file.errors import ForeignFileError as ForeignFileError
 from ._model_file.errors import ModelFileError as ModelFileError
 from ._model_file.errors import NewerFileError as NewerFileError
 from ._model_file.errors import TruncatedFileError as TruncatedFileError
+from ._paper import PaperAttributor as PaperAttributor
+from ._paper import PaperDater as PaperDater
+from ._report.report import write_report as write_report
 from ._search.index import NeighborIndex as NeighborIndex
 from ._search.pairwise import pairwise_distances as pairwise_distances
 from ._smoothing.classifier import KernelClassifier as KernelClassifier

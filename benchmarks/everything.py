@@ -1,0 +1,110 @@
+"""Time every public call and command on inputs of several kinds, at one thread and two. Linux."""
+
+import argparse
+import os
+import resource
+import tempfile
+import warnings
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from harness import (
+    duration,
+    heading,
+    in_new_process,
+    measured,
+    real,
+    records,
+    row,
+    synthetic_file,
+    timed,
+)
+
+INPUTS = ["tiny", "usual", "tenfold", "short", "books", "Greek"]
+SYNTHETIC = {"tiny": 30, "usual": 1200, "tenfold": 12_000}
+SHORT_TEXTS, BOOKS = 6000, 18
+# Peers that use one thread whatever is asked are timed once.
+THREADED_PEERS = ("sparse_dot_topn", "SciPy", "TF-IDF + kNN", "rensa")
+REPEAT_SECONDS = 0.1
+
+
+def dated_texts(folder: Path, name: str) -> tuple[list[str], np.ndarray]:
+    if name == "books":
+        addresses = real(folder, "whole addresses")[0]
+        step = len(addresses) // BOOKS
+        books = [" ".join(addresses[step * n : step * (n + 1)]) for n in range(BOOKS)]
+        return books, 1790 + 13 * np.arange(BOOKS)
+    if name in SYNTHETIC:
+        path = synthetic_file(folder, SYNTHETIC[name])
+        rows = records(path.parent, path.stem)[: SYNTHETIC[name]]
+    else:
+        rows = records(folder, "papyri" if name == "Greek" else "inscriptions")[:SHORT_TEXTS]
+    return [each["text"] for each in rows], np.array([each["year"] for each in rows])
+
+
+def run_group(folder: Path, name: str, group: str, threads: int) -> dict[str, dict[str, Any]]:
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
+    os.environ |= {"MPLBACKEND": "agg", "RAYON_NUM_THREADS": str(threads)}
+    from calls import GROUPS, Job
+    from threadpoolctl import threadpool_limits
+
+    warnings.simplefilter("ignore")
+    texts, years = dated_texts(folder, name)
+    kept, results = np.arange(len(texts)) % 6 > 0, {}
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(threads):
+        job = Job(
+            [t for t, k in zip(texts, kept, strict=True) if k],
+            years[kept],
+            texts[::6],
+            threads,
+            Path(scratch),
+        )
+        for call, ours, *peer in GROUPS[group](job):
+            seconds, peak, _ = measured(ours)
+            if group == "commands":
+                peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000  # so far
+            elif seconds < 1:
+                seconds = min(seconds, timed(ours, REPEAT_SECONDS)[0])
+            results[call] = {"seconds": seconds, "peak": peak}
+            if peer and (threads == 1 or peer[0] in THREADED_PEERS):
+                results[call] |= {"peer": peer[0], "theirs": timed(peer[1], REPEAT_SECONDS)[0]}
+    return results
+
+
+def cell(one: dict[str, Any], two: dict[str, Any]) -> str:
+    text = f"{duration(one['seconds'])} / {duration(two['seconds'])}"
+    if "peer" not in one:
+        return text
+    ratios = one["theirs"] / one["seconds"], two.get("theirs", one["theirs"]) / two["seconds"]
+    shown = "/".join(f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" for ratio in ratios) + "x"
+    return f"{text}, **{shown}**" if min(ratios) < 2 else f"{text}, {shown}"
+
+
+def main() -> None:
+    groups = ["text", "search", "smoothing", "dating", "files", "commands"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the folder of real corpora")
+    parser.add_argument("--only", nargs="+", choices=groups, default=groups)
+    parser.add_argument("--inputs", nargs="+", choices=INPUTS, default=INPUTS)
+    arguments = parser.parse_args()
+    heading("Call", "Peer", *arguments.inputs, "Highest peak")
+    for group in arguments.only:
+        runs = defaultdict(list)
+        for name in arguments.inputs:
+            one, two = (in_new_process(run_group, arguments.folder, name, group, n) for n in (1, 2))
+            for call in one:
+                runs[call].append((one[call], two[call]))
+        for call, pairs in runs.items():
+            peak = max(run["peak"] for pair in pairs for run in pair)
+            row(
+                call,
+                pairs[0][0].get("peer", ""),
+                *(cell(*pair) for pair in pairs),
+                f"{peak:,.0f} MB",
+            )
+
+
+if __name__ == "__main__":
+    main()
