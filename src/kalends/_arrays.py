@@ -30,7 +30,7 @@ class Appender:
         buffer = self._buffers.get(name)
         if buffer is None or array.base is not buffer or len(buffer) < size:
             # Pages that are never written take no memory.
-            buffer = self._buffers[name] = np.empty(int(size * growth), array.dtype)
+            buffer = self._buffers[name] = np.empty(round(size * growth), array.dtype)
             buffer[: len(array)] = array
         return buffer[:size]
 

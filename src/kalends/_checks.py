@@ -1,10 +1,10 @@
 """Checks of users' arguments, and the limits on their size."""
 
 from collections.abc import Collection, Iterable, Mapping, Set
-from numbers import Integral
 from typing import Any
 
-from ._arrays import Array
+import numpy as np
+
 from ._native import core
 
 MAX_TEXT_LENGTH = 100_000_000
@@ -20,6 +20,8 @@ class NoEvidenceWarning(UserWarning):
 
 def check_column(texts: Any) -> None:
     """Refuse what can be iterated over but is not a sequence of texts."""
+    if isinstance(texts, list):
+        return
     if isinstance(texts, str):
         raise TypeError("Expected a sequence of texts, not one str. Put it in a list: [text].")
     unordered = isinstance(texts, Mapping | Set)
@@ -30,32 +32,30 @@ def check_column(texts: Any) -> None:
         raise ValueError(f"Expected one column of texts, not a table of shape {tuple(shape)}.")
 
 
-def text_lengths(texts: list[Any], first: int = 0) -> Array:
-    """Each text's length. `first` is the number of the first, for messages."""
-    lengths = core.text_lengths(texts)
-    if texts and lengths.min() < 0:
-        place = int(lengths.argmin())
-        item = texts[place]
-        found = "missing (None)" if item is None else f"of type {type(item).__name__}"
-        advice = "Decode it first." if isinstance(item, bytes) else 'Drop it, or give "" for it.'
-        raise TypeError(f"Text {first + place} is {found}, not a str. {advice}")
-    if texts and lengths.max() > MAX_TEXT_LENGTH:
+def check_texts(texts: list[Any], first: int = 0) -> None:
+    """`first` is the number of the first text, for messages."""
+    place = core.first_unfit(texts, MAX_TEXT_LENGTH)
+    if place < 0:
+        return
+    item, name = texts[place], f"Text {first + place}"
+    if isinstance(item, str):
         raise ValueError(
-            f"Text {first + lengths.argmax()} has {lengths.max():,} characters; "
-            f"the limit is {MAX_TEXT_LENGTH:,}. Split it."
+            f"{name} has {len(item):,} characters; the limit is {MAX_TEXT_LENGTH:,}. Split it."
         )
-    return lengths
+    found = "missing (None)" if item is None else f"of type {type(item).__name__}"
+    advice = "Decode it first." if isinstance(item, bytes) else 'Drop it, or give "" for it.'
+    raise TypeError(f"{name} is {found}, not a str. {advice}")
 
 
 def as_texts(texts: Any) -> list[str]:
     check_column(texts)
     listed = texts.tolist() if hasattr(texts, "tolist") else list(texts)
-    text_lengths(listed)
+    check_texts(listed)
     return listed
 
 
 def check_count(name: str, value: Any, most: int | None = None, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise ValueError(f"{name} must be a whole number, at least {least}; got {value!r}.")
     if most is not None and int(value) > most:
         raise ValueError(f"{name} is {int(value):,}; the limit is {most:,}.")

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import chain, islice
-from numbers import Integral
 from typing import TypeVar
 
 import joblib
+import numpy as np
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,7 +26,7 @@ def thread_count(n_jobs: int | None) -> int:
     """None and -1 mean every available core, -2 all but one, and so on."""
     if n_jobs is None:
         return _available_cores()
-    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+    if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
         raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
     return int(n_jobs) if n_jobs > 0 else max(1, _available_cores() + 1 + int(n_jobs))
 
@@ -114,4 +114,7 @@ def run_ranges(
     progress: str | None = None,
 ) -> None:
     """`map_ranges`, for work that writes its own results."""
-    deque(map_ranges(work, n_items, step, n_jobs, progress), maxlen=0)
+    if 0 < n_items <= step:
+        work(0, n_items)
+    else:
+        deque(map_ranges(work, n_items, step, n_jobs, progress), maxlen=0)

@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal
 
 from kalends import MinHasher, NeighborIndex, Shingler, _parallel, pairwise_distances
 from kalends._native import core
+from kalends._search import postings
 
 TEXTS = reference.office_texts(3, 1500)
 QUERIES = TEXTS[-20:]
@@ -115,6 +116,7 @@ def test_ctrl_c_stops_the_work_and_its_threads():
 @pytest.mark.parametrize("progress", [True, False])
 def test_long_work_shows_a_bar_on_a_terminal(progress, monkeypatch, capsys):
     monkeypatch.setattr(_parallel, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(postings, "STEP_ENTRIES", 10_000)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     NeighborIndex(progress=progress).fit(TEXTS).kneighbors()
     shown = capsys.readouterr().err

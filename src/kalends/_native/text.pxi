@@ -33,15 +33,26 @@ cdef class Texts:
             borrow_utf8(texts[i], &self.items[i], self.owners)
 
 
-def text_lengths(list texts):
-    """Each text's length in characters, or -1 for what is not a text."""
-    result = np.empty(len(texts), np.int64)
-    cdef int64_t[::1] lengths = result
-    cdef Py_ssize_t i
-    for i in range(lengths.shape[0]):
-        text = texts[i]
-        lengths[i] = len(text) if isinstance(text, str) else -1
-    return result
+def first_unfit(list texts, Py_ssize_t longest):
+    """The place of the first item that is not a text or is too long, or -1."""
+    cdef Py_ssize_t place
+    for place in range(len(texts)):
+        text = texts[place]
+        if not isinstance(text, str) or len(text) > longest:
+            return place
+    return -1
+
+
+def batches(list texts, Py_ssize_t characters):
+    """Successive lists of texts, each ended by the text that brings it to so many characters."""
+    cdef Py_ssize_t place, start = 0, total = 0
+    cut = []
+    for place in range(len(texts)):
+        total += len(texts[place])
+        if total >= characters or place + 1 == len(texts):
+            cut.append(texts[start:place + 1])
+            start, total = place + 1, 0
+    return cut
 
 
 def fingerprint(bytes shingle):

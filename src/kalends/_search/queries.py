@@ -1,6 +1,6 @@
 """Texts that have been shingled for one index."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -27,8 +27,11 @@ class Queries:
         return len(self.chosen)
 
     def __getitem__(self, which: Any) -> Self:
+        chosen = np.ascontiguousarray(self.chosen[which])
         groups = None if self.groups is None else np.ascontiguousarray(self.groups[which])
-        return replace(self, chosen=np.ascontiguousarray(self.chosen[which]), groups=groups)
+        return type(self)(
+            self.rows, chosen, self.vocabulary, self.n_columns, groups, self.corpus_groups
+        )
 
     @property
     def sizes(self) -> Array:

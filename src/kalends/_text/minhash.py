@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import TransformerMixin
 
-from .._arrays import Array
+from .._arrays import Appender, Array
 from .._checks import MAX_HASHES, check_cells, check_choice, check_count
 from .._native import core
 from .._parallel import run_ranges
@@ -40,6 +40,11 @@ def affine_permutations(count: int, seed: int) -> Array:
     parameters = np.stack([multipliers, generator.randint(2**32, size=count, dtype=np.uint32)])
     parameters.flags.writeable = False
     return parameters
+
+
+@lru_cache(maxsize=16)
+def _native_permutations(count: int, seed: int) -> core.Permutations:
+    return core.Permutations(affine_permutations(count, seed))
 
 
 class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
@@ -96,17 +101,22 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
 
     def transform(self, texts: Any) -> Array:
         """The uint32 signatures of `texts`, of shape (n, num_perm)."""
-        rules, permutations = ShingleRules.of(self), core.Permutations(self._permutations())
-        check_cells(count_documents(texts), self.num_perm, "Sketch the texts in batches.")
+        rules, permutations = ShingleRules.of(self), _native_permutations(*self._scheme())
+        n_texts = count_documents(texts)
+        check_cells(n_texts, self.num_perm, "Sketch the texts in batches.")
         cutter, sha1 = rules.cutter, self.hash == "sha1"
         batches = rules.map_batches(
             lambda batch: cutter.sign(batch, permutations, sha1), texts, self.n_jobs, self.progress
         )
-        return np.concatenate([np.empty((0, self.num_perm), np.uint32), *batches])
+        values, appender = np.empty(0, np.uint32), Appender()
+        for batch in batches:
+            growth = n_texts / len(batch) if n_texts and not len(values) else 2
+            values = appender.append("signatures", values, batch.ravel(), max(growth, 1))
+        return values.reshape(-1, self.num_perm)
 
     def transform_hashes(self, hashes: Any, offsets: Any) -> Array:
         """Signatures from ready 32-bit hashes: set i is ``hashes[offsets[i]:offsets[i + 1]]``."""
-        permutations = core.Permutations(self._permutations())
+        permutations = _native_permutations(*self._scheme())
         hashes, offsets = _as_uint32("hashes", hashes), np.ascontiguousarray(offsets)
         ordered = offsets.ndim == 1 and offsets.dtype.kind in "iu" and len(offsets) > 0
         if ordered:
@@ -152,7 +162,7 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
                 "for duplicates. Convert signatures[hasher.has_shingles(signatures)]."
             )
         shared = {"seed": self.seed, "hashfunc": self.hashfunc, "scheme": SCHEME}
-        permutations = self._permutations()
+        permutations = affine_permutations(*self._scheme())
         return [MinHash(hashvalues=row, permutations=permutations, **shared) for row in rows]
 
     def from_datasketch(self, sketches: Iterable[Any], *, lean_hashfunc: Any = None) -> Array:
@@ -160,7 +170,7 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
 
         A `LeanMinHash` forgets its hash function, so name that as `lean_hashfunc`.
         """
-        permutations, hashfunc, rows = self._permutations(), self.hashfunc, []
+        permutations, hashfunc, rows = affine_permutations(*self._scheme()), self.hashfunc, []
         for number, sketch in enumerate(sketches):
             compared = {
                 "scheme": (getattr(sketch, "scheme", None), SCHEME),
@@ -178,10 +188,10 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
             rows.append(sketch.hashvalues)
         return np.array(rows, np.uint32).reshape(-1, self.num_perm)
 
-    def _permutations(self) -> Array:
+    def _scheme(self) -> tuple[int, int]:
         check_choice("hash", self.hash, ("kalends", "sha1"))
         count = check_count("num_perm", self.num_perm, MAX_HASHES)
-        return affine_permutations(count, check_count("seed", self.seed, 2**32 - 1, least=0))
+        return count, check_count("seed", self.seed, 2**32 - 1, least=0)
 
     def _as_signatures(self, signatures: Any) -> Array:
         array = _as_uint32("signatures", signatures)

@@ -1,15 +1,15 @@
 """How texts are cut into shingles (sections 2.2 and 2.4)."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
-from itertools import islice, pairwise
+from dataclasses import dataclass
+from itertools import islice
 from operator import length_hint
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from .._arrays import Array
-from .._checks import MAX_ORDER, check_choice, check_column, check_count, text_lengths
+from .._checks import MAX_ORDER, check_choice, check_column, check_count, check_texts
 from .._model_file import Storable
 from .._native import core
 from .._parallel import map_ordered, with_progress
@@ -36,7 +36,7 @@ class ShingleRules(Storable):
 
     @classmethod
     def of(cls, estimator: Any) -> Self:
-        return cls(*(getattr(estimator, field.name) for field in fields(cls)))
+        return cls(*[getattr(estimator, name) for name in cls.__match_args__])
 
     def __post_init__(self) -> None:
         check_count("order", self.order, MAX_ORDER)
@@ -56,7 +56,7 @@ class ShingleRules(Storable):
         return core.Cutter(self.order, self.unit == "char", *options, self.tokenizer is not None)
 
     def tokens(self, text: str) -> list[str]:
-        text_lengths([text])
+        check_texts([text])
         if self.tokenizer is None:
             return self.cutter.tokens(text)[0].decode().split(" ")[:-1]
         returned = self.tokenizer(text)
@@ -66,7 +66,7 @@ class ShingleRules(Storable):
         return [token for token in tokens if token]
 
     def spans(self, text: str) -> Array:
-        text_lengths([text])
+        check_texts([text])
         if self.tokenizer is not None:
             raise ValueError("Only the built-in tokenizer knows where its tokens stand.")
         return self.cutter.tokens(text)[1].astype(np.int64)
@@ -89,10 +89,8 @@ class ShingleRules(Storable):
     def _batches(self, texts: Iterable[str]) -> Iterator[list[Any]]:
         stream, first = iter(texts), 0
         while block := list(islice(stream, TEXTS_READ_AHEAD)):
-            batch_of = np.cumsum(text_lengths(block, first)) // BATCH_CHARACTERS
-            cuts = (np.flatnonzero(np.diff(batch_of)) + 1).tolist() if batch_of[-1] else []
-            for start, stop in pairwise([0, *cuts, len(block)]):
-                batch = block[start:stop]
+            check_texts(block, first)
+            for batch in core.batches(block, BATCH_CHARACTERS):
                 # The user's function runs on the caller's thread: it need not be thread-safe.
                 yield batch if self.tokenizer is None else [self._joined(text) for text in batch]
             first += len(block)
