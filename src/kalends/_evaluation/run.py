@@ -12,9 +12,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn import get_config
 from sklearn.base import clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from .._checks import NoEvidenceWarning, as_texts, check_choice, check_column
@@ -134,8 +136,8 @@ class _Trial:
     def fit(self, train: np.ndarray, validation: np.ndarray | None = None) -> Any:
         model, extras = clone(self.estimator), {}
         groups = () if self.groups is None else self.groups[train]
-        if len(np.unique(groups)) > 1 and has_fit_parameter(model, "groups"):
-            extras["groups"] = groups
+        if len(np.unique(groups)) > 1 and (name := _groups_parameter(model)):
+            extras[name] = groups
         if validation is not None and len(validation) and has_fit_parameter(model, "validation"):
             extras["validation"] = self._take(validation, train), self.task.labels(validation)
         model.fit(self._take(train, train), self.task.labels(train), **extras)
@@ -148,7 +150,7 @@ class _Trial:
         if held is not None and isinstance(task, CategoryTask):
             # No setting can find a category that the training part lacks.
             held = held[np.isin(task.strata[held], task.strata[train])]
-        model, queries = self.fit(train, held), self._take(test, train)
+        model, queries = _past_transformers(self.fit(train, held), self._take(test, train))
         spreads = None
         if isinstance(task, NumberTask) and _gives_std(model):
             predictions, spreads = map(task.shaped, model.predict(queries, return_std=True))
@@ -185,13 +187,37 @@ def _final_step(estimator: Any) -> Any:
     return _final_step(estimator.estimator) if searches else estimator
 
 
+def _past_transformers(model: Any, X: Any) -> tuple[Any, Any]:
+    """A pipeline's last step and its input: the pipeline itself would hide its intervals."""
+    if not isinstance(model, Pipeline):
+        return model, X
+    for _, step in model.steps[:-1]:
+        X = step.transform(X) if hasattr(step, "transform") else X
+    return _past_transformers(model[-1], X)
+
+
+def _groups_parameter(model: Any) -> str | None:
+    """The name under which `fit` takes groups, if it does."""
+    if isinstance(model, Pipeline):
+        step, last = model.steps[-1]
+        name = _groups_parameter(last)
+        # With metadata routing, a pipeline refuses parameters addressed to a step.
+        return f"{step}__{name}" if name and not get_config()["enable_metadata_routing"] else None
+    splits_by_group = get_routing_for_object(getattr(model, "cv", None)).consumes(
+        "split", ["groups"]
+    )
+    searches = _final_step(model) is not model
+    return (
+        "groups" if has_fit_parameter(model, "groups") or (searches and splits_by_group) else None
+    )
+
+
 def _dates_by_ranges(estimator: Any) -> bool:
     return hasattr(_final_step(estimator), "predict_distribution")
 
 
 def _gives_std(model: Any) -> bool:
-    direct = model[-1] if isinstance(model, Pipeline) else model
-    takes = "return_std" in signature(direct.predict).parameters
+    takes = "return_std" in signature(model.predict).parameters
     return takes and not hasattr(model, "predict_interval")
 
 

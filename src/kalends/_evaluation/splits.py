@@ -33,6 +33,9 @@ def make_scheme(
 ) -> Scheme:
     """Folds of the documents marked `usable`, by their original row numbers."""
     rows = np.flatnonzero(usable)
+    if isinstance(cv, model_selection.PredefinedSplit):
+        # Its rows count the unlabelled documents too.
+        cv = cv.split()
     if not isinstance(cv, str | Integral) and not hasattr(cv, "split"):
         return _given(cv, usable)
     units = rows if groups is None else groups[rows]
@@ -92,7 +95,10 @@ def _usable_folds(pairs: Iterable[Any], usable: np.ndarray) -> Iterator[Fold]:
     for pair in pairs:
         if len(pair) != 2:
             raise ValueError("Give cv as a list of pairs: cv=[(training_rows, test_rows)].")
-        train, test = (everyone[np.asarray(part) if len(part) else []] for part in pair)
+        try:
+            train, test = (everyone[np.asarray(part) if len(part) else []] for part in pair)
+        except IndexError as error:
+            raise ValueError(f"cv must name rows of the {len(usable):,} given: {error}") from None
         if len(both := np.intersect1d(train, test)):
             raise ValueError(f"Row {both[0]} is in both the training and the test part of a fold.")
         if usable[test].any():

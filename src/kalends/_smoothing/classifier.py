@@ -168,6 +168,8 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         self.classes_, places = as_categories(self._listed_categories(y, found), "categories")
         if not np.array_equal(np.sort(places), np.arange(len(places))):
             raise ValueError("categories must not repeat or be missing.")
+        for name in ("positions", "category_distances"):
+            _check_label_order(name, getattr(self, name), self.classes_[places].tolist())
         vertices = self._vertices(len(places))
         vertices = None if vertices is None else vertices[np.argsort(places)]
         labelled, (labels,) = self._code_labels(y)
@@ -195,7 +197,10 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
             return np.arange(float(n_categories))[:, None] if self.ordered else None
         line = np.asarray(self.positions, dtype=float)
         if line.shape != (n_categories,) or len(np.unique(line[np.isfinite(line)])) < len(line):
-            raise ValueError(f"positions must be {n_categories} different numbers, one a category.")
+            raise ValueError(
+                f"positions must be {n_categories} different numbers, one a category. "
+                "If y may lack some categories, as a fold can, list them all in `categories`."
+            )
         return line[:, None]
 
     def _code_labels(self, y: Any) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -217,3 +222,15 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
             answers = answers.astype(object)
             answers[unanswered] = None
         return answers
+
+
+def _check_label_order(name: str, table: Any, categories: list[Any]) -> None:
+    """A table is read by position, so its own labels must not say otherwise."""
+    for axis in getattr(table, "axes", [getattr(table, "columns", [])]):
+        labels = list(axis)
+        numbered = labels == list(range(len(labels)))
+        if not numbered and labels != categories and set(labels) == set(categories):
+            raise ValueError(
+                f"{name} is labelled {labels[:10]}, but the categories run {categories[:10]}. "
+                "Reorder it, or give its order in `categories`."
+            )

@@ -225,13 +225,15 @@ class KernelEstimator(TextEstimator):
 
     def _smoothers(self) -> list[Smoother]:
         rounds = self.cv_iterations if is_word(self.bandwidth, "local") else 0
+        n_judges = int(self.cv_neighbors)
         return [
-            Smoother(self._space, rule, self._validator(rule.attribute), self.cv_neighbors, rounds)
+            Smoother(self._space, rule, self._validator(rule.attribute), n_judges, rounds)
             for rule in self._rules
         ]
 
     def _encode(self, X: Any) -> Encoded:
         check_is_fitted(self)
+        self._space.work_with(self.n_jobs, self.progress)
         return self._space.encode(X)
 
     def _smooth(

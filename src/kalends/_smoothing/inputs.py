@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from itertools import product
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from .._checks import as_texts, check_count
-from .._labels import as_groups
+from .._labels import as_groups, is_missing
 from .._search.index import NeighborIndex
 from .._text.shingler import Shingler
 from .numeric_spaces import MatrixSpace, VectorSpace, read_matrices, read_vectors
 from .rules import NEIGHBOR_COUNTS
-from .space import Space
+from .space import Space, names_of_columns
 from .text_space import TextSpace, TextTable
 
 TEXT_METRICS = ("resemblance", "cosine", "tanimoto", "overlap")
@@ -44,7 +45,7 @@ def make_space(estimator: Any, X: Any, labelled: np.ndarray, groups: Any) -> Spa
         return space
     vectors = read_vectors(X)
     check_lengths(len(vectors), labelled)
-    return VectorSpace(vectors[kept], codes, metrics, estimator.metric_params)
+    return VectorSpace(vectors[kept], codes, metrics, estimator.metric_params, names_of_columns(X))
 
 
 def _make_text_space(
@@ -57,7 +58,7 @@ def _make_text_space(
         raise ValueError("Several shingle orders need texts, not a matrix of counts.")
     tokens = {name: getattr(estimator, name) for name in _TOKEN_OPTIONS}
     options = tokens | {name: getattr(estimator, name) for name in _SEARCH_OPTIONS}
-    if isinstance(estimator.n_neighbors, int) and 0 < estimator.n_neighbors < len(table):
+    if isinstance(estimator.n_neighbors, Integral) and 0 < int(estimator.n_neighbors) < len(table):
         options["n_neighbors"] = estimator.n_neighbors  # what LSH is first tuned for
     indexes = [NeighborIndex(*factor, **options) for factor in product(metrics, orders)]
     keywords = (
@@ -104,6 +105,8 @@ def is_word(parameter: Any, word: str) -> bool:
 
 
 def _listed(name: str, parameter: Any) -> list[Any]:
+    if isinstance(parameter, Set):
+        raise ValueError(f"{name} must be a list, not a set: the bandwidths follow its order.")
     several = isinstance(parameter, Iterable) and not isinstance(parameter, str)
     values = list(parameter) if several else [parameter]
     if not values and name != "keywords":
@@ -118,8 +121,10 @@ def _holds_texts(X: Any, metrics: list[Any]) -> bool:
     if "precomputed" in metrics:
         return False
     sliceable = hasattr(X, "__getitem__") and not (isinstance(X, Mapping) or sparse.issparse(X))
-    first: Any = np.asarray(X[:1], dtype=object).ravel() if sliceable else []
-    return not len(first) or isinstance(first[0], str)
+    first = np.asarray(X[:1] if sliceable else [], dtype=object)
+    if not first.size or isinstance(first.flat[0], str):
+        return True
+    return first.ndim == 1 and is_missing(first[0])
 
 
 def check_lengths(n_documents: int, labelled: np.ndarray) -> None:

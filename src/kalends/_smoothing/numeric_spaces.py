@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_array
 
 from .._native.smoothing import select_nearest
-from .space import Encoded, Space
+from .space import Encoded, Space, names_of_columns
 
 _BLOCK_CELLS = 1 << 20
 
@@ -96,7 +96,9 @@ class VectorSpace(Space):
         groups: np.ndarray,
         metrics: list[str | Callable[..., float]],
         options: dict[str, Any] | None,
+        column_names: list[str] | None,
     ) -> None:
+        self.column_names = column_names
         self.vectors, self.groups, self.metrics = vectors, groups, metrics
         self.options = [options or _fitted_options(metric, vectors) for metric in metrics]
         self.variables = np.empty((len(vectors), 0))
@@ -111,6 +113,7 @@ class VectorSpace(Space):
         vectors = read_vectors(X)
         if vectors.shape[1] != self.vectors.shape[1]:
             raise ValueError(f"Expected {self.vectors.shape[1]} columns; got {vectors.shape[1]}.")
+        self._check_columns(names_of_columns(X))
         return Encoded([vectors] * self.n_searched, np.empty((len(vectors), 0)))
 
     def _own_parts(self) -> Sequence[Any]:
@@ -153,8 +156,9 @@ def _skipped(
 
 def _fitted_options(metric: object, vectors: np.ndarray) -> dict[str, Any]:
     """SciPy would estimate these from each batch, making one answer depend on other queries."""
-    if metric in ("seuclidean", "se", "s"):
+    name = str(getattr(metric, "__name__", metric)).lower()  # as SciPy reads it
+    if name in ("seuclidean", "se", "s"):
         return {"V": vectors.var(axis=0, ddof=1)}
-    if metric in ("mahalanobis", "mahal", "mah"):
+    if name in ("mahalanobis", "mahal", "mah"):
         return {"VI": np.linalg.pinv(np.atleast_2d(np.cov(vectors.T)), hermitian=True)}
     return {}

@@ -28,6 +28,10 @@ class Encoded:
         return Encoded([part[rows] for part in self.parts], self.variables[rows], groups)
 
 
+def names_of_columns(X: Any, first: int = 0) -> list[str] | None:
+    return [str(name) for name in list(X.columns)[first:]] if hasattr(X, "columns") else None
+
+
 class Space(Storable):
     """The r distances of (3.1), as layers.
 
@@ -40,6 +44,7 @@ class Space(Storable):
 
     variables: np.ndarray
     groups: np.ndarray
+    column_names: list[str] | None = None
 
     def __len__(self) -> int:
         return len(self.groups)
@@ -54,6 +59,9 @@ class Space(Storable):
 
     def encode(self, X: Any) -> Encoded:
         raise NotImplementedError
+
+    def work_with(self, n_jobs: int | None, progress: bool) -> None:
+        """Take up the estimator's settings, which may have changed since it was fitted."""
 
     def _own_parts(self) -> Sequence[Any]:
         raise NotImplementedError
@@ -118,6 +126,10 @@ class Space(Storable):
         column = layer - self.n_searched
         fitted = self.variables[slice(None) if ids is None else ids, column]
         return np.abs(queries.variables[rows, column, None] - fitted)
+
+    def _check_columns(self, names: list[str] | None) -> None:
+        if names and self.column_names and names != self.column_names:
+            raise ValueError(f"Expected the columns {self.column_names}; got {names}.")
 
     def _check_loaded(self) -> None:
         groups = self.groups

@@ -14,7 +14,7 @@ from .._checks import as_texts
 from .._labels import is_missing
 from .._search.index import NeighborIndex
 from .._text.shingler import Shingler
-from .space import Encoded, Space
+from .space import Encoded, Space, names_of_columns
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,7 @@ class TextTable:
         if not np.isfinite(numbers).all():
             row, column = np.argwhere(~np.isfinite(numbers))[0]
             raise ValueError(f"{advice}, but row {row} has no number in column {column + 1}.")
-        names = [str(name) for name in list(X.columns)[1:]] if hasattr(X, "columns") else None
-        return cls(as_texts(table[:, 0]), numbers, names)
+        return cls(as_texts(table[:, 0]), numbers, names_of_columns(X, first=1))
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -94,10 +93,13 @@ class TextSpace(Space):
                 f"The model was fitted with {n_columns} numeric columns beside the texts, "
                 f"but got {table.numbers.shape[1]}."
             )
-        if table.names and self.column_names and table.names != self.column_names:
-            raise ValueError(f"Expected the columns {self.column_names}; got {table.names}.")
+        self._check_columns(table.names)
         parts = [index.encode(table.documents) for index in self.indexes]
         return Encoded(parts, self._variables(table))
+
+    def work_with(self, n_jobs: int | None, progress: bool) -> None:
+        for index in self.indexes:
+            index.n_jobs, index.progress = n_jobs, progress
 
     def _variables(self, table: TextTable) -> np.ndarray:
         if not self.length and not self.keywords:
