@@ -15,6 +15,7 @@ from .._model_file import Storable
 from .._native import dating
 from .._parallel import map_ranges, run_ranges
 from .._search.index import NeighborIndex
+from .clusters import cluster
 from .lists import SparseRows
 from .neighbors import N_NEIGHBORS, Neighbors
 from .ridge import Ridge
@@ -24,10 +25,13 @@ from .wording import Encoded, Wording
 # The ridge over the whole corpus is dense, so it takes a sample of at most this many: the core.
 # A second ridge, on each text's own neighbours, brings in the rest.
 MAX_CORE = 6000
-CORE_STRENGTH, LOCAL_STRENGTH = 0.08, 0.3
+CORE_STRENGTH, LOCAL_STRENGTH = 0.03, 0.4
 N_CANDIDATES = 256
-SIMILARITY_POWER = 5
+SIMILARITY_POWER = 4
 ROWS_AT_ONCE = 256
+# What a document held out with its group counts for, and the most that documents left beside
+# their copies count for, as a share of the corpus.
+STRANGER_WEIGHT, COPY_SHARE = 0.25, 0.1
 # A text gives no evidence if it has under half the known words, by number or by share, of all
 # but the poorest labelled documents. ENOUGH_WORDS are never too few.
 POOREST, ENOUGH_WORDS = 0.02, 12
@@ -46,15 +50,23 @@ class Evidence:
     def familiarity(self) -> Array:
         """Measures of how well the labelled documents cover each text."""
         nearest = np.log(self.neighbors.similarities[:, [0, 4, 24]] + 0.01)
-        return np.column_stack([nearest, self.ridges[0].sum(axis=1), np.log1p(self.n_words)])
+        return np.column_stack(
+            [
+                nearest,
+                self.neighbors.similarities[:, 0] ** 2,
+                self.ridges[0].sum(axis=1),
+                np.log1p(self.n_words),
+            ]
+        )
 
 
 @dataclass(frozen=True)
 class Rehearsal:
-    """Evidence about the core's documents, each gathered as if its fold were unlabelled."""
+    """Evidence about documents of the core, each gathered as if its fold were unlabelled."""
 
+    rows: Array
     evidence: Evidence
-    weights: Array  # copies share the weight of one document
+    weights: Array  # how much each row should teach; copies share the weight of one document
 
 
 class Archive(Storable):
@@ -62,6 +74,7 @@ class Archive(Storable):
         self,
         texts: list[str],
         targets: sparse.csr_array,
+        vagueness: Array,
         groups: Array | None,
         *,
         styled: bool,
@@ -69,9 +82,10 @@ class Archive(Storable):
         n_jobs: int | None,
         progress: bool,
     ) -> list[Rehearsal]:
-        """Returns a rehearsal without each document's copies, and one without its group."""
+        """Returns rehearsals that hold out a document's copies, its group, and itself alone."""
         self.wording, self.documents = Wording.learn(texts, n_jobs, progress)
         self.targets = SparseRows.of(targets, valued=True)
+        self.vagueness = vagueness.astype(np.float32)  # added to each document's ridge strength
         self.totals = targets.sum(axis=0, dtype=float)
         self.core = np.sort(np.random.default_rng(0).permutation(len(texts))[:MAX_CORE])
         shingles = self.documents.shingles.matrix[self.core]
@@ -86,16 +100,30 @@ class Archive(Storable):
         gram = self._gram(n_jobs)
         nearest = self._nearest_outside(np.arange(len(texts)), gram, n_jobs)
         self.copies = nearest.copies(self.core, len(texts))
-        plans = [(self.copies, nearest.outside(self.copies, self.copies[self.core]))]
-        if groups is not None:
-            plans.append((groups, self._nearest_outside(groups, gram, n_jobs)))
+        if groups is None:
+            groups = self._stand_in_groups()
+        familiar = nearest.outside(self.copies, self.copies[self.core])
+        strange = self._nearest_outside(groups, gram, n_jobs)
 
         core_targets = targets[self.core].toarray()
-        ridges = [Ridge.of_gram(gram, CORE_STRENGTH, core_targets)]
+        ridges = [Ridge.of_gram(gram, CORE_STRENGTH + self.vagueness[self.core], core_targets)]
         self.dual, self.style = ridges[0].dual, None
         if styled:
             self.style, more = Style.learn([texts[row] for row in self.core], core_targets)
             ridges += more
+        weights = 1 / np.bincount(self.copies[self.core])[self.copies[self.core]]
+        copied = np.bincount(self.copies)[self.copies[self.core]] > 1
+        # A document is no stranger if another group has a copy of it.
+        firsts = np.unique(self.copies, return_index=True)[1]
+        divided = np.bincount(self.copies, groups != groups[firsts][self.copies]) > 0
+        alone = ~divided[self.copies[self.core]]
+        copy_weight = min(1, COPY_SHARE * weights.sum() / max(weights @ copied, 1))
+        everyone = np.arange(len(self.core))
+        plans = [
+            (self.copies, familiar, everyone, weights),
+            (groups, strange, everyone, weights * alone * STRANGER_WEIGHT),
+            (np.arange(len(texts)), nearest, np.flatnonzero(copied), weights * copy_weight),
+        ]
         return [self._rehearse(ridges, *plan, n_jobs, progress) for plan in plans]
 
     def consult(self, texts: list[str], own_rows: Array | None = None) -> Evidence:
@@ -157,9 +185,7 @@ class Archive(Storable):
         return gram
 
     def _word_shingles(self, encoded: Encoded, rows: Array) -> Any:
-        n_columns = int(self.wording.starts[2])
-        pieces = np.array_split(rows, 1 + len(rows) // MAX_CORE)
-        return sparse.vstack([encoded.shingles.matrix[piece][:, :n_columns] for piece in pieces])
+        return encoded.shingles.leading(rows, int(self.wording.starts[2]))
 
     def _nearest(
         self, queries: Encoded, rows: Array, to_core: Array, folds: Array | None = None
@@ -191,43 +217,49 @@ class Archive(Storable):
 
         return Neighbors.join(list(map_ranges(search, len(gram), ROWS_AT_ONCE, n_jobs)))
 
-    def _local_ridge(self, neighbors: Neighbors) -> list[Array]:
+    def _local_ridge(
+        self, neighbors: Neighbors, n_jobs: int | None = 1, title: str | None = None
+    ) -> list[Array]:
         if len(self.core) == len(self.documents):
             return []
-        rows, similarities = neighbors.rows, neighbors.similarities
-        scales = self.documents.scales[rows] * (similarities > 0)
-        grams = dating.shared_among(self.documents.shingles.native, self.wording.weights, rows)
-        grams *= scales[:, :, None] * scales[:, None, :]
-        grams += np.eye(N_NEIGHBORS, dtype=np.float32) * LOCAL_STRENGTH
-        weights = np.linalg.solve(grams, similarities[..., None])[..., 0]
+        weights = np.empty_like(neighbors.similarities)
+
+        def solve(start: int, stop: int) -> None:
+            rows, similarities = neighbors.rows[start:stop], neighbors.similarities[start:stop]
+            scales = self.documents.scales[rows] * (similarities > 0)
+            grams = dating.shared_among(self.documents.shingles.native, self.wording.weights, rows)
+            grams *= scales[:, :, None] * scales[:, None, :]
+            grams[:, *np.diag_indices(N_NEIGHBORS)] += LOCAL_STRENGTH + self.vagueness[rows]
+            weights[start:stop] = np.linalg.solve(grams, similarities[..., None])[..., 0]
+
+        run_ranges(solve, len(weights), ROWS_AT_ONCE, n_jobs, title)
         return [neighbors.spread(weights, self.targets.matrix)]
+
+    def _stand_in_groups(self) -> Array:
+        n_words = int(self.wording.starts[1])
+        words = self.documents.shingles.leading(np.arange(len(self.documents)), n_words)
+        clusters = cluster(words, self.wording.weights[:n_words])
+        return np.arange(len(self.documents)) if clusters is None else clusters
 
     def _rehearse(
         self,
         ridges: list[Ridge],
         folds: Array,
         neighbors: Neighbors,
+        places: Array,
+        weights: Array,
         n_jobs: int | None,
         progress: bool,
     ) -> Rehearsal:
-        def local(start: int, stop: int) -> list[Array]:
-            part = Neighbors(neighbors.rows[start:stop], neighbors.similarities[start:stop])
-            return self._local_ridge(part)
-
-        own, title = folds[self.core], "Cross-validating" if progress else None
-        curves = [ridge.held_out(own) for ridge in ridges]
-        parts = map_ranges(local, len(own), ROWS_AT_ONCE, n_jobs, title)
-        curves += map(np.vstack, zip(*parts, strict=True))
+        """`places` chooses among the core, which `neighbors` and `weights` run over."""
+        rows, neighbors = self.core[places], neighbors[places]
+        curves = [ridge.held_out(folds[self.core])[places] for ridge in ridges]
+        curves += self._local_ridge(neighbors, n_jobs, "Cross-validating" if progress else None)
         # Even the prior leaves the fold out: beside the full one, it would give the label away.
         members = sparse.csr_array((np.ones(len(folds)), (folds, np.arange(len(folds)))))
-        counts = np.maximum(self.totals - (members @ self.targets.matrix)[own].toarray(), 0)
-        n_words, n_known = self.documents.n_words[self.core], self.documents.n_known[self.core]
-        copies = self.copies[self.core]
-        split = np.bincount(
-            self.copies, folds != folds[np.unique(self.copies, True)[1]][self.copies]
-        )
-        weights = (split[copies] == 0) / np.bincount(copies)[copies]
-        return Rehearsal(self._evidence(curves, neighbors, counts, n_words, n_known), weights)
+        counts = np.maximum(self.totals - (members @ self.targets.matrix)[folds[rows]].toarray(), 0)
+        sizes = self.documents.n_words[rows], self.documents.n_known[rows]
+        return Rehearsal(rows, self._evidence(curves, neighbors, counts, *sizes), weights[places])
 
     def _evidence(
         self,
@@ -240,7 +272,7 @@ class Archive(Storable):
         similarities = neighbors.similarities
         weights = (similarities / np.maximum(similarities[:, :1], 1e-9)) ** SIMILARITY_POWER
         weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1)
-        counts = counts + 1e-3 / counts.shape[1]
+        counts = counts + (counts.sum(axis=1, keepdims=True) < 0.5)  # nothing is left: all alike
         return Evidence(
             ridges,
             neighbors.spread(weights, self.targets.matrix),

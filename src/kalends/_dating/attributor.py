@@ -1,5 +1,6 @@
 """The public estimator of categories."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ from sklearn.base import ClassifierMixin
 from .._arrays import Array
 from .._checks import as_texts
 from .._labels import as_categories
-from .archive import Evidence
+from .archive import Evidence, Rehearsal
 from .estimator import PooledEstimator, warn_if_lacking
 from .pool import Cells
 from .results import LabelEstimates, LabelValidation
@@ -80,13 +81,15 @@ class Attributor(ClassifierMixin, PooledEstimator):
         targets = sparse.csr_array(
             (np.ones(len(codes), np.float32), (np.arange(len(codes)), codes))
         )
-        archive, rehearsals = self._rehearse(texts, targets, groups, styled=True)
+        archive, rehearsals = self._rehearse(
+            texts, targets, np.zeros(len(texts)), groups, styled=True
+        )
         familiar = rehearsals[0].evidence
         pool, held_out = self._learn_pool(
             archive,
             rehearsals,
             partial(_describe, ranks=ranks),
-            targets[archive.core].toarray(),
+            lambda rows: targets[rows].toarray(),
             _rule(familiar, ranks),
         )
         self._adopt(texts, ids, archive, pool)
@@ -95,7 +98,9 @@ class Attributor(ClassifierMixin, PooledEstimator):
         rank = int(FALSE_ALARMS * (len(support) + 1))
         # With too few documents to place that quantile, stay well below them all.
         self._least_support = float(support[rank - 1] if rank else support[0] / 2)
-        validations = list(map(self._validate, held_out, (each.weights for each in rehearsals)))
+        validations = [
+            self._validate(held_out[place], rehearsals[place].weights) for place in (0, 1)
+        ]
         self.cv_, self.group_cv_ = validations[0], None if groups is None else validations[1]
         return self
 
@@ -154,10 +159,11 @@ class Attributor(ClassifierMixin, PooledEstimator):
             *(self._ids[core], self.classes_[chosen], masses.max(axis=1)),
         )
 
-    def _teaches(self, evidence: Evidence, allowed: Array) -> Array:
+    def _teaches(self, rehearsal: Rehearsal, allow: Callable[[Array], Array]) -> Array:
         # A document whose whole class was held out with it could not have been attributed.
-        possible = (evidence.prior * allowed).sum(axis=1) > 0.01 / len(allowed) ** 2
-        return ~evidence.lacking & possible
+        prior = rehearsal.evidence.prior
+        possible = (prior * allow(rehearsal.rows)).sum(axis=1) > 0
+        return ~rehearsal.evidence.lacking & possible
 
     def _describe(self, evidence: Evidence) -> Cells:
         return _describe(evidence, self._ranks)

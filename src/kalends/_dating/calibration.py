@@ -4,30 +4,56 @@ The cumulative probability is passed through a mixture of symmetric Beta distrib
 That widens or narrows every central interval, keeps the median, and keeps separate peaks apart.
 """
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
+from scipy.optimize import nnls
 from scipy.special import betainc
 
 from .._arrays import Array
+from .._model_file import Storable
 
-SHAPES = np.array([0.5, 1, 2, 4, 8])
-# Imaginary documents that vote for no change, and for tails that are never quite empty.
-PRIOR_COUNTS = np.array([0.5, 20, 0, 0, 0])
-N_ROUNDS = 300
-
-
-def learn_mixture(bounds: Array, weights: Array) -> Array:
-    """By EM, from the probability below each end of each held-out document's true range."""
-    likelihoods = np.diff(betainc(SHAPES, SHAPES, bounds[:, :, None]), axis=1)[:, 0] + 1e-300
-    mixture = np.full(len(SHAPES), 1 / len(SHAPES))
-    for _ in range(N_ROUNDS):
-        counts = mixture * (weights / (likelihoods @ mixture) @ likelihoods) + PRIOR_COUNTS
-        mixture = counts / counts.sum()
-    return mixture
+SHAPES = np.array([0.5, 1, 1.5, 2.5, 5])
+# The central intervals whose coverage is matched.
+LEVELS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99])
+# Imaginary documents that are calibrated as they stand.
+PRIOR_COUNT = 20
+# Even in angle, so the table is finest at the ends, where the functions are steepest.
+_ANGLES = np.linspace(0, np.pi / 2, 1025)
+_SHARES = np.sin(_ANGLES) ** 2
+_TABLE = betainc(SHAPES[:, None], SHAPES[:, None], _SHARES)
 
 
-def recalibrate(masses: Array, mixture: Array) -> Array:
-    # Even in angle, so the table is finest at the ends, where the function is steepest.
-    table = np.sin(np.linspace(0, np.pi / 2, 513)) ** 2
-    mapped = betainc(SHAPES, SHAPES, table[:, None]) @ mixture
-    masses = np.diff(np.interp(masses.cumsum(axis=1), table, mapped), prepend=0)
-    return masses / masses.sum(axis=1, keepdims=True)
+@dataclass(frozen=True)
+class Calibration(Storable):
+    """One mixture for narrow distributions and one for wide, blended between two spreads."""
+
+    spreads: Array
+    mixtures: Array
+
+    @classmethod
+    def learn(cls, spreads: Array, bounds: Array, weights: Array) -> Self:
+        """By least squares, from the probability below each end of held-out documents' ranges."""
+        ends = np.quantile(spreads, [0.25, 0.75]) + np.array([0, 1e-6])
+        wide = np.interp(spreads, ends, [0, 1])
+        blend = np.column_stack([1 - wide, wide])
+        lower, upper = (1 - LEVELS) / 2, (1 + LEVELS) / 2
+        first, last = bounds[:, :1] - 1e-12, bounds[:, 1:] + 1e-12
+        covered = (np.clip(last, lower, upper) - np.clip(first, lower, upper)) / (last - first)
+        # The coverage that each end of the blend should have, at each level.
+        normal = blend.T * weights @ blend + PRIOR_COUNT * np.eye(2)
+        wanted = np.linalg.solve(normal, blend.T * weights @ covered + PRIOR_COUNT * LEVELS)
+        offered = 2 * betainc(SHAPES, SHAPES, upper[:, None]) - 1
+        # Each level counts by its precision, and a last, heavy, row makes the mixture sum to one.
+        precision = np.append((LEVELS * (1 - LEVELS)) ** -0.5, 100)
+        system = np.vstack([offered, np.ones(len(SHAPES))]) * precision[:, None]
+        mixtures = np.array([nnls(system, np.append(each, 1) * precision)[0] for each in wanted])
+        mixtures[:, 1] += 0.05  # no tail is ever thinned to less than this share
+        return cls(ends, mixtures / mixtures.sum(axis=1, keepdims=True))
+
+    def apply(self, spreads: Array, masses: Array) -> Array:
+        totals, share = masses.cumsum(axis=1), np.interp(spreads, self.spreads, [0, 1])[:, None]
+        narrow, wide = (np.interp(totals, _SHARES, table) for table in self.mixtures @ _TABLE)
+        masses = np.maximum(np.diff((1 - share) * narrow + share * wide, prepend=0), 0)
+        return masses / masses.sum(axis=1, keepdims=True)

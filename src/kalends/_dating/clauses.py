@@ -6,7 +6,8 @@ import re
 CLAUSE_WORDS = 10
 
 _OPENING = r"""
-    anno | ann[iu]s?\s+(?:ab|domini|dominic\w+|regni|imperii) | indi[ct]+ion\w* | incarna[ct]ion[ei]s?
+    anno | ann[iu]s?\s+(?:ab|domini|dominic\w+|regni|imperii)
+    | indi[ct]+ion\w* | incarna[ct]ion[ei]s?
     | mill?esim[oa] | \w{2,7}[cg]entesim[oa]
     | in\s+the\s+(?:[\w-]+\s+){0,2}year | year\s+of\s+(?:our\s+lord|grace|the\s+reign)
     | l['’]an | en\s+lan | im\s+jahre? | nach\s+(?:[ck]h?ristu?[ies]+|gott?es)\s+geburt\w*

@@ -10,10 +10,10 @@ from sklearn.utils.validation import check_is_fitted
 from .._arrays import Array
 from .._checks import as_texts
 from .._labels import is_missing
-from .archive import Evidence
-from .calibration import learn_mixture, recalibrate
+from .archive import Evidence, Rehearsal
+from .calibration import Calibration
 from .clauses import as_pattern, without_clauses
-from .estimator import STRANGER_WEIGHT, PooledEstimator, warn_if_lacking
+from .estimator import PooledEstimator, warn_if_lacking
 from .pool import Cells
 from .results import DateEstimates, DateValidation, Outlier, PhraseHistory
 from .timeline import Timeline
@@ -22,6 +22,7 @@ from .wording import WORDS
 PRECISE_YEARS, LEAST_PRECISE = 3, 30
 # No year is ruled out, so that limits far from the text's own date still leave a distribution.
 FLOOR = 1e-6
+HALF_YEARS = np.array([-0.5, 0.5])
 
 
 class Dater(RegressorMixin, PooledEstimator):
@@ -80,32 +81,26 @@ class Dater(RegressorMixin, PooledEstimator):
         """
         as_pattern(self.dating_clause)
         ranges = _as_ranges(years, "years")
-        dated = np.isfinite(ranges).any(axis=1)
+        dated: Any = np.isfinite(ranges).any(axis=1)
         texts, groups, ids = self._keep_labelled(texts, dated, groups, ids)
         ranges = ranges[dated]
         timeline = Timeline.covering(ranges)
         read = without_clauses(texts, self.dating_clause)
-        archive, rehearsals = self._rehearse(read, timeline.targets(ranges), groups, styled=False)
-        known = ranges[archive.core]
+        archive, rehearsals = self._rehearse(
+            read, timeline.targets(ranges), timeline.vagueness(ranges), groups, styled=False
+        )
         rule = timeline.rule(rehearsals[0].evidence)
         pool, held_out = self._learn_pool(
-            archive, rehearsals, timeline.describe, timeline.allowed(known), rule
+            archive,
+            rehearsals,
+            timeline.describe,
+            lambda rows: timeline.allowed(ranges[rows]),
+            rule,
         )
-
-        precise = _precise(known)
-        bounds = [timeline.below(masses, known + [-0.5, 0.5])[precise] for masses in held_out]
-        shares = zip(rehearsals, (1, STRANGER_WEIGHT), strict=False)
-        weights = [(each.weights * ~each.evidence.lacking)[precise] * w for each, w in shares]
-        self._mixture = learn_mixture(np.vstack(bounds), np.concatenate(weights))
         self._timeline, self._ranges, self._clause = timeline, ranges, self.dating_clause
         self._adopt(texts, ids, archive, pool)
 
-        validations: list[Any] = [None, None]
-        for place, rehearsal in enumerate(rehearsals):
-            held_out[place] = self._calibrate(held_out[place], rehearsal.evidence.lacking)
-            validations[place] = self._validate(held_out[place], rehearsal.weights, precise)
-        self.cv_, self.group_cv_ = validations
-        self._held_out = held_out[0].astype(np.float32)
+        self._assess(rehearsals, np.vstack(held_out), grouped=groups is not None)
         self.grid_ = timeline.years
         return self
 
@@ -206,24 +201,51 @@ class Dater(RegressorMixin, PooledEstimator):
         rest = np.setdiff1d(np.arange(len(masses)), self._archive.core)
         answers = self._answer([self._texts[row] for row in rest], 0, own_rows=rest)
         masses[rest] = self._calibrate(answers.masses, answers.lacking)
-        below = self._timeline.below(masses, self._ranges + [-0.5, 0.5])
+        below = self._timeline.below(masses, self._ranges + HALF_YEARS)
         tails = 2 * np.minimum(below[:, 1], 1 - below[:, 0])
         rows = np.argsort(tails, kind="stable")[: np.count_nonzero(tails < 1 - level)]
-        lower, middle, upper = self._interval(masses[rows], level).tolist()
+        dates = self._interval(masses[rows], level).T.tolist()
         return [
-            Outlier(self._ids.item(row), *self._label_of(row).values(), *dates, tails.item(row))
-            for row, *dates in zip(rows.tolist(), middle, lower, upper, strict=True)
+            Outlier(
+                self._ids.item(row),
+                **self._label_of(row),
+                estimate=middle,
+                lower=lower,
+                upper=upper,
+                probability=tails.item(row),
+            )
+            for row, (lower, middle, upper) in zip(rows.tolist(), dates, strict=True)
         ]
 
+    def _assess(self, rehearsals: list[Rehearsal], masses: Array, grouped: bool) -> None:
+        """Calibrate on the rehearsals' held-out distributions, and sum up how good they are."""
+        timeline, n_core = self._timeline, len(self._archive.core)
+        known = self._ranges[np.concatenate([each.rows for each in rehearsals])]
+        lacking = np.concatenate([each.evidence.lacking for each in rehearsals])
+        weights = np.concatenate([each.weights for each in rehearsals])
+        precise = known[:, 1] - known[:, 0] <= _widest_precise(known[:n_core])
+        # Intervals are judged by whether they hold the year as a number, so no half years here.
+        bounds = timeline.below(masses, known)
+        spreads = timeline.spread(masses)
+        self._calibration = Calibration.learn(spreads, bounds, weights * precise * ~lacking)
+        masses = self._calibrate(masses, lacking)
+        self.cv_, strange = (
+            self._validate(masses[part], weights[part], precise[part])
+            for part in (slice(n_core), slice(n_core, 2 * n_core))
+        )
+        self.group_cv_ = strange if grouped else None
+        self._held_out = masses[:n_core].astype(np.float32)
+
     def _calibrate(self, masses: Array, lacking: Array) -> Array:
-        masses = np.where(lacking[:, None], masses, recalibrate(masses, self._mixture))
+        calibrated = self._calibration.apply(self._timeline.spread(masses), masses)
+        masses = np.where(lacking[:, None], masses, calibrated)
         widths = self._timeline.widths
         return (1 - FLOOR) * masses + FLOOR * widths / widths.sum()
 
     def _interval(self, masses: Array, level: float, limits: Array | None = None) -> Array:
         """Rows of lower ends, medians and upper ends."""
         limits = _as_limits(None, len(masses)) if limits is None else limits
-        inside = self._timeline.below(masses, limits + [-0.5, 0.5])
+        inside = self._timeline.below(masses, limits + HALF_YEARS)
         shares = inside[:, :1] + np.diff(inside) * (0.5 + np.array([-level, 0, level]) / 2)
         return np.clip(self._timeline.quantiles(masses, shares).T, *limits.T)
 
@@ -304,10 +326,10 @@ def _check_level(level: Any) -> None:
         raise ValueError(f"level must lie between 0 and 1, such as 0.9; got {level!r}.")
 
 
-def _precise(ranges: Array) -> Array:
+def _widest_precise(ranges: Array) -> float:
     widths = ranges[:, 1] - ranges[:, 0]
     closed = np.sort(widths[np.isfinite(widths)])[:LEAST_PRECISE]
-    return widths <= max(PRECISE_YEARS, closed[-1] if len(closed) else np.inf)
+    return max(PRECISE_YEARS, closed[-1] if len(closed) else np.inf)
 
 
 def _median(values: Array, weights: Array) -> float:

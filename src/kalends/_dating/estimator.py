@@ -23,8 +23,6 @@ from .pool import Cells, Lesson, Pool
 from .results import Explanation, Parallel
 
 N_PARALLELS = 10
-# In learning the pool, a document held out with its group counts for this much.
-STRANGER_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -129,40 +127,49 @@ class PooledEstimator(TextEstimator):
         return [texts[row] for row in rows], groups, ids[rows]
 
     def _rehearse(
-        self, texts: list[str], targets: sparse.csr_array, groups: Array | None, styled: bool
+        self,
+        texts: list[str],
+        targets: sparse.csr_array,
+        vagueness: Array,
+        groups: Array | None,
+        styled: bool,
     ) -> tuple[Archive, list[Rehearsal]]:
         archive = Archive()
         options: Any = {"method": self.method, "n_jobs": self.n_jobs, "progress": self.progress}
         with threadpool_limits(None if self.n_jobs is None else thread_count(self.n_jobs)):
-            return archive, archive.learn(texts, targets, groups, styled=styled, **options)
+            return archive, archive.learn(
+                texts, targets, vagueness, groups, styled=styled, **options
+            )
 
     def _learn_pool(
         self,
         archive: Archive,
         rehearsals: list[Rehearsal],
         describe: Callable[[Evidence], Cells],
-        allowed: Array,
+        allow: Callable[[Array], Array],
         rule: Array,
     ) -> tuple[Pool, list[Array]]:
-        """The pool, and its held-out probabilities for each rehearsal."""
+        """The pool, and its held-out probabilities for each rehearsal.
+
+        `allow` gives the cells that some documents' labels allow.
+        """
         parts = [describe(rehearsal.evidence) for rehearsal in rehearsals]
-        weights = []
-        for rehearsal, share in zip(rehearsals, (1, STRANGER_WEIGHT), strict=False):
-            weights.append(share * rehearsal.weights * self._teaches(rehearsal.evidence, allowed))
+        rows = _joined(rehearsals, "rows")
         lesson = Lesson(
             Cells(*(_joined(parts, name) for name in Cells.__dataclass_fields__)),
-            np.tile(allowed, (len(parts), 1)),
-            np.concatenate(weights),
-            np.tile(archive.copies[archive.core], len(parts)),
+            allow(rows),
+            np.concatenate([each.weights * self._teaches(each, allow) for each in rehearsals]),
+            archive.copies[rows],
         )
         pool, held_out = Pool.learn(lesson, rule, self.n_jobs)
         lacking = np.concatenate([rehearsal.evidence.lacking for rehearsal in rehearsals])
         held_out[lacking] = np.exp(lesson.cells.offsets[lacking])
-        return pool, np.split(held_out / held_out.sum(axis=1, keepdims=True), len(parts))
+        ends = np.cumsum([len(rehearsal.rows) for rehearsal in rehearsals[:-1]])
+        return pool, np.split(held_out / held_out.sum(axis=1, keepdims=True), ends)
 
-    def _teaches(self, evidence: Evidence, allowed: Array) -> Array:
+    def _teaches(self, rehearsal: Rehearsal, allow: Callable[[Array], Array]) -> Array:
         """How much the pool should learn from each held-out document."""
-        return ~evidence.lacking
+        return ~rehearsal.evidence.lacking
 
     def _adopt(self, texts: list[str], ids: Array, archive: Archive, pool: Pool) -> None:
         self._texts, self._ids, self._archive, self._pool = texts, ids, archive, pool

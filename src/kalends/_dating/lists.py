@@ -39,6 +39,11 @@ class SparseRows(Storable):
         offsets = self.offsets.astype(np.int32) if len(self.items) < 2**31 else self.offsets
         return sparse.csr_array((values, self.items, offsets), (len(self), self.width))
 
+    def leading(self, rows: Array, n_columns: int) -> sparse.csr_array:
+        """The first columns of some rows, without ever copying all the other columns."""
+        pieces = np.array_split(rows, 1 + len(rows) // 4096)
+        return sparse.vstack([self.matrix[piece][:, :n_columns] for piece in pieces], format="csr")
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 

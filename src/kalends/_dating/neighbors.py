@@ -38,6 +38,9 @@ class Neighbors:
     def join(cls, parts: list["Neighbors"]) -> "Neighbors":
         return cls(np.vstack([p.rows for p in parts]), np.vstack([p.similarities for p in parts]))
 
+    def __getitem__(self, places: Array) -> "Neighbors":
+        return Neighbors(self.rows[places], self.similarities[places])
+
     def outside(self, folds: Array, own: Array) -> "Neighbors":
         """Without the documents in each row's own fold."""
         return self.best_of(self.similarities * (folds[self.rows] != own[:, None]), self.rows)

@@ -108,7 +108,8 @@ def _run_length(ours: list[bytes], first: int, theirs: list[bytes], place: int) 
 
 def strongest_phrases(text: str, words: Words, pulls: Array, n_phrases: int) -> list[Phrase]:
     """Grow phrases from the strongest words, over neighbours that pull nearly as hard that way."""
-    left, found = pulls.copy(), []
+    left = pulls.copy()
+    found: list[tuple[int, int, float]] = []
     joined = words.spans[1:, 0] - words.spans[:-1, 1] <= WIDEST_GAP
     while len(found) < n_phrases and left.any():
         first = last = int(np.abs(left).argmax())

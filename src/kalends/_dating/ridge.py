@@ -14,7 +14,7 @@ class Ridge:
         self.dual = np.ascontiguousarray(blas.ssymm(1.0, inverse.T, targets))
 
     @classmethod
-    def of_gram(cls, gram: Array, strength: float, targets: Array) -> "Ridge":
+    def of_gram(cls, gram: Array, strength: Array, targets: Array) -> "Ridge":
         """Overwrites `gram`, a float32 matrix of similarities."""
         gram[np.diag_indices_from(gram)] += strength
         factor, _ = cho_factor(gram.T, overwrite_a=True, check_finite=False)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -61,7 +61,7 @@ def _measure(shingler: Shingler, common: Array, texts: list[str]) -> list[Array]
     return [np.sqrt(counts / sizes[:, None]), np.array(list(map(_surface, texts, words)))]
 
 
-def _surface(text: str, words: list[str]) -> list[float]:
+def _surface(text: str, words: list[str]) -> list[Any]:
     words = words or [""]
     lengths = np.fromiter(map(len, words), int)
     opening = words[:VARIETY_WINDOW]

@@ -18,6 +18,8 @@ MAX_SPAN = 20_000
 # Widths and margins are in standard deviations of the corpus's years.
 BLURS = (0.008, 0.03, 0.12, 0.5)
 MARGIN = 0.25
+# The ridge strength that a range of one standard deviation or more adds.
+VAGUENESS = 1.5
 # This share of the cells, and of the prior, is spread evenly; the rest follows the documents.
 EVEN_SHARE = 0.2
 # The log-linear rule that a corpus too small to learn from is left with, for each blur.
@@ -41,7 +43,7 @@ class Timeline(Storable):
             )
         # One mistyped year must not set the scale.
         scale = max(float(np.clip(ends, *np.quantile(ends, [0.005, 0.995])).std()), 1.0)
-        margin = MARGIN * scale + scale * np.isinf(ranges).any(axis=0) / 2
+        margin: Any = MARGIN * scale + scale * np.isinf(ranges).any(axis=0) / 2
         years = np.arange(round(ends.min() - margin[0]), round(ends.max() + margin[1]) + 2) - 0.5
         # Precisely dated documents are the ones that narrow cells can tell apart.
         sharpness = 1 / (ends[:, 1] - ends[:, 0] + 0.1 * scale)
@@ -71,7 +73,7 @@ class Timeline(Storable):
 
     def targets(self, ranges: Array) -> sparse.csr_array:
         """Each range as a distribution: even if closed, and like the closed ones if open."""
-        closed = np.isfinite(ranges).all(axis=1)
+        closed: Any = np.isfinite(ranges).all(axis=1)
         pieces = np.array_split(ranges, 1 + len(ranges) // 4096)
         allowed = sparse.vstack([sparse.csr_array(self.allowed(piece)) for piece in pieces])
         even = _normalized(allowed.multiply(self.widths))
@@ -80,6 +82,11 @@ class Timeline(Storable):
         usual = (closed @ even) @ self.blurs[2] + self.widths / self.widths.sum()
         likely = _normalized(allowed.multiply(usual))
         return _normalized(even.multiply(closed[:, None]) + likely.multiply(~closed[:, None]))
+
+    def vagueness(self, ranges: Array) -> Array:
+        """How much less than the best each range says."""
+        widths = np.minimum((ranges[:, 1] - ranges[:, 0]) / self.scale, 1)
+        return VAGUENESS * (widths - widths.min())
 
     @cached_property
     def blurs(self) -> Array:
@@ -107,8 +114,14 @@ class Timeline(Storable):
         features.append(np.log(background / widths))
         means = (ridges[0] @ self.centers)[:, None]
         features.append(np.abs(self.centers - means).astype(np.float32) / self.scale)
-        peak = (evidence.vote / self.widths).max(axis=1) * self.scale
-        context = np.column_stack([evidence.familiarity, np.log1p(peak)])
+        vote = evidence.vote
+        scatter = (vote * np.abs(self.centers - (vote @ self.centers)[:, None])).sum(axis=1)
+        agreement = [
+            np.log((vote**2 / self.widths).sum(axis=1) * self.scale + 0.01),
+            np.log(scatter / self.scale + 0.01),
+            *(np.arcsinh((each / self.widths).max(axis=1) * self.scale) for each in curves[:2]),
+        ]
+        context = np.column_stack([evidence.familiarity, *agreement])
         return Cells(np.stack(features, axis=1), np.log(background), context)
 
     @staticmethod
@@ -131,6 +144,11 @@ class Timeline(Storable):
         up_to, inside = (np.take_along_axis(a, cells, 1) for a in (totals, masses))
         beyond = np.clip((up_to - shares) / np.maximum(inside, 1e-300), 0, 1)
         return self.edges[cells + 1] - beyond * self.widths[cells]
+
+    def spread(self, masses: Array) -> Array:
+        """The logarithm of each row's interquartile range."""
+        quartiles = self.quantiles(masses, np.tile([0.25, 0.75], (len(masses), 1)))
+        return np.log(quartiles[:, 1] - quartiles[:, 0])
 
     def by_year(self, masses: Array) -> Array:
         return np.repeat(masses / self.widths, np.rint(self.widths).astype(int), axis=1)

@@ -19,7 +19,7 @@ WORDS, WORD_PAIRS, LETTERS = (
 )
 # Each kind of shingle, with its share of an average text's weight. These and the other constants
 # of this package were chosen by cross-validation on training splits.
-SHARES = {WORDS: 0.25, WORD_PAIRS: 0.25, LETTERS: 0.5}
+SHARES = {WORDS: 0.2, WORD_PAIRS: 0.2, LETTERS: 0.6}
 RARITY_POWER = 3
 # Character shingles in more of the documents than this would cost most of the time, for nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
