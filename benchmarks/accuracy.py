@@ -1,0 +1,243 @@
+"""Measure Dater and Attributor, at their defaults, beside the paper's method and scikit-learn.
+
+Usage: python benchmarks/accuracy.py CORPORA_FOLDER [--only PART ...] [--cost]
+"""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from baselines import CLASSIFIERS, DATERS, BinnedSvc
+from harness import duration, heading, in_new_process, measured, records, row, synthetic_file, timed
+
+import kalends
+from kalends import Attributor, Dater, NeighborIndex
+
+LEVELS = (0.5, 0.8, 0.9)
+N_RESAMPLES = 2000
+
+Table = dict[str, np.ndarray]
+
+
+@cache
+def table(folder: Path, name: str, split: str) -> Table:
+    rows = [each for each in records(folder, name) if each["split"] == split]
+    columns = {key: np.array([each.get(key) for each in rows], object) for key in rows[0]}
+    if "year" in columns:
+        ends = [columns.get(key, columns["year"]) for key in ("year_min", "year_max")]
+        columns |= {"year": columns["year"].astype(float), "range": np.array(ends, float).T}
+    return columns
+
+
+def splits(folder: Path, name: str) -> tuple[Table, Table]:
+    return table(folder, name, "train"), table(folder, name, "test")
+
+
+def take(columns: Table, rows: np.ndarray) -> Table:
+    return {key: column[rows] for key, column in columns.items()}
+
+
+def difference(theirs: np.ndarray, ours: np.ndarray, digits: int = 1) -> str:
+    """Their mean minus ours, with its 95% paired bootstrap interval."""
+    gaps, random = theirs.astype(float) - ours, np.random.default_rng(0)
+    means = [random.choice(gaps, len(gaps)).mean() for _ in range(N_RESAMPLES)]
+    low, high = np.quantile(means, [0.025, 0.975])
+    return f"{gaps.mean():+.{digits}f} ({low:+.{digits}f} to {high:+.{digits}f})"
+
+
+def answers(dater: Dater, texts: np.ndarray) -> np.ndarray:
+    """Columns: the estimate, whether evidence is lacking, and the ends of each interval."""
+    results = [dater.estimate(texts, level) for level in LEVELS]
+    ends = [end for result in results for end in (result.lower, result.upper)]
+    return np.column_stack([results[0].estimate, results[0].no_evidence, *ends])
+
+
+def baseline_dates(train: Table, test: Table, names: Any = DATERS) -> dict[str, np.ndarray]:
+    return {
+        name: DATERS[name]().fit(train["text"], train["year"]).predict(test["text"])
+        for name in names
+    }
+
+
+def fresh(train: Table, test: Table) -> np.ndarray:
+    """The test documents that have no near-copy in training."""
+    return NeighborIndex().fit(train["text"]).kneighbors(test["text"], 1)[0][:, 0] > 0.5
+
+
+def print_dates(
+    title: str,
+    test: Table,
+    ours: dict[str, np.ndarray],
+    theirs: dict[str, np.ndarray],
+    uncopied: np.ndarray | None = None,
+    to_range: bool = False,
+) -> None:
+    earliest, latest = test["range"].T if to_range else (test["year"], test["year"])
+    estimates = {name: result[:, 0] for name, result in ours.items()} | theirs
+    errors = {name: np.abs(e - np.clip(e, earliest, latest)) for name, e in estimates.items()}
+    heading(title, "Mean", "Median", "Mean without near-copies", "Mean minus Dater's (95%)")
+    for name, error in errors.items():
+        rest = "" if uncopied is None else f"{error[uncopied].mean():.1f}"
+        gap = "" if name == "Dater" else difference(error, errors["Dater"])
+        row(name, f"{error.mean():.1f}", f"{np.median(error):.1f}", rest, gap)
+    precise = np.ptp(test["range"], axis=1) <= 3
+    years, names = test["year"][precise, None], [f"{level:.0%} holds" for level in LEVELS]
+    heading(f"{precise.sum():,} precisely dated", *names, "Median 90% width", "No evidence")
+    for name, result in ours.items():
+        lower, upper = result[precise, 2::2], result[precise, 3::2]
+        shares = [f"{share:.1%}" for share in ((lower <= years) & (years <= upper)).mean(axis=0)]
+        row(name, *shares, f"{np.median((upper - lower)[:, -1]):.1f}", f"{result[:, 1].mean():.1%}")
+
+
+def charters(folder: Path) -> None:
+    train, test = splits(folder, "charters")
+    twice = take(train, np.r_[: len(train["text"]), : len(train["text"]) : 3])
+    daters = {
+        "Dater": Dater().fit(train["text"], train["range"]),
+        "Dater, given groups": Dater().fit(train["text"], train["range"], train["collection"]),
+        "Dater, trained with clauses": Dater().fit(train["text_full"], train["range"]),
+        "Dater, a third duplicated": Dater().fit(twice["text"], twice["range"]),
+        "Dater, LSH": Dater("lsh").fit(train["text"], train["range"]),
+    }
+    ours = {name: answers(dater, test["text"]) for name, dater in daters.items()}
+    print_dates("Charters", test, ours, baseline_dates(train, test), fresh(train, test))
+    heading("Its own report", "cv_ mean", "cv_ median", "cv_ coverage", "group_cv_ mean")
+    for name, dater in daters.items():
+        own, strange = dater.cv_, f"{dater.group_cv_.mean_error:.1f}" if dater.group_cv_ else ""
+        row(
+            name, f"{own.mean_error:.1f}", f"{own.median_error:.1f}", f"{own.coverage:.1%}", strange
+        )
+    forged = train["authenticity"] == "forgery"
+    heading("Training charters", "Number", "Marked as forgeries")
+    row("All", len(forged), f"{forged.sum()} ({forged.mean():.1%})")
+    for level in (0.9, 0.99):
+        listed = forged[[each.id for each in daters["Dater"].outliers(level)]]
+        row(f"`outliers({level})`", len(listed), f"{listed.sum()} ({listed.mean():.1%})")
+
+
+def collections(folder: Path) -> None:
+    train, test = splits(folder, "charters")
+    ours = {name: np.empty((len(test["text"]), 8)) for name in ("Dater", "Dater, given groups")}
+    theirs = {name: np.empty(len(test["text"])) for name in ("The paper", "Maximum prevalence")}
+    for collection in np.unique(test["collection"]):
+        known, rows = (
+            take(train, train["collection"] != collection),
+            test["collection"] == collection,
+        )
+        for name, groups in zip(ours, (None, known["collection"]), strict=True):
+            dater = Dater().fit(known["text"], known["range"], groups)
+            ours[name][rows] = answers(dater, test["text"][rows])
+        for name, estimates in baseline_dates(known, take(test, rows), theirs).items():
+            theirs[name][rows] = estimates
+    print_dates("Charters, own collection held out", test, ours, theirs)
+
+
+def inscriptions(folder: Path) -> None:
+    train, test = splits(folder, "inscriptions")
+    ours = {"Dater": answers(Dater().fit(train["text"], train["range"]), test["text"])}
+    title, theirs = "Inscriptions, distance to the range", baseline_dates(train, test)
+    print_dates(title, test, ours, theirs, fresh(train, test), to_range=True)
+
+
+def switch(folder: Path) -> None:
+    """The second ridge comes in above 6,000 documents."""
+    train, test = splits(folder, "inscriptions")
+    order = np.random.default_rng(0).permutation(len(train["text"]))
+    heading("Inscriptions trained on", "Mean distance to the range")
+    for size in (5000, 6000, 6001, 7000):
+        known = take(train, order[:size])
+        estimates = Dater().fit(known["text"], known["range"]).estimate(test["text"]).estimate
+        row(f"{size:,}", f"{np.abs(estimates - np.clip(estimates, *test['range'].T)).mean():.1f}")
+
+
+def papyri(folder: Path) -> None:
+    everything, ours, theirs = table(folder, "papyri", "train"), [], []
+    for alone in np.eye(len(everything["text"]), dtype=bool):
+        train, test = take(everything, ~alone), take(everything, alone)
+        ours.append(answers(Dater().fit(train["text"], train["year"]), test["text"]))
+        theirs.append(baseline_dates(train, test, ("The paper", "Maximum prevalence")))
+    joined = {name: np.concatenate([each[name] for each in theirs]) for name in theirs[0]}
+    print_dates("Papyri, leave-one-out", everything, {"Dater": np.vstack(ours)}, joined)
+
+
+def labels(folder: Path) -> None:
+    disputed = table(folder, "federalist", "disputed")
+    madison = disputed | {"author": np.full(len(disputed["text"]), "Madison")}
+    tasks = {
+        "Charters' collection": (*splits(folder, "charters"), "collection"),
+        "Reading levels": (*splits(folder, "reading-levels"), "grade"),
+        "Disputed Federalist to Madison": (table(folder, "federalist", "train"), madison, "author"),
+    }
+    heading("Task", "Method", "Right", "Minus Attributor's (95%)", "Mean confidence")
+    for task, (train, test, key) in tasks.items():
+        known = train["text"], train[key].tolist()
+        result = Attributor().fit(*known).estimate(test["text"])
+        ours = result.label == test[key]
+        row(task, "Attributor", _share(ours), "", f"{result.probability.mean():.3f}")
+        for name, make in CLASSIFIERS.items():
+            theirs = make().fit(*known).predict(test["text"]) == test[key]
+            row("", name, _share(theirs), difference(theirs, ours, 3), "")
+    train, test = splits(folder, "charters")
+    heading("Collection left out", "Its test charters called none of these", "The others")
+    for collection in ("freising", "stgallen", "redon", "stavelot_malmedy", "karl_der_grosse"):
+        known, own = (
+            take(train, train["collection"] != collection),
+            test["collection"] == collection,
+        )
+        result = Attributor().fit(known["text"], known["collection"]).estimate(test["text"])
+        row(collection, _share(result.none_of_these[own]), _share(result.none_of_these[~own]))
+
+
+def _share(hits: np.ndarray) -> str:
+    return f"{hits.mean():.3f} ({hits.sum()} of {len(hits)})"
+
+
+def fit_large(folder: Path, name: str) -> tuple[float, float]:
+    if name == "inscriptions":
+        train = table(folder, name, "train")
+        texts, years = train["text"], train["range"]
+    else:
+        path = synthetic_file(folder, 200_000)
+        rows = records(path.parent, path.stem)[:200_000]
+        texts, years = [each["text"] for each in rows], [each["year"] for each in rows]
+    return measured(lambda: Dater().fit(texts, years))[:2]
+
+
+def cost(folder: Path) -> None:
+    train, test = splits(folder, "charters")
+    ours = timed(lambda: Dater().fit(train["text"], train["range"]).estimate(test["text"]), 5)[0]
+    theirs = timed(lambda: BinnedSvc().fit(train["text"], train["year"]).predict(test["text"]))[0]
+    heading("Job", "Dater", "TF-IDF + LinearSVC", "Ratio")
+    row("Fit and predict the charters", duration(ours), duration(theirs), f"{ours / theirs:.2f}")
+    with tempfile.TemporaryDirectory() as scratch:
+        Dater().fit(train["text"], train["range"]).save(Path(scratch, "model"))
+        dater = kalends.load(Path(scratch, "model"))
+        single = timed(lambda: [dater.estimate([text]) for text in test["text"][:100]])[0] / 100
+        row("One charter, from a loaded model", duration(single), "", "")
+        each = timed(lambda: dater.explain_all(test["text"]))[0] / len(test["text"])
+        row("Explaining a charter, in a batch", duration(each), "", "")
+    for title, name in (("32,750 inscriptions", "inscriptions"), ("200,000 synthetic", "")):
+        seconds, megabytes = in_new_process(fit_large, folder, name)
+        row(f"Fit {title}", f"{duration(seconds)}, {megabytes:,.0f} MB", "", "")
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Path], None]] = {
+        part.__name__: part
+        for part in (charters, collections, inscriptions, switch, papyri, labels)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the folder of real corpora")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--cost", action="store_true", help="print time and memory instead")
+    arguments = parser.parse_args()
+    for part in [cost] if arguments.cost else map(parts.get, arguments.only):
+        part(arguments.folder)
+
+
+if __name__ == "__main__":
+    main()
