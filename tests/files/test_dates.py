@@ -191,3 +191,28 @@ def test_sample_dates(shared):
                 parse_date(written)
         elif ends[0] != "~":
             assert parse_date(written) == tuple(int(end) if end else None for end in ends)
+
+
+@pytest.mark.parametrize(
+    ("written", "years"),
+    [
+        ("12 марта 1245 г.", (1245, 1245)),
+        ("3 мая 1245", (1245, 1245)),
+        ("XIII в.", (1201, 1300)),
+        ("до 1250", (None, 1250)),
+        ("44 до н. э.", (-44, -44)),
+        ("12 Μαΐου 1245", (1245, 1245)),
+        ("2ος αι. π.Χ.", (-200, -101)),
+        ("44 př. n. l.", (-44, -44)),
+        ("49 Hen. VI", (1470, 1471)),
+        ("1 & 2 Philip and Mary", (1554, 1555)),
+        ("5 & 6 Philip and Mary", (1558, 1558)),
+    ],
+)
+def test_further_languages_and_irregular_reigns(written, years):
+    assert parse_date(written, reigns="english") == years
+
+
+def test_a_databases_mark_for_unknown_is_no_year():
+    with pytest.raises(ValueError, match="outside"):
+        parse_date(-9999)

@@ -51,6 +51,10 @@ def read(tmp_path):
         "<p><subst><del rend='erasure'>do</del><add>dedi</add></subst> <del>et</del> terram</p>",
         "<ab><del rend='erasure'>dedi</del><g type='interpunct'/>ter<supplied>ram</supplied></ab>",
         "<ab>dedi terr<surplus>r</surplus>am#ter(r)am#TERAM</ab>",
+        "<p type='regest'>Grant of 1245</p><p>dedi <restore><del>terram</del></restore></p>",
+        "<ab>dedi <supplied reason='explanation'>sc. Henry</supplied> ter⸗<lb/>ram</ab>",
+        "<div1><dateline>1245</dateline><l>dedi</l><dateline>terram</dateline></div1>",
+        "<p>dedi terram</p><listPerson><person>Died 1301</person></listPerson>",
         "<div type='translation'><p>I gave</p></div><div><p>dedi terram</p></div>",
         "<div><p>Found 1901</p></div><div type='edition'><head>Text</head>dedi terram</div>",
         "<div type='edition' subtype='diplomatic'>DD</div><div type='edition'>dedi terram</div>",
@@ -72,6 +76,13 @@ def test_only_the_documents_own_words(read, body):
         ("<correspAction type='sent'><date when='1795-01-02'/></correspAction>", "", [1795, 1795]),
         ("", "<docDate>12 March 1245</docDate>", [1245, 1245]),
         ("", "<dateline><date when='0779'/><date when='0783'/></dateline>", [779, 783]),
+        ("", "<docImprint><docDate>1863</docDate></docImprint>", [np.nan, np.nan]),
+        ("<binding><origDate when='1700'/></binding>", "<docDate when='1245'/>", [1245, 1245]),
+        (
+            "<listWit><witness><origDate when='1400'/></witness><witness/></listWit>",
+            "<docDate when='1245'/>",
+            [1245, 1245],
+        ),
         ("<sourceDesc><bibl><date when='1863'/></bibl></sourceDesc>", "", [np.nan, np.nan]),
     ],
 )
@@ -154,3 +165,24 @@ def test_samples(shared):
     charters = read_corpus(shared / "samples" / "tei")
     np.testing.assert_equal(charters.years[:, 1], [np.nan, 783, 775, 833, 744])
     assert not any(c.isdigit() for text in charters.texts + inscriptions.texts for c in text)
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        tei("<div><head>Grant, <date when='1245'/></head><p>a</p></div>"),
+        tei("<opener><dateline>York, <date>12 March 1245</date></dateline></opener><p>a</p>"),
+        cei(1, "12 March 1245", "a"),
+    ],
+)
+def test_a_written_date_does_not_pass_as_undated(read, xml):
+    assert read(xml).years.tolist() == [[1245, 1245]]
+
+
+def test_charters_as_divisions_of_one_body(read):
+    first = "<div type='charter' n='7'><head><date when='1245'/></head><p>a</p></div>"
+    body = f"<p>Preface</p><div>{first}<div type='charter'><p>b</p></div></div>"
+    body += "<div type='translation'><div type='charter'><p>c</p></div></div>"
+    corpus = read(tei(body, "<origDate when='1400'/>"))
+    assert (corpus.ids, corpus.texts) == (["7", "doc-2"], ["a", "b"])
+    np.testing.assert_equal(corpus.years[:, 0], [1245, np.nan])

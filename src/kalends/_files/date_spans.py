@@ -9,7 +9,8 @@ from .date_tokens import Token, shape
 
 CIRCA_YEARS = 10
 LAST_YEAR = 2100
-FIRST_YEAR = -9999
+# Before any writing, and short of the -9999 that databases use for "unknown".
+FIRST_YEAR = -5000
 _RANGE_LINKS = ("-", "x", "/")
 
 

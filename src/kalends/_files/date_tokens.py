@@ -18,6 +18,7 @@ _REWRITES = [
     for pattern, replacement in [
         (r"[‐‑−]", "-"),
         (r"[‒—―]|^([^-]*\d ?)--(?= ?\d)", r"\1–"),
+        (r"(?<=\d)(?:οσ|ου)\b", "th"),
         (r"(?<=\d)[\[\]](?=\d)", ""),  # 94[8]
         (r"^\[?(?:[ns]\. ?d\.|undated|no date)\]?[,:]? ?", ""),  # n.d. [c. 1250]
         (r"^<(.*)>$", r"\1"),
@@ -49,7 +50,7 @@ _GARBLED_YEAR = re.compile(r"^[12][.,' ]\d{3}(?!\d)|^(\d)\d{3}\.\1\d{3}$|(?<![a-
 _TOKEN = re.compile(
     r"(?P<decade>\d{1,3}0)(?:['’]?s|er(?: jahre)?)\b"
     r"|(?P<ordinal>\d\d?)(?:st|nd|rd|th|er|re|eme|e|de|ste|o|a)\b"
-    r"|(?P<number>\d+)|(?P<word>[a-z]+)|(?P<sign>\?\?|\.\.+|[^\s.?'’°])",
+    r"|(?P<number>\d+)|(?P<word>[a-z]+|[\u03b1-\u03c9\u0430-\u044f]+)|(?P<sign>\?\?|\.\.+|[^\s.?'’°])",
     re.ASCII,
 )
 _SIGNS = {

@@ -11,20 +11,21 @@ import unicodedata
 # An underscore joins the words of a phrase.
 _WORDS_BY_SYMBOL = {
     "~": """c ca cca cir circ circa circiter about around approx approximately abt um etwa gegen
-        ungefahr vers environ env verso intorno hacia cerca omstreeks rond ok okolo kolem""",
+        ungefahr vers environ env verso intorno hacia cerca omstreeks rond ok okolo kolem
+        ок около περι περιπου""",
     "<": """before bef pre ante by not_after not_later_than no_later_than or_earlier
         or_before in_or_before on_or_before vor nicht_nach spatestens oder_fruher avant
-        au_plus_tard prima_del prima_di antes voor przed pred terminus_ante_quem taq""",
+        au_plus_tard prima_del prima_di antes voor przed pred terminus_ante_quem taq до πριν προ""",
     ">": """after aft post since not_before not_earlier_than no_earlier_than or_later or_after
         in_or_after on_or_after nach nicht_vor fruhestens oder_spater apres au_plus_tot dopo
-        ab seit depuis despues depois na po terminus_post_quem tpq""",
+        ab seit depuis despues depois na po terminus_post_quem tpq после μετα""",
     "B": """bc b_c bce b_c_e v_chr vor_chr vor_christus v_u_z av_j_c av_jc avant_j_c a_c ac a_de_c
-        a_chr a_chr_n p_n_e""",
+        a_chr a_chr_n p_n_e pr_n_l pr_kr до_н_э π_χ""",
     "A": """ad a_d ce c_e anno_domini n_chr nach_chr nach_christus u_z ap_j_c apr_j_c ap_jc apr_jc
-        apres_j_c d_c dc d_de_c p_chr p_chr_n na_chr n_e""",
+        apres_j_c d_c dc d_de_c p_chr p_chr_n na_chr n_e n_l н_э μ_χ""",
     "C": """century centuries cent s saec saeculum saeculi sec secolo secoli siecle siecles siglo
         siglos seculo seculos segle jh jhd jhdt jhs jahrh jahrhundert jahrhunderts eeuw w wiek
-        wieku stol stoleti""",
+        wieku stol stoleti в вв век века αι αιωνασ αιωνα""",
     "S": "v_s v_st o_s a_st old_style",
     "M": """spring summer autumn fall winter fruhjahr fruhling sommer herbst printemps ete automne
         hiver primavera estate autunno inverno verano otono invierno easter ostern paques pasqua
@@ -40,6 +41,7 @@ _WORDS_BY_SYMBOL = {
         der dem von zu zwischen jahr wohl wahrscheinlich vermutlich vielleicht le la l de du d
         annee entre
         probablement il del dal di tra fra el ano tussen van inter die mens mense r
+        г гг год года το του τον
         n_s n_st new_style monday tuesday wednesday thursday friday saturday sunday""",
 }
 # These may also be cut to their first three letters or more.
@@ -51,7 +53,12 @@ _MONTHS = """january february march april may june july august september october
     janeiro fevereiro marco maio junho julho setembro outubro novembro dezembro desember
     ianuarius ianuarii januarius januarii februarius februarii martius martii marcius marcii aprilis
     maius maii majus iunius iunii junius junii iulius iulii julius julii septembris octobris
-    novembris decembris szeptember"""
+    novembris decembris szeptember
+    январь января февраль февраля марта апрель апреля маи мая июнь июня июль июля августа сентябрь
+    сентября октябрь октября ноябрь ноября декабрь декабря
+    ιανουαριοσ ιανουαριου φεβρουαριοσ φεβρουαριου μαρτιοσ μαρτιου απριλιοσ απριλιου μαιοσ μαιου
+    ιουνιοσ ιουνιου ιουλιοσ ιουλιου αυγουστοσ αυγουστου σεπτεμβριοσ σεπτεμβριου οκτωβριοσ οκτωβριου
+    νοεμβριοσ νοεμβριου δεκεμβριοσ δεκεμβριου"""
 _THIRDS = (
     """early beginning start anfang anf beginn fruhes fruhen debut commencement inizio inizi
     principios comienzos inicio begin ineunte init""",

@@ -4,7 +4,7 @@ import datetime
 import math
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .date_numbers import ShortForm, settle_numbers
 from .date_spans import span
@@ -15,6 +15,7 @@ from .reigns import Reigns, ReignTable, as_reigns, english_reigns
 Span = tuple[int | None, int | None]
 
 MAX_DATE_LENGTH = 300
+_FIRST_EXCEL_YEAR = 1900
 _SHORT_FORM = re.compile(r"(?<![\d/-])(\d{3,4})-(\d\d)(?!\d)(-\d)?", re.ASCII)
 
 
@@ -49,7 +50,7 @@ def parse_date(written: object, *, reigns: ReignTable | None = None) -> Span:
     return _parse(_as_label(written), as_reigns(reigns), None)
 
 
-def parse_column(cells: Iterable[object], reigns: Reigns | None) -> list[Span | ValueError]:
+def parse_column(cells: Sequence[object], reigns: Reigns | None) -> list[Span | ValueError]:
     """Read a column of dates, whose clear rows decide what "1201-12" means in the others."""
     labels = [_as_label(cell) for cell in cells]
     distinct = set(labels)
@@ -63,7 +64,27 @@ def parse_column(cells: Iterable[object], reigns: Reigns | None) -> list[Span | 
             outcomes[label] = _parse(label, reigns, short_form)
         except ValueError as error:
             outcomes[label] = error
-    return [outcomes[label] for label in labels]
+    return _without_excel_slips(cells, [outcomes[label] for label in labels])
+
+
+def _without_excel_slips(
+    cells: Sequence[object], spans: list[Span | ValueError]
+) -> list[Span | ValueError]:
+    """Refuse date cells among far older years: Excel makes 29 May 1903 of the number 1245."""
+    made = {
+        row
+        for row, cell in enumerate(cells)
+        if isinstance(cell, datetime.date) and cell.year >= _FIRST_EXCEL_YEAR
+    }
+    written = [span for row, span in enumerate(spans) if row not in made] if made else []
+    years = [year for span in written if isinstance(span, tuple) for year in span if year]
+    if years and max(years) < _FIRST_EXCEL_YEAR - 100:
+        for row in made:
+            spans[row] = ValueError(
+                f"The date {cells[row]:%Y-%m-%d} is centuries after the others, so a spreadsheet "
+                "may have made it from a number; format the cell as text and type it again."
+            )
+    return spans
 
 
 def _as_label(written: object) -> str:

@@ -84,6 +84,10 @@ class Reigns:
         if not match[1]:
             return f" {start.year:04}–{end.year:04} "
         first, last = int(match[1]), int(match[2] or match[1])
+        if name == "Henry VI" and first == last == 49:
+            return " 1470–1471 "  # Restored, he counted on as though never deposed.
+        if name == "Philip and Mary" and re.search(r"\d ?(&|and) ?\d", match[0]):
+            last = first  # In "1 & 2 Philip and Mary" the second year is the queen's.
         n_years = end.year - start.year + ((end.month, end.day) >= (start.month, start.day))
         if not 1 <= first <= last <= n_years:
             raise ValueError(f"the years of {name} run from 1 to {n_years}")

@@ -4,21 +4,31 @@ import re
 
 from .xml_text import HEADING_DATELINE, Element
 
+_HAS_VALUE = "@when or @notBefore or @notAfter or @from or @to"
+_HAS_FIGURES = "contains(translate(., '123456789', '000000000'), '000')"
+# Copies, bindings, owners, notes and title pages have dates of their own.
+_OF_SOMETHING_ELSE = (
+    "ancestor::*[self::note or self::bibl[not(parent::sourceDesc)] or self::docImprint"
+    " or self::binding or self::provenance"
+    " or self::listWit[witness[2]]]"
+)
 # In order of trust. The dates of the file, of its revisions and of the printed edition are in none.
 _IN_HEADER = (
     ".//origin//origDate",
     ".//origDate",
-    ".//origin//date | .//origin[@when or @notBefore or @notAfter or @from or @to]",
+    f".//origin//date | .//origin[{_HAS_VALUE}]",
     ".//correspAction[@type='sent']/date",
     ".//creation//date",
 )
 _IN_TEXT = (
     "body/chDesc/issued//*[self::date or self::dateRange]",
-    "(front | body)//*[self::docDate or self::origDate][not(ancestor::note or ancestor::bibl)]",
+    f"body/chDesc/issued[{_HAS_FIGURES}]",
+    "(front | body)//*[self::docDate or self::origDate]",
     "front//dateline//date",
     "front//dateline",
-    "body//dateline//date[not(ancestor::note)][@when or @notBefore or @notAfter or @from or @to]",
+    f"body//dateline//date[{_HAS_VALUE} or {_HAS_FIGURES}]",
     f"body//dateline[{HEADING_DATELINE}]",
+    f"(front | body | body/*[1])/head//date[{_HAS_VALUE} or {_HAS_FIGURES}]",
 )
 _CALENDAR_DATE = re.compile(r"(-?\d{1,4})(?:-\d\d(?:-\d\d(?:T.*)?)?)?|(-?\d{3,4})\d{4}")
 
@@ -27,7 +37,8 @@ def date_label(text: Element, header: Element | None) -> str:
     """Return the date from the most trusted place that has one; several there are alternatives."""
     places = [(header, path) for path in _IN_HEADER if header is not None]
     for root, path in places + [(text, path) for path in _IN_TEXT]:
-        labels = dict.fromkeys(filter(None, map(_label, root.xpath(path))))
+        found = root.xpath(f"({path})[not({_OF_SOMETHING_ELSE})]")
+        labels = dict.fromkeys(filter(None, map(_label, found)))
         if labels:
             return " or ".join(labels)
     return ""

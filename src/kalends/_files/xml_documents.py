@@ -5,12 +5,13 @@ from pathlib import Path
 from lxml import etree
 
 from .xml_dates import date_label
-from .xml_text import Element, own_words
+from .xml_text import Element, is_left_out, own_words
 
 #: The depth at which libxml2 stops.
 MAX_DEPTH = 256
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _EDITION = "div[@type='edition' or @type='transcription']"
+_DOCUMENT = "div[@type='charter' or @type='document' or @type='letter' or @type='deed']"
 
 
 class _NothingExternal(etree.Resolver):
@@ -26,6 +27,7 @@ def read_xml(path: Path, name: str) -> list[dict[str, str]]:
     texts = root.xpath("descendant-or-self::text[body][not(ancestor::body or ancestor::teiHeader)]")
     if not texts:
         raise ValueError(f"{path.name} has no TEI, EpiDoc or CEI <text> with a <body>.")
+    texts = [member for text in texts for member in _members(text)]
     records = []
     for number, text in enumerate(texts, 1):
         parent = text.getparent()
@@ -72,6 +74,23 @@ def _parse(path: Path) -> Element:
     for element in root.iter(etree.Element):
         element.tag = element.tag.rpartition("}")[2]
     return root
+
+
+def _members(text: Element) -> list[Element]:
+    """Return the text, or a text for each division if its body is a series of documents."""
+    divisions = [
+        division
+        for division in text.xpath(f"body//{_DOCUMENT}[not(ancestor::{_DOCUMENT})]")
+        if not any(map(is_left_out, division.iterancestors("div", "note")))
+    ]
+    if len(divisions) < 2:
+        return [text]
+    members = [etree.Element("text") for _ in divisions]
+    for member, division in zip(members, divisions, strict=True):
+        member.set("id", _own_id(division, None))
+        division.tag = "body"
+        member.append(division)
+    return members
 
 
 def _own_id(text: Element, owner: Element | None) -> str:

@@ -12,11 +12,13 @@ Element = Any
 _LEFT_OUT = word_list(
     """teiHeader front back head argument note noteGrp divNote bibl biblStruct biblFull listBibl
     listApp listWit witDetail wit rdg docDate docAuthor byline fw figure figDesc desc pict sup
-    index interp interpGrp certainty precision respons metamark am surplus"""
+    index interp interpGrp certainty precision respons metamark am surplus titlePage docTitle
+    docImprint docEdition msDesc listPerson listPlace listOrg listEvent listRelation spanGrp"""
 )
 _EDITORS_DIVISIONS = word_list(
     """abstract summary regest regestum introduction translation commentary apparatus bibliography
-    note notes footnotes history description figure tradition"""
+    note notes footnotes history description figure tradition footnote comment commentaire
+    traduction analyse kommentar apparat anmerkungen uebersetzung übersetzung kopfregest regesto"""
 )
 _BLOCKS = word_list(
     """div div1 div2 div3 div4 div5 div6 div7 p pTenor ab l lg item label cell row sp speaker opener
@@ -24,13 +26,14 @@ _BLOCKS = word_list(
 )
 #: Whether a dateline stands above the text as its heading, and so is the editor's.
 HEADING_DATELINE = (
-    "(parent::div or parent::body) and not(preceding-sibling::*[self::p or self::ab][1])"
+    "(starts-with(name(..), 'div') or parent::body)"
+    " and not(preceding-sibling::*[self::p or self::ab or self::lg or self::l][1])"
 )
 _BREAKS = frozenset(["lb", "pb", "cb", "gb", "milestone"])
 _READINGS = ("expan", "ex", "corr", "reg")
 # XML cannot contain these characters, so they are free to serve as marks.
 _JOIN, _LINE_END, _GAP = "\0", "\1", "\2"
-_WORD_GOES_ON = re.compile(rf"(?:(?<=\w)[-‐¬\xad] ?[{_JOIN}{_LINE_END}]| ?{_JOIN})[ {_LINE_END}]*")
+_WORD_GOES_ON = re.compile(rf"(?:(?<=\w)[-‐¬⸗\xad] ?[{_JOIN}{_LINE_END}]| ?{_JOIN})[ {_LINE_END}]*")
 # The Heidelberg database follows a corrected word with "#another notation#THE STONE'S LETTERS".
 _OTHER_NOTATIONS = re.compile(r"#[^\s#]+#[^\s#]+")
 
@@ -61,8 +64,8 @@ def _rendering(element: Element) -> Iterator[str]:
         yield {"no": _JOIN, "yes": " "}.get(breaks, "" if tag == "milestone" else _LINE_END)
     elif tag == "gap":
         yield _GAP
-    elif _is_left_out(element):
-        yield " " if tag in ("head", "div") else ""
+    elif is_left_out(element):
+        yield " " if tag == "head" or tag in _BLOCKS else ""
     elif tag in ("choice", "app", "subst"):
         for reading in _readings(element):
             yield from _content(reading) if reading.tag == "rdg" else _rendering(reading)
@@ -77,16 +80,19 @@ def _rendering(element: Element) -> Iterator[str]:
         yield edge
 
 
-def _is_left_out(element: Element) -> bool:
+def is_left_out(element: Element) -> bool:
+    """Tell whether an element holds something other than the document's own words."""
     tag = element.tag
     if tag == "del":
         # EpiDoc prints words erased later, such as a disgraced emperor's name, as part of the text.
-        return bool(element.get("rend") != "erasure")
+        return bool(element.get("rend") != "erasure" and element.getparent().tag != "restore")
+    if tag == "supplied":
+        return element.get("reason") in ("explanation", "subaudible")
     if tag == "dateline":
         return bool(element.xpath(HEADING_DATELINE))
     if tag == "ref":
         return "note" in element.get("type", "").lower()
-    if tag.startswith("div") and tag != "divNote":
+    if tag in ("p", "ab") or (tag.startswith("div") and tag != "divNote"):
         return any(
             element.get(key, "").lower() in _EDITORS_DIVISIONS for key in ("type", "subtype")
         )
