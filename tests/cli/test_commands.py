@@ -192,3 +192,33 @@ def test_demo_holds_out_whole_addresses(run, rows, tables):
     assert hidden
     assert not hidden & learnt
     assert "State of the Union" in Path("kalends-demo.html").read_text("utf8")
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "date --out texts/out.csv --report texts/out.html --save texts/out.model",
+        "attribute --label author --out texts/out.tsv",
+        "neighbors --out texts/out.jsonl",
+        "evaluate --label author --folds 2 --out texts/out.csv",
+    ],
+)
+def test_results_in_the_corpus_folder_change_nothing(run, rows, tables, job):
+    Path("texts").mkdir()
+    rows = rows[-30:]
+    for row in rows:
+        Path("texts", row["id"] + ".txt").write_text(row.pop("text"))
+    tables.write("texts/list.csv", rows)
+    assert run(f"{job} texts").out == run(f"{job} texts").out
+    for name in ("list.csv", "metadata.csv"):
+        assert "part of the input" in run(f"neighbors texts --out texts/{name}", 1).err
+
+
+def test_says_what_it_assumed_in_reading(run, rows):
+    with Path("corpus.csv").open("a", encoding="cp1252") as file:
+        file.write("x,124,,,,Düren\ny,after 1200,,,,dedi\n")
+    printed = run("date corpus.csv").out
+    assert "Took corpus.csv for Windows-1252" in printed
+    assert "The dates run from 124 to" in printed
+    assert "only an earliest or a latest year: 1 document" in printed
+    assert "Took" not in run("neighbors corpus.csv --encoding cp1250").out

@@ -87,3 +87,9 @@ def test_nothing_to_read(tmp_path):
         read_corpus(tmp_path)
     with pytest.raises(FileNotFoundError, match="absent"):
         read_corpus(tmp_path / "absent.csv")
+
+
+def test_a_word_file_without_a_copy_is_reported(folder):
+    with pytest.warns(CorpusWarning, match=r"save it as \.txt"):
+        corpus = read_corpus(folder({"a.txt": "a", "a.docx": "", "b.docx": ""}))
+    assert [problem.place for problem in corpus.problems] == ["b.docx"]

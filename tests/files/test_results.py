@@ -108,3 +108,9 @@ def test_a_failure_leaves_the_old_file(corpus, tmp_path):
     with pytest.raises(ValueError, match="1 values for 2 documents"):
         write_results(tmp_path / "out.csv", {"estimate": [1]}, corpus)
     assert (tmp_path / "out.csv").read_text() == "old"
+
+
+def test_a_result_named_id_leaves_the_ids(corpus, tmp_path):
+    write_results(tmp_path / "out.jsonl", {"id": ["x"] * len(corpus)}, corpus)
+    first = json.loads((tmp_path / "out.jsonl").read_text("utf8").splitlines()[0])
+    assert (first["id"], first["id_2"]) == (corpus.ids[0], "x")

@@ -227,3 +227,46 @@ def test_reading_a_csv_file_imports_nothing_heavy(tmp_path):
     code = "import sys, kalends; kalends.read_corpus(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.csv"], text=True)
     assert not {"scipy", "sklearn", "lxml", "openpyxl", "pyarrow"} & set(loaded.split())
+
+
+def test_greek_code_page(read):
+    text = "Ομολογώ ότι έλαβα παρά σου την τιμήν του αγρού"
+    corpus = read(f"id,text\n1,{text}\n".encode("cp1253"))
+    assert (corpus.texts, corpus.encodings) == ([text], {"corpus.csv": "Windows-1253"})
+    assert not read(f"id,text\n1,{text}\n").encodings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("text", ["a\x1bb", "été\x1b"])
+def test_an_escape_character_is_text(read, text, encoding):
+    assert read(f"id,text\n1,{text}\n".encode(encoding)).texts == [text]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,year,dating\na,,1230x1240",
+        "text,earliest,latest,date_label\na,,,1230x1240",
+        "text,earliest,latest,year,date_label\na,,,,1230x1240",
+        "text,earliest,latest,date\na,1200,,1230x1240",
+        "text,earliest,latest,data\na,1230,1240,x",
+    ],
+)
+def test_a_date_in_a_further_column_is_not_undated(read, content):
+    assert read(content).years.tolist() == [[1230, 1240]]
+
+
+def test_a_lone_limit_beside_a_date_column_counts(read):
+    years = read("text,date,not_after\na,,1250\nb,1245,1250\n").years
+    np.testing.assert_equal(years, [[NAN, 1250], [1245, 1245]])
+
+
+def test_a_year_that_excel_made_into_a_day_is_reported(workbook, tmp_path):
+    sheet = workbook["Charters"]
+    sheet["C5"], sheet["C5"].number_format = 1245, "dd/mm/yyyy"
+    workbook.save(tmp_path / "corpus.xlsx")
+    with pytest.warns(CorpusWarning, match="row 5: The date 1903-05-29 is centuries after"):
+        assert read_corpus(tmp_path / "corpus.xlsx").unreadable.tolist() == [False, True, False]
+    sheet["C4"] = "12 March 1899"
+    workbook.save(tmp_path / "corpus.xlsx")
+    assert read_corpus(tmp_path / "corpus.xlsx").years[1, 0] == 1903

@@ -53,6 +53,12 @@ def run(
         dated &= np.ptp(corpus.years, axis=1) <= wider_than
     wanted = corpus if everything else corpus.select(~dated & ~corpus.unreadable)
     say(f"{dated.sum():,} dated, {len(wanted):,} to date.")
+    if dated.any():
+        # A slip such as 124 for 1240, or 999 for "unknown", shows here.
+        years = corpus.years[dated]
+        say(f"The dates run from {years.min():.0f} to {years.max():.0f}.")
+    if n := int((np.isnan(wanted.years).sum(axis=1) == 1).sum()):
+        say(f"To date, with only an earliest or a latest year: {counted(n, 'document')}.")
     if not everything:
         warn_of_unreadable(corpus)
     if not len(wanted) and model is not None:

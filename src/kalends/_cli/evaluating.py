@@ -59,8 +59,14 @@ def run(
     for line in ["", *str(result).splitlines()]:
         say(line)
     if out is not None:
-        columns = _date_columns(result) if label is None else {"label": result.predictions.tolist()}
+        columns = _date_columns(result) if label is None else _label_columns(result, truth)
         outputs.put_table(columns, known.select(result.rows))
+
+
+def _label_columns(result: Any, truth: list[Any]) -> dict[str, list[Any]]:
+    labels = result.predictions.tolist()
+    correct = [label == truth[row] for label, row in zip(labels, result.rows, strict=True)]
+    return {"label": labels, "is_correct": correct}
 
 
 def _date_columns(result: Any) -> dict[str, list[Any]]:

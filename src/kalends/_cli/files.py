@@ -1,6 +1,7 @@
 """The commands' inputs and outputs."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -99,6 +100,10 @@ def _read_one(path: str, reading: Mapping[str, Any], dates: Any) -> Corpus:
         corpus = read_corpus(path, dates=dates, **reading)
     columns = ", ".join(f"{role} from {name!r}" for role, name in corpus.used.items())
     say(f"Read {counted(len(corpus), 'document')} from {path} ({columns}).")
+    for encoding, n in Counter(corpus.encodings.values()).items():
+        first = next(name for name, used in corpus.encodings.items() if used == encoding)
+        files = first + (f" and {counted(n - 1, 'other file')}" if n > 1 else "")
+        say(f"Took {files} for {encoding}; if letters come out wrong, use --encoding.")
     for problem in corpus.problems:
         warn(f"Warning: {with_option_names(str(problem))}")
     return corpus

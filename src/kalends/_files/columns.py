@@ -115,6 +115,15 @@ def text_and_id_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, st
     return used
 
 
+def _spare_dates(table: Table, used: Mapping[str, str], with_labels: bool) -> dict[str, str]:
+    """Return up to two more columns of dates, for the rows that the used ones leave undated."""
+    exact, labels = _USUAL["date"]
+    names = _candidates(table, exact) + (_candidates(table, labels) if with_labels else [])
+    # "Data" is a date in Italian, but beside other dates it is more likely English.
+    spare = [name for name in names if name not in used.values() and column_key(name) != "data"]
+    return dict(zip(("date", "other date"), spare, strict=False))
+
+
 def date_columns(table: Table, chosen: Mapping[str, str], required: bool) -> dict[str, str]:
     """Return the names of the columns that give dates, by role."""
     used = {
@@ -129,10 +138,9 @@ def date_columns(table: Table, chosen: Mapping[str, str], required: bool) -> dic
             used[role] = name
     if len(used) == 2 or chosen.keys() & used.keys():
         # Many tables give a date where it is known and a range where it is not.
-        exact = _candidates(table, _USUAL["date"][0])
-        return used | {"date": exact[0]} if exact and exact[0] not in used.values() else used
+        return used | _spare_dates(table, used, with_labels=not chosen.keys() & used.keys())
     if name := usual_column(table, "date"):
-        return {"date": name}
+        return used | {"date": name} | _spare_dates(table, used, with_labels=True)
     keys = {column_key(name): name for name in table.columns}
     for start, end in _BARE_PAIRS:
         if start in keys and end in keys:

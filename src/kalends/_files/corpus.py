@@ -4,7 +4,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 from unicodedata import normalize
@@ -44,11 +44,13 @@ class Corpus:
         Every column but the id and the text, with the values as they were stored.
     used : dict of str to str
         The column that served as "id", "text", "date", "earliest" or "latest", where one did.
-        "xml date" fills the gaps in a metadata table's dates.
+        "other date" and "xml date" fill the gaps in those dates.
     problems : list of Problem
         What could not be read.
     sources : tuple of Path
         The files and folders that were read. `write_results` never overwrites them.
+    encodings : dict of str to str
+        The code page that was assumed for each file that is not Unicode.
     """
 
     ids: list[str]
@@ -59,6 +61,7 @@ class Corpus:
     used: dict[str, str]
     problems: list[Problem]
     sources: tuple[Path, ...]
+    encodings: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -131,6 +134,7 @@ class Corpus:
             self.used,
             self.problems + other.problems,
             self.sources + other.sources,
+            self.encodings | other.encodings,
         )
 
 
@@ -164,11 +168,11 @@ def read_corpus(
         For regnal years, as in `parse_date`; or a table with the columns ruler, start and end.
     metadata : path or False, optional
         A table with a row for each file of a folder. By default, the folder's table named
-        "metadata", or its only table. False reads none.
+        "metadata", or its only table that is not results. False reads none.
     sheet : str, optional
         The Excel sheet, if more than one could be meant.
     encoding : str, optional
-        The encoding of text files, if it is not UTF-8, UTF-16 or Windows-1252.
+        The encoding of text files, if it is not UTF-8, UTF-16, Windows-1252 or Windows-1253.
 
     Returns
     -------
@@ -264,7 +268,9 @@ def _assemble(
     years = np.array([(None, None) if isinstance(s, Problem) else s for s in spans], dtype=float)
     taken = (used["text"], used.get("id"))
     others = {name: cells for name, cells in table.columns.items() if name not in taken}
-    return Corpus(ids, texts, years, unreadable, others, dict(used), problems, tuple(sources))
+    return Corpus(
+        ids, texts, years, unreadable, others, dict(used), problems, tuple(sources), table.encodings
+    )
 
 
 def _summary(problems: list[Problem]) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from .grids import find_header, table_from_grid
@@ -14,7 +15,7 @@ _MAX_CELL_CHARACTERS = 2**31 - 1
 
 def read_delimited(path: Path, known: Collection[str], encoding: str | None) -> Table:
     """Read a table with whichever separator brings out the most known column names."""
-    text = read_text(path, encoding)
+    text, encodings = read_text(path, encoding)
     separators = ",;\t|" if path.suffix.lower() == ".csv" else "\t,;|"
     sample = text[:_SAMPLE_CHARACTERS]
 
@@ -28,7 +29,7 @@ def read_delimited(path: Path, known: Collection[str], encoding: str | None) -> 
         rows = _split(text, max(separators, key=evidence), path.name)
     finally:
         csv.field_size_limit(usual_limit)
-    return table_from_grid(path.name, rows, known, delimited=True)
+    return replace(table_from_grid(path.name, rows, known, delimited=True), encodings=encodings)
 
 
 def _split(text: str, separator: str, name: str) -> list[list[str]]:

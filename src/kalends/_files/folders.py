@@ -4,18 +4,27 @@ import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .columns import listing, named_column, usual_column
 from .table import Problem, Table, cell_text, distinct_names, read_text
-from .tables import TABLE_SUFFIXES
+from .tables import TABLE_SUFFIXES, read_table
 
 XML_SUFFIXES = (".xml", ".tei", ".cei")
 _DOCUMENT_SUFFIXES = (".txt", *XML_SUFFIXES)
 _NOT_DOCUMENTS = ("readme", "license", "licence", "__cts__", "__capitains__")
 # Hidden files, the lock files of Office, and what macOS adds to a zip archive.
 _HIDDEN = (".", "~$", "__MACOSX")
+_WORD_PROCESSOR_SUFFIXES = (".doc", ".docx", ".odt", ".rtf", ".pages")
+# The first columns of each table that the commands write.
+_RESULT_HEADINGS = (
+    ["id", "estimate", "lower", "upper"],
+    ["id", "label", "probability", "none_of_these"],
+    ["id", "label", "is_correct"],
+    ["id", "rank", "neighbor", "similarity"],
+)
 
 
 def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
@@ -42,12 +51,11 @@ def read_documents(path: Path, encoding: str | None, skip: Path | None) -> Table
     folder = path if path.is_dir() else path.parent
     records: list[dict[str, Any]] = []
     places = []
-    for file in visible_files(path, problems) if path.is_dir() else [path]:
-        if file != path and not _is_document(file, skip):
-            continue
+    encodings: dict[str, str] = {}
+    for file in _document_files(path, skip, problems) if path.is_dir() else [path]:
         relative = file.relative_to(folder)
         try:
-            found = _read_file(file, relative.with_suffix("").as_posix(), encoding)
+            found, guessed = _read_file(file, relative.with_suffix("").as_posix(), encoding)
         except (ValueError, OSError) as error:
             if file == path:
                 raise
@@ -60,40 +68,72 @@ def read_documents(path: Path, encoding: str | None, skip: Path | None) -> Table
                 record["folder"] = relative.parent.as_posix()
             places.append(record["file"] + (f", {record['id']}" if len(found) > 1 else ""))
         records += found
+        encodings |= {relative.as_posix(): code_page for code_page in guessed.values()}
     if not records:
         reason = f" ({problems[0]})" if problems else ""
         raise ValueError(f"{path} holds no .txt or .xml file that can be read{reason}.")
     table = Table.from_records(path.resolve().name, records, places)
-    table.problems = problems
-    return table
+    return replace(table, problems=problems, encodings=encodings)
 
 
-def _is_document(file: Path, skip: Path | None) -> bool:
-    return (
-        file.suffix.lower() in _DOCUMENT_SUFFIXES
-        and file.stem.lower() not in _NOT_DOCUMENTS
+def _document_files(folder: Path, skip: Path | None, problems: list[Problem]) -> list[Path]:
+    """Return the files to read, and report word-processor files that have no copy among them."""
+    files = list(visible_files(folder, problems))
+    documents = [
+        file
+        for file in files
+        if _is_document(file)
         and not (skip and file.name == skip.name and file.resolve() == skip.resolve())
-    )
+    ]
+    known = {file.stem.lower() for file in documents}.union(_NOT_DOCUMENTS)
+    for file in files:
+        if file.suffix.lower() in _WORD_PROCESSOR_SUFFIXES and file.stem.lower() not in known:
+            place = file.relative_to(folder).as_posix()
+            problems.append(Problem("file", place, "Not read; if it is a text, save it as .txt."))
+    return documents
 
 
-def _read_file(file: Path, name: str, encoding: str | None) -> list[dict[str, str]]:
+def _is_document(file: Path) -> bool:
+    return file.suffix.lower() in _DOCUMENT_SUFFIXES and file.stem.lower() not in _NOT_DOCUMENTS
+
+
+def _is_named_metadata(file: Path) -> bool:
+    return file.suffix.lower() in TABLE_SUFFIXES and file.stem.lower() == "metadata"
+
+
+def _is_users_table(file: Path) -> bool:
+    """Tell whether a file is a table, other than the results of an earlier run."""
+    if file.suffix.lower() not in TABLE_SUFFIXES or not file.is_file() or not file.stat().st_size:
+        return False
+    try:
+        names = list(read_table(file, set().union(*_RESULT_HEADINGS)).columns)
+    except (ValueError, OSError, ImportError):
+        return True
+    return not any(names[: len(headings)] == headings for headings in _RESULT_HEADINGS)
+
+
+def belongs_to_corpus(file: Path) -> bool:
+    """Tell whether a file in a corpus folder, there now or not, is a document or describes them."""
+    return _is_document(file) or _is_named_metadata(file) or _is_users_table(file)
+
+
+def _read_file(
+    file: Path, name: str, encoding: str | None
+) -> tuple[list[dict[str, str]], dict[str, str]]:
     if not file.is_file():
         raise ValueError(f"{file.name} is a broken link or not an ordinary file.")
     if file.suffix.lower() in XML_SUFFIXES:
         from .xml_documents import read_xml
 
-        return read_xml(file, name)
-    return [{"id": name, "text": read_text(file, encoding)}]
+        return read_xml(file, name), {}
+    text, encodings = read_text(file, encoding)
+    return [{"id": name, "text": text}], encodings
 
 
 def find_metadata(folder: Path) -> Path | None:
-    """Return the folder's table named "metadata", or else its only table."""
-    tables = [
-        file
-        for file in sorted(folder.iterdir())
-        if file.suffix.lower() in TABLE_SUFFIXES and not file.name.startswith(_HIDDEN)
-    ]
-    tables = [file for file in tables if file.stem.lower() == "metadata"] or tables
+    """Return the folder's table named "metadata", or else its only table that is not results."""
+    files = [file for file in sorted(folder.iterdir()) if not file.name.startswith(_HIDDEN)]
+    tables = list(filter(_is_named_metadata, files)) or list(filter(_is_users_table, files))
     if len(tables) > 1:
         raise ValueError(
             f"{folder} holds the tables {listing(file.name for file in tables)}; "
@@ -112,6 +152,7 @@ def add_metadata(documents: Table, metadata: Table, key: str | None) -> dict[str
     key = key or next(iter(metadata.columns), None)
     if key is None:
         raise ValueError(f"{metadata.name} is empty.")
+    documents.encodings |= metadata.encodings
     rows = _matching_rows(documents, metadata, key)
     if not rows:
         raise ValueError(

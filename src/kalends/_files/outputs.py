@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from .folders import visible_files
+from .folders import belongs_to_corpus, visible_files
 
 PathLike = str | os.PathLike[str]
 
@@ -23,20 +23,19 @@ def check_output(
     path : path
         The file to be written.
     inputs : iterable of paths
-        Files and folders that are read. No existing file in such a folder may be replaced.
+        Files and folders that are read. A folder's documents and the user's tables in it are kept.
     suffixes : collection of str, optional
         The endings that `path` may have, such as ``[".html"]``.
     other_outputs : iterable of paths
         Files written by the same job, which must all differ from `path`.
     """
     target = Path(os.path.realpath(path))
-    if target.exists():
-        if not target.is_file():
-            raise OSError(f"Cannot write {path}: it is a folder or a device, not a file.")
-        for source in map(Path, inputs):
-            if _holds(source, target):
-                role = f"part of the input {source}" if source.is_dir() else "an input"
-                raise ValueError(f"Cannot write {path}: it is {role}; choose another name.")
+    if target.exists() and not target.is_file():
+        raise OSError(f"Cannot write {path}: it is a folder or a device, not a file.")
+    for source in map(Path, inputs):
+        if _holds(source, target):
+            role = f"counts as part of the input {source}" if source.is_dir() else "is an input"
+            raise ValueError(f"Cannot write {path}: it {role}; choose another name.")
     if suffixes is not None and Path(path).suffix.lower() not in suffixes:
         raise ValueError(f"Cannot write {path}: its name must end in {' or '.join(suffixes)}.")
     if any(target == Path(os.path.realpath(other)) for other in other_outputs):
@@ -50,7 +49,12 @@ def check_output(
 def _holds(source: Path, target: Path) -> bool:
     """Tell whether the target is the source or one of its files, under any name or link."""
     if not source.is_dir():
-        return source.exists() and source.samefile(target)
-    return any(source.samefile(folder) for folder in target.parents) or any(
-        file.exists() and file.samefile(target) for file in visible_files(source, [])
-    )
+        return _same(source, target)
+    names = [file for file in visible_files(source, []) if _same(file, target)]
+    if any(_same(source, folder) for folder in target.parents):
+        names.append(target)
+    return any(map(belongs_to_corpus, names))
+
+
+def _same(first: Path, second: Path) -> bool:
+    return second.exists() and first.exists() and first.samefile(second)

@@ -62,8 +62,9 @@ def write_results(
     """
     check_results_path(path, [*corpus.sources, *inputs])
     columns: Columns = {"id": corpus.ids}
-    for name in results.keys():  # noqa: SIM118 - a data frame has keys too
-        columns[name] = [_plain_value(value) for value in results[name]]
+    keys = list(results.keys())  # A data frame has keys too.
+    for name, key in zip(distinct_names(keys, ["id"]), keys, strict=True):
+        columns[name] = [_plain_value(value) for value in results[key]]
         if len(columns[name]) != len(corpus):
             raise ValueError(
                 f"The result {name!r} has {len(columns[name]):,} values "

@@ -12,8 +12,10 @@ MAX_CELLS = 50_000_000
 # Real workbooks unpack to about ten times their size.
 MAX_EXPANSION = 200
 _ALWAYS_UNPACKED_BYTES = 20_000_000
-# Left to choose among all code pages, detectors misread Windows-1252 files with few accents.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+# Offered Windows-1250 or 1251 too, the detector misreads some Western texts with few accents.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1253"]
+# Terminal codes and the end-of-file mark of DOS make a short text look binary to the detector.
+_WITHOUT_ESCAPES = bytes.maketrans(b"\x1a\x1b", b"  ")
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Table:
     columns: dict[str, list[Any]]
     places: list[str]
     problems: list[Problem] = field(default_factory=list)
+    #: The code page chosen for each file that is not Unicode.
+    encodings: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_records(cls, name: str, records: list[dict[str, Any]], places: list[str]) -> "Table":
@@ -59,15 +63,16 @@ class Table:
         return cls(name, {key: [record.get(key) for record in records] for key in names}, places)
 
 
-def read_text(path: Path, encoding: str | None) -> str:
-    """Return a file's text, without a byte-order mark and with plain line ends."""
+def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
+    """Return a file's text with plain line ends, and its entry for `Table.encodings`."""
     import chardet
 
     data = path.read_bytes()
-    encoding = (
-        encoding
-        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    )
+    guessed = not encoding
+    if guessed:
+        encoding = chardet.detect(
+            data.translate(_WITHOUT_ESCAPES), max_bytes=len(data) + 1, include_encodings=_ENCODINGS
+        )["encoding"]
     if encoding is None:
         raise ValueError(f"{path.name} is not text, or needs the encoding option.")
     try:
@@ -76,7 +81,9 @@ def read_text(path: Path, encoding: str | None) -> str:
         raise ValueError(
             f"{path.name} cannot be read as {encoding}; name its encoding with the encoding option."
         ) from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    in_doubt = guessed and not text.isascii() and not encoding.lower().startswith("utf")
+    return text, {path.name: encoding} if in_doubt else {}
 
 
 def check_cells(n_rows: int, n_columns: int) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from .delimited import read_delimited
@@ -32,7 +33,8 @@ def read_table(
 
 def _read_json_lines(path: Path, encoding: str | None) -> Table:
     records, places = [], []
-    for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
+    text, encodings = read_text(path, encoding)
+    for number, line in enumerate(text.split("\n"), 1):
         if not line or line.isspace():
             continue
         places.append(f"{path.name}, line {number}")
@@ -43,7 +45,7 @@ def _read_json_lines(path: Path, encoding: str | None) -> Table:
             raise ValueError(f"{places[-1]} is not valid JSON ({reason}).") from None
         if not isinstance(records[-1], dict):
             raise ValueError(f"{places[-1]} is not a JSON object with named fields.")
-    return Table.from_records(path.name, records, places)
+    return replace(Table.from_records(path.name, records, places), encodings=encodings)
 
 
 def _read_parquet(path: Path) -> Table:

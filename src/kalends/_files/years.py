@@ -50,11 +50,18 @@ def read_years(
         ]
 
     years = list(map(_between, table.places, read("earliest"), read("latest")))
-    for role in ("date", "xml date"):
-        years = [
-            new if old == _UNDATED else old for old, new in zip(years, read(role), strict=True)
-        ]
+    for role in ("date", "other date", "xml date"):
+        years = list(map(_fuller, years, read(role)))
     return years
+
+
+def _fuller(first: Span | Problem, second: Span | Problem) -> Span | Problem:
+    """Return the first choice, unless it has an open end and the second says more."""
+    if isinstance(first, Problem) or None not in first:
+        return first
+    if isinstance(second, Problem):
+        return second
+    return second if second.count(None) < first.count(None) else first
 
 
 def _between(place: str, earliest: Span | Problem, latest: Span | Problem) -> Span | Problem:
