@@ -12,7 +12,7 @@ from .columns import listing
 from .grids import MAX_COLUMNS, find_header, table_from_grid
 from .table import MAX_CELLS, Table, check_cells, check_expansion, import_extra
 
-_MAX_ROWS = 1_048_576
+EXCEL_ROWS = 1_048_576
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 
@@ -60,8 +60,8 @@ def _read_sheets(openpyxl: Any, path: Path, *, computed: bool) -> tuple[dict[str
             grid = grids[sheet.title] = []
             for row in sheet.iter_rows():
                 n_cells += len(row)
-                if len(grid) >= _MAX_ROWS or n_cells > MAX_CELLS:
-                    raise ValueError(f"it has over {_MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
+                if len(grid) >= EXCEL_ROWS or n_cells > MAX_CELLS:
+                    raise ValueError(f"it has over {EXCEL_ROWS:,} rows or {MAX_CELLS:,} cells")
                 formulas = formulas or any(cell.data_type == "f" for cell in row)
                 values = [_value(cell) for cell in row]
                 while values and values[-1] is None:

@@ -14,13 +14,13 @@ import numpy as np
 
 from .._atomic import atomic_write
 from .corpus import Corpus
+from .excel import EXCEL_ROWS
 from .outputs import PathLike, check_output
 from .table import cell_text, distinct_names, import_extra
 
 Columns = dict[str, list[Any]]
 
 _EXCEL_CELL_CHARACTERS = 32_767
-_EXCEL_ROWS = 1_048_576
 _FORMULA = re.compile(r"\s*[=+@-].|[\t\r=]", re.DOTALL)
 _SIGNED_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?([eE][+-]?\d+)?")
 # Only what Excel would show again digit for digit: no leading zeros, and at most 11 digits.
@@ -123,8 +123,8 @@ def _write_delimited(file: BinaryIO, columns: Columns, separator: str) -> None:
 
 def _write_excel(file: BinaryIO, columns: Columns) -> None:
     openpyxl = import_extra("openpyxl", "Excel files")
-    if len(columns["id"]) >= _EXCEL_ROWS:
-        raise ValueError(f"Excel holds only {_EXCEL_ROWS:,} rows; write a .csv file instead.")
+    if len(columns["id"]) >= EXCEL_ROWS:
+        raise ValueError(f"Excel holds only {EXCEL_ROWS:,} rows; write a .csv file instead.")
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("results")
     sheet.freeze_panes = "B2"
