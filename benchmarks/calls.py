@@ -144,10 +144,10 @@ def search_calls(job: Job) -> Iterator[Call]:
         lambda: pickled.write_bytes(pickle.dumps((counter, peer))),
     )
     yield "load", lambda: kalends.load(path), "pickle", lambda: pickle.loads(pickled.read_bytes())
-    index.add(queries[:1], [-1])
+    index.add(queries[:1], ids=[-1])
     yield (
         "remove, add and query one",
-        lambda: index.remove([-1]).add(queries[:1], [-1]).kneighbors(queries[-1:]),
+        lambda: index.remove([-1]).add(queries[:1], ids=[-1]).kneighbors(queries[-1:]),
     )
     lsh = kalends.NeighborIndex(method="lsh", n_jobs=job.threads)
     yield "NeighborIndex.fit, LSH", lambda: lsh.fit(texts)

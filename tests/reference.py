@@ -72,7 +72,7 @@ def tokens(text, lowercase=False, fold=False, keep_numbers=False, keep_underdots
         before = text[start - 2] if start > 1 else " "
         touches = (not before.isascii() or kind(before) not in " .") and found
         dotted = start and text[start - 1] == "." == text[end : end + 1]
-        dotted = dotted and (not touches or found[-1].endswith("#"))
+        dotted = dotted and (not touches or found[-1] == "#" or len(found[-1].encode()) > 1)
         if not keep_numbers and is_numeral(word, dotted or "o" in kinds[start:stop]):
             word = "#"
         if lowercase:

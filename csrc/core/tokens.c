@@ -68,12 +68,13 @@ static bool digit_at(kl_text text, size_t at) {
            kl_unicode_lookup(kl_utf8_read(text.bytes, text.size, &at))->kind == KL_DIGIT;
 }
 
-/* Whether the word stands between dots, as in .xx. or .M.C. but not A.D. */
+/* Whether the word stands between dots, as in .xx. or .M.C., but not after an initial: A.D. */
 static bool between_dots(const kl_tokens *tokens, kl_text text, size_t start, size_t end) {
     if (!start || end == text.size || text.bytes[start - 1] != '.' || text.bytes[end] != '.')
         return false;
-    bool follows_word = start > 1 && byte_traits[text.bytes[start - 2]] && tokens->count;
-    return !follows_word || tokens->bytes[tokens->size - 2] == '#';
+    bool touches = start > 1 && byte_traits[text.bytes[start - 2]] && tokens->count;
+    return !touches || tokens->size - tokens->starts[tokens->count - 1] > 2 ||
+           tokens->bytes[tokens->size - 2] == '#';
 }
 
 static void lower_word(uint32_t *word, size_t length) {

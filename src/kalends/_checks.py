@@ -42,7 +42,7 @@ def check_texts(texts: list[Any], first: int = 0) -> None:
         raise ValueError(
             f"{name} has {len(item):,} characters; the limit is {MAX_TEXT_LENGTH:,}. Split it."
         )
-    found = "missing (None)" if item is None else f"of type {type(item).__name__}"
+    found = "missing" if item is None else f"{item!r:.40} ({type(item).__name__})"
     advice = "Decode it first." if isinstance(item, bytes) else 'Drop it, or give "" for it.'
     raise TypeError(f"{name} is {found}, not a str. {advice}")
 
@@ -68,7 +68,7 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
 
 
 def check_cells(n_rows: int, n_columns: int, advice: str) -> None:
-    if n_rows * n_columns > MAX_DENSE_CELLS:
+    if int(n_rows) * int(n_columns) > MAX_DENSE_CELLS:
         raise ValueError(
             f"The result would have {n_rows:,} x {n_columns:,} cells; "
             f"the limit is {MAX_DENSE_CELLS:,}. {advice}"

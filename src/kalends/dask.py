@@ -46,7 +46,7 @@ def answer(
     functions : dict or None
         Your own functions, as `kalends.load` takes them.
     **arguments
-        Passed to the method with every partition.
+        Passed whole to the method with every partition, so not one that has a value a text.
 
     Returns
     -------

@@ -7,7 +7,7 @@ import pytest
 import reference
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import NotFittedError
-from sklearn.neighbors import KNeighborsRegressor
+from sklearn.neighbors import KNeighborsRegressor, NearestNeighbors
 
 import kalends
 from kalends import NeighborIndex, pairwise_distances
@@ -28,11 +28,11 @@ def test_any_sequence_of_changes_agrees_with_the_reference(seed, tmp_path):
         step = rng.choice(["add", "add", "restore", "remove", "remove", "load", "pickle", "copy"])
         if step == "add":
             new = {name(next_id + i): next(fresh) for i in range(rng.randint(0, 3))}
-            index.add(list(new.values()), list(new) if name is str else None)
+            index.add(list(new.values()), ids=list(new) if name is str else None)
             held, next_id = held | new, next_id + len(new)
         elif step == "restore" and gone:
             held[key := gone.pop()] = next(fresh)
-            index.add([held[key]], [key])
+            index.add([held[key]], ids=[key])
         elif step == "remove":
             gone += (keys := rng.sample(list(held), rng.randint(0, 2)))
             index.remove(keys)
@@ -74,8 +74,10 @@ def test_a_failed_change_leaves_the_index_as_it_was():
         (lambda: index.add(["a"], ids=[[1]]), "one id for each"),
         (lambda: index.remove([10, 3]), "no document with the id 3"),
         (lambda: index.fit([]), "no texts"),
+        (lambda: index.add(["a", "b"], ids={1, 2}), "no order"),
+        (lambda: index.add(index.remove([10]) and text for text in ["a"]), "themselves change"),
     ]:
-        with pytest.raises((ValueError, TypeError, KeyError), match=message):
+        with pytest.raises((ValueError, TypeError, KeyError, RuntimeError), match=message):
             change()
         assert_array_equal(index.kneighbors(QUERIES), before)
 
@@ -138,3 +140,24 @@ def test_scikit_learn_accepts_the_graph():
     expected = labels[index.kneighbors(queries, 5)[1]].mean(axis=1)
     assert_allclose(model.predict(index.kneighbors_graph(queries, 5)), expected)
     assert index.kneighbors_graph(queries, 3, "connectivity").sum() == 3 * len(queries)
+    own = NearestNeighbors(n_neighbors=5, metric="precomputed").fit(index.kneighbors_graph(None, 5))
+    assert_array_equal(own.kneighbors(), index.kneighbors(None, 5))
+
+
+def test_a_document_without_a_group_skips_only_itself():
+    index = NeighborIndex().fit(["a b", "a b e", "z y"])
+    assert index.kneighbors(None, 1, groups=[np.nan, None, "x"])[1].tolist() == [[1], [0], [0]]
+
+
+def test_a_document_at_the_radius_is_within_it():
+    index = NeighborIndex(np.str_("resemblance"), np.int8(1)).fit(["a b e f g h k n o p"])
+    assert index.radius_neighbors(["a b e f g h k"], 0.3)[1][0].tolist() == [0]
+
+
+def test_a_copy_grows_alone():
+    index = NeighborIndex().fit(["a b"], ids=["one"])
+    twin = copy.copy(index).add([]).add(["e f"], ids=["two"])
+    assert index.add(["g h"], ids=["three"]).distances(["e f"]).tolist() == [[1, 1]]
+    assert twin.distances(["e f", "g h"]).tolist() == [[1, 0], [1, 1]]
+    with pytest.raises(ValueError, match="give new ones"):
+        index.add(["a"])

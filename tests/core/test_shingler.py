@@ -81,7 +81,7 @@ def test_works_in_scikit_learn():
         (None, TypeError, "NoneType"),
         ({"a"}, TypeError, "set"),
         (["a", None], TypeError, "Text 1 is missing"),
-        (["a", float("nan")], TypeError, "Text 1 is of type float"),
+        (["a", float("nan")], TypeError, "Text 1 is nan"),
         ([b"a"], TypeError, "Decode"),
         (pd.DataFrame({"text": ["a"]}), ValueError, "one column"),
         ([], ValueError, "no texts"),

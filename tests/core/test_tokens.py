@@ -24,7 +24,7 @@ OPTIONS = ["lowercase", "fold", "keep_numbers", "keep_underdots"]
         ("ḍọmini λό\u0323γ\u0323ος", "domini λόγος"),
         ("anno 1245, 3.14 1,000 12th ٣٤", "anno # # # #th #"),
         ("XII .xx. iiij M°CC° DCCCXLIII VIIII XXXo IIIIor V", "# # # # # # # # #"),
-        (".i. .vi. .M.C.L. vi°", "# # # # # #"),
+        (".i. .vi. .M.C.L. vi° anno.i.de", "# # # # # # anno # de"),
         (
             "I vi di mix Mix id illi dici civil A.D. l'eau",
             "I vi di mix Mix id illi dici civil A D l eau",

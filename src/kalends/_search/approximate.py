@@ -54,15 +54,16 @@ class LshSettings(Storable):
 
 
 def _band_shape(num_perm: Any, bands: Any, rows: Any) -> tuple[int, int]:
-    for name, value in {"num_perm": num_perm, "bands": bands, "rows": rows}.items():
-        if value is not None:
-            check_count(name, value, MAX_HASHES)
+    num_perm, bands, rows = (
+        None if value is None else check_count(name, value, MAX_HASHES)
+        for name, value in {"num_perm": num_perm, "bands": bands, "rows": rows}.items()
+    )
     rows = rows or (num_perm // bands if num_perm and bands else 1) or 1
     bands = bands or (num_perm or DEFAULT_HASHES) // rows or 1
     if num_perm not in (None, bands * rows):
         raise ValueError(f"num_perm is {num_perm}, which is not {bands} bands x {rows} rows.")
     check_count("bands x rows", bands * rows, MAX_HASHES)
-    return int(bands), int(rows)
+    return bands, rows
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,6 @@ class DocumentIds(Storable):
     # Built on first use, and shared by the successors that only append.
     rows: dict[Any, int] = field(default_factory=dict, compare=False, repr=False)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"values": self.values, "next_number": self.next_number, "rows": {}}
-
     def of(self, rows: Array) -> Array:
         return rows if self.values is None else self.values[rows]
 
@@ -39,8 +36,6 @@ class DocumentIds(Storable):
     def check_new(self, ids: Array | None, removed: Array | None) -> None:
         numbered = self.values is None or self.values.dtype == np.int64
         if ids is None:
-            if not numbered:
-                raise ValueError("This index has ids that are texts, so new documents need ids.")
             return
         if ids.ndim != 1:
             raise ValueError(f"Expected one id for each text, not an array of shape {ids.shape}.")
@@ -56,6 +51,8 @@ class DocumentIds(Storable):
         if ids is None and self.values is None:
             return DocumentIds(None, self.next_number + n_new)
         if ids is None:
+            if self.of(np.arange(0)).dtype != np.int64 or self.next_number + n_new >= 2**63:
+                raise ValueError("This index's ids cannot be counted on from, so give new ones.")
             ids = np.arange(self.next_number, self.next_number + n_new)
         if len(ids) != n_new:
             raise ValueError(f"There are {n_new:,} texts and {len(ids):,} ids.")
@@ -68,6 +65,12 @@ class DocumentIds(Storable):
 
     def without(self, removed: Array) -> "DocumentIds":
         return DocumentIds(self.of(np.flatnonzero(~removed)), self.next_number)
+
+
+def as_new_ids(ids: Any) -> Array | None:
+    if isinstance(ids, set | frozenset):
+        raise TypeError("A set of ids has no order to match the texts'. Give a list.")
+    return None if ids is None else as_ids(ids)
 
 
 def as_ids(ids: Any) -> Array:
@@ -84,4 +87,4 @@ def as_ids(ids: Any) -> Array:
         return array.astype(np.int64)
     if all(issubclass(kind, str) for kind in kinds):
         return array.astype(object)
-    raise ValueError("Ids must be all whole numbers or all str.")
+    raise ValueError("Ids must be all whole numbers or all str, in rows of equal length.")

@@ -1,6 +1,7 @@
 """The public index."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from numbers import Real
 from typing import Any, Self
@@ -11,12 +12,13 @@ from sklearn.exceptions import NotFittedError
 
 from .._arrays import Array
 from .._checks import MAX_DENSE_CELLS, check_choice, check_count
+from .._labels import as_groups
 from .._text.counts import count_documents
 from .._text.estimator import TextEstimator
 from .._text.rules import ShingleRules, Tokenizer
 from . import tuning
 from .approximate import LshSettings
-from .ids import as_ids
+from .ids import as_ids, as_new_ids
 from .measure import CountFunction, Measure
 from .queries import Queries
 from .snapshot import Snapshot
@@ -120,7 +122,7 @@ class NeighborIndex(TextEstimator):
         measure = Measure(self.metric, self.alpha, self.g, self.idf)
         empty = Snapshot.empty(ShingleRules.of(self), measure, texts)
         store = Store(empty, LshSettings.of(self), self.n_jobs)
-        store.add(texts, None if ids is None else as_ids(ids), self.n_jobs, self.progress)
+        store.add(texts, as_new_ids(ids), self.n_jobs, self.progress)
         if not len(store.snapshot):
             raise ValueError("There are no texts to index.")
         empty.vocabulary.trim()
@@ -128,11 +130,11 @@ class NeighborIndex(TextEstimator):
         self._store = store
         return self
 
-    def add(self, texts: Any, ids: Any = None) -> Self:
+    def add(self, texts: Any, *, ids: Any = None) -> Self:
         """Add documents, all or none. By default their ids go on from the highest so far."""
         if not self.__sklearn_is_fitted__():
             return self.fit(texts, ids=ids)
-        self._store.add(texts, None if ids is None else as_ids(ids), self.n_jobs, self.progress)
+        self._store.add(texts, as_new_ids(ids), self.n_jobs, self.progress)
         return self
 
     def remove(self, ids: Any) -> Self:
@@ -165,8 +167,7 @@ class NeighborIndex(TextEstimator):
         """
         snapshot, encoded = self._prepare(queries, whole=groups is not None)
         if groups is not None or query_groups is not None:
-            own = groups if queries is None and query_groups is None else query_groups
-            encoded = _grouped(encoded, own, groups, len(snapshot))
+            encoded = _grouped(encoded, groups, query_groups, len(snapshot), queries is None)
         distances, rows = self._nearest(snapshot, encoded, n_neighbors, queries is None)
         return distances, snapshot.ids.of(rows)
 
@@ -175,12 +176,16 @@ class NeighborIndex(TextEstimator):
     ) -> sparse.csr_matrix:
         """`kneighbors` as a sparse matrix whose columns follow `ids_`.
 
-        With ``mode="distance"`` it suits scikit-learn's ``metric="precomputed"``; with
-        ``mode="connectivity"`` it holds ones.
+        With ``mode="distance"`` it suits scikit-learn's ``metric="precomputed"``, which expects
+        each indexed document to list itself first, at 0, before its `n_neighbors`. With
+        ``mode="connectivity"`` it holds ones, for the neighbours alone.
         """
         check_choice("mode", mode, ("distance", "connectivity"))
         snapshot, encoded = self._prepare(queries, whole=True)
         distances, rows = self._nearest(snapshot, encoded, n_neighbors, queries is None)
+        if queries is None and mode == "distance":
+            distances = np.column_stack([np.zeros(len(rows)), distances])
+            rows = np.column_stack([np.arange(len(rows)), rows])
         values = distances.ravel() if mode == "distance" else np.ones(rows.size)
         offsets = np.arange(len(rows) + 1) * rows.shape[1]
         return sparse.csr_matrix((values, rows.ravel(), offsets), (len(rows), len(snapshot)))
@@ -214,7 +219,7 @@ class NeighborIndex(TextEstimator):
         for sizes, distances, rows in self._within(snapshot, documents, radius):
             firsts = np.repeat(np.arange(done, done := done + len(sizes)), sizes)
             once = firsts < rows
-            similarities.append(1 - distances[once])
+            similarities.append(np.maximum(1 - distances[once], min_similarity))
             pairs.append(np.column_stack([firsts[once], rows[once]]))
         return np.concatenate(similarities), snapshot.ids.of(np.concatenate(pairs))
 
@@ -257,6 +262,13 @@ class NeighborIndex(TextEstimator):
             return 1.0
         return approximation.plans[approximation.settings.n_neighbors].recall
 
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        if self.__sklearn_is_fitted__():
+            twin._store = copy(self._store)  # or adding to one would add to both
+        return twin
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_store")
 
@@ -298,7 +310,8 @@ class NeighborIndex(TextEstimator):
     def _within(
         self, snapshot: Snapshot, queries: Queries, radius: float
     ) -> Iterator[tuple[Array, Array, Array]]:
-        n_found = 0
+        # Rounding must not push out a document that is at the radius on paper.
+        n_found, radius = 0, radius if radius == 1 else min(radius + 2**-50, 1 - 2**-53)
         for part in snapshot.exact(queries, self.n_jobs, self.progress).within(queries, radius):
             n_found += len(part[1])
             if n_found > MAX_FOUND:
@@ -319,20 +332,18 @@ def _fraction(name: str, value: Any) -> float:
     return float(value) + 0.0  # never -0.0
 
 
-def _grouped(queries: Queries, own: Any, groups: Any, n_documents: int) -> Queries:
-    if own is None or groups is None:
-        raise ValueError("Give both groups, for the documents, and query_groups.")
-    own, groups = np.asarray(own), np.asarray(groups)
-    if own.shape != (len(queries),) or groups.shape != (n_documents,):
-        raise ValueError(
-            f"Expected groups for {n_documents:,} documents and {len(queries):,} queries; "
-            f"got shapes {groups.shape} and {own.shape}."
-        )
-    if not own.dtype.kind == groups.dtype.kind == "i":
-        codes: dict[Any, int] = {}
-        groups, own = (
-            np.array([codes.setdefault(label, len(codes)) for label in labels.tolist()])
-            for labels in (groups, own)
-        )
-    own, groups = np.ascontiguousarray(own, np.int64), np.ascontiguousarray(groups, np.int64)
-    return replace(queries, groups=own, corpus_groups=groups)
+def _grouped(
+    queries: Queries, groups: Any, query_groups: Any, n_documents: int, are_documents: bool
+) -> Queries:
+    if groups is None or (query_groups is None) != are_documents:
+        raise ValueError("Give groups for the documents, and query_groups if there are queries.")
+    sides = [groups] if are_documents else [groups, query_groups]
+    for side, count in zip(sides, (n_documents, len(queries)), strict=False):
+        if np.shape(side) != (count,):
+            raise ValueError(f"Expected {count:,} group labels; got the shape {np.shape(side)}.")
+    if all(isinstance(side, np.ndarray) and side.dtype.kind == "i" for side in sides):
+        codes = [np.ascontiguousarray(side, np.int64) for side in sides]
+    else:
+        labels = np.concatenate([np.asarray(side, object) for side in sides])
+        codes = np.split(as_groups(labels, len(labels)), [n_documents])[: len(sides)]
+    return replace(queries, groups=codes[-1], corpus_groups=codes[0])

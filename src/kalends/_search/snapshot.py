@@ -148,7 +148,7 @@ class Snapshot(Fields):
 
     def _native_measure(self, highest_count: int = 1) -> core.Measure:
         g_table = self._g_table(max(highest_count, self.rows.highest_count))
-        return core.Measure(self.measure.metric, g_table, self.weights)
+        return core.Measure(str(self.measure.metric), g_table, self.weights)
 
     def _check_loaded(self) -> None:
         parts = {"rules": ShingleRules, "measure": Measure, "vocabulary": Vocabulary}

@@ -3,6 +3,7 @@
 import os
 import threading
 import weakref
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +29,8 @@ class Store(Storable):
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
             snapshot = self.current(self.n_jobs, progress=False, whole=True)
-            snapshot = replace(snapshot, vocabulary=snapshot.vocabulary.frozen())
+            ids = replace(snapshot.ids, rows={})
+            snapshot = replace(snapshot, vocabulary=snapshot.vocabulary.frozen(), ids=ids)
         return {"snapshot": snapshot, "lsh": self.lsh, "n_jobs": self.n_jobs}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -36,15 +38,24 @@ class Store(Storable):
         self.lsh: LshSettings = state["lsh"]
         self.n_jobs: int | None = state["n_jobs"]
         self._appender, self._lock, self._entries_compared = Appender(), threading.RLock(), 0
+        self._changing = False
         _stores.add(self)
 
     def add(self, source: Any, ids: Array | None, n_jobs: int | None, progress: bool) -> None:
-        with self._lock:
-            self.snapshot = self.snapshot.added(source, ids, self._appender, n_jobs, progress)
+        self._change(lambda old: old.added(source, ids, self._appender, n_jobs, progress))
 
     def remove(self, ids: Array) -> None:
+        self._change(lambda old: old.without(ids))
+
+    def _change(self, successor: Callable[[Snapshot], Snapshot]) -> None:
         with self._lock:
-            self.snapshot = self.snapshot.without(ids)
+            if self._changing:
+                raise RuntimeError("The texts being added to an index cannot themselves change it.")
+            try:
+                self._changing = True
+                self.snapshot = successor(self.snapshot)
+            finally:
+                self._changing = False
 
     def current(
         self, n_jobs: int | None, progress: bool, n_queries: int = 0, whole: bool = False
@@ -81,7 +92,7 @@ def _unlock_in_child() -> None:
         if store._lock.acquire(blocking=False):
             store._lock.release()
         else:
-            store._lock = threading.RLock()
+            store._lock, store._changing = threading.RLock(), False
             store.snapshot.vocabulary.forget_from(store.snapshot.n_columns)
 
 

@@ -130,7 +130,7 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         def sign(start: int, stop: int) -> None:
             permutations.sign(hashes, offsets[start : stop + 1], out[start:stop])
 
-        step = 1 + STEP_OPERATIONS * len(out) // (self.num_perm * (len(hashes) + len(offsets)))
+        step = 1 + STEP_OPERATIONS * len(out) // (out.shape[1] * (len(hashes) + len(offsets)))
         run_ranges(sign, len(out), step, self.n_jobs, "Sketching" if self.progress else None)
         return out
 
