@@ -110,7 +110,7 @@ def test_reads_values_that_are_not_text(value):
     assert parse_date(value) == (1245, 1245)
 
 
-@pytest.mark.parametrize("value", [None, float("nan"), np.datetime64("NaT")])
+@pytest.mark.parametrize("value", [None, float("nan"), np.datetime64("NaT", "D")])
 def test_missing_values_are_undated(value):
     assert parse_date(value) == (None, None)
 

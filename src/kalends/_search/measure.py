@@ -74,4 +74,4 @@ class Measure(Storable):
         if not self.idf:
             return None
         rarity = 1 + np.log((1 + n_documents) / np.arange(1.0, n_documents + 2))
-        return (rarity**2 if self.products else rarity)[np.append(frequencies, 0)]
+        return (rarity**2 if self.products else rarity)[np.pad(frequencies, (0, 1))]
