@@ -20,7 +20,7 @@ from .lists import SparseRows
 from .neighbors import N_NEIGHBORS, Neighbors
 from .ridge import Ridge
 from .style import Style
-from .wording import Encoded, Wording
+from .wording import LETTERS, SPELLING, Encoded, Wording
 
 # The ridge over the whole corpus is dense, so it takes a sample of at most this many: the core.
 # A second ridge, on each text's own neighbours, brings in the rest.
@@ -32,8 +32,8 @@ ROWS_AT_ONCE = 256
 # What a document held out with its group counts for, and the most that documents left beside
 # their copies count for, as a share of the corpus.
 STRANGER_WEIGHT, COPY_SHARE = 0.25, 0.1
-# A text gives no evidence if it has under half the known words, by number or by share, of all
-# but the poorest labelled documents. ENOUGH_WORDS are never too few.
+# A text gives no evidence if its known words are far fewer, by number or by share, than those of
+# all but the poorest labelled documents. ENOUGH_WORDS are never too few.
 POOREST, ENOUGH_WORDS = 0.02, 12
 
 
@@ -83,7 +83,8 @@ class Archive(Storable):
         progress: bool,
     ) -> list[Rehearsal]:
         """Returns rehearsals that hold out a document's copies, its group, and itself alone."""
-        self.wording, self.documents = Wording.learn(texts, n_jobs, progress)
+        letters = SPELLING if styled else LETTERS
+        self.wording, self.documents = Wording.learn(texts, letters, n_jobs, progress)
         self.targets = SparseRows.of(targets, valued=True)
         self.vagueness = vagueness.astype(np.float32)  # added to each document's ridge strength
         self.totals = targets.sum(axis=0, dtype=float)
@@ -162,7 +163,7 @@ class Archive(Storable):
     def _set_evidence_limits(self) -> None:
         n_known, n_words = self.documents.n_known, np.maximum(self.documents.n_words, 1)
         self.least_known = float(np.clip(np.quantile(n_known, POOREST) / 2, 1, ENOUGH_WORDS))
-        self.least_share = float(np.quantile(n_known / n_words, POOREST) / 2)
+        self.least_share = float(np.quantile(n_known / n_words, POOREST) * 2 / 3)
 
     def _core_similarities(self, queries: Encoded, rows: Array, stops: Array) -> Array:
         shared = dating.shared_with_all(

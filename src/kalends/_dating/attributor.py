@@ -18,7 +18,7 @@ from .results import LabelEstimates, LabelValidation
 
 MAX_CLASSES = 2000
 # "None of these" is the answer for about this share of the texts that do have a known label.
-FALSE_ALARMS = 0.02
+FALSE_ALARMS = 0.05
 
 
 class Attributor(ClassifierMixin, PooledEstimator):

@@ -226,14 +226,17 @@ class Dater(RegressorMixin, PooledEstimator):
         precise = known[:, 1] - known[:, 0] <= _widest_precise(known[:n_core])
         # Intervals are judged by whether they hold the year as a number, so no half years here.
         bounds = timeline.below(masses, known)
-        spreads = timeline.spread(masses)
-        self._calibration = Calibration.learn(spreads, bounds, weights * precise * ~lacking)
+        # Strangers would widen every interval; the pool has already widened theirs.
+        familiar, strange = slice(n_core), slice(n_core, 2 * n_core)
+        counted = weights * precise * ~lacking
+        counted[strange] = 0
+        self._calibration = Calibration.learn(timeline.spread(masses), bounds, counted)
         masses = self._calibrate(masses, lacking)
-        self.cv_, strange = (
+        self.cv_, as_strangers = (
             self._validate(masses[part], weights[part], precise[part])
-            for part in (slice(n_core), slice(n_core, 2 * n_core))
+            for part in (familiar, strange)
         )
-        self.group_cv_ = strange if grouped else None
+        self.group_cv_ = as_strangers if grouped else None
         self._held_out = masses[:n_core].astype(np.float32)
 
     def _calibrate(self, masses: Array, lacking: Array) -> Array:

@@ -72,7 +72,7 @@ class LabelEstimates:
     label, probability : ndarray
         The likeliest label, and its probability if the text has one of the known labels.
     none_of_these : ndarray of bool
-        The text resembles no class as much as nearly all labelled documents resemble theirs.
+        The text resembles no class as much as 95% of the labelled documents resemble theirs.
     no_evidence : ndarray of bool
         The text is too short or too foreign, so its probabilities are the classes' shares.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)

@@ -17,9 +17,11 @@ WORDS, WORD_PAIRS, LETTERS = (
     ShingleRules(order, unit, True, True, False, False, None)
     for order, unit in ((1, "word"), (2, "word"), (5, "char"))
 )
-# Each kind of shingle, with its share of an average text's weight. These and the other constants
-# of this package were chosen by cross-validation on training splits.
-SHARES = {WORDS: 0.2, WORD_PAIRS: 0.2, LETTERS: 0.6}
+# Case and spelling tell writers and places apart, and hardly help with dates.
+SPELLING = ShingleRules(4, "char", False, False, False, False, None)
+# The shares of words, word pairs and character shingles in an average text's weight. These and the
+# other constants of this package were chosen by cross-validation on training splits.
+SHARES = (0.2, 0.2, 0.6)
 RARITY_POWER = 3
 # Character shingles in more of the documents than this would cost most of the time, for nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
@@ -51,18 +53,21 @@ class Wording(Storable):
     unseen_weights: Array  # the weight of a new shingle of each kind
 
     @classmethod
-    def learn(cls, texts: list[str], n_jobs: int | None, progress: bool) -> tuple[Self, Encoded]:
-        counters = [Counter(rules, Vocabulary(), n_jobs, progress) for rules in SHARES]
+    def learn(
+        cls, texts: list[str], letters: ShingleRules, n_jobs: int | None, progress: bool
+    ) -> tuple[Self, Encoded]:
+        kinds = [WORDS, WORD_PAIRS, letters]
+        counters = [Counter(rules, Vocabulary(), n_jobs, progress) for rules in kinds]
         parts, weights, unseen, holders = [], [], [], []
-        for counter in counters:
+        for counter, share in zip(counters, SHARES, strict=True):
             parts.append(counter.learn(texts, ShingleCounts.empty(counted=False), Appender()))
             counter.vocabulary.trim()
             holders.append(_count_holders(parts[-1], len(counter.vocabulary)))
-            weight = _weigh(np.append(holders[-1], 0), len(texts), counter.rules)
+            weight = share * _weigh(np.append(holders[-1], 0), len(texts), counter.rules)
             weights.append(weight[:-1])
             unseen.append(weight[-1])
         vocabularies = [counter.vocabulary for counter in counters]
-        wording = cls([*SHARES], vocabularies, np.concatenate(weights), np.array(unseen))
+        wording = cls(kinds, vocabularies, np.concatenate(weights), np.array(unseen))
         return wording, wording._join(parts, known_words=holders[0] > 1)
 
     def encode(self, texts: list[str]) -> Encoded:
@@ -135,7 +140,7 @@ def _weigh(holders: Array, n_documents: int, rules: ShingleRules) -> Array:
     weights = (1 + np.log((1 + n_documents) / (1 + np.maximum(holders, 2)))) ** RARITY_POWER
     if rules.unit == "char":
         weights[holders > max(COMMON_SHARE * n_documents, COMMON_LEAST)] = 0
-    return (weights * SHARES[rules] * n_documents / max(weights @ holders, 1)).astype(np.float32)
+    return (weights * n_documents / max(weights @ holders, 1)).astype(np.float32)
 
 
 def _row_sums(values: Array, offsets: Array) -> Array:
