@@ -4,7 +4,6 @@ A label is a row of `targets`: a distribution over cells, which are runs of year
 Every source of evidence is a weighted sum of those rows.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from .._native import dating
 from .._parallel import map_ranges, run_ranges
 from .._search.index import NeighborIndex
 from .clusters import cluster
+from .evidence import Evidence, Rehearsal, rehearsal_weights
 from .lists import SparseRows
 from .neighbors import N_NEIGHBORS, Neighbors
 from .ridge import Ridge
@@ -29,44 +29,11 @@ CORE_STRENGTH, LOCAL_STRENGTH = 0.03, 0.4
 N_CANDIDATES = 256
 SIMILARITY_POWER = 4
 ROWS_AT_ONCE = 256
-# What a document held out with its group counts for, and the most that documents left beside
-# their copies count for, as a share of the corpus.
-STRANGER_WEIGHT, COPY_SHARE = 0.25, 0.1
+# A word's pull is its documents' mean, taken with this many that pull neither way.
+DOUBT = 4
 # A text gives no evidence if its known words are far fewer, by number or by share, than those of
 # all but the poorest labelled documents. ENOUGH_WORDS are never too few.
 POOREST, ENOUGH_WORDS = 0.02, 12
-
-
-@dataclass(frozen=True)
-class Evidence:
-    ridges: list[Array]  # curves whose weights may be negative and need not sum to one
-    vote: Array  # the neighbours' curve, by powers of their similarities
-    prior: Array
-    neighbors: Neighbors
-    n_words: Array
-    lacking: Array
-
-    @property
-    def familiarity(self) -> Array:
-        """Measures of how well the labelled documents cover each text."""
-        nearest = np.log(self.neighbors.similarities[:, [0, 4, 24]] + 0.01)
-        return np.column_stack(
-            [
-                nearest,
-                self.neighbors.similarities[:, 0] ** 2,
-                self.ridges[0].sum(axis=1),
-                np.log1p(self.n_words),
-            ]
-        )
-
-
-@dataclass(frozen=True)
-class Rehearsal:
-    """Evidence about documents of the core, each gathered as if its fold were unlabelled."""
-
-    rows: Array
-    evidence: Evidence
-    weights: Array  # how much each row should teach; copies share the weight of one document
 
 
 class Archive(Storable):
@@ -95,7 +62,12 @@ class Archive(Storable):
         self.index = None
         if len(texts) > MAX_CORE or method == "lsh":
             self.index = NeighborIndex(
-                "cosine", method=method, idf=True, n_neighbors=N_NEIGHBORS, n_jobs=1, progress=False
+                "cosine",
+                method=method,
+                idf=True,
+                n_neighbors=N_CANDIDATES,
+                n_jobs=1,
+                progress=False,
             ).fit(self._word_shingles(self.documents, np.arange(len(texts))))
 
         gram = self._gram(n_jobs)
@@ -112,18 +84,12 @@ class Archive(Storable):
         if styled:
             self.style, more = Style.learn([texts[row] for row in self.core], core_targets)
             ridges += more
-        weights = 1 / np.bincount(self.copies[self.core])[self.copies[self.core]]
-        copied = np.bincount(self.copies)[self.copies[self.core]] > 1
-        # A document is no stranger if another group has a copy of it.
-        firsts = np.unique(self.copies, return_index=True)[1]
-        divided = np.bincount(self.copies, groups != groups[firsts][self.copies]) > 0
-        alone = ~divided[self.copies[self.core]]
-        copy_weight = min(1, COPY_SHARE * weights.sum() / max(weights @ copied, 1))
+        weights = rehearsal_weights(self.copies, groups, self.core)
         everyone = np.arange(len(self.core))
         plans = [
-            (self.copies, familiar, everyone, weights),
-            (groups, strange, everyone, weights * alone * STRANGER_WEIGHT),
-            (np.arange(len(texts)), nearest, np.flatnonzero(copied), weights * copy_weight),
+            (self.copies, familiar, everyone, weights[0]),
+            (groups, strange, everyone, weights[1]),
+            (np.arange(len(texts)), nearest, np.flatnonzero(weights[2]), weights[2]),
         ]
         return [self._rehearse(ridges, *plan, n_jobs, progress) for plan in plans]
 
@@ -141,24 +107,24 @@ class Archive(Storable):
         return self._evidence(ridges + local, neighbors, counts, queries.n_words, n_known)
 
     def word_pulls(self, text: str, direction: Array) -> Array:
-        """What each word adds to the core's ridge along `direction`, up to a common factor."""
+        """For each word, the mean `direction` of the documents that have it, or its pairs."""
         words, pairs = (self.wording.columns_along(text, kind) for kind in (0, 1))
         columns, places, repeats = np.unique(
             np.append(words, pairs), return_inverse=True, return_counts=True
         )
         known = columns >= 0
         pulls = np.zeros(len(columns))
-        pulls[known] = self.holders.matrix[columns[known]] @ direction
-        pulls[known] *= self.wording.weights[columns[known]] / repeats[known]
+        holders = self.holders.matrix[columns[known]]
+        pulls[known] = holders @ direction / (np.diff(holders.indptr) + DOUBT) / repeats[known]
         along, paired = np.split(pulls[places], [len(words)])
         along[:-1] += paired / 2
         along[1:] += paired / 2
         return along
 
     def direction(self, cell_values: Array) -> Array:
-        """Each core document's part in predicting how `cell_values` departs from its mean."""
-        centered = cell_values - cell_values @ self.totals / self.totals.sum()
-        return (self.dual @ centered.astype(np.float32)) * self.documents.scales[self.core]
+        """How far each core document's label lies from the mean, on the scale `cell_values`."""
+        values = (self.targets.matrix @ cell_values)[self.core]
+        return values - values.mean()
 
     def _set_evidence_limits(self) -> None:
         n_known, n_words = self.documents.n_known, np.maximum(self.documents.n_words, 1)
@@ -230,7 +196,8 @@ class Archive(Storable):
             scales = self.documents.scales[rows] * (similarities > 0)
             grams = dating.shared_among(self.documents.shingles.native, self.wording.weights, rows)
             grams *= scales[:, :, None] * scales[:, None, :]
-            grams[:, *np.diag_indices(N_NEIGHBORS)] += LOCAL_STRENGTH + self.vagueness[rows]
+            diagonal = np.arange(N_NEIGHBORS)
+            grams[:, diagonal, diagonal] += LOCAL_STRENGTH + self.vagueness[rows]
             weights[start:stop] = np.linalg.solve(grams, similarities[..., None])[..., 0]
 
         run_ranges(solve, len(weights), ROWS_AT_ONCE, n_jobs, title)

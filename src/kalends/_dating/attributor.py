@@ -11,8 +11,8 @@ from sklearn.base import ClassifierMixin
 from .._arrays import Array
 from .._checks import as_texts
 from .._labels import as_categories
-from .archive import Evidence, Rehearsal
 from .estimator import PooledEstimator, warn_if_lacking
+from .evidence import Evidence, Rehearsal
 from .pool import Cells
 from .results import LabelEstimates, LabelValidation
 

@@ -14,7 +14,7 @@ from scipy.special import betainc
 from .._arrays import Array
 from .._model_file import Storable
 
-SHAPES = np.array([0.5, 1, 1.5, 2.5, 5])
+SHAPES = np.array([0.5, 0.75, 1, 1.5, 2.5, 5])
 # The central intervals whose coverage is matched.
 LEVELS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99])
 # Imaginary documents that are calibrated as they stand.
@@ -49,7 +49,7 @@ class Calibration(Storable):
         precision = np.append((LEVELS * (1 - LEVELS)) ** -0.5, 100)
         system = np.vstack([offered, np.ones(len(SHAPES))]) * precision[:, None]
         mixtures = np.array([nnls(system, np.append(each, 1) * precision)[0] for each in wanted])
-        mixtures[:, 1] += 0.05  # no tail is ever thinned to less than this share
+        mixtures[:, SHAPES == 1] += 0.05  # no tail is ever thinned to less than this share
         return cls(ends, mixtures / mixtures.sum(axis=1, keepdims=True))
 
     def apply(self, spreads: Array, masses: Array) -> Array:

@@ -10,10 +10,10 @@ from sklearn.utils.validation import check_is_fitted
 from .._arrays import Array
 from .._checks import as_texts
 from .._labels import is_missing
-from .archive import Evidence, Rehearsal
 from .calibration import Calibration
 from .clauses import as_pattern, without_clauses
 from .estimator import PooledEstimator, warn_if_lacking
+from .evidence import Evidence, Rehearsal
 from .pool import Cells
 from .results import DateEstimates, DateValidation, Outlier, PhraseHistory
 from .timeline import Timeline

@@ -16,7 +16,8 @@ from .._checks import NoEvidenceWarning, as_texts, check_choice, check_count
 from .._labels import as_groups
 from .._parallel import map_ranges, thread_count
 from .._text.estimator import TextEstimator
-from .archive import ROWS_AT_ONCE, Archive, Evidence, Rehearsal
+from .archive import ROWS_AT_ONCE, Archive
+from .evidence import Evidence, Rehearsal
 from .neighbors import N_NEIGHBORS
 from .passages import Words, shared_passages, strongest_phrases
 from .pool import Cells, Lesson, Pool

@@ -48,8 +48,8 @@ class Phrase:
     start, end : int
         Where they stand in the explained text.
     pull : float
-        Negative is earlier than the corpus's average, or against the predicted label.
-        The strongest phrase of a text has 1 or -1.
+        Negative if the documents with these words are earlier than the corpus's average, or have
+        the predicted label less often. The strongest phrase of a text has 1 or -1.
     """
 
     text: str

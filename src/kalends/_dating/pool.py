@@ -19,7 +19,8 @@ BATCH, MOST_STEPS, LEAST_STEPS = 48, 500, 150
 LEARNING_RATE = 0.02
 # The precision of the Gaussian prior on the log-linear rule, and on everything else.
 RULE_PRECISION, NETWORK_PRECISION = 1.0, 10.0
-MANY_DOCUMENTS = 2000
+# Holding one of a very few documents out distorts the rest too much to learn from.
+FEW_DOCUMENTS, MANY_DOCUMENTS = 10, 2000
 TINY = 1e-30
 
 
@@ -126,7 +127,7 @@ def _train(lesson: Lesson, context: Array, weights: Array, rule: Array, seed: in
     inner = random.normal(0, n_features**-0.5, (N_HIDDEN, n_features))
     bias = random.normal(0, 0.5, (n_measures, N_HIDDEN))
     start = [each.astype(np.float32) for each in (linear, inner, bias, np.zeros_like(bias))]
-    if total < 2:
+    if total < FEW_DOCUMENTS:
         return start
     precisions = [np.full(each.shape, NETWORK_PRECISION / total, np.float32) for each in start]
     precisions[0][0] = RULE_PRECISION / total

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 
 from .._arrays import Array
 from .._model_file import Storable
-from .archive import Evidence
+from .evidence import Evidence
 from .pool import Cells
 
 N_CELLS = 192
