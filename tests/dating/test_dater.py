@@ -70,6 +70,8 @@ def test_limits_narrow_the_result(dater, drift):
     assert result.estimate[3] == pytest.approx(dater.predict(texts[:1])[0], abs=0.01)
     assert (result.lower[4], result.upper[4]) == (1700, 1750)
     assert result.no_evidence.tolist() == [False, False, False, False, True]
+    after = dater.estimate(texts[:1], limits=[[1700, None]])
+    assert after.lower[0] == 1700 < after.upper[0] - 200
 
 
 def test_ranges_open_ends_and_bce(drift):
@@ -239,6 +241,7 @@ def test_degenerate_corpora_give_sound_answers(texts, years, method):
         ([[1, 2], [9, 3], [4, 5]], {}, "Row 1 of years ends in 3"),
         ([[1, 2, 3]] * 3, {}, "shape"),
         ([1200, 1210, 12200101], {}, "limit is a span"),
+        ([[None, 1], [None, 2], [None, 3]], {}, "open at the same end"),
         (None, {}, "must hold a number"),
         ([1, 2, 3], {"groups": [1]}, "groups"),
         ([1, 2, 3], {"ids": [1]}, "ids"),

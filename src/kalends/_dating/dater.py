@@ -84,6 +84,11 @@ class Dater(RegressorMixin, PooledEstimator):
         dated: Any = np.isfinite(ranges).any(axis=1)
         texts, groups, ids = self._keep_labelled(texts, dated, groups, ids)
         ranges = ranges[dated]
+        if np.isinf(ranges).all(axis=0).any():
+            raise ValueError(
+                "Every date is open at the same end, so any early or late enough year would fit "
+                "them all. Some documents need an earliest year, and some a latest."
+            )
         timeline = Timeline.covering(ranges)
         read = without_clauses(texts, self.dating_clause)
         archive, rehearsals = self._rehearse(
@@ -123,8 +128,9 @@ class Dater(RegressorMixin, PooledEstimator):
         masses, timeline = self._calibrate(answers.masses, answers.lacking), self._timeline
         lower, middle, upper = self._interval(masses, level, limits)
         beyond = (limits[:, 1] < self.grid_[0]) | (limits[:, 0] > self.grid_[-1])
-        bounded = beyond & np.isfinite(limits).all(axis=1)
-        lower[bounded], upper[bounded] = limits[bounded].T
+        # There the limits are all that is known. An open end is put one corpus's span away.
+        reach = middle[beyond, None] + np.array([-1, 1]) * len(self.grid_)
+        lower[beyond], upper[beyond] = np.where(np.isinf(limits[beyond]), reach, limits[beyond]).T
         evidence = answers.lacking | beyond, self._ids[answers.rows], answers.similarities
         return DateEstimates(middle, lower, upper, level, *evidence, timeline, masses, limits)
 
