@@ -101,8 +101,9 @@ def test_quantiles_invert_the_distribution_function():
 def test_calibration_restores_coverage(shape):
     shares = np.random.default_rng(0).beta(shape, shape, 20_000)
     spreads = np.linspace(0, 1, len(shares))
-    calibration = Calibration.learn(spreads, np.tile(shares, (2, 1)).T, np.ones(len(shares)))
-    mapped = calibration.apply(spreads, np.column_stack([shares, 1 - shares]))[:, 0]
+    masses = np.column_stack([shares, 1 - shares])
+    calibration = Calibration.learn(spreads, masses, lambda m: m[:, [0, 0]], np.ones(len(shares)))
+    mapped = calibration.apply(spreads, masses)[:, 0]
     for level in (0.5, 0.8, 0.9):
         assert np.mean(np.abs(2 * mapped - 1) < level) == pytest.approx(level, abs=0.02)
 

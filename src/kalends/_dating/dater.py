@@ -1,5 +1,6 @@
 """The public estimator of dates."""
 
+from functools import partial
 from numbers import Real
 from typing import Any, Self
 
@@ -230,13 +231,15 @@ class Dater(RegressorMixin, PooledEstimator):
         lacking = np.concatenate([each.evidence.lacking for each in rehearsals])
         weights = np.concatenate([each.weights for each in rehearsals])
         precise = known[:, 1] - known[:, 0] <= _widest_precise(known[:n_core])
-        # Intervals are judged by whether they hold the year as a number, so no half years here.
-        bounds = timeline.below(masses, known)
         # Strangers would widen every interval; the pool has already widened theirs.
         familiar, strange = slice(n_core), slice(n_core, 2 * n_core)
         counted = weights * precise * ~lacking
         counted[strange] = 0
-        self._calibration = Calibration.learn(timeline.spread(masses), bounds, counted)
+        rows = np.flatnonzero(counted) if counted.any() else np.arange(n_core)
+        # Intervals are judged by whether they hold the year as a number, so no half years here.
+        locate = partial(timeline.below, points=known[rows])
+        spreads = timeline.spread(masses[rows])
+        self._calibration = Calibration.learn(spreads, masses[rows], locate, counted[rows])
         masses = self._calibrate(masses, lacking)
         self.cv_, as_strangers = (
             self._validate(masses[part], weights[part], precise[part])

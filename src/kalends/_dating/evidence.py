@@ -9,7 +9,7 @@ from .neighbors import Neighbors
 
 # What a document held out with its group counts for, and the most that documents left beside
 # their copies count for, as a share of the corpus.
-STRANGER_WEIGHT, COPIED_SHARE = 0.25, 0.1
+STRANGER_WEIGHT, COPIED_SHARE = 0.5, 0.1
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from .._model_file import Storable
 from .._parallel import map_ordered
 
 N_HIDDEN = 12
-BATCH, MOST_STEPS, LEAST_STEPS = 48, 500, 150
+BATCH, MOST_STEPS, LEAST_STEPS = 48, 650, 150
 LEARNING_RATE = 0.02
 # The precision of the Gaussian prior on the log-linear rule, and on everything else.
 RULE_PRECISION, NETWORK_PRECISION = 1.0, 10.0

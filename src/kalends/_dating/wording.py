@@ -21,7 +21,7 @@ WORDS, WORD_PAIRS, LETTERS = (
 SPELLING = ShingleRules(4, "char", False, False, False, False, None)
 # The shares of words, word pairs and character shingles in an average text's weight. These and the
 # other constants of this package were chosen by cross-validation on training splits.
-SHARES = (0.2, 0.2, 0.6)
+SHARES = (0.28, 0.12, 0.6)
 RARITY_POWER = 3
 # Character shingles in more of the documents than this would cost most of the time, for nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
