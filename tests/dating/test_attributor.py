@@ -75,7 +75,7 @@ def test_groups_reveal_labels_that_only_follow_the_source(write):
     books = np.repeat(list("abcdefghijkl"), 12)
     attributor = Attributor().fit(write(books, 0), np.repeat([0, 1] * 6, 12), groups=books)
     assert attributor.cv_.accuracy > 0.9
-    assert attributor.group_cv_.accuracy < 0.7
+    assert attributor.group_cv_.accuracy < 0.62
 
 
 def test_saving_changes_nothing(attributor, write, tmp_path):

@@ -71,7 +71,7 @@ def test_limits_narrow_the_result(dater, drift):
     assert (result.lower[4], result.upper[4]) == (1700, 1750)
     assert result.no_evidence.tolist() == [False, False, False, False, True]
     after = dater.estimate(texts[:1], limits=[[1700, None]])
-    assert after.lower[0] == 1700 < after.upper[0] - 200
+    assert (after.lower[0], after.upper[0]) == (1700, np.inf)
 
 
 def test_ranges_open_ends_and_bce(drift):

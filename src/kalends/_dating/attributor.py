@@ -88,7 +88,7 @@ class Attributor(ClassifierMixin, PooledEstimator):
         pool, held_out = self._learn_pool(
             archive,
             rehearsals,
-            partial(_describe, ranks=ranks),
+            partial(_describe, ranks=ranks, totals=archive.totals),
             lambda rows: targets[rows].toarray(),
             _rule(familiar, ranks),
         )
@@ -166,7 +166,7 @@ class Attributor(ClassifierMixin, PooledEstimator):
         return ~rehearsal.evidence.lacking & possible
 
     def _describe(self, evidence: Evidence) -> Cells:
-        return _describe(evidence, self._ranks)
+        return _describe(evidence, self._ranks, self._archive.totals)
 
     def _axis(self, likeliest_cell: int) -> Array:
         return np.eye(1, len(self.classes_), likeliest_cell)[0]
@@ -191,13 +191,17 @@ def _ranks(classes: Array, ordered: Any) -> Array | None:
     return np.array([places[label] for label in classes.tolist()], np.float32)
 
 
-def _describe(evidence: Evidence, ranks: Array | None) -> Cells:
-    prior = evidence.prior + np.float32(1e-4 / evidence.prior.shape[1])
-    excesses = [each - each.sum(axis=1, keepdims=True) * prior for each in evidence.ridges]
+def _describe(evidence: Evidence, ranks: Array | None, totals: Array) -> Cells:
+    excesses = [each - each.sum(axis=1, keepdims=True) * evidence.prior for each in evidence.ridges]
+    # The class that a held-out group left smaller must not stand out, so every text gets the
+    # whole corpus's prior, and its vote is rescaled to match.
+    prior = np.broadcast_to((totals / totals.sum()).astype(np.float32), evidence.prior.shape)
+    vote = evidence.vote * prior / np.maximum(evidence.prior, 1e-9)
+    vote /= np.maximum(vote.sum(axis=1, keepdims=True), 1e-9)
     features = [4 * excess for excess in excesses]
     # Ridge shrinks a small class's scores the most.
     features += [2 * np.arcsinh(excess / np.sqrt(prior + 0.002)) for excess in excesses]
-    features += [np.log(evidence.vote + 0.01), 3 * evidence.vote, np.log(prior + 0.002)]
+    features += [np.log(vote + 0.01), 3 * vote, np.log(prior + 0.002)]
     if ranks is not None:
         features += [6 * (excess @ ranks)[:, None] * ranks for excess in excesses]
         features += [np.broadcast_to(3 * ranks**power, prior.shape) for power in (1, 2)]

@@ -129,9 +129,7 @@ class Dater(RegressorMixin, PooledEstimator):
         masses, timeline = self._calibrate(answers.masses, answers.lacking), self._timeline
         lower, middle, upper = self._interval(masses, level, limits)
         beyond = (limits[:, 1] < self.grid_[0]) | (limits[:, 0] > self.grid_[-1])
-        # There the limits are all that is known. An open end is put one corpus's span away.
-        reach = middle[beyond, None] + np.array([-1, 1]) * len(self.grid_)
-        lower[beyond], upper[beyond] = np.where(np.isinf(limits[beyond]), reach, limits[beyond]).T
+        lower[beyond], upper[beyond] = limits[beyond].T  # nothing else is known there
         evidence = answers.lacking | beyond, self._ids[answers.rows], answers.similarities
         return DateEstimates(middle, lower, upper, level, *evidence, timeline, masses, limits)
 

@@ -25,7 +25,7 @@ class DateEstimates:
         The interval's probability.
     no_evidence : ndarray of bool
         The text is too short or too foreign, so its row only says when the corpus was written;
-        or its limits lie outside `grid`.
+        or its limits lie outside `grid`, and are then its interval, with any open end infinite.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
         The ids of the closest dated documents, nearest first, and their cosines.
         One at similarity 0 shares nothing with the text.
