@@ -71,13 +71,18 @@ def synthetic(folder: Path, count: int) -> Split:
 
 
 def timed(work: Callable[[], Any], budget: float = 1.0) -> tuple[float, Any]:
-    """The least time of as many runs as begin within `budget` seconds, and a result."""
-    best, began = float("inf"), time.perf_counter()
+    """The least time of the runs that begin within `budget` seconds, and a result.
+
+    A slow first run may only have paid for fresh memory, so only a fifth of it is charged
+    to the budget.
+    """
+    best, began = float("inf"), None
     gc.collect()
     while True:
         start = time.perf_counter()
         result = work()
         best = min(best, time.perf_counter() - start)
+        began = began or start + 0.8 * best
         if time.perf_counter() - began > budget:
             return best, result
         del result

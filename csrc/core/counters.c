@@ -12,33 +12,29 @@ void kl_counters_init(kl_counters *counters, const kl_postings *postings, const 
     counters->values = kl_arena_take(arena, width, sizeof(double));
     counters->places = kl_arena_take(arena, 4 * (longest_query + 1), sizeof(uint32_t));
     counters->layers = kl_arena_take(arena, most_layers, sizeof(kl_layer));
-    counters->planes = kl_arena_take(arena, (MOST_PLANES + 2) * (width / 32), sizeof(uint32_t));
+    counters->ones = kl_arena_take(arena, most_layers, sizeof *counters->ones);
+    counters->planes = kl_arena_take(arena, (MOST_PLANES + 1) * (width / 32), sizeof(uint32_t));
 }
 
-/* Replace the many layers of weight 1 by the few bit planes of their sum. */
-static size_t compress_layers(kl_counters *counters, size_t n_layers) {
-    kl_layer *layers = counters->layers;
-    size_t n_others = 0, n_words = kl_postings_width(counters->postings) / 32, n_planes = 3;
-    for (size_t i = 0; i < n_layers; i++) {
-        kl_layer layer = layers[i];
-        layers[i] = layers[n_others];
-        layers[n_others] = layer;
-        n_others += layer.weight != 1;
+/* Add the bitmaps of weight 1 to the layers: if they are many, as the few bit planes of their sum.
+ */
+static size_t append_ones(kl_counters *counters, size_t n_ones, size_t n_layers) {
+    size_t n_words = kl_postings_width(counters->postings) / 32, n_planes = 3;
+    if (n_ones < FEWEST_TO_COMPRESS || n_ones >> MOST_PLANES) {
+        for (size_t i = 0; i < n_ones; i++)
+            counters->layers[n_layers++] = (kl_layer){counters->ones[i], 1};
+        return n_layers;
     }
-    size_t n_ones = n_layers - n_others;
-    if (n_ones < FEWEST_TO_COMPRESS || n_ones >> MOST_PLANES) return n_layers;
     while (n_ones >> n_planes) n_planes++;
     uint32_t *nothing = counters->planes, *planes = nothing + n_words;
     memset(nothing, 0, (n_planes + 1) * n_words * sizeof *planes);
-    for (size_t first = n_others; first < n_layers; first += 8) {
-        const uint32_t *bitmaps[8];
-        for (size_t i = 0; i < 8; i++)
-            bitmaps[i] = first + i < n_layers ? layers[first + i].bits : nothing;
-        kl_kernels_active()->add_eight(bitmaps, n_words, n_planes, planes);
-    }
+    for (size_t i = 0; i < 8; i++) counters->ones[n_ones + i] = nothing;
+    const kl_kernels *kernels = kl_kernels_active();
+    for (size_t first = 0; first < n_ones; first += 8)
+        kernels->add_eight(counters->ones + first, n_words, n_planes, planes);
     for (size_t place = 0; place < n_planes; place++)
-        layers[n_others + place] = (kl_layer){planes + place * n_words, 1 << place};
-    return n_others + n_planes;
+        counters->layers[n_layers++] = (kl_layer){planes + place * n_words, 1 << place};
+    return n_layers;
 }
 
 /* The places in the query of shingles with each kind of postings. A loop over one kind runs
@@ -69,40 +65,41 @@ KL_INLINE term term_at(const kl_postings *postings, const kl_measure *measure, k
 
 /* What a document gains from having the shingle `more` times and not just `fewer`. */
 KL_INLINE double gain_of(const kl_measure *measure, term t, int32_t fewer, int32_t more,
-                         bool narrow) {
-    if (narrow)
+                         bool whole) {
+    if (whole)
         return (double)(kl_whole_term(measure->metric, t.count, more) -
                         kl_whole_term(measure->metric, t.count, fewer));
     return kl_measure_term(measure, t.count, more, t.weight) -
            kl_measure_term(measure, t.count, fewer, t.weight);
 }
 
-KL_INLINE void add_at(void *values, uint32_t position, double gain, bool narrow) {
-    if (narrow)
-        ((uint16_t *)values)[position] += (uint16_t)(int64_t)gain;
-    else
-        ((double *)values)[position] += gain;
+KL_INLINE void add_at(void *values, uint32_t position, double gain, kl_counter_size size) {
+    if (size == KL_TINY) ((uint8_t *)values)[position] += (uint8_t)(int64_t)gain;
+    if (size == KL_NARROW) ((uint16_t *)values)[position] += (uint16_t)(int64_t)gain;
+    if (size == KL_WIDE) ((double *)values)[position] += gain;
 }
 
 /* Short lists are copied end to end, a fixed length at a time, and added in one loop. */
 typedef struct {
     uint32_t positions[PENDING + KL_LIST_PADDING];
-    uint16_t narrow[PENDING + KL_LIST_PADDING];
+    uint16_t whole[PENDING + KL_LIST_PADDING];
     double wide[PENDING + KL_LIST_PADDING];
 } pending;
 
-KL_INLINE void add_pending(void *values, const pending *p, size_t n, bool narrow) {
+KL_INLINE void add_pending(void *values, const pending *p, size_t n, kl_counter_size size) {
     for (size_t i = 0; i < n; i++)
-        add_at(values, p->positions[i], narrow ? p->narrow[i] : p->wide[i], narrow);
+        add_at(values, p->positions[i], size == KL_WIDE ? p->wide[i] : p->whole[i], size);
 }
 
 /* Constant arguments let the compiler drop what a metric does not use. */
-KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, bool narrow) {
+KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, kl_counter_size size) {
+    bool whole = size != KL_WIDE;
+    counters->size = size;
     kl_postings postings = *counters->postings;
     kl_measure measure = *counters->measure;
     postings.counted = counted;
     query.counts = counted ? query.counts : NULL;
-    measure.weights = narrow ? NULL : measure.weights;
+    measure.weights = whole ? NULL : measure.weights;
     void *values = counters->values;
     size_t room = query.size + 1, stride = kl_postings_width(&postings) / 32;
     selection known = {counters->places, 0}, mapped = {known.places + room, 0};
@@ -121,46 +118,59 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, bool narro
         if (counted) select_if(&paired, *place, column.pairs < column.end);
     }
 
-    size_t n_layers = 0;
-    for (size_t i = 0; i < mapped.count; i++) {
-        term t = term_at(&postings, &measure, query, mapped.places[i]);
-        for (int32_t level = 0; level < (counted ? t.column.levels : 1); level++) {
-            double gain = gain_of(&measure, t, level, level + 1, narrow);
-            counters->layers[n_layers] =
-                (kl_layer){t.column.bitmaps + (size_t)level * stride, gain};
-            n_layers += gain != 0;
+    /* Level by level, since how many levels a shingle has is unpredictable too. */
+    size_t n_layers = 0, n_ones = 0;
+    for (int32_t level = 0; mapped.count; level++) {
+        selection deeper = {mapped.places, 0};
+        for (size_t i = 0; i < mapped.count; i++) {
+            term t = term_at(&postings, &measure, query, mapped.places[i]);
+            const uint32_t *bits = t.column.bitmaps + (size_t)level * stride;
+            double gain = gain_of(&measure, t, level, level + 1, whole);
+            kl_prefetch(bits);
+            counters->ones[n_ones] = bits;
+            counters->layers[n_layers] = (kl_layer){bits, gain};
+            n_ones += gain == 1;
+            n_layers += (gain != 1) & (gain != 0);
+            if (counted)
+                select_if(&deeper, mapped.places[i],
+                          (t.column.levels > level + 1) & (gain != 0 || !whole));
         }
+        mapped = deeper;
     }
-    n_layers = compress_layers(counters, n_layers);
-    counters->kernels->fill(counters->layers, n_layers, 32 * stride, values);
+    n_layers = append_ones(counters, n_ones, n_layers);
+    /* Wide counters are dear enough to spare a small corpus the empty part of its tile. */
+    size_t used = whole ? 32 * stride
+                        : (postings.n_documents + KL_WIDE_TILE - 1) / KL_WIDE_TILE * KL_WIDE_TILE;
+    counters->kernels->fill(counters->layers, n_layers, used, values);
+    memset((double *)values + used, 0, (32 * stride - used) * sizeof(double));
 
     pending p;
     size_t n_pending = 0;
     for (size_t i = 0; i < listed.count; i++) {
         term t = term_at(&postings, &measure, query, listed.places[i]);
         int32_t levels = counted ? t.column.levels : 0;
-        double gain = gain_of(&measure, t, levels, levels + 1, narrow);
+        double gain = gain_of(&measure, t, levels, levels + 1, whole);
         size_t length = (size_t)(t.column.pairs - t.column.singles);
         if (length > KL_LIST_PADDING) {
-            for (size_t j = 0; j < length; j++) add_at(values, t.column.singles[j], gain, narrow);
+            for (size_t j = 0; j < length; j++) add_at(values, t.column.singles[j], gain, size);
             continue;
         }
         memcpy(p.positions + n_pending, t.column.singles, KL_LIST_PADDING * sizeof(uint32_t));
         for (size_t j = 0; j < KL_LIST_PADDING; j++)
-            if (narrow)
-                p.narrow[n_pending + j] = (uint16_t)(int64_t)gain;
+            if (whole)
+                p.whole[n_pending + j] = (uint16_t)(int64_t)gain;
             else
                 p.wide[n_pending + j] = gain;
         n_pending += length;
-        if (n_pending > PENDING) add_pending(values, &p, n_pending, narrow), n_pending = 0;
+        if (n_pending > PENDING) add_pending(values, &p, n_pending, size), n_pending = 0;
     }
-    add_pending(values, &p, n_pending, narrow);
+    add_pending(values, &p, n_pending, size);
 
     for (size_t i = 0; i < paired.count; i++) {
         term t = term_at(&postings, &measure, query, paired.places[i]);
         for (const uint32_t *at = t.column.pairs; at < t.column.end; at += 2)
-            add_at(values, at[0], gain_of(&measure, t, t.column.levels, (int32_t)at[1], narrow),
-                   narrow);
+            add_at(values, at[0], gain_of(&measure, t, t.column.levels, (int32_t)at[1], whole),
+                   size);
     }
 }
 
@@ -169,13 +179,15 @@ void kl_counters_sum(kl_counters *counters, kl_row query, double query_norm) {
     bool counted = counters->postings->counted;
     bool products = counted && counters->measure->metric != KL_OVERLAP;
     double bound = products ? sqrt(query_norm * counters->largest_norm) : query_norm;
-    counters->narrow = kl_measure_is_whole(counters->measure) && bound < UINT16_MAX;
-    counters->kernels =
-        counters->narrow ? &kl_kernels_active()->narrow : &kl_kernels_active()->wide;
-    if (!counters->narrow)
-        sum(counters, query, counted, false);
-    else if (counted)
-        sum(counters, query, true, true);
-    else
-        sum(counters, query, false, true);
+    const kl_kernels *kernels = kl_kernels_active();
+    if (!kl_measure_is_whole(counters->measure) || !(bound < UINT16_MAX)) {
+        counters->kernels = &kernels->wide;
+        sum(counters, query, counted, KL_WIDE);
+    } else if (bound < UINT8_MAX && kernels->tiny) {
+        counters->kernels = kernels->tiny;
+        counted ? sum(counters, query, true, KL_TINY) : sum(counters, query, false, KL_TINY);
+    } else {
+        counters->kernels = &kernels->narrow;
+        counted ? sum(counters, query, true, KL_NARROW) : sum(counters, query, false, KL_NARROW);
+    }
 }

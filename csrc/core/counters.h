@@ -5,15 +5,18 @@
 #include "kernels.h"
 #include "postings.h"
 
+typedef enum { KL_TINY, KL_NARROW, KL_WIDE } kl_counter_size;
+
 typedef struct {
     const kl_postings *postings;
     const kl_measure *measure;
     double largest_norm;
-    void *values; /* by position */
-    bool narrow;  /* whether this query's values are uint16_t, not double */
+    void *values;         /* by position */
+    kl_counter_size size; /* the smallest that holds this query's sums */
     const kl_counter_kernels *kernels;
     uint32_t *places;
     kl_layer *layers;
+    const uint32_t **ones; /* the bitmaps of weight 1 */
     uint32_t *planes;
 } kl_counters;
 
@@ -22,8 +25,9 @@ void kl_counters_init(kl_counters *counters, const kl_postings *postings, const 
 void kl_counters_sum(kl_counters *counters, kl_row query, double query_norm);
 
 KL_INLINE double kl_counters_at(const kl_counters *counters, size_t position) {
-    return counters->narrow ? ((const uint16_t *)counters->values)[position]
-                            : ((const double *)counters->values)[position];
+    return counters->size == KL_TINY     ? ((const uint8_t *)counters->values)[position]
+           : counters->size == KL_NARROW ? ((const uint16_t *)counters->values)[position]
+                                         : ((const double *)counters->values)[position];
 }
 
 #endif

@@ -144,10 +144,12 @@ kl_status kl_exact_distances(const kl_corpus *corpus, const kl_queries *queries,
     for (size_t i = 0; i < n_indexed; i++) in_order &= (size_t)corpus->row_at[i] == i;
     for (size_t query = 0; query < queries->count && !arena.failed; query++, distances += n_rows) {
         search_begin(&s, query);
-        if (s.counters.narrow) kernels->widen(s.counters.values, n_indexed, by_position);
-        kernels->distances(corpus->measure.metric,
-                           s.counters.narrow ? by_position : s.counters.values, s.query_norm,
-                           corpus->norm_at, n_indexed, in_order ? distances : by_position);
+        bool wide = s.counters.size == KL_WIDE;
+        if (!wide)
+            kernels->widen(s.counters.values, s.counters.size == KL_TINY, n_indexed, by_position);
+        kernels->distances(corpus->measure.metric, wide ? s.counters.values : by_position,
+                           s.query_norm, corpus->norm_at, n_indexed,
+                           in_order ? distances : by_position);
         if (!in_order)
             for (size_t i = 0; i < n_indexed; i++) distances[corpus->row_at[i]] = by_position[i];
         for (size_t row = n_indexed; row < n_rows; row++)

@@ -8,7 +8,9 @@
 #define KL_X86_KERNELS
 #endif
 
-#define KL_BLOCK 64 /* counters that are judged together */
+#define KL_TILE 512      /* positions are padded to a multiple of this: a cache line of bitmap */
+#define KL_WIDE_TILE 128 /* wide counters can be filled in multiples of this */
+#define KL_BLOCK 64      /* counters that are judged together */
 #define KL_PERMUTATION_GROUP 64
 
 /* A bitmap, and what each of its documents gains. */
@@ -23,7 +25,8 @@ typedef struct {
     size_t count;
 } kl_permutations;
 
-/* Counters are uint16_t (narrow) or double (wide), start on a cache line and fill whole tiles. */
+/* Counters are uint8_t (tiny), uint16_t (narrow) or double (wide). They start on a cache line and
+ * fill whole tiles. */
 typedef struct {
     /* Set each counter to the sum of its layers' weights. */
     void (*fill)(const kl_layer *layers, size_t n_layers, size_t width, void *counters);
@@ -36,10 +39,11 @@ typedef struct {
 typedef struct {
     const char *name;
     kl_counter_kernels narrow, wide;
-    /* Add eight bitmaps to a number held as bit planes. One more plane follows as scratch. */
+    const kl_counter_kernels *tiny; /* or NULL, where narrow ones serve instead */
+    /* Add eight bitmaps to a number held as bit planes. */
     void (*add_eight)(const uint32_t *const bitmaps[8], size_t n_words, size_t n_planes,
                       uint32_t *planes);
-    void (*widen)(const uint16_t *counters, size_t n, double *out);
+    void (*widen)(const void *counters, bool tiny, size_t n, double *out);
     /* `out` may be `shared`. */
     void (*distances)(kl_metric metric, const double *shared, double query_norm,
                       const double *norms, size_t n, double *out);

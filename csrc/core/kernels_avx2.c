@@ -5,6 +5,7 @@
 #include <immintrin.h>
 
 #define KERNEL static __attribute__((target("avx2")))
+#define VECTOR_BYTES 32
 #include "kernels_common.h"
 
 enum { VECTORS = 8 };
@@ -89,5 +90,25 @@ KERNEL uint64_t reaching_wide(const void *counters, size_t block, double needed)
     return mask;
 }
 
-const kl_kernels kl_kernels_avx2 = KL_KERNELS_NAMED("avx2");
+KERNEL void least_of_group(const uint32_t *a, const uint32_t *b, const uint32_t *hashes, size_t n,
+                           uint32_t *least) {
+    /* Half a group at a time fits the sixteen registers. */
+    for (int first = 0; first < KL_PERMUTATION_GROUP; first += 32) {
+        __m256i times[4], plus[4], lowest[4];
+        for (int v = 0; v < 4; v++) {
+            times[v] = _mm256_loadu_si256((const __m256i *)(a + first) + v);
+            plus[v] = _mm256_loadu_si256((const __m256i *)(b + first) + v);
+            lowest[v] = _mm256_set1_epi32(-1);
+        }
+        for (size_t i = 0; i < n; i++) {
+            __m256i hash = _mm256_set1_epi32((int)hashes[i]);
+            for (int v = 0; v < 4; v++)
+                lowest[v] = _mm256_min_epu32(
+                    lowest[v], _mm256_add_epi32(_mm256_mullo_epi32(times[v], hash), plus[v]));
+        }
+        for (int v = 0; v < 4; v++) _mm256_storeu_si256((__m256i *)(least + first) + v, lowest[v]);
+    }
+}
+
+const kl_kernels kl_kernels_avx2 = KL_KERNELS("avx2", NULL);
 #endif

@@ -5,9 +5,25 @@
 #include <immintrin.h>
 
 #define KERNEL static __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
+#define VECTOR_BYTES 64
 #include "kernels_common.h"
 
 enum { VECTORS = 16 };
+
+KERNEL void fill_tiny(const kl_layer *layers, size_t n_layers, size_t width, void *counters) {
+    __m512i *out = counters;
+    for (size_t word = 0; word < width / 32; word += VECTORS, out += VECTORS / 2) {
+        __m512i sums[VECTORS / 2];
+        for (int v = 0; v < VECTORS / 2; v++) sums[v] = _mm512_setzero_si512();
+        for (const kl_layer *layer = layers; layer < layers + n_layers; layer++) {
+            __m512i weight = _mm512_set1_epi8((char)(int)layer->weight);
+            for (int v = 0; v < VECTORS / 2; v++)
+                sums[v] = _mm512_mask_add_epi8(sums[v], kl_load64(layer->bits + word + 2 * v),
+                                               sums[v], weight);
+        }
+        for (int v = 0; v < VECTORS / 2; v++) _mm512_store_si512(out + v, sums[v]);
+    }
+}
 
 KERNEL void fill_narrow(const kl_layer *layers, size_t n_layers, size_t width, void *counters) {
     __m512i *out = counters;
@@ -39,28 +55,43 @@ KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, voi
     }
 }
 
+KERNEL inline __m512i higher(__m512i a, __m512i b, bool tiny) {
+    return tiny ? _mm512_max_epu8(a, b) : _mm512_max_epu16(a, b);
+}
+
 /* The lanes of a and b, halved in number by pairing each 128 bits with their neighbour's. */
-KERNEL inline __m512i fold_lanes(__m512i a, __m512i b) {
-    return _mm512_max_epu16(_mm512_shuffle_i64x2(a, b, 0x88), _mm512_shuffle_i64x2(a, b, 0xDD));
+KERNEL inline __m512i fold_lanes(__m512i a, __m512i b, bool tiny) {
+    return higher(_mm512_shuffle_i64x2(a, b, 0x88), _mm512_shuffle_i64x2(a, b, 0xDD), tiny);
+}
+
+/* Eight blocks at a time, each folded down to one 64-bit lane. */
+KERNEL inline void peaks_whole(const __m512i *in, size_t n_blocks, double *peaks, bool tiny) {
+    const __m512i block_order = _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7);
+    for (size_t first = 0; first < n_blocks; first += 8) {
+        __m512i blocks[8], pairs[4];
+        for (size_t i = 0; i < 8; i++)
+            blocks[i] =
+                tiny ? in[first + i] : higher(in[2 * (first + i)], in[2 * (first + i) + 1], false);
+        for (int i = 0; i < 4; i++) pairs[i] = fold_lanes(blocks[2 * i], blocks[2 * i + 1], tiny);
+        __m512i low = fold_lanes(pairs[0], pairs[1], tiny),
+                high = fold_lanes(pairs[2], pairs[3], tiny);
+        __m512i all =
+            higher(_mm512_unpacklo_epi64(low, high), _mm512_unpackhi_epi64(low, high), tiny);
+        all = higher(all, _mm512_slli_epi64(all, 32), tiny);
+        all = higher(all, _mm512_slli_epi64(all, 16), tiny);
+        all = tiny ? _mm512_srli_epi64(higher(all, _mm512_slli_epi64(all, 8), tiny), 56)
+                   : _mm512_srli_epi64(all, 48);
+        _mm512_storeu_pd(peaks + first,
+                         _mm512_cvtepi64_pd(_mm512_permutexvar_epi64(block_order, all)));
+    }
+}
+
+KERNEL void peaks_tiny(const void *counters, size_t n_blocks, double *peaks) {
+    peaks_whole(counters, n_blocks, peaks, true);
 }
 
 KERNEL void peaks_narrow(const void *counters, size_t n_blocks, double *peaks) {
-    const __m512i *in = counters;
-    const __m512i block_order = _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7);
-    /* Eight blocks at a time, each folded down to one 64-bit lane. */
-    for (size_t block = 0; block < n_blocks; block += 8, in += 16) {
-        __m512i pairs[4];
-        for (int i = 0; i < 4; i++)
-            pairs[i] = fold_lanes(_mm512_max_epu16(in[4 * i], in[4 * i + 1]),
-                                  _mm512_max_epu16(in[4 * i + 2], in[4 * i + 3]));
-        __m512i low = fold_lanes(pairs[0], pairs[1]), high = fold_lanes(pairs[2], pairs[3]);
-        __m512i all =
-            _mm512_max_epu16(_mm512_unpacklo_epi64(low, high), _mm512_unpackhi_epi64(low, high));
-        all = _mm512_max_epu16(all, _mm512_slli_epi64(all, 32));
-        all = _mm512_srli_epi64(_mm512_max_epu16(all, _mm512_slli_epi64(all, 16)), 48);
-        _mm512_storeu_pd(peaks + block,
-                         _mm512_cvtepi64_pd(_mm512_permutexvar_epi64(block_order, all)));
-    }
+    peaks_whole(counters, n_blocks, peaks, false);
 }
 
 KERNEL void peaks_wide(const void *counters, size_t n_blocks, double *peaks) {
@@ -70,6 +101,11 @@ KERNEL void peaks_wide(const void *counters, size_t n_blocks, double *peaks) {
         for (int v = 2; v < 8; v += 2) all = _mm512_max_pd(all, _mm512_max_pd(in[v], in[v + 1]));
         peaks[block] = _mm512_reduce_max_pd(all);
     }
+}
+
+KERNEL uint64_t reaching_tiny(const void *counters, size_t block, double needed) {
+    __m512i least = _mm512_set1_epi8((char)kl_narrow_ceiling(KL_MIN(needed, UINT8_MAX)));
+    return _mm512_cmpge_epu8_mask(((const __m512i *)counters)[block], least);
 }
 
 KERNEL uint64_t reaching_narrow(const void *counters, size_t block, double needed) {
@@ -88,5 +124,23 @@ KERNEL uint64_t reaching_wide(const void *counters, size_t block, double needed)
     return mask;
 }
 
-const kl_kernels kl_kernels_avx512 = KL_KERNELS_NAMED("avx512");
+KERNEL void least_of_group(const uint32_t *a, const uint32_t *b, const uint32_t *hashes, size_t n,
+                           uint32_t *least) {
+    __m512i times[4], plus[4], lowest[4];
+    for (int v = 0; v < 4; v++) {
+        times[v] = _mm512_loadu_si512(a + 16 * v);
+        plus[v] = _mm512_loadu_si512(b + 16 * v);
+        lowest[v] = _mm512_set1_epi32(-1);
+    }
+    for (size_t i = 0; i < n; i++) {
+        __m512i hash = _mm512_set1_epi32((int)hashes[i]);
+        for (int v = 0; v < 4; v++)
+            lowest[v] = _mm512_min_epu32(
+                lowest[v], _mm512_add_epi32(_mm512_mullo_epi32(times[v], hash), plus[v]));
+    }
+    for (int v = 0; v < 4; v++) _mm512_storeu_si512(least + 16 * v, lowest[v]);
+}
+
+static const kl_counter_kernels tiny = {fill_tiny, peaks_tiny, reaching_tiny};
+const kl_kernels kl_kernels_avx512 = KL_KERNELS("avx512", &tiny);
 #endif

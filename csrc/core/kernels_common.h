@@ -1,41 +1,45 @@
-/* Kernels that compilers vectorise well. Each instruction set includes this with its KERNEL. */
+/* Kernels that compilers vectorise well. Each instruction set includes this with its KERNEL
+ * attributes and its VECTOR_BYTES. */
 #include "hashes.h"
 #include "kernels.h"
 
+/* As many bits as one register holds. */
+#ifdef __GNUC__
+typedef uint32_t bits_t __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
+#else
+typedef uint32_t bits_t;
+#endif
+
 /* Add a and b into *sum and return the carry. */
-KL_INLINE uint32_t full_adder(uint32_t *sum, uint32_t a, uint32_t b) {
-    uint32_t odd = *sum ^ a, carry = (*sum & a) | (odd & b);
+KERNEL inline bits_t full_adder(bits_t *sum, bits_t a, bits_t b) {
+    bits_t odd = *sum ^ a, carry = (*sum & a) | (odd & b);
     *sum = odd ^ b;
     return carry;
 }
 
-KL_INLINE void carry_save(const uint32_t *const bitmaps[8], size_t n_words, uint32_t *restrict ones,
-                          uint32_t *restrict twos, uint32_t *restrict fours,
-                          uint32_t *restrict eights) {
-    const uint32_t *a = bitmaps[0], *b = bitmaps[1], *c = bitmaps[2], *d = bitmaps[3],
-                   *e = bitmaps[4], *f = bitmaps[5], *g = bitmaps[6], *h = bitmaps[7];
-    for (size_t i = 0; i < n_words; i++) {
-        uint32_t one = ones[i], two = twos[i];
-        uint32_t ab = full_adder(&one, a[i], b[i]), cd = full_adder(&one, c[i], d[i]);
-        uint32_t ef = full_adder(&one, e[i], f[i]), gh = full_adder(&one, g[i], h[i]);
-        uint32_t first = full_adder(&two, ab, cd), second = full_adder(&two, ef, gh);
-        eights[i] = full_adder(&fours[i], first, second);
-        ones[i] = one, twos[i] = two;
-    }
-}
-
 KERNEL void add_eight(const uint32_t *const bitmaps[8], size_t n_words, size_t n_planes,
                       uint32_t *planes) {
-    uint32_t *restrict carries = planes + n_planes * n_words;
-    carry_save(bitmaps, n_words, planes, planes + n_words, planes + 2 * n_words, carries);
-    for (size_t place = 3; place < n_planes; place++) {
-        uint32_t *restrict plane = planes + place * n_words;
-        for (size_t i = 0; i < n_words; i++) carries[i] = full_adder(&plane[i], carries[i], 0);
+    size_t n = n_words * sizeof *planes / sizeof(bits_t);
+    const bits_t *in[8];
+    for (int b = 0; b < 8; b++) in[b] = (const bits_t *)bitmaps[b];
+    for (size_t i = 0; i < n; i++) {
+        bits_t *sum = (bits_t *)planes + i, ones = sum[0], twos = sum[n], fours = sum[2 * n],
+               pairs[4];
+        for (int b = 0; b < 4; b++) pairs[b] = full_adder(&ones, in[2 * b][i], in[2 * b + 1][i]);
+        bits_t four = full_adder(&twos, pairs[0], pairs[1]);
+        bits_t carry = full_adder(&fours, four, full_adder(&twos, pairs[2], pairs[3]));
+        sum[0] = ones, sum[n] = twos, sum[2 * n] = fours;
+        for (size_t place = 3; place < n_planes; place++) {
+            bits_t before = sum[place * n];
+            sum[place * n] = before ^ carry;
+            carry &= before;
+        }
     }
 }
 
-KERNEL void widen(const uint16_t *counters, size_t n, double *out) {
-    for (size_t i = 0; i < n; i++) out[i] = counters[i];
+KERNEL void widen(const void *counters, bool tiny, size_t n, double *out) {
+    for (size_t i = 0; tiny && i < n; i++) out[i] = ((const uint8_t *)counters)[i];
+    for (size_t i = 0; !tiny && i < n; i++) out[i] = ((const uint16_t *)counters)[i];
 }
 
 KL_INLINE void distances_under(kl_metric metric, const double *shared, double query_norm,
@@ -65,33 +69,32 @@ KERNEL void survey(double *restrict values, size_t n, size_t n_lanes, int64_t *r
     }
 }
 
+/* For each of a group of permutations, the least a * hash + b. */
+KERNEL void least_of_group(const uint32_t *a, const uint32_t *b, const uint32_t *hashes, size_t n,
+                           uint32_t *least);
+
 KERNEL void sign(const kl_permutations *permutations, const uint32_t *hashes, size_t n,
                  uint32_t *signature) {
     enum { GROUP = KL_PERMUTATION_GROUP, BATCH = 1024 };
-    uint32_t scrambled[BATCH], least[GROUP] = {0};
+    uint32_t scrambled[BATCH], least[GROUP];
     memset(signature, 0xFF, permutations->count * sizeof *signature);
     for (size_t done = 0; done < n; done += BATCH) {
         size_t batch = KL_MIN(n - done, BATCH);
         for (size_t i = 0; i < batch; i++) scrambled[i] = kl_scramble(hashes[done + i]);
         for (size_t first = 0; first < permutations->count; first += GROUP) {
-            const uint32_t *a = permutations->multipliers + first;
-            const uint32_t *b = permutations->increments + first;
-            for (int j = 0; j < GROUP; j++) least[j] = UINT32_MAX;
-            for (size_t i = 0; i < batch; i++)
-                for (int j = 0; j < GROUP; j++) {
-                    uint32_t value = a[j] * scrambled[i] + b[j];
-                    least[j] = KL_MIN(least[j], value);
-                }
+            least_of_group(permutations->multipliers + first, permutations->increments + first,
+                           scrambled, batch, least);
             for (size_t j = 0; j < KL_MIN(permutations->count - first, GROUP); j++)
                 signature[first + j] = KL_MIN(signature[first + j], least[j]);
         }
     }
 }
 
-#define KL_KERNELS_NAMED(name)                     \
+#define KL_KERNELS(name, tiny)                     \
     {name,                                         \
      {fill_narrow, peaks_narrow, reaching_narrow}, \
      {fill_wide, peaks_wide, reaching_wide},       \
+     tiny,                                         \
      add_eight,                                    \
      widen,                                        \
      distances,                                    \

@@ -1,5 +1,6 @@
 /* Plain C for every machine. */
 #define KERNEL static
+#define VECTOR_BYTES 16
 #include "kernels_common.h"
 
 static const uint16_t BIT[16] = {1,   2,   4,    8,    16,   32,   64,    128,
@@ -64,4 +65,13 @@ KERNEL uint64_t reaching_wide(const void *counters, size_t block, double needed)
     return mask;
 }
 
-const kl_kernels kl_kernels_portable = KL_KERNELS_NAMED("portable");
+KERNEL void least_of_group(const uint32_t *a, const uint32_t *b, const uint32_t *hashes, size_t n,
+                           uint32_t *least) {
+    for (int j = 0; j < KL_PERMUTATION_GROUP; j++) {
+        uint32_t lowest = UINT32_MAX;
+        for (size_t i = 0; i < n; i++) lowest = KL_MIN(lowest, a[j] * hashes[i] + b[j]);
+        least[j] = lowest;
+    }
+}
+
+const kl_kernels kl_kernels_portable = KL_KERNELS("portable", NULL);

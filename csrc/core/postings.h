@@ -7,9 +7,8 @@
 #ifndef KL_POSTINGS_H
 #define KL_POSTINGS_H
 
-#include "measure.h"
+#include "kernels.h"
 
-#define KL_TILE 512 /* positions are padded to a multiple of this: a cache line of bitmap */
 #define KL_BITMAP_BITS 24
 #define KL_MOST_LEVELS 30
 #define KL_LIST_PADDING 16 /* words after the last list, so that any list can be read this far */
