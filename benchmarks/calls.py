@@ -30,6 +30,9 @@ Work = Callable[[], Any]
 Call = tuple[str, Work] | tuple[str, Work, str, Work]
 
 DATE_BINS, CLASSES = 30, 5
+RUN_AND_REPORT_MEMORY = """import atexit, kalends._cli
+atexit.register(lambda: print(open("/proc/self/status").read()))
+kalends._cli.main()"""
 
 
 @dataclass(frozen=True)
@@ -243,7 +246,7 @@ def file_calls(job: Job) -> Iterator[Call]:
 
 def commands(job: Job) -> Iterator[Call]:
     def command(*arguments: Any) -> Work:
-        line = [sys.executable, "-m", "kalends", *arguments]
+        line = [sys.executable, "-c", RUN_AND_REPORT_MEMORY, *arguments]
         return lambda: subprocess.run(line, cwd=job.folder, check=True, capture_output=True)
 
     files = job.table(), "--out", "out.csv"

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import resource
 import tempfile
 import warnings
 from collections import defaultdict
@@ -15,6 +14,7 @@ from harness import (
     heading,
     in_new_process,
     measured,
+    megabytes,
     real,
     records,
     row,
@@ -62,9 +62,9 @@ def run_group(folder: Path, name: str, group: str, threads: int) -> dict[str, di
             Path(scratch),
         )
         for call, ours, *peer in GROUPS[group](job):
-            seconds, peak, _ = measured(ours)
+            seconds, peak, result = measured(ours)
             if group == "commands":
-                peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000  # so far
+                peak = megabytes("VmHWM", result.stdout.decode())
             elif seconds < 1:
                 seconds = min(seconds, timed(ours, REPEAT_SECONDS)[0])
             results[call] = {"seconds": seconds, "peak": peak}

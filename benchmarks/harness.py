@@ -92,13 +92,13 @@ def measured(work: Callable[[], Any]) -> tuple[float, float, Any]:
     """One run's seconds, its peak in megabytes beyond what was held before, and its result."""
     gc.collect()
     Path("/proc/self/clear_refs").write_text("5")  # Linux: forget the peak so far
-    before = _megabytes("VmRSS")
+    before = megabytes("VmRSS")
     seconds, result = timed(work, budget=0)
-    return seconds, _megabytes("VmHWM") - before, result
+    return seconds, megabytes("VmHWM") - before, result
 
 
-def _megabytes(field: str) -> float:
-    status = Path("/proc/self/status").read_text()
+def megabytes(field: str, status: str | None = None) -> float:
+    status = status or Path("/proc/self/status").read_text()
     return int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6
 
 

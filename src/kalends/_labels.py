@@ -14,7 +14,7 @@ def is_missing(value: Any) -> bool:
     return value is None or not (same is True or same is np.True_)
 
 
-def _unmasked(y: Any) -> Any:
+def unmasked(y: Any) -> Any:
     """NumPy would read the filler beneath a mask as a label."""
     return y.tolist() if np.ma.is_masked(y) else y
 
@@ -24,7 +24,7 @@ def as_numbers(y: Any, open_ends: bool = False) -> np.ndarray:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     try:
-        values = np.asarray(_unmasked(y))
+        values = np.asarray(unmasked(y))
         if values.dtype.kind in "mMc":
             raise TypeError(f"got {values.dtype}; give dates as years")
         if values.dtype.kind not in "biuf":
@@ -45,7 +45,7 @@ def as_numbers(y: Any, open_ends: bool = False) -> np.ndarray:
 def as_categories(y: Any, name: str = "y") -> tuple[np.ndarray, np.ndarray]:
     """The sorted distinct labels, and each document's place among them, or -1 if it has none."""
     # As an array, a Polars column of whole numbers with gaps would turn into floats.
-    values = np.asarray(y.to_list() if hasattr(y, "to_list") else _unmasked(y), dtype=object)
+    values = np.asarray(y.to_list() if hasattr(y, "to_list") else unmasked(y), dtype=object)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:

@@ -11,8 +11,8 @@ from scipy.stats import truncnorm
 
 from ._arrays import Array
 from ._checks import NoEvidenceWarning, as_texts
-from ._dating.dater import LEAST_PRECISE, PRECISE_YEARS, _as_limits, _as_ranges, _check_level
 from ._dating.passages import Words, shared_passages
+from ._dating.ranges import as_limits, as_ranges, check_level, widest_precise
 from ._dating.results import DateValidation, Explanation, LabelEstimates, LabelValidation, Parallel
 from ._evaluation import evaluate
 from ._labels import as_categories, as_groups
@@ -137,7 +137,7 @@ class PaperDater(_PaperEstimator):
         texts, years, groups, ids
             As in `Dater.fit`.
         """
-        ranges = _as_ranges(years, "years")
+        ranges = as_ranges(years, "years")
         dated = np.asarray(np.isfinite(ranges).all(axis=1))
         self._ranges, self.estimator_ = ranges[dated], KernelRegressor()
         self._learn(texts, self._ranges.mean(axis=1), dated, groups, ids)
@@ -151,9 +151,9 @@ class PaperDater(_PaperEstimator):
         texts, level, limits
             As in `Dater.estimate`.
         """
-        _check_level(level)
+        check_level(level)
         texts = as_texts(texts)
-        limits = _as_limits(limits, len(texts))
+        limits = as_limits(limits, len(texts))
         with warnings.catch_warnings(action="ignore", category=NoEvidenceWarning):
             years, spreads = self.estimator_.predict(texts, return_std=True)
         rows, similarities = self._nearest(texts, _N_PARALLELS)
@@ -172,7 +172,7 @@ class PaperDater(_PaperEstimator):
     def _validate(self, labels: Array, groups: Array | None) -> DateValidation:
         tested: Any = evaluate(self.estimator_, self._texts, labels, groups=groups)
         widths, (lower, upper) = np.ptp(self._ranges, axis=1), tested.intervals.T
-        precise = widths <= max(PRECISE_YEARS, np.sort(widths)[:LEAST_PRECISE][-1])
+        precise = widths <= widest_precise(self._ranges)
         years = np.where(np.isnan(tested.predictions), labels.mean(), tested.predictions)
         return DateValidation(
             mean_error=float(tested.errors[precise].mean()),

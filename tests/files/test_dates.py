@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from kalends import parse_date
-from kalends._files.dates import parse_column
+from kalends._files.date_words import WORDS
+from kalends._files.dates import _parse_by_grammar, parse_column
 
 READABLE = {
     (
@@ -216,3 +217,14 @@ def test_further_languages_and_irregular_reigns(written, years):
 def test_a_databases_mark_for_unknown_is_no_year():
     with pytest.raises(ValueError, match="outside"):
         parse_date(-9999)
+
+
+def test_plain_labels_are_read_as_the_grammar_reads_them():
+    years = [100, 817, 999, 1000, 1201, 1245, 1999, 2099]
+    months = [word for word, meaning in WORDS.items() if meaning == ("M", 0) and word.isalpha()]
+    labels = [f"{a}{link}{b}" for a in years for b in years if a <= b for link in "-x–"]
+    labels += [
+        f"{day} {month} {year}" for day in (1, 28) for month in months for year in (817, 1245)
+    ]
+    for label in [*map(str, years), *labels]:
+        assert parse_date(label) == _parse_by_grammar(label, None, None), label

@@ -1,7 +1,6 @@
 """The public estimator of dates."""
 
 from functools import partial
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -10,17 +9,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._arrays import Array
 from .._checks import as_texts
-from .._labels import is_missing
 from .calibration import Calibration
 from .clauses import as_pattern, without_clauses
 from .estimator import PooledEstimator, warn_if_lacking
 from .evidence import Evidence, Rehearsal
 from .pool import Cells
+from .ranges import as_limits, as_ranges, check_level, widest_precise
 from .results import DateEstimates, DateValidation, Outlier, PhraseHistory
 from .timeline import Timeline
 from .wording import WORDS
 
-PRECISE_YEARS, LEAST_PRECISE = 3, 30
 # No year is ruled out, so that limits far from the text's own date still leave a distribution.
 FLOOR = 1e-6
 HALF_YEARS = np.array([-0.5, 0.5])
@@ -81,7 +79,7 @@ class Dater(RegressorMixin, PooledEstimator):
             What results call them; by default their positions.
         """
         as_pattern(self.dating_clause)
-        ranges = _as_ranges(years, "years")
+        ranges = as_ranges(years, "years")
         dated: Any = np.isfinite(ranges).any(axis=1)
         texts, groups, ids = self._keep_labelled(texts, dated, groups, ids)
         ranges = ranges[dated]
@@ -122,9 +120,9 @@ class Dater(RegressorMixin, PooledEstimator):
         limits : array-like of shape (n, 2) or None
             The earliest and latest year that each text is known to have; NaN or None if open.
         """
-        _check_level(level)
+        check_level(level)
         texts = as_texts(texts)
-        limits = _as_limits(limits, len(texts))
+        limits = as_limits(limits, len(texts))
         answers = self._answer(texts)
         masses, timeline = self._calibrate(answers.masses, answers.lacking), self._timeline
         lower, middle, upper = self._interval(masses, level, limits)
@@ -200,7 +198,7 @@ class Dater(RegressorMixin, PooledEstimator):
             level that the other documents give it.
         """
         check_is_fitted(self)
-        _check_level(level)
+        check_level(level)
         masses = np.empty((len(self._texts), self._held_out.shape[1]))
         masses[self._archive.core] = self._held_out
         rest = np.setdiff1d(np.arange(len(masses)), self._archive.core)
@@ -228,7 +226,7 @@ class Dater(RegressorMixin, PooledEstimator):
         known = self._ranges[np.concatenate([each.rows for each in rehearsals])]
         lacking = np.concatenate([each.evidence.lacking for each in rehearsals])
         weights = np.concatenate([each.weights for each in rehearsals])
-        precise = known[:, 1] - known[:, 0] <= _widest_precise(known[:n_core])
+        precise = known[:, 1] - known[:, 0] <= widest_precise(known[:n_core])
         # Strangers would widen every interval; the pool has already widened theirs.
         familiar, strange = slice(n_core), slice(n_core, 2 * n_core)
         counted = weights * precise * ~lacking
@@ -254,7 +252,7 @@ class Dater(RegressorMixin, PooledEstimator):
 
     def _interval(self, masses: Array, level: float, limits: Array | None = None) -> Array:
         """Rows of lower ends, medians and upper ends."""
-        limits = _as_limits(None, len(masses)) if limits is None else limits
+        limits = as_limits(None, len(masses)) if limits is None else limits
         inside = self._timeline.below(masses, limits + HALF_YEARS)
         shares = inside[:, :1] + np.diff(inside) * (0.5 + np.array([-level, 0, level]) / 2)
         return np.clip(self._timeline.quantiles(masses, shares).T, *limits.T)
@@ -293,53 +291,6 @@ class Dater(RegressorMixin, PooledEstimator):
             for end in self._ranges[row].tolist()
         )
         return {"earliest": earliest, "latest": latest}
-
-
-def _as_ranges(years: Any, name: str) -> Array:
-    """Floats of shape (n, 2), with infinities for open ends."""
-    try:
-        values = np.asarray(years)
-        if values.dtype.kind in "mMcb" or values.ndim == 0:
-            raise TypeError(f"got {values.dtype if values.ndim else repr(years)}")
-        if values.dtype.kind not in "iuf":
-            cells = [np.nan if is_missing(cell) else cell for cell in values.ravel().tolist()]
-            values = np.array(cells, float).reshape(values.shape)
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"{name} must hold a number, or an earliest and a latest, for each text ({error}). "
-            "kalends.parse_date reads dates that are written out."
-        ) from None
-    if values.shape[1:] not in ((), (1,), (2,)):
-        raise ValueError(f"{name} must have shape (n,) or (n, 2); got {values.shape}.")
-    values = values[:, None] if values.ndim == 1 else values
-    ranges = np.where(np.isfinite(values), values, [-np.inf, np.inf])
-    if (backward := ranges[:, 0] > ranges[:, 1]).any():
-        row = backward.argmax()
-        raise ValueError(
-            f"Row {row} of {name} ends in {ranges[row, 1]:g}, before it starts in "
-            f"{ranges[row, 0]:g}. Put the earliest first; BCE is negative."
-        )
-    return ranges
-
-
-def _as_limits(limits: Any, n_texts: int) -> Array:
-    if limits is None:
-        return np.tile([-np.inf, np.inf], (n_texts, 1))
-    ranges = _as_ranges(limits, "limits")
-    if np.shape(limits) != (n_texts, 2) and (n_texts or len(ranges)):
-        raise ValueError(f"limits must have shape ({n_texts}, 2); got {np.shape(limits)}.")
-    return ranges
-
-
-def _check_level(level: Any) -> None:
-    if not (isinstance(level, Real) and 0 < float(level) < 1):
-        raise ValueError(f"level must lie between 0 and 1, such as 0.9; got {level!r}.")
-
-
-def _widest_precise(ranges: Array) -> float:
-    widths = ranges[:, 1] - ranges[:, 0]
-    closed = np.sort(widths[np.isfinite(widths)])[:LEAST_PRECISE]
-    return max(PRECISE_YEARS, closed[-1] if len(closed) else np.inf)
 
 
 def _median(values: Array, weights: Array) -> float:

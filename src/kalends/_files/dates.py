@@ -9,13 +9,16 @@ from collections.abc import Iterable, Sequence
 from .date_numbers import ShortForm, settle_numbers
 from .date_spans import span
 from .date_tokens import tokenize
-from .date_words import UNDATED, plain
+from .date_words import UNDATED, WORDS, plain
 from .reigns import Reigns, ReignTable, as_reigns, english_reigns
 
 Span = tuple[int | None, int | None]
 
 MAX_DATE_LENGTH = 300
 _FIRST_EXCEL_YEAR = 1900
+# Most labels are a year, a range, or a day and month with a year; those skip the grammar.
+_YEAR = r"([1-9]\d\d|1\d{3}|20\d\d)"
+_PLAIN = re.compile(rf"(?:(?:[1-9]|1\d|2[0-8]) ([A-Za-z]+) )?{_YEAR}|{_YEAR}[-x–]{_YEAR}", re.ASCII)
 _SHORT_FORM = re.compile(r"(?<![\d/-])(\d{3,4})-(\d\d)(?!\d)(-\d)?", re.ASCII)
 
 
@@ -113,6 +116,16 @@ def _usual_short_form(labels: Iterable[str]) -> ShortForm | None:
 
 
 def _parse(written: str, reigns: Reigns | None, short_form: ShortForm | None) -> Span:
+    if match := _PLAIN.fullmatch(written):
+        month, year, first, last = match.groups()
+        if year and (not month or (not reigns and WORDS.get(month.lower()) == ("M", 0))):
+            return int(year), int(year)
+        if first and len(first) <= len(last) and int(first) <= int(last):
+            return int(first), int(last)
+    return _parse_by_grammar(written, reigns, short_form)
+
+
+def _parse_by_grammar(written: str, reigns: Reigns | None, short_form: ShortForm | None) -> Span:
     if len(written) > MAX_DATE_LENGTH:
         raise ValueError(
             f"Cannot read the date {written[:40]!r}...: "

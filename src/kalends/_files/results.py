@@ -64,7 +64,7 @@ def write_results(
     columns: Columns = {"id": corpus.ids}
     keys = list(results.keys())  # A data frame has keys too.
     for name, key in zip(distinct_names(keys, ["id"]), keys, strict=True):
-        columns[name] = [_plain_value(value) for value in results[key]]
+        columns[name] = _plain_column(results[key])
         if len(columns[name]) != len(corpus):
             raise ValueError(
                 f"The result {name!r} has {len(columns[name]):,} values "
@@ -72,9 +72,14 @@ def write_results(
             )
     names = distinct_names(corpus.columns, list(columns))
     for name, cells in zip(names, corpus.columns.values(), strict=True):
-        columns[name] = [_plain_value(cell) for cell in cells]
+        columns[name] = _plain_column(cells)
     with atomic_write(path) as file:
         _WRITERS[Path(path).suffix.lower()](file, columns)
+
+
+def _plain_column(values: Iterable[Any]) -> list[Any]:
+    values = values.tolist() if isinstance(values, np.ndarray) else values
+    return [value if type(value) is str else _plain_value(value) for value in values]
 
 
 def _plain_value(value: Any) -> Any:
@@ -109,15 +114,15 @@ def _write_json_lines(file: BinaryIO, columns: Columns) -> None:
 
 def _inert_text(value: Any) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    text = _flat_text(value)
+    text = value if type(value) is str else _flat_text(value)
     return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 def _write_delimited(file: BinaryIO, columns: Columns, separator: str) -> None:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     stream = io.TextIOWrapper(file, "utf-8-sig", "backslashreplace", newline="")
-    rows = [tuple(columns), *zip(*columns.values(), strict=True)]
-    csv.writer(stream, delimiter=separator).writerows(map(_inert_text, row) for row in rows)
+    texts = (map(_inert_text, [name, *cells]) for name, cells in columns.items())
+    csv.writer(stream, delimiter=separator).writerows(zip(*texts, strict=True))
     stream.detach()
 
 

@@ -24,11 +24,7 @@ def result_columns(estimates: Any) -> dict[str, list[Any]]:
         }
     else:
         names = ("estimate", "lower", "upper")
-        # Limits beyond the corpus's years leave a point, which says nothing of the date.
-        void = estimates.no_evidence & (estimates.lower == estimates.upper)
-        answers = {
-            name: whole_years(np.where(void, np.nan, getattr(estimates, name))) for name in names
-        }
+        answers = {name: whole_years(getattr(estimates, name)) for name in names}
     lacking = estimates.no_evidence.tolist()
     emptied = {
         name: [None if empty else value for value, empty in zip(values, lacking, strict=True)]

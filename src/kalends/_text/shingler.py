@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.exceptions import NotFittedError
 
 from .._arrays import Appender, Array
 from .._checks import as_texts, check_column
@@ -120,7 +120,8 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         return names[:-1]
 
     def _look_up(self, texts: Any) -> ShingleCounts:
-        check_is_fitted(self)
+        if not hasattr(self, "n_shingles_"):
+            raise NotFittedError("This Shingler has no columns yet. Call fit first.")
         check_column(texts)
         return Counter(self._rules, self._vocabulary, self.n_jobs, self.progress).look_up(
             texts, counted=True
