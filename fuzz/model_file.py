@@ -35,7 +35,16 @@ YEARS, LABELS = range(1000, 1040), ["a", "b"] * 20
 MODELS = [
     NeighborIndex(),
     NeighborIndex("overlap", order=1),
-    NeighborIndex("cosine", method="lsh", recall=0.5, idf=True, g="log", num_perm=4, n_neighbors=2),
+    NeighborIndex(
+        "cosine",
+        method="lsh",
+        recall=None,
+        candidates=5,
+        idf=True,
+        g="log",
+        num_perm=4,
+        n_neighbors=2,
+    ),
     Shingler(unit="char"),
     KernelRegressor(order=[1, 2], n_neighbors=3, bandwidth=0.1),
     KernelClassifier(n_neighbors=3, bandwidth="local"),

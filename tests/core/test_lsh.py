@@ -39,6 +39,10 @@ def test_instruction_sets_and_threads_change_nothing():
         assert_array_equal(answers[-1], answers[0])
 
 
+def test_a_corpus_too_small_to_measure_is_searched_exactly():
+    assert recall_of(NeighborIndex(method="lsh").fit(DOCUMENTS[:80])) == 1
+
+
 def test_expert_settings():
     def fitted(**settings):
         return NeighborIndex(method="lsh", recall=None, **settings).fit(DOCUMENTS)

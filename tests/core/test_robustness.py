@@ -36,7 +36,8 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
     ],
 )
 def test_each_allocation_can_fail(operation):
-    index = NeighborIndex("cosine", method="lsh", num_perm=4, n_jobs=1).fit(TEXTS[:100])
+    index = NeighborIndex("cosine", 2, "lsh", None, num_perm=4, candidates=20, n_jobs=1)
+    index.fit(TEXTS[:100])
     before = index.kneighbors(QUERIES)
     for nth in itertools.count(1):
         core.refuse_allocation(nth)

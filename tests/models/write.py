@@ -31,7 +31,7 @@ def models():
     """A name, a model, and the method and input that it must go on answering alike."""
     index, regressor = kalends.NeighborIndex, kalends.KernelRegressor
     ids = [f"no. {number}" for number in range(24)]
-    lsh = {"method": "lsh", "recall": 0.5, "num_perm": 8, "n_neighbors": 3}
+    lsh = {"method": "lsh", "recall": None, "candidates": 5, "num_perm": 8, "n_neighbors": 3}
     yield "shingler", kalends.Shingler(fold=True).fit(TRAINING), "name_columns", QUERIES
     yield "minhasher", kalends.MinHasher(4), "transform", QUERIES
     yield "exact", index().fit(TRAINING, ids=ids), "distances", QUERIES

@@ -15,12 +15,15 @@ from .exact import ExactSearch, mean_size
 from .lsh import Bands, Proposal
 from .queries import Queries
 
-SAMPLE_SIZE = 1500
+# A smaller sample than the least cannot vouch for any recall.
+SAMPLE_SIZE, LEAST_SAMPLE_SIZE = 1500, 100
 CANDIDATES_PER_NEIGHBOR = (1.5, 2.2, 3.2, 4.5, 7, 12, 25, 50)
 SECONDERS = (0, 1, 2, 4)
 # The sample is indexed and real queries are not: a shingle needs one holder more to be telling.
 SAMPLE_HOLDERS = 3
 STANDARD_ERRORS = 1.65  # one-sided, 95%
+# The rule of three: a sample can hide so many wholly missed queries, which matters if it is small.
+UNSEEN_MISSES = 3
 
 MOST_HOLDERS = (24, 96, 384, 1536)
 HOLDERS_SAMPLE_SIZE, ENOUGH_REACH = 100, 0.8
@@ -95,7 +98,8 @@ class Tuner:
 
     def plan(self, n_neighbors: int, recall: float | None, n_candidates: int | None) -> SearchPlan:
         drawn = _draw(len(self.documents), 2 * SAMPLE_SIZE, self.seed)
-        if recall == 1 or n_neighbors >= len(self.documents) // 2:
+        unmeasurable = recall is not None and len(drawn) < 2 * LEAST_SAMPLE_SIZE
+        if recall == 1 or unmeasurable or n_neighbors >= len(self.documents) // 2:
             return EXACT
         tuning, checking = self.documents[drawn[::2]], self.documents[drawn[1::2]]
         truth = self.exact.nearest(tuning, n_neighbors)[0]
@@ -181,5 +185,7 @@ def _most_doubt(doubt: Array, misses: Array, recall: float | None) -> float:
     order, n = np.argsort(doubt, kind="stable"), len(doubt)
     mean, mean_square = np.cumsum(misses[order]) / n, np.cumsum(misses[order] ** 2) / n
     error = np.sqrt(np.maximum(mean_square - mean**2, 0) / n)
-    too_many = mean + STANDARD_ERRORS * error > 1 - recall
+    too_many = mean + STANDARD_ERRORS * error + UNSEEN_MISSES / n > 1 - recall
+    if too_many[0]:
+        return -np.inf
     return float(doubt[order][too_many.argmax()]) if too_many.any() else np.inf
