@@ -157,11 +157,11 @@ def against_peers(folder: Path, ours: dict[str, Any]) -> dict[str, Curve]:
         "Peer at 200,000",
         "Recall",
         "A query",
-        "Kalends at that recall or more",
+        "Over Kalends at that recall or more",
         "Build",
-        "Kalends",
+        "Over Kalends",
         "Peak",
-        "Kalends",
+        "Over Kalends",
     )
     curves = {"Kalends": ours["curve"]}
     for name, run in PEERS.items():
@@ -177,7 +177,7 @@ def against_peers(folder: Path, ours: dict[str, Any]) -> dict[str, Curve]:
                 duration(peer["build"]),
                 f"{peer['build'] / ours['build']:.0f}x",
                 f"{peer['peak']:,.0f} MB",
-                f"{peer['peak'] / ours['peak']:.1f}x less",
+                f"{peer['peak'] / ours['peak']:.1f}x",
             )
     return curves
 

@@ -1,7 +1,7 @@
 """Ridge regression whose held-out predictions come from the one fit."""
 
 import numpy as np
-from scipy.linalg import blas, cho_factor, cho_solve, lapack
+from scipy.linalg import blas, cho_factor, lapack
 
 from .._arrays import Array
 
@@ -24,8 +24,8 @@ class Ridge:
     def of_features(cls, features: Array, strength: float, targets: Array) -> "Ridge":
         """Woodbury's identity, for far fewer features than documents."""
         wide = features.astype(float)
-        inner = cho_factor(wide.T @ wide + strength * np.eye(wide.shape[1]))
-        inverse = features @ (cho_solve(inner, wide.T) / -strength).astype(np.float32)
+        inner = wide.T @ wide + strength * np.eye(wide.shape[1])
+        inverse = features @ (np.linalg.solve(inner, wide.T) / -strength).astype(np.float32)
         inverse[np.diag_indices_from(inverse)] += 1 / strength
         return cls(inverse, targets)
 
