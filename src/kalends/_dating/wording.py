@@ -8,6 +8,7 @@ from scipy import sparse
 
 from .._arrays import Appender, Array
 from .._model_file import Storable
+from .._search.postings import count_frequencies
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules
 from .._text.vocabulary import Vocabulary
@@ -62,8 +63,8 @@ class Wording(Storable):
         for counter, share in zip(counters, SHARES, strict=True):
             parts.append(counter.learn(texts, ShingleCounts.empty(counted=False), Appender()))
             counter.vocabulary.trim()
-            holders.append(_count_holders(parts[-1], len(counter.vocabulary)))
-            weight = share * _weigh(np.append(holders[-1], 0), len(texts), counter.rules)
+            holders.append(count_frequencies(parts[-1], len(counter.vocabulary)))
+            weight = share * _weigh(np.pad(holders[-1], (0, 1)), len(texts), counter.rules)
             weights.append(weight[:-1])
             unseen.append(weight[-1])
         vocabularies = [counter.vocabulary for counter in counters]
@@ -125,14 +126,6 @@ class Wording(Storable):
             raise ValueError("its kinds of shingle differ in number")
         if self.weights.shape != (self.starts[-1],):
             raise ValueError("its weights do not match its vocabulary")
-
-
-def _count_holders(rows: ShingleCounts, n_shingles: int) -> Array:
-    holders = np.zeros(n_shingles, np.int64)
-    # bincount widens its input, so it gets a piece at a time.
-    for piece in np.array_split(rows.columns, 1 + len(rows.columns) // (1 << 25)):
-        holders += np.bincount(piece, minlength=n_shingles)
-    return holders
 
 
 def _weigh(holders: Array, n_documents: int, rules: ShingleRules) -> Array:

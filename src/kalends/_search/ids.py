@@ -17,6 +17,10 @@ class DocumentIds(Storable):
     # Built on first use, and shared by the successors that only append.
     rows: dict[Any, int] = field(default_factory=dict, compare=False, repr=False)
 
+    @property
+    def numbered(self) -> bool:
+        return self.values is None or self.values.dtype == np.int64
+
     def of(self, rows: Array) -> Array:
         return rows if self.values is None else self.values[rows]
 
@@ -34,12 +38,13 @@ class DocumentIds(Storable):
         return rows if removed is None else np.where(removed[rows], -1, rows)
 
     def check_new(self, ids: Array | None, removed: Array | None) -> None:
-        numbered = self.values is None or self.values.dtype == np.int64
         if ids is None:
             return
         if ids.ndim != 1:
             raise ValueError(f"Expected one id for each text, not an array of shape {ids.shape}.")
-        if (self.next_number or self.values is not None) and numbered != (ids.dtype == np.int64):
+        if (self.next_number or self.values is not None) and self.numbered != (
+            ids.dtype == np.int64
+        ):
             raise ValueError("An index's ids must be all whole numbers or all str.")
         if len(set(ids.tolist())) < len(ids):
             values, counts = np.unique(ids, return_counts=True)
@@ -51,7 +56,7 @@ class DocumentIds(Storable):
         if ids is None and self.values is None:
             return DocumentIds(None, self.next_number + n_new)
         if ids is None:
-            if self.of(np.arange(0)).dtype != np.int64 or self.next_number + n_new >= 2**63:
+            if not self.numbered or self.next_number + n_new >= 2**63:
                 raise ValueError("This index's ids cannot be counted on from, so give new ones.")
             ids = np.arange(self.next_number, self.next_number + n_new)
         if len(ids) != n_new:
