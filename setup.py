@@ -1,4 +1,4 @@
-"""Build each src/kalends/_native/NAME.pyx, with the C in csrc/NAME, as one abi3 extension."""
+"""Build src/kalends/_native/core.pyx, with the C in csrc, as one abi3 extension."""
 
 import runpy
 import sys
@@ -13,23 +13,23 @@ GNU_FLAGS = ["-std=c11", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "
 FLAGS = ["/std:c11", "/O2"] if sys.platform == "win32" else [*GNU_FLAGS, "-fvisibility=hidden"]
 
 
-def extension(binding: Path) -> Extension:
-    folder = Path("csrc", binding.stem)
-    return Extension(
-        f"kalends._native.{binding.stem}",
-        [path.as_posix() for path in (binding, *sorted(folder.glob("*.c")))],
-        depends=[path.as_posix() for path in sorted(folder.iterdir()) if path.is_file()],
-        include_dirs=[str(folder), str(GENERATED)],
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
-        extra_compile_args=FLAGS,
-    )
+def sources(pattern: str) -> list[str]:
+    return [path.as_posix() for path in sorted(Path("csrc").glob(pattern))]
 
 
+extension = Extension(
+    "kalends._native.core",
+    ["src/kalends/_native/core.pyx", *sources("*/*.c")],
+    depends=sources("*/*.h") + sources("*/*.py"),
+    include_dirs=["csrc/core", str(GENERATED)],
+    define_macros=[("Py_LIMITED_API", "0x030B0000")],
+    py_limited_api=True,
+    extra_compile_args=FLAGS,
+)
 runpy.run_path("csrc/core/unicode_tables.py")["write"](GENERATED)
 setup(
     ext_modules=cythonize(
-        [extension(binding) for binding in sorted(Path("src/kalends/_native").glob("*.pyx"))],
+        [extension],
         build_dir="build/cython",
         compiler_directives={"language_level": 3, "boundscheck": False, "wraparound": False},
     ),

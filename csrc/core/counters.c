@@ -37,6 +37,24 @@ static size_t append_ones(kl_counters *counters, size_t n_ones, size_t n_layers)
     return n_layers;
 }
 
+/* Floats, by way of narrow counters, which are twice as quick. Some layers at a time share their
+ * range, so each weight is out by at most 0.4% of the mean. */
+static void fill_roughly(kl_layer *layers, size_t n_layers, size_t width, float *restrict values) {
+    enum { AT_ONCE = 512 };
+    uint16_t *restrict narrow = (uint16_t *)(values + width);
+    memset(values, 0, width * sizeof *values);
+    for (size_t first = 0; first < n_layers; first += AT_ONCE, layers += AT_ONCE) {
+        size_t n = KL_MIN(n_layers - first, AT_ONCE);
+        double total = 0;
+        for (size_t i = 0; i < n; i++) total += layers[i].weight;
+        double scale = (UINT16_MAX - AT_ONCE) / total;
+        for (size_t i = 0; i < n; i++) layers[i].weight = layers[i].weight * scale + 0.5;
+        kl_kernels_active()->narrow.fill(layers, n, width, narrow);
+        float unit = (float)(1 / scale);
+        for (size_t i = 0; i < width; i++) values[i] += unit * (float)narrow[i];
+    }
+}
+
 /* The places in the query of shingles with each kind of postings. A loop over one kind runs
  * without the branches that make a short list cost more than its entries. */
 typedef struct {
@@ -77,6 +95,7 @@ KL_INLINE void add_at(void *values, uint32_t position, double gain, kl_counter_s
     if (size == KL_TINY) ((uint8_t *)values)[position] += (uint8_t)(int64_t)gain;
     if (size == KL_NARROW) ((uint16_t *)values)[position] += (uint16_t)(int64_t)gain;
     if (size == KL_WIDE) ((double *)values)[position] += gain;
+    if (size == KL_SINGLE) ((float *)values)[position] += (float)gain;
 }
 
 /* Short lists are copied end to end, a fixed length at a time, and added in one loop. */
@@ -88,12 +107,12 @@ typedef struct {
 
 KL_INLINE void add_pending(void *values, const pending *p, size_t n, kl_counter_size size) {
     for (size_t i = 0; i < n; i++)
-        add_at(values, p->positions[i], size == KL_WIDE ? p->wide[i] : p->whole[i], size);
+        add_at(values, p->positions[i], size >= KL_WIDE ? p->wide[i] : p->whole[i], size);
 }
 
 /* Constant arguments let the compiler drop what a metric does not use. */
 KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, kl_counter_size size) {
-    bool whole = size != KL_WIDE;
+    bool whole = size < KL_WIDE;
     counters->size = size;
     kl_postings postings = *counters->postings;
     kl_measure measure = *counters->measure;
@@ -113,6 +132,7 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, kl_counter
     for (const uint32_t *place = known.places; place < known.places + known.count; place++) {
         kl_column column = kl_postings_column(&postings, (size_t)query.columns[*place]);
         kl_prefetch(column.singles);
+        if (measure.weights) kl_prefetch(measure.weights + query.columns[*place]);
         select_if(&mapped, *place, column.levels > 0);
         select_if(&listed, *place, column.singles < column.pairs);
         if (counted) select_if(&paired, *place, column.pairs < column.end);
@@ -139,9 +159,13 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, kl_counter
     }
     n_layers = append_ones(counters, n_ones, n_layers);
     /* Wide counters are dear enough to spare a small corpus the empty part of its tile. */
-    size_t used = whole ? 32 * stride
-                        : (postings.n_documents + KL_WIDE_TILE - 1) / KL_WIDE_TILE * KL_WIDE_TILE;
-    counters->kernels->fill(counters->layers, n_layers, used, values);
+    size_t used = size != KL_WIDE
+                      ? 32 * stride
+                      : (postings.n_documents + KL_WIDE_TILE - 1) / KL_WIDE_TILE * KL_WIDE_TILE;
+    if (size == KL_SINGLE)
+        fill_roughly(counters->layers, n_layers, used, values);
+    else
+        counters->kernels->fill(counters->layers, n_layers, used, values);
     memset((double *)values + used, 0, (32 * stride - used) * sizeof(double));
 
     pending p;
@@ -152,6 +176,9 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, kl_counter
         double gain = gain_of(&measure, t, levels, levels + 1, whole);
         size_t length = (size_t)(t.column.pairs - t.column.singles);
         if (length > KL_LIST_PADDING) {
+            kl_column later = kl_postings_column(
+                &postings, (size_t)query.columns[listed.places[KL_MIN(i + 3, listed.count - 1)]]);
+            for (size_t j = 1; j < 9; j++) kl_prefetch(KL_MIN(later.singles + 16 * j, later.pairs));
             for (size_t j = 0; j < length; j++) add_at(values, t.column.singles[j], gain, size);
             continue;
         }
@@ -190,4 +217,9 @@ void kl_counters_sum(kl_counters *counters, kl_row query, double query_norm) {
         counters->kernels = &kernels->narrow;
         counted ? sum(counters, query, true, KL_NARROW) : sum(counters, query, false, KL_NARROW);
     }
+}
+
+const float *kl_counters_sum_roughly(kl_counters *counters, kl_row query) {
+    sum(counters, query, false, KL_SINGLE);
+    return counters->values;
 }

@@ -6,6 +6,8 @@
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define KL_X86_KERNELS
+#define KL_AVX2 __attribute__((target("avx2")))
+#define KL_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
 #endif
 
 #define KL_TILE 512      /* positions are padded to a multiple of this: a cache line of bitmap */
@@ -40,6 +42,11 @@ typedef struct {
     const char *name;
     kl_counter_kernels narrow, wide;
     const kl_counter_kernels *tiny; /* or NULL, where narrow ones serve instead */
+    /* A shingle's mask marks the documents, up to 64, that hold it. Enter document `number`, and
+     * set sums[i] to the weight that it shares with each document i so far. Masks and weights stand
+     * at column >> shift. */
+    void (*join_masks)(kl_row document, const float *weights, size_t number, uint32_t (*masks)[2],
+                       int shift, float sums[64]);
     /* Add eight bitmaps to a number held as bit planes. */
     void (*add_eight)(const uint32_t *const bitmaps[8], size_t n_words, size_t n_planes,
                       uint32_t *planes);
@@ -61,6 +68,37 @@ extern const kl_kernels kl_kernels_portable, kl_kernels_avx2, kl_kernels_avx512;
 const kl_kernels *kl_kernels_available(size_t number);
 const kl_kernels *kl_kernels_active(void);
 void kl_kernels_activate(const kl_kernels *kernels);
+
+/* Define `name` as a call of inline code, which is compiled for each instruction set. */
+#ifdef KL_X86_KERNELS
+#define KL_VECTORIZED(name, parameters, call, arguments)               \
+    static KL_AVX2 void name##_avx2 parameters { call arguments; }     \
+    static KL_AVX512 void name##_avx512 parameters { call arguments; } \
+    static void name parameters {                                      \
+        if (kl_kernels_active() == &kl_kernels_avx512)                 \
+            name##_avx512 arguments;                                   \
+        else if (kl_kernels_active() == &kl_kernels_avx2)              \
+            name##_avx2 arguments;                                     \
+        else                                                           \
+            call arguments;                                            \
+    }
+#else
+#define KL_VECTORIZED(name, parameters, call, arguments) \
+    static void name parameters { call arguments; }
+#endif
+
+/* GCC would unroll a loop over lanes and then vectorise the one around it, with many shuffles. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define KL_KEEP_LOOP _Pragma("GCC unroll 4")
+#else
+#define KL_KEEP_LOOP
+#endif
+
+/* The floats of the widest vector. */
+#define KL_LANES 16
+#define KL_EACH_LANE(lane) \
+    KL_KEEP_LOOP           \
+    for (size_t lane = 0; lane < KL_LANES; lane++)
 
 KL_INLINE uint16_t kl_narrow_ceiling(double needed) {
     uint16_t whole = (uint16_t)KL_MIN(needed, UINT16_MAX - 1);

@@ -4,8 +4,9 @@
 #ifdef KL_X86_KERNELS
 #include <immintrin.h>
 
-#define KERNEL static __attribute__((target("avx2")))
+#define KERNEL static KL_AVX2
 #define VECTOR_BYTES 32
+typedef __m256 floats;
 #include "kernels_common.h"
 
 enum { VECTORS = 8 };
@@ -44,6 +45,15 @@ KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, voi
             }
         }
         for (int v = 0; v < VECTORS; v++) out[v] = sums[v];
+    }
+}
+
+KERNEL inline void add_where(__m256 sums[4], uint32_t word, float gain) {
+    const __m256i bit = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+    __m256i bits = _mm256_set1_epi32((int)word);
+    for (int v = 0; v < 4; v++) {
+        __m256i lane = _mm256_slli_epi32(bit, 8 * v), mask = _mm256_cmpeq_epi32(bits & lane, lane);
+        sums[v] += _mm256_and_ps(_mm256_castsi256_ps(mask), _mm256_set1_ps(gain));
     }
 }
 

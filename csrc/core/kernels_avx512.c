@@ -4,8 +4,9 @@
 #ifdef KL_X86_KERNELS
 #include <immintrin.h>
 
-#define KERNEL static __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
+#define KERNEL static KL_AVX512
 #define VECTOR_BYTES 64
+typedef __m512 floats;
 #include "kernels_common.h"
 
 enum { VECTORS = 16 };
@@ -33,6 +34,7 @@ KERNEL void fill_narrow(const kl_layer *layers, size_t n_layers, size_t width, v
         for (const kl_layer *layer = layers; layer < layers + n_layers; layer++) {
             __m512i weight = _mm512_set1_epi16((short)(int)layer->weight);
             const uint32_t *masks = layer->bits + word;
+            kl_prefetch(masks + VECTORS);
             for (int v = 0; v < VECTORS; v++)
                 sums[v] = _mm512_mask_add_epi16(sums[v], masks[v], sums[v], weight);
         }
@@ -53,6 +55,16 @@ KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, voi
         }
         for (int v = 0; v < VECTORS; v++) _mm512_store_pd(out + v, sums[v]);
     }
+}
+
+/* Testing bits beats loading such short masks. */
+KERNEL inline void add_where(__m512 sums[2], uint32_t word, float gain) {
+    const __m512i low = _mm512_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096,
+                                          8192, 16384, 32768);
+    __m512i bits = _mm512_set1_epi32((int)word), high = _mm512_slli_epi32(low, 16);
+    __m512 gains = _mm512_set1_ps(gain);
+    sums[0] = _mm512_mask_add_ps(sums[0], _mm512_test_epi32_mask(bits, low), sums[0], gains);
+    sums[1] = _mm512_mask_add_ps(sums[1], _mm512_test_epi32_mask(bits, high), sums[1], gains);
 }
 
 KERNEL inline __m512i higher(__m512i a, __m512i b, bool tiny) {

@@ -1,5 +1,5 @@
 /* Kernels that compilers vectorise well. Each instruction set includes this with its KERNEL
- * attributes and its VECTOR_BYTES. */
+ * attributes, its VECTOR_BYTES and its vector type `floats`. */
 #include "hashes.h"
 #include "kernels.h"
 
@@ -90,11 +90,38 @@ KERNEL void sign(const kl_permutations *permutations, const uint32_t *hashes, si
     }
 }
 
+enum { PER_WORD = 32 * sizeof(float) / sizeof(floats) };
+
+/* Add `gain` to 32 floats where their bits are set. */
+KERNEL inline void add_where(floats sums[PER_WORD], uint32_t word, float gain);
+
+KERNEL void join_masks(kl_row document, const float *weights, size_t number, uint32_t (*masks)[2],
+                       int shift, float sums[64]) {
+    floats totals[2 * PER_WORD];
+    for (int v = 0; v < 2 * PER_WORD; v++) totals[v] = (floats){0};
+    for (size_t i = 0; i < document.size; i++) {
+        uint32_t *mask = masks[document.columns[i] >> shift];
+        float weight = weights[document.columns[i] >> shift];
+        if (number < 32) {
+            add_where(totals, mask[0] |= 1u << number, weight);
+        } else {
+            add_where(totals, mask[0], weight);
+            add_where(totals + PER_WORD, mask[1] |= 1u << (number - 32), weight);
+        }
+    }
+    for (int v = 0; v < 2 * PER_WORD; v++) {
+        floats total = totals[v];
+        memcpy((char *)sums + (size_t)v * sizeof total, &total, sizeof total);
+    }
+}
+
 #define KL_KERNELS(name, tiny)                     \
     {name,                                         \
      {fill_narrow, peaks_narrow, reaching_narrow}, \
      {fill_wide, peaks_wide, reaching_wide},       \
      tiny,                                         \
+                                                   \
+     join_masks,                                   \
      add_eight,                                    \
      widen,                                        \
      distances,                                    \

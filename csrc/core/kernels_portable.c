@@ -1,6 +1,7 @@
 /* Plain C for every machine. */
 #define KERNEL static
 #define VECTOR_BYTES 16
+typedef float floats;
 #include "kernels_common.h"
 
 static const uint16_t BIT[16] = {1,   2,   4,    8,    16,   32,   64,    128,
@@ -25,6 +26,15 @@ KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, voi
             for (uint64_t bits = kl_load64(layer->bits + 2 * word); bits; bits &= bits - 1)
                 out[64 * word + (size_t)kl_lowest_bit(bits)] += weight;
     }
+}
+
+KERNEL inline void add_where(float sums[32], uint32_t word, float gain) {
+    static const float ONES[16][4] = {{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0},
+                                      {0, 0, 1, 0}, {1, 0, 1, 0}, {0, 1, 1, 0}, {1, 1, 1, 0},
+                                      {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
+                                      {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1}};
+    for (int first = 0; first < 32; first += 4) KL_KEEP_LOOP
+    for (int i = 0; i < 4; i++) sums[first + i] += ONES[word >> first & 15][i] * gain;
 }
 
 KERNEL void peaks_narrow(const void *counters, size_t n_blocks, double *peaks) {

@@ -7,12 +7,6 @@ size_t kl_shingler_most(const kl_shingler *shingler, size_t size) {
     return shingler->characters ? 2 * size : shingler->rules.prepared ? size + 1 : size / 2 + 1;
 }
 
-static size_t largest_of(const kl_text *texts, size_t n_texts) {
-    size_t largest = 0;
-    for (size_t i = 0; i < n_texts; i++) largest = KL_MAX(largest, texts[i].size);
-    return largest;
-}
-
 /* Read a text, leave the starts of its units in tokens->starts, and count its shingles. */
 static size_t cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text) {
     kl_tokens_read(tokens, text);
@@ -62,7 +56,7 @@ static size_t tally(uint64_t *fingerprints, size_t n, uint32_t *table, int32_t *
 kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, size_t n_texts,
                             int64_t *offsets, uint64_t *fingerprints, int32_t *counts) {
     const kl_shingler local = *shingler;
-    size_t largest = largest_of(texts, n_texts);
+    size_t largest = kl_largest_text(texts, n_texts);
     kl_arena arena = {0};
     kl_tokens tokens;
     kl_tokens_init(&tokens, local.rules, largest, &arena);
@@ -84,7 +78,7 @@ kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, s
 kl_status kl_shingler_sign(const kl_shingler *shingler, const kl_permutations *permutations,
                            bool sha1, const kl_text *texts, size_t n_texts, uint32_t *signatures) {
     const kl_shingler local = *shingler;
-    size_t largest = largest_of(texts, n_texts);
+    size_t largest = kl_largest_text(texts, n_texts);
     kl_arena arena = {0};
     kl_tokens tokens;
     kl_tokens_init(&tokens, local.rules, largest, &arena);

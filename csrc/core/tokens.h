@@ -38,6 +38,12 @@ void kl_tokens_read(kl_tokens *tokens, kl_text text);
 kl_status kl_tokens_list(kl_text_rules rules, kl_text text, uint8_t *joined, size_t *size,
                          uint32_t *spans, size_t *count);
 
+KL_INLINE size_t kl_largest_text(const kl_text *texts, size_t n_texts) {
+    size_t largest = 0;
+    for (size_t i = 0; i < n_texts; i++) largest = KL_MAX(largest, texts[i].size);
+    return largest;
+}
+
 /* Composition can triple a text, and ideographs gain a space. Unused pages cost nothing. */
 KL_INLINE size_t kl_tokens_room(size_t size) { return 4 * size + KL_TEXT_PADDING; }
 

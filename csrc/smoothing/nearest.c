@@ -1,26 +1,28 @@
+#include "../core/nearest.h"
+
 #include <math.h>
 
 #include "smoothing.h"
 
-void kl_select_nearest(const double *distances, size_t n, const int64_t *groups,
-                       int64_t own_group, size_t n_nearest, double *nearest, int64_t *ids)
-{
-    for (size_t place = 0; place < n_nearest; place++) {
-        nearest[place] = INFINITY;
-        ids[place] = 0;
-    }
-    double worst = INFINITY;
-    for (size_t j = 0; j < n; j++) {
-        const double distance = distances[j];
-        if (!(distance < worst) || (groups && groups[j] == own_group))
-            continue;
-        size_t place = n_nearest - 1;
-        for (; place > 0 && distance < nearest[place - 1]; place--) {
-            nearest[place] = nearest[place - 1];
-            ids[place] = ids[place - 1];
+kl_status kl_select_nearest(const kl_selection *selection, double *distances, int64_t *ids) {
+    kl_arena arena = {0};
+    kl_nearest nearest;
+    kl_nearest_init(&nearest, selection->wanted, &arena);
+    const int64_t *groups = selection->groups;
+    for (size_t i = 0; i < selection->n_rows && !arena.failed; i++) {
+        const double *row = selection->matrix + (size_t)selection->rows[i] * selection->width;
+        nearest.count = 0;
+        nearest.limit = (kl_neighbor){INFINITY, -1};
+        for (size_t j = 0; j < selection->width; j++) {
+            if (!(row[j] < nearest.limit.distance)) continue;
+            if (groups && groups[j] == selection->row_groups[i]) continue;
+            kl_nearest_offer(&nearest, fabs(row[j]), (int64_t)j); /* the sign of -0 would missort */
         }
-        nearest[place] = distance;
-        ids[place] = (int64_t)j;
-        worst = nearest[n_nearest - 1];
+        kl_nearest_sort(&nearest);
+        for (size_t place = 0; place < selection->wanted; place++) {
+            *distances++ = place < nearest.count ? nearest.items[place].distance : INFINITY;
+            *ids++ = place < nearest.count ? nearest.items[place].row : 0;
+        }
     }
+    return kl_arena_release(&arena);
 }

@@ -2,8 +2,7 @@
 #ifndef KL_SMOOTHING_H
 #define KL_SMOOTHING_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "../core/base.h"
 
 /* Neighbours weighed at a time: their weights and attributes stay in the first-level cache. */
 #define KL_SWEEP_CHUNK 256
@@ -17,7 +16,6 @@ typedef struct {
     size_t n_rates;
     size_t period;   /* rates[g + period] is twice rates[g]; n_rates if there is no such rule */
     double *scratch; /* 2 * n_rates + KL_SWEEP_CHUNK * n_columns */
-    int portable;    /* use no vector extensions; the results are the same to the bit */
 } kl_sweep;
 
 /* Equation (3.2) for one query at every rate. Document ids[j] has the weight
@@ -26,9 +24,15 @@ typedef struct {
 void kl_sweep_means(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
                     const double *offsets, size_t width, double *means);
 
-/* The n_nearest (at least 1) smallest of n distances in order, ties to the lower id, skipping
- * documents of own_group if groups is not NULL. Places left over get infinity and id 0. */
-void kl_select_nearest(const double *distances, size_t n, const int64_t *groups,
-                       int64_t own_group, size_t n_nearest, double *nearest, int64_t *ids);
+typedef struct {
+    const double *matrix; /* of distances, none negative */
+    const int64_t *rows;
+    size_t width, n_rows, wanted;
+    const int64_t *groups, *row_groups; /* unless NULL, a row skips the columns of its own group */
+} kl_selection;
+
+/* The `wanted` smallest distances of each chosen row in order, ties to the lower id. Places left
+ * over get infinity and id 0. */
+kl_status kl_select_nearest(const kl_selection *selection, double *distances, int64_t *ids);
 
 #endif

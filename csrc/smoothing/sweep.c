@@ -1,21 +1,7 @@
 #include <math.h>
-#include <string.h>
 
+#include "../core/kernels.h"
 #include "smoothing.h"
-
-#if defined(__GNUC__) && defined(__x86_64__)
-#define KL_X86_VECTORS
-#define INLINE static inline __attribute__((always_inline))
-#else
-#define INLINE static inline
-#endif
-
-/* GCC would unroll a loop over lanes and then vectorise the one around it, with many shuffles. */
-#if defined(__GNUC__) && !defined(__clang__)
-#define KEEP_LOOP _Pragma("GCC unroll 1")
-#else
-#define KEEP_LOOP
-#endif
 
 /* Sums are kept in this many lanes on every instruction set, so all of them round alike. */
 #define LANES 8
@@ -26,8 +12,7 @@
 #define LOG_NEGLIGIBLE (-55.0)
 
 /* exp(x) for x <= 0, without calls or branches so that loops over it are vectorised. */
-INLINE double exp_of_negative(double x)
-{
+KL_INLINE double exp_of_negative(double x) {
     const double rounder = 6755399441055744.0; /* 1.5 * 2^52 leaves an integer in the low bits */
     const double clamped = x > LOG_NEGLIGIBLE ? x : LOG_NEGLIGIBLE;
     const double shifted = clamped * 1.4426950408889634 + rounder;
@@ -46,54 +31,44 @@ INLINE double exp_of_negative(double x)
     return x > LOG_NEGLIGIBLE ? value : 0.0;
 }
 
-INLINE double sum_lanes(const double *lanes)
-{
+KL_INLINE double sum_lanes(const double *lanes) {
     return ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
            ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
 }
 
-INLINE double dot(const double *weights, const double *values, size_t padded)
-{
+KL_INLINE double dot(const double *weights, const double *values, size_t padded) {
     double lanes[LANES] = {0};
-    for (size_t j = 0; j < padded; j += LANES)
-        KEEP_LOOP
-        for (size_t lane = 0; lane < LANES; lane++)
-            lanes[lane] += weights[j + lane] * values[j + lane];
+    for (size_t j = 0; j < padded; j += LANES) KL_KEEP_LOOP
+    for (size_t lane = 0; lane < LANES; lane++) lanes[lane] += weights[j + lane] * values[j + lane];
     return sum_lanes(lanes);
 }
 
 /* One pass gives the weights' sum and their product with the first column, then squares them into
  * `squares` for the doubled rate. */
-INLINE double sum_and_square(const double *restrict weights, const double *restrict values,
-                             size_t padded, double *restrict squares, double *product)
-{
+KL_INLINE double sum_and_square(const double *restrict weights, const double *restrict values,
+                                size_t padded, double *restrict squares, double *product) {
     double totals[LANES] = {0}, products[LANES] = {0};
-    for (size_t j = 0; j < padded; j += LANES)
-        KEEP_LOOP
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const double weight = weights[j + lane], squared = weight * weight;
-            totals[lane] += weight;
-            products[lane] += weight * values[j + lane];
-            squares[j + lane] = squared > NEGLIGIBLE ? squared : 0.0;
-        }
+    for (size_t j = 0; j < padded; j += LANES) KL_KEEP_LOOP
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double weight = weights[j + lane], squared = weight * weight;
+        totals[lane] += weight;
+        products[lane] += weight * values[j + lane];
+        squares[j + lane] = squared > NEGLIGIBLE ? squared : 0.0;
+    }
     *product = sum_lanes(products);
     return sum_lanes(totals);
 }
 
 /* The logarithm of the heaviest weight at each rate. */
-INLINE void find_peaks(const kl_sweep *sweep, const double *penalties, const double *offsets,
-                       size_t width, double *peaks)
-{
+KL_INLINE void find_peaks(const kl_sweep *sweep, const double *penalties, const double *offsets,
+                          size_t width, double *peaks) {
     if (!offsets) {
         double least = INFINITY;
-        for (size_t j = 0; j < width; j++)
-            least = penalties[j] < least ? penalties[j] : least;
-        for (size_t g = 0; g < sweep->n_rates; g++)
-            peaks[g] = -(sweep->rates[g] * least);
+        for (size_t j = 0; j < width; j++) least = penalties[j] < least ? penalties[j] : least;
+        for (size_t g = 0; g < sweep->n_rates; g++) peaks[g] = -(sweep->rates[g] * least);
         return;
     }
-    for (size_t g = 0; g < sweep->n_rates; g++)
-        peaks[g] = -INFINITY;
+    for (size_t g = 0; g < sweep->n_rates; g++) peaks[g] = -INFINITY;
     for (size_t j = 0; j < width; j++)
         for (size_t g = 0; g < sweep->n_rates; g++) {
             const double log_weight = offsets[j] - sweep->rates[g] * penalties[j];
@@ -101,9 +76,8 @@ INLINE void find_peaks(const kl_sweep *sweep, const double *penalties, const dou
         }
 }
 
-INLINE void add_chunk(const kl_sweep *sweep, const int64_t *ids, const double *row_penalties,
-                      const double *row_offsets, size_t count, double *sums)
-{
+KL_INLINE void add_chunk(const kl_sweep *sweep, const int64_t *ids, const double *row_penalties,
+                         const double *row_offsets, size_t count, double *sums) {
     const size_t n_rates = sweep->n_rates, n_columns = sweep->n_columns;
     const size_t padded = (count + LANES - 1) / LANES * LANES;
     const double *points = sweep->points;
@@ -129,23 +103,20 @@ INLINE void add_chunk(const kl_sweep *sweep, const int64_t *ids, const double *r
         for (size_t g = first; g < n_rates; g += period) {
             double product, *row = sums + g * n_columns, *spent = weights;
             const double total = sum_and_square(weights, columns, padded, squares, &product);
-            if (total == 0)
-                break;
+            if (total == 0) break;
             totals[g] += total;
             row[0] += product;
             for (size_t c = 1; points && c < n_columns; c++)
                 row[c] += dot(weights, columns + c * padded, padded);
-            for (size_t j = 0; !points && j < count; j++)
-                row[sweep->codes[ids[j]]] += weights[j];
+            for (size_t j = 0; !points && j < count; j++) row[sweep->codes[ids[j]]] += weights[j];
             weights = squares;
             squares = spent;
         }
     }
 }
 
-INLINE void means_portable(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-                           const double *offsets, size_t width, double *means)
-{
+KL_INLINE void means_inline(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
+                            const double *offsets, size_t width, double *means) {
     double *peaks = sweep->scratch, *totals = peaks + sweep->n_rates;
     find_peaks(sweep, penalties, offsets, width, peaks);
     memset(totals, 0, sweep->n_rates * sizeof *totals);
@@ -157,36 +128,16 @@ INLINE void means_portable(const kl_sweep *sweep, const int64_t *ids, const doub
     }
     for (size_t g = 0; g < sweep->n_rates; g++) {
         const double total = totals[g] > 0 ? totals[g] : NAN;
-        for (size_t c = 0; c < sweep->n_columns; c++)
-            means[g * sweep->n_columns + c] /= total;
+        for (size_t c = 0; c < sweep->n_columns; c++) means[g * sweep->n_columns + c] /= total;
     }
 }
 
-#ifdef KL_X86_VECTORS
-__attribute__((target("avx2"))) static void
-means_avx2(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-           const double *offsets, size_t width, double *means)
-{
-    means_portable(sweep, ids, penalties, offsets, width, means);
-}
-
-__attribute__((target("avx512f"))) static void
-means_avx512(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-             const double *offsets, size_t width, double *means)
-{
-    means_portable(sweep, ids, penalties, offsets, width, means);
-}
-#endif
+KL_VECTORIZED(means_of,
+              (const kl_sweep *sweep, const int64_t *ids, const double *penalties,
+               const double *offsets, size_t width, double *means),
+              means_inline, (sweep, ids, penalties, offsets, width, means))
 
 void kl_sweep_means(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-                    const double *offsets, size_t width, double *means)
-{
-#ifdef KL_X86_VECTORS
-    if (!sweep->portable && __builtin_cpu_supports("avx512f"))
-        means_avx512(sweep, ids, penalties, offsets, width, means);
-    else if (!sweep->portable && __builtin_cpu_supports("avx2"))
-        means_avx2(sweep, ids, penalties, offsets, width, means);
-    else
-#endif
-        means_portable(sweep, ids, penalties, offsets, width, means);
+                    const double *offsets, size_t width, double *means) {
+    means_of(sweep, ids, penalties, offsets, width, means);
 }

@@ -13,7 +13,15 @@ import pytest
 import reference
 from numpy.testing import assert_array_equal
 
-from kalends import MinHasher, NeighborIndex, Shingler, _parallel, pairwise_distances
+from kalends import (
+    Attributor,
+    Dater,
+    MinHasher,
+    NeighborIndex,
+    Shingler,
+    _parallel,
+    pairwise_distances,
+)
 from kalends._native import core
 from kalends._search import postings
 
@@ -50,6 +58,26 @@ def test_each_allocation_can_fail(operation):
             assert core.refuse_allocation(0) == 0
         assert_array_equal(index.kneighbors(QUERIES), before)
     assert nth > 3
+
+
+@pytest.mark.parametrize("kind", [Dater, Attributor])
+@pytest.mark.parametrize("method", ["exact", "lsh"])
+@pytest.mark.parametrize("refit", [False, True])
+def test_each_allocation_of_an_estimator_can_fail(kind, method, refit, monkeypatch):
+    monkeypatch.setattr("kalends._dating.archive.MAX_CORE", 20)
+    model = kind(method, n_jobs=1).fit(TEXTS[:30], np.arange(30) % 3)
+    before = model.estimate(QUERIES).probabilities
+    for nth in itertools.count(1):
+        core.refuse_allocation(nth)
+        try:
+            model.fit(TEXTS[:30], np.arange(30) % 3) if refit else model.estimate(QUERIES)
+            break
+        except MemoryError:
+            pass
+        finally:
+            assert core.refuse_allocation(0) == 0
+        assert_array_equal(model.estimate(QUERIES).probabilities, before)
+    assert nth > 20
 
 
 @pytest.mark.parametrize("method", ["exact", "lsh"])

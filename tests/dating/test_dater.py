@@ -8,7 +8,7 @@ from sklearn.exceptions import NotFittedError
 import kalends
 from kalends import Dater
 from kalends._checks import NoEvidenceWarning
-from kalends._dating import archive
+from kalends._dating import archive, comparer
 
 
 def error(dater, drift):
@@ -180,15 +180,22 @@ def test_outliers_find_misdated_documents(drift, monkeypatch, core):
     assert all(not each.lower <= each.earliest <= each.upper for each in outliers)
 
 
-@pytest.mark.parametrize(("method", "core"), [("lsh", 500), ("exact", 499), ("auto", 400)])
-def test_accuracy_does_not_jump_where_the_method_changes(dater, drift, monkeypatch, method, core):
+@pytest.mark.parametrize(
+    ("method", "core", "compared"),
+    [("lsh", 500, 500), ("exact", 499, 500), ("auto", 400, 500), ("auto", 400, 499)],
+)
+def test_accuracy_does_not_jump_where_the_method_changes(
+    dater, drift, monkeypatch, method, core, compared
+):
+    monkeypatch.setattr(comparer, "MOST_COMPARED", compared)
     monkeypatch.setattr(archive, "MAX_CORE", core)
     other = Dater(method).fit(drift.texts, drift.years, groups=np.arange(500) % 3)
     assert error(other, drift) == pytest.approx(error(dater, drift), rel=0.1)
 
 
-@pytest.mark.parametrize("core", [200, 100])
-def test_saving_and_pickling_change_nothing(drift, tmp_path, monkeypatch, core):
+@pytest.mark.parametrize(("core", "compared"), [(200, 200), (100, 200), (100, 150)])
+def test_saving_and_pickling_change_nothing(drift, tmp_path, monkeypatch, core, compared):
+    monkeypatch.setattr(comparer, "MOST_COMPARED", compared)
     monkeypatch.setattr(archive, "MAX_CORE", core)
     dater, texts = Dater().fit(drift.texts[:200], drift.years[:200]), drift.unseen[:9]
     expected = dater.predict_distribution(texts)

@@ -1,46 +1,18 @@
 """Each part against a naive version of itself."""
 
+import re
+
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy.special import betainc, softmax
 
-from kalends._dating import pool
-from kalends._dating.calibration import Calibration
+from kalends._dating import clauses
+from kalends._dating.calibration import SHAPES, Calibration
 from kalends._dating.clauses import without_clauses
-from kalends._dating.lists import SparseRows
 from kalends._dating.ridge import Ridge
 from kalends._dating.timeline import Timeline
-from kalends._dating.wording import LETTERS, Wording
-from kalends._native import dating
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_shared_weights_match_dense_products(seed):
-    random = np.random.default_rng(seed)
-    n_rows, width = random.integers(1, 40, 2)
-    dense = random.random((n_rows, width)) < random.random()
-    weights = random.random(width).astype(np.float32)
-    expected = dense * weights @ dense.T
-    documents = SparseRows.of(sparse.csr_array(dense)).native
-    holders = SparseRows.of(sparse.csr_array(dense.T), ascending=True).native
-    rows, stops = random.integers(n_rows, size=7), random.integers(n_rows + 1, size=7)
-    chosen = random.integers(n_rows, size=(7, 5))
-
-    with_all = dating.shared_with_all(documents, rows, holders, weights, stops)
-    assert np.allclose(with_all, expected[rows] * (np.arange(n_rows) < stops[:, None]))
-    with_chosen = dating.shared_with_chosen(documents, rows, documents, weights, chosen)
-    assert np.allclose(with_chosen, expected[rows[:, None], chosen])
-    among = dating.shared_among(documents, weights, chosen)
-    assert np.allclose(among, expected[chosen[:, :, None], chosen[:, None]])
-
-
-@pytest.mark.parametrize(
-    ("offsets", "items"),
-    [([], []), ([0, 3], [0, 1]), ([0, 5, 2], [0, 1]), ([0, 2], [0, 3]), ([0, 2], [1, 0])],
-)
-def test_broken_lists_never_reach_c(offsets, items):
-    with pytest.raises(ValueError, match=r"offsets|order|outside"):
-        dating.Lists(np.array(offsets, np.int64), np.array(items, np.int32), 3, True)
+from kalends._dating.wording import LETTERS, WORDS, Wording
+from kalends._native import core
 
 
 def test_new_shingles_count_in_the_norm_and_known_texts_encode_as_learned(drift):
@@ -54,7 +26,8 @@ def test_new_shingles_count_in_the_norm_and_known_texts_encode_as_learned(drift)
 
 
 @pytest.mark.parametrize("dual", [True, False])
-def test_held_out_ridge_equals_refitting(dual):
+def test_held_out_ridge_equals_refitting(dual, monkeypatch):
+    monkeypatch.setattr("kalends._dating.ridge.COLUMNS_AT_ONCE", 7)
     random = np.random.default_rng(0)
     features, targets = (random.random((30, size), np.float32) for size in (6, 3))
     gram, folds = features @ features.T, random.integers(15, size=30)
@@ -62,7 +35,7 @@ def test_held_out_ridge_equals_refitting(dual):
         ridge = Ridge.of_gram(gram.copy(), np.full(30, 0.5), targets)
     else:
         ridge = Ridge.of_features(features, 0.5, targets)
-    for row, found in enumerate(ridge.held_out(folds)):
+    for row, found in enumerate(ridge.held_out(folds, np.arange(30))):
         kept = folds != folds[row]
         system = gram[kept][:, kept] + 0.5 * np.eye(kept.sum())
         assert np.allclose(
@@ -70,22 +43,132 @@ def test_held_out_ridge_equals_refitting(dual):
         )
 
 
-def test_pool_gradients_match_finite_differences():
+def naive_scores(network, features, context):
+    n_features = features.shape[1]
+    settings = context @ network[: -n_features * core.N_HIDDEN].reshape(context.shape[1], -1)
+    linear, biases, mixing = np.hsplit(settings, [n_features, n_features + core.N_HIDDEN])
+    inner = network[-n_features * core.N_HIDDEN :].reshape(n_features, -1)
+    hidden = np.maximum(inner.T @ features + biases[:, :, None], 0)
+    return (linear[:, None] @ features + mixing[:, None] @ hidden)[:, 0]
+
+
+def random_lesson(n_cells):
+    random = np.random.default_rng(n_cells)
+    shapes = (5, 3, n_cells), (5, n_cells), (5, 2), (2, 6 + 7 * core.N_HIDDEN)
+    arrays = [random.normal(0, 0.5, shape).astype(np.float32) for shape in shapes]
+    return *arrays, random.random((5, n_cells), np.float32)
+
+
+@pytest.mark.parametrize("n_cells", [1, 6, 16, 41])
+def test_pool_predicts_the_softmax_of_its_mean_scores(n_cells, instruction_set):
+    features, offsets, context, networks, _ = random_lesson(n_cells)
+    scores = np.mean([naive_scores(each, features, context) for each in networks], axis=0)
+    found = core.Cells(features, offsets, context).predict(networks, np.array([4, 0, 2]))
+    assert np.allclose(found, softmax(scores + offsets, axis=1)[[4, 0, 2]], rtol=1e-4)
+
+
+@pytest.mark.parametrize("n_cells", [6, 41])
+def test_pool_trains_like_adam_on_finite_differences(n_cells):
+    features, offsets, context, (start, _), allowed = random_lesson(n_cells)
+    batches = np.array([[0, 0, 1, 3], [1, 2, 4, 4], [0, 2, 3, 4]])
+    rates, precisions = np.float32([0.02, 0.01, 0.03]), np.full(len(start), 0.3, np.float32)
+
+    def loss(network, rows):
+        probabilities = softmax(naive_scores(network, features, context) + offsets, axis=1)
+        prior = precisions @ (network - start) ** 2 / 2
+        return prior - np.log((probabilities * allowed).sum(axis=1))[rows].mean()
+
+    expected, means, squares = start.astype(float), 0, 0
+    for rows, rate in zip(batches, rates, strict=True):
+        nudges = 1e-6 * np.eye(len(start))
+        slopes = (
+            np.array([loss(expected + n, rows) - loss(expected - n, rows) for n in nudges]) / 2e-6
+        )
+        means, squares = 0.9 * means + 0.1 * slopes, 0.99 * squares + 0.01 * slopes**2
+        expected -= rate * means / (np.sqrt(squares) + 1e-6)
+
+    trained = []
+    for name in core.instruction_sets():
+        core.use_instruction_set(name)
+        trained.append(start.copy())
+        core.Cells(features, offsets, context).train(
+            trained[-1], allowed, batches, rates, precisions
+        )
+    assert np.allclose(trained[0], expected, atol=2e-4)
+    assert (np.array(trained) == trained[0]).all()
+
+
+def test_calibration_mixes_beta_distribution_functions():
     random = np.random.default_rng(0)
-    network = [random.normal(0, 0.3, shape) for shape in ((2, 3), (4, 3), (2, 4), (2, 4))]
-    features, offsets, context = (random.normal(size=s) for s in ((5, 3, 6), (5, 6), (5, 2)))
-    allowed = random.random((5, 6))
+    masses, mixtures = random.dirichlet(np.full(30, 0.2), 9), random.dirichlet(np.ones(6), 2)
+    spreads = np.linspace(0, 1, 9)
+    blended = np.column_stack([1 - spreads, spreads]) @ mixtures
+    functions = betainc(SHAPES, SHAPES, np.minimum(masses.cumsum(axis=1), 1)[:, :, None])
+    found = Calibration(np.array([0.0, 1.0]), mixtures).apply(spreads, masses)
+    assert np.allclose(found.cumsum(axis=1), (functions @ blended[:, :, None])[..., 0], atol=1e-5)
 
-    def loss():
-        probabilities = pool._softmax(pool._score(network, features, context)[0] + offsets)
-        return -np.log((probabilities * allowed).sum(axis=1)).mean()
 
-    slopes, before = pool.gradients(network, features, offsets, context, allowed), loss()
-    for layer, slope in zip(network, slopes, strict=True):
-        for place in np.ndindex(layer.shape):
-            layer[place] += 1e-6
-            assert (loss() - before) / 1e-6 == pytest.approx(slope[place], abs=1e-5)
-            layer[place] -= 1e-6
+@pytest.mark.parametrize("seed", range(20))
+def test_surface_counts_match_naive_ones(seed):
+    random = np.random.default_rng(seed)
+    pieces = [
+        *" . .!?,;:()-–—'‘’\"“”«»\n\xa0",
+        "et",
+        "carta",
+        "λόγος",
+        "testimonium",
+        "12",
+        " " * 2,
+    ]
+    text = "".join(random.choice(pieces, random.integers(1500)))
+    words, marks = WORDS.tokens(text), (*",;:?!(", "-–—", "'‘’", '"“”«»')
+    lengths = np.array([len(word) for word in words])
+    assert core.count_surface(WORDS.cutter, ["", text])[1].tolist() == [
+        len(words),
+        len(re.findall(r"[.!?]\W*(?:\s|$)", text)),
+        *(lengths.sum(), (lengths >= 7).sum(), (lengths >= 10).sum()),
+        len(set(words[: core.OPENING_WORDS])),
+        *(sum(map(text.count, each)) for each in marks),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_searching_near_stems_finds_every_clause(seed):
+    random = np.random.default_rng(seed)
+    pieces = [
+        "anno",
+        "ANNI domini",
+        "annus ab",
+        "annuatim",
+        "Iohanni",
+        "annotatio",
+        "indictione",
+        "vindicta",
+        "incarnacionis",
+        "milleſimo",
+        "Milesima",
+        "ducentesimo",
+        "in the",
+        "twenty-third",
+        "year",
+        "year of grace",
+        "l'an",
+        "L’AN",
+        "en lan",
+        "en\nlan",
+        "en\xa0lan",
+        "im Jahre",
+        "nach Cristes geburte",
+        "nach gotes Geburt",
+        "λόγος",
+        "città",
+        "...",
+        "\n",
+    ]
+    pieces += ["et", "testibus", "presentibus"] * 30
+    texts = [" ".join(random.choice(pieces, random.integers(60))) for _ in range(400)]
+    naive = [clauses.as_pattern("auto").sub(lambda m: " " * len(m[0]), text) for text in texts]
+    assert without_clauses(texts, "auto") == naive != texts
 
 
 def test_quantiles_invert_the_distribution_function():

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 
-from kalends._native.smoothing import select_nearest, sweep_means
+from kalends._native.core import instruction_sets, select_nearest, sweep_means, use_instruction_set
 
 
 @pytest.mark.parametrize("width", [1, 7, 8, 9, 256, 257, 700])
@@ -19,7 +19,9 @@ def test_sweep(width, with_offsets, with_codes):
     offsets = -900 * rng.random((5, width)) if with_offsets else None
     rates = 2 ** (np.arange(-12, 50) / 3)
     means = sweep_means(labels, 3, ids, penalties, offsets, rates, 3)
-    assert_array_equal(means, sweep_means(labels, 3, ids, penalties, offsets, rates, 3, True))
+    for name in instruction_sets():
+        use_instruction_set(name)
+        assert_array_equal(means, sweep_means(labels, 3, ids, penalties, offsets, rates, 3))
     logs = (offsets[:4, None] if with_offsets else 0) - rates[:, None] * penalties[:4, None]
     points = np.eye(3)[labels] if with_codes else labels
     assert_allclose(means[:4], softmax(logs, axis=-1) @ points[ids[:4]], atol=1e-9)
@@ -39,13 +41,13 @@ def test_selection_breaks_ties_by_id_and_skips_groups(count):
 
 def test_indices_out_of_bounds_are_refused():
     ids, ones = np.array([[0, 2]]), np.ones((1, 2))
-    with pytest.raises(ValueError, match="ids"):
+    with pytest.raises(ValueError, match="do not agree"):
         sweep_means(np.ones((2, 1)), 1, ids, ones, None, np.ones(1), 1)
-    with pytest.raises(ValueError, match="category codes"):
+    with pytest.raises(ValueError, match="do not agree"):
         sweep_means(np.array([0, 1, 2]), 2, ids, ones, None, np.ones(1), 1)
     with pytest.raises(ValueError, match="offsets"):
         sweep_means(np.ones((3, 1)), 1, ids, ones, np.ones((1, 1)), np.ones(1), 1)
-    with pytest.raises(ValueError, match="rows"):
+    with pytest.raises(ValueError, match="do not agree"):
         select_nearest(ones, np.array([1]), 1, None, None)
     with pytest.raises(ValueError, match="one group"):
         select_nearest(ones, np.array([0]), 1, np.array([0]), np.array([0]))

@@ -4,20 +4,17 @@ A label is a row of `targets`: a distribution over cells, which are runs of year
 Every source of evidence is a weighted sum of those rows.
 """
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
 from .._arrays import Array
 from .._model_file import Storable
-from .._native import dating
 from .._parallel import map_ranges, run_ranges
-from .._search.index import NeighborIndex
 from .clusters import cluster
+from .comparer import Comparer
 from .evidence import Evidence, Rehearsal, rehearsal_weights
 from .lists import SparseRows
-from .neighbors import N_NEIGHBORS, Neighbors
+from .neighbors import Neighbors
 from .ridge import Ridge
 from .style import Style
 from .wording import LETTERS, SPELLING, Encoded, Wording
@@ -26,7 +23,6 @@ from .wording import LETTERS, SPELLING, Encoded, Wording
 # A second ridge, on each text's own neighbours, brings in the rest.
 MAX_CORE = 6000
 CORE_STRENGTH, LOCAL_STRENGTH = 0.03, 0.4
-N_CANDIDATES = 256
 SIMILARITY_POWER = 4
 ROWS_AT_ONCE = 256
 # A word's pull is its documents' mean, taken with this many that pull neither way.
@@ -51,38 +47,25 @@ class Archive(Storable):
     ) -> list[Rehearsal]:
         """Returns rehearsals that hold out a document's copies, its group, and itself alone."""
         letters = SPELLING if styled else LETTERS
-        self.wording, self.documents = Wording.learn(texts, letters, n_jobs, progress)
-        self.targets = SparseRows.of(targets, valued=True)
+        wording, documents = Wording.learn(texts, letters, n_jobs, progress)
+        self.targets = SparseRows.of(targets)
         self.vagueness = vagueness.astype(np.float32)  # added to each document's ridge strength
         self.totals = targets.sum(axis=0, dtype=float)
         self.core = np.sort(np.random.default_rng(0).permutation(len(texts))[:MAX_CORE])
-        shingles = self.documents.shingles.matrix[self.core]
-        self.holders = SparseRows.of(shingles.T.tocsr(), ascending=True)
+        self.comparer = Comparer.build(wording, documents, self.core, method, n_jobs)
         self._set_evidence_limits()
-        self.index = None
-        if len(texts) > MAX_CORE or method == "lsh":
-            self.index = NeighborIndex(
-                "cosine",
-                method=method,
-                idf=True,
-                n_neighbors=N_CANDIDATES,
-                n_jobs=1,
-                progress=False,
-            ).fit(self._word_shingles(self.documents, np.arange(len(texts))))
 
-        gram = self._gram(n_jobs)
-        nearest = self._nearest_outside(np.arange(len(texts)), gram, n_jobs)
-        self.copies = nearest.copies(self.core, len(texts))
         if groups is None:
             groups = self._stand_in_groups()
+        gram, nearest, strange = self._compare_core(groups, n_jobs, progress)
+        self.copies = nearest.copies(self.core, len(texts))
         familiar = nearest.outside(self.copies, self.copies[self.core])
-        strange = self._nearest_outside(groups, gram, n_jobs)
 
         core_targets = targets[self.core].toarray()
         ridges = [Ridge.of_gram(gram, CORE_STRENGTH + self.vagueness[self.core], core_targets)]
         self.dual, self.style = ridges[0].dual, None
         if styled:
-            self.style, more = Style.learn([texts[row] for row in self.core], core_targets)
+            self.style, more = Style.learn(wording, [texts[row] for row in self.core], core_targets)
             ridges += more
         weights = rehearsal_weights(self.copies, groups, self.core)
         everyone = np.arange(len(self.core))
@@ -93,18 +76,26 @@ class Archive(Storable):
         ]
         return [self._rehearse(ridges, *plan, n_jobs, progress) for plan in plans]
 
+    @property
+    def documents(self) -> Encoded:
+        return self.comparer.documents
+
+    @property
+    def wording(self) -> Wording:
+        return self.comparer.wording
+
     def consult(self, texts: list[str], own_rows: Array | None = None) -> Evidence:
         """`own_rows` says where the texts stand in the archive, if they do, outside the core."""
         queries, rows = self.wording.encode(texts), np.arange(len(texts))
-        similarities = self._core_similarities(queries, rows, np.full(len(rows), len(self.core)))
-        ridges = [similarities @ self.dual, *(self.style.predict(texts) if self.style else [])]
-        neighbors, n_known = self._nearest(queries, rows, similarities), queries.n_known
+        similarities = self.comparer.similarities(queries, rows)
+        ridges = [similarities[:, : len(self.core)] @ self.dual]
+        ridges += self.style.predict(self.wording, texts) if self.style else []
+        neighbors, n_known = self.comparer.nearest(queries, rows, similarities), queries.n_known
         if own_rows is not None:
             neighbors = neighbors.outside(self.copies, self.copies[own_rows])
             n_known = self.documents.n_known[own_rows]
-        counts = np.tile(self.totals, (len(texts), 1))
-        local = self._local_ridge(neighbors)
-        return self._evidence(ridges + local, neighbors, counts, queries.n_words, n_known)
+        ridges += self._local_ridge(neighbors)
+        return self._evidence(ridges, neighbors, self.totals[None], queries.n_words, n_known)
 
     def word_pulls(self, text: str, direction: Array) -> Array:
         """For each word, the mean `direction` of the documents that have it, or its pairs."""
@@ -114,16 +105,16 @@ class Archive(Storable):
         )
         known = columns >= 0
         pulls = np.zeros(len(columns))
-        holders = self.holders.matrix[columns[known]]
-        pulls[known] = holders @ direction / (np.diff(holders.indptr) + DOUBT) / repeats[known]
+        sums, n_holders = self.comparer.native.sum_over_holders(columns[known], direction)
+        pulls[known] = sums / (n_holders + DOUBT) / repeats[known]
         along, paired = np.split(pulls[places], [len(words)])
         along[:-1] += paired / 2
         along[1:] += paired / 2
         return along
 
     def direction(self, cell_values: Array) -> Array:
-        """How far each core document's label lies from the mean, on the scale `cell_values`."""
-        values = (self.targets.matrix @ cell_values)[self.core]
+        """How far each compared document's label lies from the mean, in `cell_values`."""
+        values = (self.targets.matrix @ cell_values)[self.comparer.compared]
         return values - values.mean()
 
     def _set_evidence_limits(self) -> None:
@@ -131,77 +122,36 @@ class Archive(Storable):
         self.least_known = float(np.clip(np.quantile(n_known, POOREST) / 2, 1, ENOUGH_WORDS))
         self.least_share = float(np.quantile(n_known / n_words, POOREST) * 2 / 3)
 
-    def _core_similarities(self, queries: Encoded, rows: Array, stops: Array) -> Array:
-        shared = dating.shared_with_all(
-            queries.shingles.native, rows, self.holders.native, self.wording.weights, stops
-        )
-        shared *= queries.scales[rows, None]
-        shared *= self.documents.scales[self.core]
-        return shared
+    def _compare_core(
+        self, groups: Array, n_jobs: int | None, progress: bool
+    ) -> tuple[Array, Neighbors, Neighbors]:
+        """Its similarities; each one's neighbours; and its neighbours in other groups."""
+        gram, selves = np.empty((len(self.core),) * 2, np.float32), np.arange(len(groups))
 
-    def _gram(self, n_jobs: int | None) -> Array:
-        gram = np.empty((len(self.core),) * 2, np.float32)
+        def compare(start: int, stop: int) -> list[Neighbors]:
+            asked = self.documents, self.core[start:stop]
+            similarities = self.comparer.similarities(*asked)
+            gram[start:stop] = similarities[:, : len(gram)]
+            return [self.comparer.nearest(*asked, similarities, each) for each in (selves, groups)]
 
-        def fill(start: int, stop: int) -> None:
-            stops = np.full(stop - start, stop)
-            block = self._core_similarities(self.documents, self.core[start:stop], stops)
-            gram[start:stop, :stop] = block[:, :stop]
-            gram[:start, start:stop] = block[:, :start].T
-
-        run_ranges(fill, len(gram), ROWS_AT_ONCE // 2, n_jobs)
-        return gram
-
-    def _word_shingles(self, encoded: Encoded, rows: Array) -> Any:
-        return encoded.shingles.leading(rows, int(self.wording.starts[2]))
-
-    def _nearest(
-        self, queries: Encoded, rows: Array, to_core: Array, folds: Array | None = None
-    ) -> Neighbors:
-        """With `folds`, the queries are the archive's own and skip their folds."""
-        if self.index is None:
-            eligible = True if folds is None else folds != folds[rows, None]
-            return Neighbors.best_of(to_core * eligible, self.core)
-        wanted, skips = len(self.documents), {}
-        if folds is not None:
-            wanted -= np.bincount(folds).max()
-            skips = {"groups": folds, "query_groups": folds[rows]}
-        words = self._word_shingles(queries, rows)
-        candidates = self.index.kneighbors(words, int(min(wanted, N_CANDIDATES)), **skips)[1]
-        candidates = np.ascontiguousarray(candidates, np.int64)
-        shared = dating.shared_with_chosen(
-            queries.shingles.native,
-            rows,
-            self.documents.shingles.native,
-            self.wording.weights,
-            candidates,
-        )
-        scales = queries.scales[rows, None] * self.documents.scales[candidates]
-        return Neighbors.best_of(shared * scales, candidates)
-
-    def _nearest_outside(self, folds: Array, gram: Array, n_jobs: int | None) -> Neighbors:
-        def search(start: int, stop: int) -> Neighbors:
-            return self._nearest(self.documents, self.core[start:stop], gram[start:stop], folds)
-
-        return Neighbors.join(list(map_ranges(search, len(gram), ROWS_AT_ONCE, n_jobs)))
+        title = "Comparing" if progress else None
+        parts = zip(*map_ranges(compare, len(gram), ROWS_AT_ONCE, n_jobs, title), strict=True)
+        nearest, strange = map(Neighbors.join, parts)
+        return gram, nearest, strange
 
     def _local_ridge(
         self, neighbors: Neighbors, n_jobs: int | None = 1, title: str | None = None
     ) -> list[Array]:
         if len(self.core) == len(self.documents):
             return []
-        weights = np.empty_like(neighbors.similarities)
+        weights, strengths = np.empty_like(neighbors.similarities), LOCAL_STRENGTH + self.vagueness
 
         def solve(start: int, stop: int) -> None:
-            rows, similarities = neighbors.rows[start:stop], neighbors.similarities[start:stop]
-            scales = self.documents.scales[rows] * (similarities > 0)
-            grams = dating.shared_among(self.documents.shingles.native, self.wording.weights, rows)
-            grams *= scales[:, :, None] * scales[:, None, :]
-            diagonal = np.arange(N_NEIGHBORS)
-            grams[:, diagonal, diagonal] += LOCAL_STRENGTH + self.vagueness[rows]
-            weights[start:stop] = np.linalg.solve(grams, similarities[..., None])[..., 0]
+            found = neighbors.rows[start:stop], neighbors.similarities[start:stop]
+            weights[start:stop] = self.comparer.native.ridge_weights(*found, strengths)
 
         run_ranges(solve, len(weights), ROWS_AT_ONCE, n_jobs, title)
-        return [neighbors.spread(weights, self.targets.matrix)]
+        return [neighbors.spread(weights, self.targets)]
 
     def _stand_in_groups(self) -> Array:
         n_words = int(self.wording.starts[1])
@@ -221,7 +171,7 @@ class Archive(Storable):
     ) -> Rehearsal:
         """`places` chooses among the core, which `neighbors` and `weights` run over."""
         rows, neighbors = self.core[places], neighbors[places]
-        curves = [ridge.held_out(folds[self.core])[places] for ridge in ridges]
+        curves = [ridge.held_out(folds[self.core], places) for ridge in ridges]
         curves += self._local_ridge(neighbors, n_jobs, "Cross-validating" if progress else None)
         # Even the prior leaves the fold out: beside the full one, it would give the label away.
         members = sparse.csr_array((np.ones(len(folds)), (folds, np.arange(len(folds)))))
@@ -243,7 +193,7 @@ class Archive(Storable):
         counts = counts + (counts.sum(axis=1, keepdims=True) < 0.5)  # nothing is left: all alike
         return Evidence(
             ridges,
-            neighbors.spread(weights, self.targets.matrix),
+            neighbors.spread(weights, self.targets),
             (counts / counts.sum(axis=1, keepdims=True)).astype(np.float32),
             neighbors,
             n_words,
@@ -254,7 +204,7 @@ class Archive(Storable):
         n_documents, n_cells = len(self.documents), self.targets.width
         if not len(self.targets) == len(self.copies) == n_documents:
             raise ValueError("its documents and labels differ in number")
-        if self.dual.shape != (len(self.core), n_cells) or self.holders.width != len(self.core):
+        if self.dual.shape != (len(self.core), n_cells):
             raise ValueError("its ridge does not match its documents")
-        if self.core.min() < 0 or self.core.max() >= n_documents:
+        if not np.array_equal(self.core, self.comparer.compared[: len(self.core)]):
             raise ValueError("its core names documents that it lacks")

@@ -195,7 +195,7 @@ def _describe(evidence: Evidence, ranks: Array | None, totals: Array) -> Cells:
     excesses = [each - each.sum(axis=1, keepdims=True) * evidence.prior for each in evidence.ridges]
     # The class that a held-out group left smaller must not stand out, so every text gets the
     # whole corpus's prior, and its vote is rescaled to match.
-    prior = np.broadcast_to((totals / totals.sum()).astype(np.float32), evidence.prior.shape)
+    prior = np.broadcast_to((totals / totals.sum()).astype(np.float32), evidence.vote.shape)
     vote = evidence.vote * prior / np.maximum(evidence.prior, 1e-9)
     vote /= np.maximum(vote.sum(axis=1, keepdims=True), 1e-9)
     features = [4 * excess for excess in excesses]
@@ -205,7 +205,8 @@ def _describe(evidence: Evidence, ranks: Array | None, totals: Array) -> Cells:
     if ranks is not None:
         features += [6 * (excess @ ranks)[:, None] * ranks for excess in excesses]
         features += [np.broadcast_to(3 * ranks**power, prior.shape) for power in (1, 2)]
-    return Cells(np.stack(features, axis=1), np.log(prior), evidence.familiarity)
+    stacked = np.ascontiguousarray(np.array(features, np.float32).swapaxes(0, 1))
+    return Cells(stacked, np.log(prior, order="C"), evidence.familiarity)
 
 
 def _rule(evidence: Evidence, ranks: Array | None) -> Array:

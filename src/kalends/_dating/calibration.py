@@ -14,6 +14,7 @@ from scipy.special import betainc
 
 from .._arrays import Array
 from .._model_file import Storable
+from .._native import core
 
 SHAPES = np.array([0.5, 0.75, 1, 1.5, 2.5, 5])
 # The central intervals whose coverage is matched.
@@ -24,10 +25,8 @@ N_ROUNDS = 3
 # No tail is ever thinned to much less than this share of itself.
 LEAST_UNCHANGED = 0.05
 _NUDGE = np.array([-1e-12, 1e-12])  # gives an exact year's range a width
-# Even in angle, so the table is finest at the ends, where the functions are steepest.
-_ANGLES = np.linspace(0, np.pi / 2, 1025)
-_SHARES = np.sin(_ANGLES) ** 2
-_TABLE = betainc(SHAPES[:, None], SHAPES[:, None], _SHARES)
+# At the shares that core.warp reads.
+_TABLE = betainc(SHAPES, SHAPES, np.linspace(0, 1, 513)[:, None] ** 2 / 2)
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,4 @@ class Calibration(Storable):
         return found
 
     def apply(self, spreads: Array, masses: Array) -> Array:
-        totals, share = masses.cumsum(axis=1), np.interp(spreads, self.spreads, [0, 1])[:, None]
-        narrow, wide = (np.interp(totals, _SHARES, table) for table in self.mixtures @ _TABLE)
-        masses = np.maximum(np.diff((1 - share) * narrow + share * wide, prepend=0), 0)
-        return masses / masses.sum(axis=1, keepdims=True)
+        return core.warp(masses, _TABLE @ self.mixtures.T, np.interp(spreads, self.spreads, [0, 1]))

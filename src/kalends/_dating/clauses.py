@@ -2,6 +2,8 @@
 
 import re
 
+from .._native import core
+
 # A regnal year or an indiction, with the ruler's titles, seldom runs longer.
 CLAUSE_WORDS = 10
 
@@ -16,6 +18,12 @@ _CLAUSE = re.compile(
     rf"\b(?=[adeilmnoqsty])(?:{_OPENING})\b(?:\W{{1,8}}\w+){{0,{CLAUSE_WORDS}}}",
     re.IGNORECASE | re.VERBOSE,
 )
+# Every opening has one of these, within REACH characters of both its ends. Searching only around
+# them is ten times as quick. A long s takes two bytes, and a curly apostrophe three.
+_LISTED = "anno|anni|annu|indi|ncar|esim|ſim|year|l'an|’a| lan|\tlan|\nlan|\rlan|\xa0la|jahr|gebu"
+_STEMS = core.Stems(_LISTED.encode().split(b"|"))
+REACH = 48
+TEXTS_AT_ONCE = 256
 
 
 def as_pattern(dating_clause: str | None) -> re.Pattern[str] | None:
@@ -38,4 +46,24 @@ def without_clauses(texts: list[str], dating_clause: str | None) -> list[str]:
     pattern = as_pattern(dating_clause)
     if pattern is None:
         return texts
-    return [pattern.sub(lambda clause: " " * len(clause[0]), text) for text in texts]
+    if pattern is not _CLAUSE:
+        return [pattern.sub(lambda clause: " " * len(clause[0]), text) for text in texts]
+    read = list(texts)
+    for first in range(0, len(texts), TEXTS_AT_ONCE):
+        for number, places in _STEMS.find(texts[first : first + TEXTS_AT_ONCE]):
+            read[first + number] = _blank_around(texts[first + number], places)
+    return read
+
+
+def _blank_around(text: str, places: list[int]) -> str:
+    pieces: list[str] = []
+    kept = searched = 0
+    for place in places:
+        searched = max(searched, place - REACH)
+        while searched <= place and (near := _CLAUSE.search(text, searched, place + REACH)):
+            searched = near.start() + 1
+            # The window may have cut the clause short, or made a word seem to end.
+            if clause := _CLAUSE.match(text, near.start()):
+                pieces += text[kept : clause.start()], " " * len(clause[0])
+                kept = searched = clause.end()
+    return "".join([*pieces, text[kept:]])

@@ -234,21 +234,23 @@ class Dater(RegressorMixin, PooledEstimator):
         rows = np.flatnonzero(counted) if counted.any() else np.arange(n_core)
         # Intervals are judged by whether they hold the year as a number, so no half years here.
         locate = partial(timeline.below, points=known[rows])
-        spreads = timeline.spread(masses[rows])
-        self._calibration = Calibration.learn(spreads, masses[rows], locate, counted[rows])
-        masses = self._calibrate(masses, lacking)
-        self.cv_, as_strangers = (
-            self._validate(masses[part], weights[part], precise[part])
-            for part in (familiar, strange)
+        judged = masses[rows]
+        self._calibration = Calibration.learn(
+            timeline.spread(judged), judged, locate, counted[rows]
         )
-        self.group_cv_ = as_strangers if grouped else None
-        self._held_out = masses[:n_core].astype(np.float32)
+        held_out = self._calibrate(masses[familiar], lacking[familiar])
+        self.cv_ = self._validate(held_out, weights[familiar], precise[familiar])
+        self._held_out, self.group_cv_ = held_out.astype(np.float32), None
+        if grouped:
+            held_out = self._calibrate(masses[strange], lacking[strange])
+            self.group_cv_ = self._validate(held_out, weights[strange], precise[strange])
 
     def _calibrate(self, masses: Array, lacking: Array) -> Array:
         calibrated = self._calibration.apply(self._timeline.spread(masses), masses)
-        masses = np.where(lacking[:, None], masses, calibrated)
-        widths = self._timeline.widths
-        return (1 - FLOOR) * masses + FLOOR * widths / widths.sum()
+        calibrated[lacking] = masses[lacking]
+        calibrated *= 1 - FLOOR
+        calibrated += FLOOR * self._timeline.even.astype(float)
+        return calibrated
 
     def _interval(self, masses: Array, level: float, limits: Array | None = None) -> Array:
         """Rows of lower ends, medians and upper ends."""

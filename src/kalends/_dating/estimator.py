@@ -3,18 +3,18 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from .._arrays import Array
 from .._checks import NoEvidenceWarning, as_texts, check_choice, check_count
 from .._labels import as_groups
-from .._parallel import map_ranges, thread_count
+from .._parallel import map_ordered, map_ranges, thread_count
 from .._text.estimator import TextEstimator
 from .archive import ROWS_AT_ONCE, Archive
 from .evidence import Evidence, Rehearsal
@@ -24,6 +24,9 @@ from .pool import Cells, Lesson, Pool
 from .results import Explanation, Parallel
 
 N_PARALLELS = 10
+
+# Finding the loaded libraries takes as long as fitting a tiny corpus.
+_linear_algebra = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -137,7 +140,8 @@ class PooledEstimator(TextEstimator):
     ) -> tuple[Archive, list[Rehearsal]]:
         archive = Archive()
         options: Any = {"method": self.method, "n_jobs": self.n_jobs, "progress": self.progress}
-        with threadpool_limits(None if self.n_jobs is None else thread_count(self.n_jobs)):
+        n_threads = None if self.n_jobs is None else thread_count(self.n_jobs)
+        with _linear_algebra().limit(limits=n_threads):
             return archive, archive.learn(
                 texts, targets, vagueness, groups, styled=styled, **options
             )
@@ -154,10 +158,10 @@ class PooledEstimator(TextEstimator):
 
         `allow` gives the cells that some documents' labels allow.
         """
-        parts = [describe(rehearsal.evidence) for rehearsal in rehearsals]
+        cells = self._describe_all([rehearsal.evidence for rehearsal in rehearsals], describe)
         rows = _joined(rehearsals, "rows")
         lesson = Lesson(
-            Cells(*(_joined(parts, name) for name in Cells.__dataclass_fields__)),
+            cells,
             allow(rows),
             np.concatenate([each.weights * self._teaches(each, allow) for each in rehearsals]),
             archive.copies[rows],
@@ -167,6 +171,20 @@ class PooledEstimator(TextEstimator):
         held_out[lacking] = np.exp(lesson.cells.offsets[lacking])
         ends = np.cumsum([len(rehearsal.rows) for rehearsal in rehearsals[:-1]])
         return pool, np.split(held_out / held_out.sum(axis=1, keepdims=True), ends)
+
+    def _describe_all(self, parts: list[Evidence], describe: Callable[[Evidence], Cells]) -> Cells:
+        """A few rows at a time, since the features are the largest thing that a fit holds."""
+        pieces = [
+            part[start : start + ROWS_AT_ONCE]
+            for part in parts
+            for start in range(0, len(part), ROWS_AT_ONCE)
+        ]
+        cells, start = None, 0
+        for piece in map_ordered(describe, pieces, self.n_jobs):
+            cells = cells or piece.with_room_for(sum(map(len, parts)))
+            start = cells.fill(start, piece)
+        assert cells is not None
+        return cells
 
     def _teaches(self, rehearsal: Rehearsal, allow: Callable[[Array], Array]) -> Array:
         """How much the pool should learn from each held-out document."""

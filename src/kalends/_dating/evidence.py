@@ -1,6 +1,7 @@
 """What the labelled documents say about texts, and about each other when held out."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +17,18 @@ STRANGER_WEIGHT, COPIED_SHARE = 0.5, 0.1
 class Evidence:
     ridges: list[Array]  # curves whose weights may be negative and need not sum to one
     vote: Array  # the neighbours' curve, by powers of their similarities
-    prior: Array
+    prior: Array  # a row for each text, or one for all
     neighbors: Neighbors
     n_words: Array
     lacking: Array
+
+    def __len__(self) -> int:
+        return len(self.vote)
+
+    def __getitem__(self, texts: slice) -> "Evidence":
+        """Needs a prior for each text."""
+        others: Any = self.vote, self.prior, self.neighbors, self.n_words, self.lacking
+        return Evidence([each[texts] for each in self.ridges], *(each[texts] for each in others))
 
     @property
     def familiarity(self) -> Array:

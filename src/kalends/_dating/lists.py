@@ -8,29 +8,28 @@ import numpy as np
 from scipy import sparse
 
 from .._arrays import Array
-from .._model_file import Storable
-from .._native import dating
+from .._model_file import Fields
+from .._native import core
 
 
 @dataclass(frozen=True)
-class SparseRows(Storable):
+class SparseRows(Fields):
     offsets: Array
     items: Array
     width: int
     values: Array | None = None  # None: all ones
-    ascending: bool = False
 
     @classmethod
-    def of(cls, matrix: Any, valued: bool = False, ascending: bool = False) -> Self:
+    def of(cls, matrix: Any) -> Self:
         offsets, items = matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32)
-        return cls(offsets, items, matrix.shape[1], matrix.data if valued else None, ascending)
+        return cls(offsets, items, matrix.shape[1], matrix.data)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     @cached_property
-    def native(self) -> dating.Lists:
-        return dating.Lists(self.offsets, self.items, self.width, self.ascending)
+    def native(self) -> core.BoundedRows:
+        return core.BoundedRows(self.offsets, self.items, None, self.width)
 
     @cached_property
     def matrix(self) -> sparse.csr_array:
@@ -43,9 +42,6 @@ class SparseRows(Storable):
         """The first columns of some rows, without ever copying all the other columns."""
         pieces = np.array_split(rows, 1 + len(rows) // 4096)
         return sparse.vstack([self.matrix[piece][:, :n_columns] for piece in pieces], format="csr")
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def _check_loaded(self) -> None:
         if not self.native or not (self.values is None or self.values.shape == self.items.shape):

@@ -1,5 +1,6 @@
 """Each text's most similar labelled documents, and which of those are copies."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from .._arrays import Array
+from .._native import core
+from .lists import SparseRows
 
-N_NEIGHBORS = 64
+N_NEIGHBORS = core.N_NEIGHBORS
 # A copy has closed this share of the gap between the background similarity and identity.
 # The background is that of the tenth neighbour, so a formula that many share makes no copies.
 COPY_SHARE, BACKGROUND_RANK = 0.4, 10
@@ -23,33 +26,27 @@ class Neighbors:
     similarities: Array
 
     @classmethod
-    def best_of(cls, similarities: Array, rows: Array) -> "Neighbors":
-        rows = np.broadcast_to(rows, similarities.shape)
-        if (spare := similarities.shape[1] - N_NEIGHBORS) > 0:
-            best = np.argpartition(similarities, spare, axis=1)[:, spare:]
-            rows, similarities = (np.take_along_axis(a, best, 1) for a in (rows, similarities))
-        else:
-            rows, similarities = (np.pad(a, ((0, 0), (0, -spare))) for a in (rows, similarities))
-        order = np.lexsort((rows, -similarities))
-        rows, similarities = (np.take_along_axis(a, order, 1) for a in (rows, similarities))
-        return cls(rows, np.minimum(similarities, 1))
+    def best_of(
+        cls, similarities: Array, rows: Array, folds: Array | None = None, own: Array | None = None
+    ) -> "Neighbors":
+        """Among each text's `rows`, or one row for all. With `folds`, a text skips its `own`."""
+        theirs = None if folds is None else folds[rows]
+        return cls(*core.choose_neighbors(similarities, rows, theirs, own))
 
     @classmethod
-    def join(cls, parts: list["Neighbors"]) -> "Neighbors":
+    def join(cls, parts: Sequence["Neighbors"]) -> "Neighbors":
         return cls(np.vstack([p.rows for p in parts]), np.vstack([p.similarities for p in parts]))
 
-    def __getitem__(self, places: Array) -> "Neighbors":
+    def __getitem__(self, places: Array | slice) -> "Neighbors":
         return Neighbors(self.rows[places], self.similarities[places])
 
     def outside(self, folds: Array, own: Array) -> "Neighbors":
         """Without the documents in each row's own fold."""
-        return self.best_of(self.similarities * (folds[self.rows] != own[:, None]), self.rows)
+        return self.best_of(self.similarities, self.rows, folds, own)
 
-    def spread(self, weights: Array, targets: sparse.csr_array) -> Array:
+    def spread(self, weights: Array, targets: SparseRows) -> Array:
         """Each row's weighted sum of its neighbours' targets."""
-        offsets = np.arange(len(weights) + 1, dtype=np.int32) * N_NEIGHBORS
-        entries = weights.ravel(), self.rows.ravel().astype(np.int32), offsets
-        return (sparse.csr_array(entries, (len(weights), targets.shape[0])) @ targets).toarray()
+        return core.spread_targets(self.rows, weights, targets.native, targets.values)
 
     def copies(self, own_rows: Array, n_documents: int) -> Array:
         """A number for each document, which its duplicates and near-copies share."""

@@ -12,16 +12,15 @@ import numpy as np
 
 from .._arrays import Array
 from .._model_file import Storable
+from .._native import core
 from .._parallel import map_ordered
 
-N_HIDDEN = 12
-BATCH, MOST_STEPS, LEAST_STEPS = 48, 650, 150
+BATCH, MOST_STEPS, LEAST_STEPS = 48, 650, 40
 LEARNING_RATE = 0.02
 # The precision of the Gaussian prior on the log-linear rule, and on everything else.
 RULE_PRECISION, NETWORK_PRECISION = 1.0, 10.0
 # Holding one of a very few documents out distorts the rest too much to learn from.
 FEW_DOCUMENTS, MANY_DOCUMENTS = 10, 2000
-TINY = 1e-30
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,15 @@ class Cells:
     features: Array  # (texts, features, cells)
     offsets: Array  # (texts, cells): the logarithm of the prior
     context: Array  # (texts, measures)
+
+    def with_room_for(self, n_texts: int) -> "Cells":
+        return Cells(*(np.empty((n_texts, *a.shape[1:]), a.dtype) for a in vars(self).values()))
+
+    def fill(self, start: int, piece: "Cells") -> int:
+        """Returns where the piece ends."""
+        for name, array in vars(piece).items():
+            getattr(self, name)[start : start + len(array)] = array
+        return start + len(piece.context)
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,7 @@ class Lesson:
 class Pool(Storable):
     """Networks that each learned without a part of the documents. Their scores are averaged."""
 
-    networks: list[list[Array]]
+    networks: Array  # one to a row, laid out as csrc/dating/pool.h says
     # Rows: the mean, deviation, least and most of each measure of context.
     context_summary: Array
 
@@ -56,92 +64,49 @@ class Pool(Storable):
         summary = np.array(
             [context.mean(axis=0), context.std(axis=0) + 0.05, context.min(0), context.max(0)]
         )
-        context = _standardize(context, summary)
+        cells = _native(lesson.cells, summary)
         numbers, documents = np.unique(lesson.documents, return_inverse=True)
         n_parts = 2 if len(numbers) > MANY_DOCUMENTS else 4
         parts = np.random.default_rng(0).permutation(len(numbers))[documents] % n_parts
         held_out = np.empty(lesson.allowed.shape)
 
-        def learn_without(part: int) -> list[Array]:
-            network = _train(lesson, context, lesson.weights * (parts != part), rule, part)
+        def learn_without(part: int) -> Array:
+            network = _train(cells, lesson, lesson.weights * (parts != part), rule, part)
             unseen = np.flatnonzero(parts == part)
-            for rows in np.array_split(unseen, 1 + len(unseen) // 128):
-                scores = _score(network, lesson.cells.features[rows], context[rows])[0]
-                held_out[rows] = _softmax(scores + lesson.cells.offsets[rows])
+            held_out[unseen] = cells.predict(network[None], unseen)
             return network
 
-        return cls(list(map_ordered(learn_without, range(n_parts), n_jobs)), summary), held_out
+        networks = np.array(list(map_ordered(learn_without, range(n_parts), n_jobs)))
+        return cls(networks, summary), held_out
 
     def predict(self, cells: Cells) -> Array:
-        context = _standardize(cells.context, self.context_summary)
-        scores = [_score(network, cells.features, context)[0] for network in self.networks]
-        return _softmax(np.mean(scores, axis=0, dtype=float) + cells.offsets)
+        texts = np.arange(len(cells.context))
+        return _native(cells, self.context_summary).predict(self.networks, texts)
 
 
-def _standardize(context: Array, summary: Array) -> Array:
+def _native(cells: Cells, summary: Array) -> core.Cells:
     mean, deviation, least, most = summary
-    scores = (np.clip(context, least, most) - mean) / (3 * deviation)
-    return np.column_stack([np.ones(len(context)), scores]).astype(np.float32)
+    context = np.ones((len(cells.context), 1 + len(mean)), np.float32)
+    context[:, 1:] = (cells.context.clip(least, most) - mean) / (3 * deviation)
+    return core.Cells(cells.features, cells.offsets, context)
 
 
-def _softmax(scores: Array) -> Array:
-    # The floor keeps clear of subnormal numbers, which are slow.
-    odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -40))
-    return odds / odds.sum(axis=1, keepdims=True)
-
-
-def _score(network: list[Array], features: Array, context: Array) -> tuple[Array, Array, Array]:
-    """The cells' scores; and, for the gradient, the hidden units and their weights."""
-    linear, inner, bias, outer = network
-    hidden = inner @ features
-    hidden += (context @ bias)[:, :, None]
-    np.maximum(hidden, 0, out=hidden)
-    mixing = context @ outer
-    scores = (context @ linear)[:, None] @ features + mixing[:, None] @ hidden
-    return scores[:, 0], hidden, mixing
-
-
-def gradients(
-    network: list[Array], features: Array, offsets: Array, context: Array, allowed: Array
-) -> list[Array]:
-    """Of the mean of -log P(the cell is one that the label allows)."""
-    scores, hidden, mixing = _score(network, features, context)
-    predicted = _softmax(scores + offsets)
-    agreeing = predicted * allowed
-    slopes = (predicted - agreeing / (agreeing.sum(axis=1, keepdims=True) + TINY)) / len(scores)
-    active = (hidden > 0) * slopes[:, None]
-    return [
-        context.T @ (features @ slopes[:, :, None])[..., 0],
-        np.einsum("nhf,nh->hf", active @ features.transpose(0, 2, 1), mixing),
-        context.T @ (active.sum(axis=2) * mixing),
-        context.T @ (hidden @ slopes[:, :, None])[..., 0],
-    ]
-
-
-def _train(lesson: Lesson, context: Array, weights: Array, rule: Array, seed: int) -> list[Array]:
+def _train(cells: core.Cells, lesson: Lesson, weights: Array, rule: Array, seed: int) -> Array:
     """Adam on the posterior, with a learning rate that falls to zero."""
-    random, cells = np.random.default_rng(seed), lesson.cells
-    n_features, n_measures, total = len(rule), context.shape[1], weights.sum()
-    linear = np.zeros((n_measures, n_features))
-    linear[0] = rule
-    inner = random.normal(0, n_features**-0.5, (N_HIDDEN, n_features))
-    bias = random.normal(0, 0.5, (n_measures, N_HIDDEN))
-    start = [each.astype(np.float32) for each in (linear, inner, bias, np.zeros_like(bias))]
+    random, total = np.random.default_rng(seed), weights.sum()
+    n_features, n_measures = len(rule), 1 + lesson.cells.context.shape[1]
+    inner = random.normal(0, n_features**-0.5, (core.N_HIDDEN, n_features))
+    biases = random.normal(0, 0.5, (n_measures, core.N_HIDDEN))
+    settings = np.hstack([np.zeros((n_measures, n_features)), biases, np.zeros_like(biases)])
+    settings[0, :n_features] = rule
+    network = np.append(settings, inner.T).astype(np.float32)
     if total < FEW_DOCUMENTS:
-        return start
-    precisions = [np.full(each.shape, NETWORK_PRECISION / total, np.float32) for each in start]
-    precisions[0][0] = RULE_PRECISION / total
-    network = [each.copy() for each in start]
-    means, squares = ([np.zeros_like(each) for each in start] for _ in range(2))
-    n_steps = int(np.clip(total / 2, LEAST_STEPS, MOST_STEPS))
-    batches = random.choice(len(weights), (n_steps, BATCH), p=weights / total)
-    for step, rows in enumerate(batches, 1):
-        batch = cells.features[rows], cells.offsets[rows], context[rows], lesson.allowed[rows]
-        rate = LEARNING_RATE * min(1, 2 - 2 * step / n_steps)
-        rate *= (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        for layer, slope in enumerate(gradients(network, *batch)):
-            slope += precisions[layer] * (network[layer] - start[layer])
-            means[layer] += 0.1 * (slope - means[layer])
-            squares[layer] += 0.01 * (slope**2 - squares[layer])
-            network[layer] -= rate * means[layer] / (np.sqrt(squares[layer]) + 1e-6)
+        return network
+    precisions = np.full(len(network), NETWORK_PRECISION / total, np.float32)
+    precisions[:n_features] = RULE_PRECISION / total
+    steps = np.arange(1, 1 + int(np.clip(total / 2, LEAST_STEPS, MOST_STEPS)))
+    batches = np.sort(random.choice(len(weights), (len(steps), BATCH), p=weights / total))
+    rates = LEARNING_RATE * np.minimum(1, 2 - 2 * steps / len(steps))
+    rates *= np.sqrt(1 - 0.99**steps) / (1 - 0.9**steps)
+    cells.train(network, lesson.allowed, batches, rates.astype(np.float32), precisions)
     return network

@@ -9,7 +9,8 @@ from scipy import sparse
 from scipy.special import ndtr
 
 from .._arrays import Array
-from .._model_file import Storable
+from .._model_file import Fields
+from .._native import core
 from .evidence import Evidence
 from .pool import Cells
 
@@ -27,7 +28,7 @@ RIDGE_RULE, VOTE_RULE = (0.1, 0.3, 0.6, 0.6), (0.0, 0.1, 0.2, 0.2)
 
 
 @dataclass(frozen=True)
-class Timeline(Storable):
+class Timeline(Fields):
     """Cells are whole years, and narrowest where the documents are densest."""
 
     edges: Array
@@ -57,7 +58,7 @@ class Timeline(Storable):
     def years(self) -> Array:
         return np.arange(round(self.edges[0] + 0.5), round(self.edges[-1] + 0.5))
 
-    @property
+    @cached_property
     def widths(self) -> Array:
         return np.diff(self.edges)
 
@@ -65,11 +66,24 @@ class Timeline(Storable):
     def centers(self) -> Array:
         return self.edges[:-1] + self.widths / 2
 
+    @cached_property
+    def even(self) -> Array:
+        """The distribution that favours no year."""
+        return (self.widths / self.widths.sum()).astype(np.float32)
+
+    @cached_property
+    def places(self) -> Array:
+        """The centres, in standard deviations from their mean."""
+        return ((self.centers - self.centers.mean()) / self.scale).astype(np.float32)
+
     def allowed(self, ranges: Array) -> Array:
         """The share of each cell that lies in each range."""
-        ends = np.minimum(ranges[:, 1:] + 0.5, self.edges[1:])
-        starts = np.maximum(ranges[:, :1] - 0.5, self.edges[:-1])
-        return (np.maximum(ends - starts, 0) / self.widths).astype(np.float32)
+        # Many documents have the same range. As complex numbers, ranges sort quickly.
+        pairs = np.ascontiguousarray(ranges, float).view(complex)[:, 0]
+        pairs, places = np.unique(pairs, return_inverse=True)
+        ends = np.minimum(pairs.imag[:, None] + 0.5, self.edges[1:])
+        starts = np.maximum(pairs.real[:, None] - 0.5, self.edges[:-1])
+        return (np.maximum(ends - starts, 0) / self.widths).astype(np.float32)[places]
 
     def targets(self, ranges: Array) -> sparse.csr_array:
         """Each range as a distribution: even if closed, and like the closed ones if open."""
@@ -79,7 +93,7 @@ class Timeline(Storable):
         even = _normalized(allowed.multiply(self.widths))
         if closed.all():
             return even
-        usual = (closed @ even) @ self.blurs[2] + self.widths / self.widths.sum()
+        usual = (closed @ even) @ self.blurs[2] + self.even
         likely = _normalized(allowed.multiply(usual))
         return _normalized(even.multiply(closed[:, None]) + likely.multiply(~closed[:, None]))
 
@@ -98,31 +112,36 @@ class Timeline(Storable):
 
     def background(self, prior: Array) -> Array:
         """What is known of a date without the text."""
-        even = (self.widths / self.widths.sum()).astype(np.float32)
-        return (1 - EVEN_SHARE) * (prior @ self.blurs[2]) + EVEN_SHARE * even
+        return (1 - EVEN_SHARE) * (prior @ self.blurs[2]) + EVEN_SHARE * self.even
 
     def describe(self, evidence: Evidence) -> Cells:
-        prior, background = evidence.prior, self.background(evidence.prior)
-        widths = (self.widths / self.widths.sum()).astype(np.float32)
+        prior, vote, n_blurs = evidence.prior, evidence.vote, len(BLURS)
+        background, even = self.background(prior), self.even
         ridges = [each + (1 - each.sum(axis=1, keepdims=True)) * prior for each in evidence.ridges]
-        curves = [curve @ blur for curve in (*ridges, evidence.vote) for blur in self.blurs]
-        features = [np.arcsinh(curve / (0.3 * background)) for curve in curves]
-        for curve in curves[: len(BLURS)]:
-            density = curve / widths
-            features.append(3 * density / (np.abs(density).max(axis=1, keepdims=True) + 1e-9))
-        features.append(np.log(prior @ self.blurs[0] / background + 0.05))
-        features.append(np.log(background / widths))
-        means = (ridges[0] @ self.centers)[:, None]
-        features.append(np.abs(self.centers - means).astype(np.float32) / self.scale)
-        vote = evidence.vote
-        scatter = (vote * np.abs(self.centers - (vote @ self.centers)[:, None])).sum(axis=1)
+        n_curves = n_blurs * (len(ridges) + 1)
+        features = np.empty((len(vote), n_curves + n_blurs + 3, len(even)), np.float32)
+        curves = features[:, :n_curves]
+        for place, source in enumerate([*ridges, vote]):
+            blurred = curves[:, n_blurs * place : n_blurs * (place + 1)]
+            np.matmul(source, self.blurs, out=blurred.swapaxes(0, 1))
+        densities = curves[:, :n_blurs] / even
+        peaks = np.abs(densities).max(axis=2, keepdims=True)
+        np.multiply(densities, 3 / (peaks + 1e-9), out=features[:, n_curves:-3])
+        curves *= (1 / (0.3 * background))[:, None]
+        np.arcsinh(curves, out=curves)
+        features[:, -3] = np.log(prior @ self.blurs[0] / background + 0.05)
+        features[:, -2] = np.log(background / even)
+        places = self.places
+        features[:, -1] = np.abs(places - (ridges[0] @ places)[:, None])
+        scatter = np.einsum("ij,ij->i", vote, np.abs(places - (vote @ places)[:, None]))
+        per_scale = self.scale / float(self.edges[-1] - self.edges[0])
         agreement = [
-            np.log((vote**2 / self.widths).sum(axis=1) * self.scale + 0.01),
-            np.log(scatter / self.scale + 0.01),
-            *(np.arcsinh((each / self.widths).max(axis=1) * self.scale) for each in curves[:2]),
+            np.log(vote**2 @ (per_scale / even) + 0.01),
+            np.log(scatter + 0.01),
+            np.arcsinh(densities[:, :2].max(axis=2) * per_scale),
         ]
-        context = np.column_stack([evidence.familiarity, *agreement])
-        return Cells(np.stack(features, axis=1), np.log(background), context)
+        offsets = np.log(background, out=np.empty_like(vote))
+        return Cells(features, offsets, np.column_stack([evidence.familiarity, *agreement]))
 
     @staticmethod
     def rule(evidence: Evidence) -> Array:
@@ -131,30 +150,19 @@ class Timeline(Storable):
 
     def below(self, masses: Array, points: Array) -> Array:
         """Each row's probability of a date before each of its points."""
-        points = np.clip(points, self.edges[0], self.edges[-1])
-        cells = np.clip(np.searchsorted(self.edges, points) - 1, 0, len(self.widths) - 1)
-        beyond = (self.edges[cells + 1] - points) / self.widths[cells]
-        up_to, inside = (np.take_along_axis(a, cells, 1) for a in (masses.cumsum(axis=1), masses))
-        return np.clip(up_to - beyond * inside, 0, 1)
+        return core.mass_below(masses, self.edges, points)
 
     def quantiles(self, masses: Array, shares: Array) -> Array:
         """The inverse of `below`."""
-        totals = masses.cumsum(axis=1)
-        cells = (totals[:, None, :-1] < shares[:, :, None]).sum(axis=2)
-        up_to, inside = (np.take_along_axis(a, cells, 1) for a in (totals, masses))
-        beyond = np.clip((up_to - shares) / np.maximum(inside, 1e-300), 0, 1)
-        return self.edges[cells + 1] - beyond * self.widths[cells]
+        return core.quantiles(masses, self.edges, shares)
 
     def spread(self, masses: Array) -> Array:
         """The logarithm of each row's interquartile range."""
-        quartiles = self.quantiles(masses, np.tile([0.25, 0.75], (len(masses), 1)))
+        quartiles = self.quantiles(masses, np.full((len(masses), 2), [0.25, 0.75]))
         return np.log(quartiles[:, 1] - quartiles[:, 0])
 
     def by_year(self, masses: Array) -> Array:
         return np.repeat(masses / self.widths, np.rint(self.widths).astype(int), axis=1)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"edges": self.edges, "scale": self.scale}
 
     def _check_loaded(self) -> None:
         if not 1 <= len(self.widths) <= N_CELLS or self.widths.min() < 1:

@@ -1,14 +1,15 @@
 """Texts as sets of weighted shingles. The similarity of two texts is the cosine of their sets."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from .._arrays import Appender, Array
-from .._model_file import Storable
-from .._search.postings import count_frequencies
+from .._model_file import Fields, Storable
+from .._native import core
+from .._search.postings import STEP_ENTRIES, count_frequencies
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules
 from .._text.vocabulary import Vocabulary
@@ -26,7 +27,6 @@ SHARES = (0.28, 0.12, 0.6)
 RARITY_POWER = 3
 # Character shingles in more of the documents than this would cost most of the time, for nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
-ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Encoded(Storable):
 
 
 @dataclass(frozen=True)
-class Wording(Storable):
+class Wording(Fields):
     """Columns run through the words, then the word pairs, then the character shingles."""
 
     rules: list[ShingleRules]
@@ -63,7 +63,7 @@ class Wording(Storable):
         for counter, share in zip(counters, SHARES, strict=True):
             parts.append(counter.learn(texts, ShingleCounts.empty(counted=False), Appender()))
             counter.vocabulary.trim()
-            holders.append(count_frequencies(parts[-1], len(counter.vocabulary)))
+            holders.append(_put_commonest_first(parts[-1], counter.vocabulary))
             weight = share * _weigh(np.pad(holders[-1], (0, 1)), len(texts), counter.rules)
             weights.append(weight[:-1])
             unseen.append(weight[-1])
@@ -75,7 +75,10 @@ class Wording(Storable):
         parts = [self._look_up(kind, texts) for kind in range(len(self.rules))]
         return self._join(parts, known_words=None)
 
-    @property
+    def count_words(self, texts: list[str]) -> ShingleCounts:
+        return self._look_up(0, texts, counted=True)
+
+    @cached_property
     def starts(self) -> Array:
         """The first column of each kind of shingle, and the number of columns."""
         return np.cumsum([0, *map(len, self.vocabularies)])
@@ -87,39 +90,18 @@ class Wording(Storable):
         columns = self.vocabularies[kind].find(self.rules[kind].cutter.count([text])[1])[order]
         return np.where(columns < 0, -1, columns + self.starts[kind])
 
-    def _look_up(self, kind: int, texts: list[str]) -> ShingleCounts:
-        return Counter(self.rules[kind], self.vocabularies[kind], 1, False).look_up(texts, False)
+    def _look_up(self, kind: int, texts: list[str], counted: bool = False) -> ShingleCounts:
+        return Counter(self.rules[kind], self.vocabularies[kind], 1, False).look_up(texts, counted)
 
     def _join(self, parts: list[ShingleCounts], known_words: Array | None) -> Encoded:
-        n_texts, starts = len(parts[0]), self.starts
-        items = np.empty(sum(len(part.columns) for part in parts), np.int32)
-        offsets, squares = np.zeros(n_texts + 1, np.int64), np.zeros(n_texts)
-        for first in range(0, n_texts, ROWS_AT_ONCE):
-            last, blocks = min(first + ROWS_AT_ONCE, n_texts), []
-            for kind, part in enumerate(parts):
-                bounds = part.offsets[first : last + 1]
-                columns, bounds = part.columns[bounds[0] : bounds[-1]], bounds - bounds[0]
-                table = self.weights[starts[kind] : starts[kind + 1]]
-                weights = table.take(columns) if len(table) else np.zeros(len(columns), np.float32)
-                weights[columns < 0] = self.unseen_weights[kind]
-                squares[first:last] += _row_sums(weights, bounds)
-                kept = (columns >= 0) & (weights > 0)
-                ends = np.append(0, np.cumsum(_row_sums(kept, bounds))).astype(np.int32)
-                ones = np.ones(ends[-1], bool)
-                blocks.append(
-                    sparse.csr_array((ones, columns[kept], ends), (last - first, len(table)))
-                )
-            block = sparse.hstack(blocks, format="csr")
-            offsets[first : last + 1] = offsets[first] + block.indptr
-            items[offsets[first] : offsets[last]] = block.indices
+        offsets, items, scales = core.join_kinds(
+            [part.native for part in parts], self.starts, self.weights, self.unseen_weights
+        )
         words = parts[0]
         known = words.columns >= 0 if known_words is None else known_words[words.columns]
-        return Encoded(
-            SparseRows(offsets, items[: offsets[-1]], int(starts[-1])),
-            (np.where(squares > 0, squares, np.inf) ** -0.5).astype(np.float32),
-            np.diff(words.offsets),
-            _row_sums(known, words.offsets),
-        )
+        n_known = np.diff(known.nonzero()[0].searchsorted(words.offsets))
+        sets = SparseRows(offsets, items, len(self.weights))
+        return Encoded(sets, scales, np.diff(words.offsets), n_known)
 
     def _check_loaded(self) -> None:
         if not len(self.rules) == len(self.vocabularies) == len(self.unseen_weights):
@@ -128,16 +110,23 @@ class Wording(Storable):
             raise ValueError("its weights do not match its vocabulary")
 
 
+def _put_commonest_first(rows: ShingleCounts, vocabulary: Vocabulary) -> Array:
+    """Renumber in place, so that most look-ups stay in the cache. Returns each one's holders."""
+    holders = count_frequencies(rows, len(vocabulary))
+    # NumPy sorts 16-bit keys in linear time.
+    order = np.argsort(~np.minimum(holders, 0xFFFF).astype(np.uint16), kind="stable")
+    columns = np.empty(len(order), np.int32)
+    columns[order] = np.arange(len(order))
+    vocabulary.renumber(columns)
+    for start in range(0, len(rows.columns), STEP_ENTRIES):
+        some = rows.columns[start : start + STEP_ENTRIES]
+        some[:] = columns.take(some)
+    return holders[order]
+
+
 def _weigh(holders: Array, n_documents: int, rules: ShingleRules) -> Array:
     # A held-out document counts itself among the holders, so the rarest that it can share has two.
     weights = (1 + np.log((1 + n_documents) / (1 + np.maximum(holders, 2)))) ** RARITY_POWER
     if rules.unit == "char":
         weights[holders > max(COMMON_SHARE * n_documents, COMMON_LEAST)] = 0
-    return (weights * n_documents / max(weights @ holders, 1)).astype(np.float32)
-
-
-def _row_sums(values: Array, offsets: Array) -> Array:
-    filled = np.diff(offsets) > 0
-    sums = np.zeros(len(filled), np.int64 if values.dtype == bool else values.dtype)
-    sums[filled] = np.add.reduceat(values, offsets[:-1][filled], dtype=sums.dtype)
-    return sums
+    return weights * n_documents / max(weights @ holders, 1)

@@ -1,5 +1,5 @@
 """Model files: one mechanism for every class that can be saved."""
 
-from .storable import Storable, load
+from .storable import Fields, Storable, load
 
-__all__ = ["Storable", "load"]
+__all__ = ["Fields", "Storable", "load"]

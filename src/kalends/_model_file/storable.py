@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import fields
 from itertools import pairwise
 from typing import Any
 
@@ -210,3 +211,10 @@ class _Reader:
 def _is_behaviour(cls: type, name: str) -> bool:
     """Whether `name` is a method or property, which stored state must not stand in for."""
     return hasattr(getattr(cls, name, None), "__get__")
+
+
+class Fields(Storable):
+    """A dataclass that is stored without its cached properties."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]

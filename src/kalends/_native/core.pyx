@@ -1,4 +1,4 @@
-"""Bindings of csrc/core. Each class holds the arrays that its C struct borrows.
+"""Bindings of csrc. Each class holds the arrays that its C struct borrows.
 
 Lengths are checked on every call. Contents are the builder's duty, or `check`'s after loading.
 """
@@ -20,8 +20,19 @@ cdef int require(bint condition) except -1:
     return 0
 
 
+cdef int require_below(const int64_t *indices, size_t count, size_t limit) except -1:
+    cdef size_t i
+    cdef bint sound = True
+    for i in range(count):
+        sound &= <size_t>indices[i] < limit
+    return require(sound)
+
+
 include "text.pxi"
 include "search.pxi"
+include "smoothing.pxi"
+include "dating.pxi"
+include "pooling.pxi"
 
 
 def instruction_sets():

@@ -41,6 +41,7 @@ cdef extern from "shingles.h" nogil:
     void kl_tokens_setup()
     kl_status kl_tokens_list(kl_text_rules, kl_text, uint8_t *joined, size_t *size, uint32_t *spans,
                              size_t *count)
+    size_t kl_largest_text(const kl_text *, size_t)
     size_t kl_tokens_room(size_t size)
     size_t kl_shingler_most(const kl_shingler *, size_t size)
     kl_status kl_shingler_count(const kl_shingler *, const kl_text *, size_t, int64_t *offsets,

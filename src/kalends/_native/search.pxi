@@ -6,7 +6,7 @@ cdef class Rows:
     cdef tuple owners
 
     def __cinit__(self, const int64_t[::1] offsets not None, const int32_t[::1] columns not None,
-                  const int32_t[::1] counts):
+                  const int32_t[::1] counts, *for_subclass):
         cdef Py_ssize_t n_rows = offsets.shape[0] - 1
         require(n_rows >= 0 and offsets[0] == 0 and offsets[n_rows] == columns.shape[0])
         require(counts is None or counts.shape[0] == columns.shape[0])
@@ -45,12 +45,12 @@ def count_frequencies(const int32_t[::1] columns, int32_t[::1] frequencies):
         kl_count_frequencies(&columns[0], columns.shape[0], &frequencies[0])
 
 
-def plan_postings(Rows rows not None, const int32_t[::1] frequencies, int32_t common):
+def plan_postings(Rows rows not None, size_t n_documents, const int32_t[::1] frequencies, int32_t common):
     """The `starts` of the rows' postings, ready to fill, and the number of words that they take."""
     cdef bint counted = rows.c.counts != NULL
     result = np.zeros((frequencies.shape[0] << counted) + 1, np.uint64)
     cdef uint64_t[::1] starts = result
-    cdef kl_postings c = kl_postings(&starts[0], NULL, frequencies.shape[0], 0, rows.c.n_rows, counted)
+    cdef kl_postings c = kl_postings(&starts[0], NULL, frequencies.shape[0], 0, n_documents, counted)
     with nogil:
         status = kl_postings_plan(&c, &rows.c, &frequencies[0], common)
     raise_for(status)
@@ -93,9 +93,7 @@ cdef class Queries:
 
     def __cinit__(self, Rows rows not None, const int64_t[::1] chosen not None,
                   const int64_t[::1] groups, const int64_t[::1] corpus_groups):
-        cdef Py_ssize_t i
-        for i in range(chosen.shape[0]):
-            require(<size_t>chosen[i] < rows.c.n_rows)
+        require_below(&chosen[0], chosen.shape[0], rows.c.n_rows)
         require(groups is None or groups.shape[0] == chosen.shape[0])
         self.owners = rows, chosen, groups, corpus_groups
         self.c = kl_queries(rows.c, &chosen[0], chosen.shape[0], NULL, NULL)
@@ -146,7 +144,7 @@ cdef class Corpus:
     def distances_to(self, Queries queries not None, const int64_t[:, ::1] rows, double[:, ::1] out):
         self.accept(queries, out.shape[0])
         require(rows.shape[0] == out.shape[0] and rows.shape[1] == out.shape[1])
-        require(np.asarray(rows).view(np.uint64).max(initial=0) < self.c.rows.n_rows)
+        require_below(&rows[0, 0], rows.shape[0] * rows.shape[1], self.c.rows.n_rows)
         with nogil:
             status = kl_exact_distances_to(&self.c, &queries.c, &rows[0, 0], rows.shape[1], &out[0, 0])
         raise_for(status)

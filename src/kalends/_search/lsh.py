@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .._arrays import Array
+from .._model_file import Fields
 from .._native import core
 from .._parallel import run_ranges
 from .._text.counts import ShingleCounts
 from .._text.minhash import affine_permutations
 from .exact import ExactSearch, empty_neighbors, mean_size
-from .postings import Fields
 from .queries import Queries
 
 DOCUMENTS_PER_SLOT = 4

@@ -1,13 +1,13 @@
 """Build the inverted index that exact search reads."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from .._arrays import Array, aligned_zeros
-from .._model_file import Storable
+from .._model_file import Fields
 from .._native import core
 from .._parallel import map_ranges, run_ranges
 from .._text.counts import ShingleCounts
@@ -18,13 +18,6 @@ STEP_ENTRIES = 1 << 21
 # are a quarter as wide as fractional ones, so their bitmaps pay sooner.
 COMMON_AMONG_WHOLE, COMMON_AMONG_FRACTIONAL = 128, 16
 LEAST_COMMON = 8
-
-
-class Fields(Storable):
-    """A dataclass that is stored without its cached properties."""
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
 
 
 def count_frequencies(rows: ShingleCounts, n_columns: int) -> Array:
@@ -65,20 +58,19 @@ class InvertedIndex(Fields):
     def build(
         cls,
         rows: ShingleCounts,
+        row_at: Array,
         frequencies: Array,
         norms: Array,
         common: int,
-        by_norm: bool,
         progress: bool,
     ) -> Self:
-        # Among documents of like norm, search can judge a block by its counters alone.
-        row_at = np.argsort(norms) if by_norm else np.arange(len(rows))
-        starts, n_words = core.plan_postings(rows.native, frequencies, common)
+        """Of the rows in `row_at`, whose shingles have these `frequencies`."""
+        starts, n_words = core.plan_postings(rows.native, len(row_at), frequencies, common)
         words, counted = aligned_zeros(n_words, np.uint32), rows.counts is not None
         index = cls(starts, words, row_at.astype(np.int32), norms, counted)
         run_ranges(
             lambda start, stop: index.native.fill(rows.native, start, stop),
-            len(rows),
+            len(row_at),
             rows.step(STEP_ENTRIES),
             n_jobs=1,
             progress="Indexing" if progress else None,

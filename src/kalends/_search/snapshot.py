@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from .._arrays import Appender, Array
+from .._model_file import Fields
 from .._native import core
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules
@@ -15,7 +16,7 @@ from .approximate import Approximation, LshSettings
 from .exact import ExactSearch
 from .ids import DocumentIds
 from .measure import Measure
-from .postings import Fields, InvertedIndex, common_from, compute_norms, count_frequencies
+from .postings import InvertedIndex, common_from, compute_norms, count_frequencies
 from .queries import Queries
 
 
@@ -103,7 +104,9 @@ class Snapshot(Fields):
         fresh = replace(fresh, weights=self.measure.weigh(frequencies, len(rows)))
         norms = compute_norms(fresh._native_measure(), rows, 0, n_jobs)
         common = common_from(self.measure, len(rows))
-        inverted = InvertedIndex.build(rows, frequencies, norms, common, lsh is not None, progress)
+        # Among documents of like norm, search can judge a block by its counters alone.
+        row_at = np.arange(len(rows)) if lsh is None else np.argsort(norms)
+        inverted = InvertedIndex.build(rows, row_at, frequencies, norms, common, progress)
         fresh = replace(fresh, norms=norms, inverted=inverted)
         if lsh is None or not lsh.worth_trying(len(rows)):
             return fresh

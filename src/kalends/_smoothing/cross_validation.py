@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from .._native.smoothing import sweep_means
+from .._native.core import sweep_means
 from .._parallel import map_ranges
 from .attributes import Attribute, Categories, or_baseline
 from .kernels import STEPS_PER_DOUBLING, Kernel, PowerKernel, normalize

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.utils import check_array
 
-from .._native.smoothing import select_nearest
+from .._native.core import select_nearest
 from .space import Encoded, Space, names_of_columns
 
 _BLOCK_CELLS = 1 << 20

@@ -47,6 +47,10 @@ class Vocabulary(Storable):
         if len(self) < FRESH_LOAD / 4 * len(self.buckets) * core.BUCKET_SLOTS:
             self._resize(len(self) / FRESH_LOAD)
 
+    def renumber(self, columns: Array) -> None:
+        """Give the shingle in column i the column `columns[i]`."""
+        self._numbers[:] = np.append(0, columns + 1)[self._numbers]
+
     def frozen(self) -> "Vocabulary":
         """This vocabulary as it is now, whatever is added later. The next addition copies it."""
         self.buckets.flags.writeable = False
@@ -54,12 +58,16 @@ class Vocabulary(Storable):
 
     def forget_from(self, column: int) -> None:
         """Undo the additions from `column` on, even one that stopped half way."""
-        fingerprints = self.buckets[:, : core.BUCKET_SLOTS]
-        numbers = self.buckets.view(np.uint32)[:, 2 * core.BUCKET_SLOTS : -1]
+        fingerprints, numbers = self.buckets[:, : core.BUCKET_SLOTS], self._numbers
         kept = (numbers > 0) & (numbers <= column)
         in_order = fingerprints[kept][np.argsort(numbers[kept])]
         self.buckets, self.size = _empty_buckets(len(self.buckets)), np.zeros(1, np.int64)
         core.vocabulary_add(self.buckets, self.size, in_order, np.empty(column, np.int32))
+
+    @property
+    def _numbers(self) -> Array:
+        """Each slot's column plus one, or 0 if it is empty."""
+        return self.buckets.view(np.uint32)[:, 2 * core.BUCKET_SLOTS : -1]
 
     def _resize(self, slots: float) -> None:
         buckets = _empty_buckets(int(slots) // core.BUCKET_SLOTS + 1)

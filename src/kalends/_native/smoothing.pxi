@@ -1,11 +1,4 @@
-"""Bindings of csrc/smoothing: they check shapes and indices, then loop over rows."""
-
-from libc.stdint cimport int64_t
-
-import numpy as np
-
-
-cdef extern from "smoothing.h" nogil:
+cdef extern from "../smoothing/smoothing.h" nogil:
     enum: KL_SWEEP_CHUNK
 
     ctypedef struct kl_sweep:
@@ -16,23 +9,22 @@ cdef extern from "smoothing.h" nogil:
         size_t n_rates
         size_t period
         double *scratch
-        int portable
+
+    ctypedef struct kl_selection:
+        const double *matrix
+        const int64_t *rows
+        size_t width, n_rows, wanted
+        const int64_t *groups
+        const int64_t *row_groups
 
     void kl_sweep_means(const kl_sweep *, const int64_t *, const double *, const double *,
                         size_t, double *)
-    void kl_select_nearest(const double *, size_t, const int64_t *, int64_t, size_t, double *,
-                           int64_t *)
-
-
-cdef check_indices(indices, Py_ssize_t limit, str name):
-    indices = np.asarray(indices)
-    if indices.size and (indices.min() < 0 or indices.max() >= limit):
-        raise ValueError(f"{name} must lie between 0 and {limit - 1}")
+    kl_status kl_select_nearest(const kl_selection *, double *, int64_t *)
 
 
 def sweep_means(labels, Py_ssize_t n_columns, const int64_t[:, ::1] ids,
                 const double[:, ::1] penalties, const double[:, ::1] offsets,
-                const double[::1] rates, Py_ssize_t period, bint portable=False):
+                const double[::1] rates, Py_ssize_t period):
     cdef Py_ssize_t row, n_rows = penalties.shape[0], width = penalties.shape[1]
     cdef bint shared_ids = ids.shape[0] == 1, has_offsets = offsets is not None
     cdef const double[:, ::1] points
@@ -45,7 +37,7 @@ def sweep_means(labels, Py_ssize_t n_columns, const int64_t[:, ::1] ids,
         raise ValueError("ids and penalties differ in shape")
     if has_offsets and (offsets.shape[0] != n_rows or offsets.shape[1] != width):
         raise ValueError("offsets and penalties differ in shape")
-    check_indices(ids, len(labels), "ids")
+    require_below(&ids[0, 0], ids.shape[0] * width, len(labels))
     sweep.points, sweep.codes = NULL, NULL
     if labels.ndim == 2:
         points = labels
@@ -54,14 +46,14 @@ def sweep_means(labels, Py_ssize_t n_columns, const int64_t[:, ::1] ids,
         sweep.points = &points[0, 0]
     else:
         codes = labels
-        check_indices(codes, n_columns, "category codes")
+        require_below(&codes[0], codes.shape[0], n_columns)
         sweep.codes = &codes[0]
 
     result = np.empty((n_rows, rates.shape[0], n_columns))
     cdef double[:, :, ::1] means = result
     cdef double[::1] scratch = np.empty(2 * rates.shape[0] + KL_SWEEP_CHUNK * n_columns)
     sweep.n_columns, sweep.rates, sweep.n_rates = n_columns, &rates[0], rates.shape[0]
-    sweep.period, sweep.scratch, sweep.portable = period, &scratch[0], portable
+    sweep.period, sweep.scratch = period, &scratch[0]
     with nogil:
         for row in range(n_rows):
             kl_sweep_means(&sweep, &ids[0 if shared_ids else row, 0], &penalties[row, 0],
@@ -71,7 +63,7 @@ def sweep_means(labels, Py_ssize_t n_columns, const int64_t[:, ::1] ids,
 
 def select_nearest(const double[:, ::1] matrix, const int64_t[::1] rows, Py_ssize_t n_nearest,
                    const int64_t[::1] groups, const int64_t[::1] row_groups):
-    cdef Py_ssize_t i, n_rows = rows.shape[0], n_columns = matrix.shape[1]
+    cdef Py_ssize_t n_rows = rows.shape[0], n_columns = matrix.shape[1]
     cdef bint grouped = groups is not None
 
     if not 1 <= n_nearest <= n_columns:
@@ -79,14 +71,17 @@ def select_nearest(const double[:, ::1] matrix, const int64_t[::1] rows, Py_ssiz
     if grouped and (row_groups is None or row_groups.shape[0] != n_rows
                     or groups.shape[0] != n_columns):
         raise ValueError("there must be one group for each column and each selected row")
-    check_indices(rows, matrix.shape[0], "rows")
+    require_below(&rows[0], n_rows, matrix.shape[0])
+    cdef kl_selection selection = kl_selection(
+        &matrix[0, 0], &rows[0], n_columns, n_rows, n_nearest, NULL, NULL
+    )
+    if grouped:
+        selection.groups, selection.row_groups = &groups[0], &row_groups[0]
 
     result = np.empty((n_rows, n_nearest)), np.empty((n_rows, n_nearest), dtype=np.int64)
     cdef double[:, ::1] nearest = result[0]
     cdef int64_t[:, ::1] ids = result[1]
     with nogil:
-        for i in range(n_rows):
-            kl_select_nearest(&matrix[rows[i], 0], n_columns, &groups[0] if grouped else NULL,
-                              row_groups[i] if grouped else 0, n_nearest, &nearest[i, 0],
-                              &ids[i, 0])
+        status = kl_select_nearest(&selection, &nearest[0, 0], &ids[0, 0])
+    raise_for(status)
     return result
