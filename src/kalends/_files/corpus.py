@@ -2,9 +2,9 @@
 
 import os
 import warnings
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 from unicodedata import normalize
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from .columns import USUAL_NAMES, column_key, date_columns, named_column, text_and_id_columns
 from .folders import XML_SUFFIXES, add_metadata, find_metadata, read_documents
 from .reigns import ReignTable
-from .table import Problem, Table, cell_text
+from .table import Problem, Table, all_text, cell_text, cell_texts
 from .tables import read_table
 from .years import load_reigns, read_years, reigns_file
 
@@ -248,29 +248,42 @@ def _assemble(
     table: Table, used: Mapping[str, str], spans: list[Any], sources: list[Path]
 ) -> Corpus:
     numbers = range(1, len(table.places) + 1)
-    given_ids = table.columns[used["id"]] if "id" in used else numbers
-    ids = [
-        cell_text(cell).strip() or f"row-{n}" for n, cell in zip(numbers, given_ids, strict=True)
-    ]
-    texts = []
-    problems = table.problems + [span for span in spans if isinstance(span, Problem)]
-    counts: Counter[str] = Counter()
-    for place, name, cell in zip(table.places, ids, table.columns[used["text"]], strict=True):
-        if isinstance(cell, list | dict | bytes):
-            raise ValueError(f"{place}: {used['text']!r} holds {type(cell).__name__}, not text.")
-        texts.append(cell_text(cell))
-        if not texts[-1] or texts[-1].isspace():
-            problems.append(Problem("text", place, "The document has no text."))
-        counts[name] += 1
-        if counts[name] > 1:
-            problems.append(Problem("id", place, f"The id {name!r} is used more than once.", name))
-    unreadable = np.array([isinstance(span, Problem) for span in spans])
-    years = np.array([(None, None) if isinstance(s, Problem) else s for s in spans], dtype=float)
+    given_ids = cell_texts(table.columns[used["id"]]) if "id" in used else map(str, numbers)
+    ids = [name.strip() or f"row-{n}" for n, name in zip(numbers, given_ids, strict=True)]
+    texts = _texts(table, used["text"])
+    unread = [row for row, span in enumerate(spans) if type(span) is Problem]
+    problems = table.problems + [spans[row] for row in unread]
+    if len(set(ids)) < len(ids) or not all(texts) or any(map(str.isspace, texts)):
+        problems += _empty_or_repeated(table.places, ids, texts)
+    unreadable = np.zeros(len(spans), bool)
+    for row in unread:
+        unreadable[row], spans[row] = True, (None, None)
+    years = np.array(list(chain.from_iterable(spans)), float).reshape(-1, 2)
     taken = (used["text"], used.get("id"))
     others = {name: cells for name, cells in table.columns.items() if name not in taken}
     return Corpus(
         ids, texts, years, unreadable, others, dict(used), problems, tuple(sources), table.encodings
     )
+
+
+def _texts(table: Table, column: str) -> list[str]:
+    cells = table.columns[column]
+    if all_text(cells):
+        return cells
+    for place, cell in zip(table.places, cells, strict=True):
+        if isinstance(cell, list | dict | bytes):
+            raise ValueError(f"{place}: {column!r} holds {type(cell).__name__}, not text.")
+    return cell_texts(cells)
+
+
+def _empty_or_repeated(places: list[str], ids: list[str], texts: list[str]) -> Iterator[Problem]:
+    seen = set()
+    for place, name, text in zip(places, ids, texts, strict=True):
+        if not text or text.isspace():
+            yield Problem("text", place, "The document has no text.")
+        if name in seen:
+            yield Problem("id", place, f"The id {name!r} is used more than once.", name)
+        seen.add(name)
 
 
 def _summary(problems: list[Problem]) -> str:

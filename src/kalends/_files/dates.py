@@ -11,6 +11,7 @@ from .date_spans import span
 from .date_tokens import tokenize
 from .date_words import UNDATED, WORDS, plain
 from .reigns import Reigns, ReignTable, as_reigns, english_reigns
+from .table import all_text
 
 Span = tuple[int | None, int | None]
 
@@ -19,6 +20,9 @@ _FIRST_EXCEL_YEAR = 1900
 # Most labels are a year, a range, or a day and month with a year; those skip the grammar.
 _YEAR = r"([1-9]\d\d|1\d{3}|20\d\d)"
 _PLAIN = re.compile(rf"(?:(?:[1-9]|1\d|2[0-8]) ([A-Za-z]+) )?{_YEAR}|{_YEAR}[-x–]{_YEAR}", re.ASCII)
+_NEGATIVE = re.compile(r"-[\d.]+")
+# A spreadsheet's ways with the number 1245: "1,245" and "1.245E+03".
+_SPREADSHEET_NUMBER = re.compile(r"[12],\d{3}|-?\d\.\d+[eE]\+0\d", re.ASCII)
 _SHORT_FORM = re.compile(r"(?<![\d/-])(\d{3,4})-(\d\d)(?!\d)(-\d)?", re.ASCII)
 
 
@@ -55,19 +59,22 @@ def parse_date(written: object, *, reigns: ReignTable | None = None) -> Span:
 
 def parse_column(cells: Sequence[object], reigns: Reigns | None) -> list[Span | ValueError]:
     """Read a column of dates, whose clear rows decide what "1201-12" means in the others."""
-    labels = [_as_label(cell) for cell in cells]
-    distinct = set(labels)
+    # Dates repeat, so each is read once.
+    written = cells if all_text(cells) else list(map(_as_label, cells))
+    labels = {each: _as_label(each) for each in set(written)}
+    distinct = set(labels.values())
     short_form = _usual_short_form(distinct)
     outcomes: dict[str, Span | ValueError] = {}
     # A lone 0 often means "unknown", but among years BC it is where the numbers cross the era.
-    if any(re.fullmatch(r"-[\d.]+", label) for label in distinct):
+    if any(_NEGATIVE.fullmatch(label) for label in distinct):
         outcomes = dict.fromkeys(["0", "0.0"], (-1, 1))
     for label in distinct - outcomes.keys():
         try:
             outcomes[label] = _parse(label, reigns, short_form)
         except ValueError as error:
             outcomes[label] = error
-    return _without_excel_slips(cells, [outcomes[label] for label in labels])
+    spans = [outcomes[labels[each]] for each in written]
+    return spans if written is cells else _without_excel_slips(cells, spans)
 
 
 def _without_excel_slips(
@@ -91,17 +98,17 @@ def _without_excel_slips(
 
 
 def _as_label(written: object) -> str:
-    if written is None or str(written) in ("NaT", "<NA>"):
+    label = str(written)
+    if written is None or label in ("NaT", "<NA>"):
         return ""
+    if isinstance(written, str):
+        spreadsheet = _SPREADSHEET_NUMBER.fullmatch(label)
+        return _as_label(float(label.replace(",", ""))) if spreadsheet else label
     if isinstance(written, datetime.date):
         return f"{written.year:04}"
     if isinstance(written, numbers.Real) and not isinstance(written, numbers.Integral):
         return str(math.floor(written) if math.isfinite(written) else written)
-    label = str(written)
-    # A spreadsheet's ways with the number 1245: "1,245" and "1.245E+03".
-    if re.fullmatch(r"[12],\d{3}|-?\d\.\d+[eE]\+0\d", label, re.ASCII):
-        return _as_label(float(label.replace(",", "")))
-    return label
+    return label if isinstance(written, numbers.Integral) else _as_label(label)
 
 
 def _usual_short_form(labels: Iterable[str]) -> ShortForm | None:

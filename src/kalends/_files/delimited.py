@@ -1,8 +1,7 @@
 """Read CSV and TSV files."""
 
 import csv
-import io
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,10 +16,10 @@ def read_delimited(path: Path, known: Collection[str], encoding: str | None) -> 
     """Read a table with whichever separator brings out the most known column names."""
     text, encodings = read_text(path, encoding)
     separators = ",;\t|" if path.suffix.lower() == ".csv" else "\t,;|"
-    sample = text[:_SAMPLE_CHARACTERS]
+    sample = list(_lines(text[:_SAMPLE_CHARACTERS]))
 
     def evidence(separator: str) -> tuple[int, int]:
-        rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
         n_known, n_cells, index = find_header(rows, known)
         return n_known, n_cells if n_known else -index
 
@@ -32,12 +31,17 @@ def read_delimited(path: Path, known: Collection[str], encoding: str | None) -> 
     return replace(table_from_grid(path.name, rows, known, delimited=True), encodings=encodings)
 
 
+def _lines(text: str) -> Iterator[str]:
+    # StringIO would first copy the text at four bytes a character.
+    return (line + "\n" for line in text.split("\n"))
+
+
 def _split(text: str, separator: str, name: str) -> list[list[str]]:
     rows: list[list[str]] = []
     try:
         # Strict, because an unclosed quote would otherwise swallow the rows below it.
         rows.extend(
-            csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+            csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
         )
     except csv.Error:
         # Many programs write TSV with no quoting at all, so a quote there is just a character.

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from .columns import column_key
-from .table import MAX_CELLS, Table, cell_text, distinct_names
+from .table import MAX_CELLS, Table, cell_text, cell_texts, distinct_names
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 2_000
@@ -18,10 +18,10 @@ def _is_empty(cell: object) -> bool:
 
 def find_header(rows: Iterable[Sequence[Any]], known: Collection[str]) -> tuple[int, int, int]:
     """Return, for the likeliest header, its counts of known names and of cells, and its index."""
-    best = (0, 0, 0)
+    best, wanted = (0, 0, 0), frozenset(known)
     for index, row in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
-        cells = [cell_text(cell) for cell in row if not _is_empty(cell)]
-        n_known = len({column_key(c) for c in cells if len(c) <= _LONGEST_HEADING} & set(known))
+        cells = [cell for cell in cell_texts(row) if cell and not cell.isspace()]
+        n_known = len(wanted & {column_key(c) for c in cells if len(c) <= _LONGEST_HEADING})
         if (n_known, len(cells)) > best[:2]:
             best = (n_known, len(cells), index)
     return best
@@ -34,19 +34,20 @@ def table_from_grid(
     _, n_headings, start = find_header(rows, known)
     if not n_headings:
         raise ValueError(f"{name} is empty.")
-    header = rows[start]
-    body, places = [], []
-    for number, row in enumerate(rows[start + 1 :], start + 2):
-        if row == header or all(map(_is_empty, row)):
-            continue
-        if delimited and not all(map(_is_empty, row[len(header) :])):
-            raise ValueError(
-                f"{name}, row {number} has {len(row)} cells under {len(header)} headings; "
-                "a cell that holds the separator needs double quotes around it."
-            )
-        body.append(row)
-        places.append(f"{name}, row {number}")
-    width = len(header) if delimited else max(map(len, [header, *body]))
+    header, n_above = rows[start], start + 1
+    # In most rows the first cell shows that the row is not empty.
+    numbers = [
+        number
+        for number, row in enumerate(rows[n_above:], n_above + 1)
+        if row
+        and ((type(row[0]) is str and row[0].strip()) or not all(map(_is_empty, row)))
+        and row != header
+    ]
+    body = [rows[number - 1] for number in numbers]
+    widest = max(map(len, [header, *body]))
+    if delimited and widest > len(header):
+        _check_overhang(name, len(header), zip(numbers, body, strict=True))
+    width = len(header) if delimited else widest
     if width > MAX_COLUMNS or width * len(body) > MAX_CELLS:
         raise ValueError(f"{name} has more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")
     headings, columns = [], []
@@ -56,4 +57,14 @@ def table_from_grid(
         if heading or not all(map(_is_empty, cells)):
             headings.append(heading or f"column_{n + 1}")
             columns.append(cells)
-    return Table(name, dict(zip(distinct_names(headings), columns, strict=True)), places)
+    named = dict(zip(distinct_names(headings), columns, strict=True))
+    return Table(name, named, [f"{name}, row {number}" for number in numbers])
+
+
+def _check_overhang(name: str, width: int, rows: Iterable[tuple[int, Sequence[Any]]]) -> None:
+    for number, row in rows:
+        if not all(map(_is_empty, row[width:])):
+            raise ValueError(
+                f"{name}, row {number} has {len(row)} cells under {width} headings; "
+                "a cell that holds the separator needs double quotes around it."
+            )

@@ -1,5 +1,6 @@
 """Write results as CSV, Excel or JSON Lines."""
 
+import codecs
 import csv
 import io
 import json
@@ -16,7 +17,7 @@ from .._atomic import atomic_write
 from .corpus import Corpus
 from .excel import EXCEL_ROWS
 from .outputs import PathLike, check_output
-from .table import cell_text, distinct_names, import_extra
+from .table import all_text, cell_text, distinct_names, import_extra
 
 Columns = dict[str, list[Any]]
 
@@ -78,8 +79,14 @@ def write_results(
 
 
 def _plain_column(values: Iterable[Any]) -> list[Any]:
-    values = values.tolist() if isinstance(values, np.ndarray) else values
-    return [value if type(value) is str else _plain_value(value) for value in values]
+    if (
+        isinstance(values, np.ndarray)
+        and values.dtype.char in "?ilqdf"
+        and np.isfinite(values).all()
+    ):
+        return list(values.tolist())
+    cells = list(values.tolist() if isinstance(values, np.ndarray) else values)
+    return cells if all_text(cells) else list(map(_plain_value, cells))
 
 
 def _plain_value(value: Any) -> Any:
@@ -112,17 +119,28 @@ def _write_json_lines(file: BinaryIO, columns: Columns) -> None:
         file.write(_encoded(json.dumps(record, ensure_ascii=False) + "\n"))
 
 
-def _inert_text(value: Any) -> str:
+def _inert_cells(cells: list[Any]) -> list[Any]:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    text = value if type(value) is str else _flat_text(value)
-    return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+    kinds = set(map(type, cells))
+    if kinds == {float}:
+        return [int(cell) if cell.is_integer() else cell for cell in cells]
+    texts = cells if kinds == {str} else list(map(_flat_text, cells))
+    whole = "".join(texts)
+    if not any(sign in whole for sign in "=+@-\t\r"):
+        return texts
+    return [
+        "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+        for text in texts
+    ]
 
 
 def _write_delimited(file: BinaryIO, columns: Columns, separator: str) -> None:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
-    stream = io.TextIOWrapper(file, "utf-8-sig", "backslashreplace", newline="")
-    texts = (map(_inert_text, [name, *cells]) for name, cells in columns.items())
-    csv.writer(stream, delimiter=separator).writerows(zip(*texts, strict=True))
+    file.write(codecs.BOM_UTF8)
+    stream = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
+    writer = csv.writer(stream, delimiter=separator)
+    writer.writerow(_inert_cells(list(columns)))
+    writer.writerows(zip(*map(_inert_cells, columns.values()), strict=True))
     stream.detach()
 
 

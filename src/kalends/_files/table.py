@@ -2,6 +2,7 @@
 
 import datetime
 import importlib
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,8 +15,6 @@ MAX_EXPANSION = 200
 _ALWAYS_UNPACKED_BYTES = 20_000_000
 # Offered Windows-1250 or 1251 too, the detector misreads some Western texts with few accents.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1253"]
-# Terminal codes and the end-of-file mark of DOS make a short text look binary to the detector.
-_WITHOUT_ESCAPES = bytes.maketrans(b"\x1a\x1b", b"  ")
 
 
 @dataclass(frozen=True)
@@ -70,9 +69,10 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
     data = path.read_bytes()
     guessed = not encoding
     if guessed:
-        encoding = chardet.detect(
-            data.translate(_WITHOUT_ESCAPES), max_bytes=len(data) + 1, include_encodings=_ENCODINGS
-        )["encoding"]
+        # Terminal codes and DOS's end-of-file mark make a short text look binary to the detector.
+        shown = data.replace(b"\x1a", b" ").replace(b"\x1b", b" ")
+        found = chardet.detect(shown, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+        encoding = found["encoding"]
     if encoding is None:
         raise ValueError(f"{path.name} is not text, or needs the encoding option.")
     try:
@@ -81,7 +81,8 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
         raise ValueError(
             f"{path.name} cannot be read as {encoding}; name its encoding with the encoding option."
         ) from None
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    text = text.removeprefix("\ufeff")
     in_doubt = guessed and not text.isascii() and not encoding.lower().startswith("utf")
     return text, {path.name: encoding} if in_doubt else {}
 
@@ -107,6 +108,14 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
     return str(cell)
+
+
+def all_text(cells: Iterable[object]) -> bool:
+    return set(map(type, cells)) <= {str}
+
+
+def cell_texts(cells: Sequence[Any]) -> list[str]:
+    return list(cells if all_text(cells) else map(cell_text, cells))
 
 
 def distinct_names(names: Iterable[str], taken: Sequence[str] = ()) -> list[str]:

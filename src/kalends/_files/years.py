@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
 from .columns import named_column
 from .dates import Span, parse_column
@@ -42,17 +44,15 @@ def read_years(
         if role not in used:
             return [_UNDATED] * len(table.places)
         cells = table.columns[used[role]]
-        return [
-            Problem("date", place, str(span), cell) if isinstance(span, ValueError) else span
-            for place, cell, span in zip(
-                table.places, cells, parse_column(cells, reigns), strict=True
-            )
-        ]
+        spans: list[Any] = parse_column(cells, reigns)
+        for row in [row for row, span in enumerate(spans) if type(span) is not tuple]:
+            spans[row] = Problem("date", table.places[row], str(spans[row]), cells[row])
+        return spans
 
-    years = list(map(_between, table.places, read("earliest"), read("latest")))
-    for role in ("date", "other date", "xml date"):
-        years = list(map(_fuller, years, read(role)))
-    return years
+    sources = [read(role) for role in ("date", "other date", "xml date") if role in used]
+    if "earliest" in used or "latest" in used or not sources:
+        sources.insert(0, list(map(_between, table.places, read("earliest"), read("latest"))))
+    return reduce(lambda years, more: list(map(_fuller, years, more)), sources)
 
 
 def _fuller(first: Span | Problem, second: Span | Problem) -> Span | Problem:
