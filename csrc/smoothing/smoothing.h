@@ -4,25 +4,25 @@
 
 #include "../core/base.h"
 
-/* Neighbours weighed at a time: their weights and attributes stay in the first-level cache. */
-#define KL_SWEEP_CHUNK 256
-
-/* Attributes to average, at each of a series of bandwidths. */
+/* Attributes to average, at each of a series of bandwidths. For each query, the document ids[j]
+ * has the weight exp(offsets[j] - rate * penalties[j]). */
 typedef struct {
-    const double *points; /* (documents, n_columns), or NULL */
+    const int64_t *ids;
+    const double *penalties, *offsets; /* (n_rows, width); offsets may be NULL for zeros */
+    size_t n_rows, width, ids_stride;  /* a stride of 0 gives every query the same ids */
+    const double *points;              /* (documents, n_columns), or NULL */
     const int64_t *codes; /* without points: the one column in which each document is 1 */
+    const int64_t *truth; /* with codes: each query's own, or NULL */
     size_t n_columns;
     const double *rates; /* positive; each stands for one bandwidth */
     size_t n_rates;
-    size_t period;   /* rates[g + period] is twice rates[g]; n_rates if there is no such rule */
-    double *scratch; /* 2 * n_rates + KL_SWEEP_CHUNK * n_columns */
+    size_t period; /* rates[g + period] is twice rates[g]; n_rates if there is no such rule */
 } kl_sweep;
 
-/* Equation (3.2) for one query at every rate. Document ids[j] has the weight
- * exp(offsets[j] - rate * penalties[j]); offsets may be NULL for zeros.
- * Fills means (n_rates, n_columns), with NaN if every weight is zero. */
-void kl_sweep_means(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-                    const double *offsets, size_t width, double *means);
+/* Equation (3.2) for each query at every rate: (n_rows, n_rates, n_columns) means, which are NaN if
+ * every weight is zero. With `truth`, only what a loss needs of them, as (3, n_rows, n_rates): the
+ * sum of their squares, the true column's, and the first column with the highest. */
+kl_status kl_sweep_run(const kl_sweep *sweep, double *out);
 
 typedef struct {
     const double *matrix; /* of distances, none negative */

@@ -3,8 +3,13 @@
 #include "../core/kernels.h"
 #include "smoothing.h"
 
-/* Sums are kept in this many lanes on every instruction set, so all of them round alike. */
-#define LANES 8
+/* Each lane serves one query, so no sum runs across lanes and every instruction set rounds alike.
+ * A chunk's weights and attributes stay in the first-level cache. */
+enum { LANES = 8, CHUNK = 32, FEW_CATEGORIES = 10 };
+typedef double lanes[LANES];
+#define EACH_QUERY(lane) \
+    KL_KEEP_LOOP         \
+    for (size_t lane = 0; lane < LANES; lane++)
 
 /* Beside the heaviest weight, which is 1, less than this changes no sum. Dropping such weights
  * avoids subnormal numbers and ends most series of squarings early. */
@@ -31,113 +36,172 @@ KL_INLINE double exp_of_negative(double x) {
     return x > LOG_NEGLIGIBLE ? value : 0.0;
 }
 
-KL_INLINE double sum_lanes(const double *lanes) {
-    return ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
-           ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
+typedef struct {
+    size_t rows[LANES]; /* the last query stands in the spare lanes too */
+    lanes *peaks;       /* by rate: the logarithm of the heaviest weight */
+    lanes *totals;      /* by rate */
+    lanes *sums;        /* by rate, then column */
+    lanes *values;      /* by column, then neighbour of the chunk */
+} workspace;
+
+/* Set the queries' rows side by side. */
+KL_INLINE void interleave(const double *matrix, size_t width, const size_t *rows, size_t first,
+                          size_t count, lanes *restrict out) {
+    for (size_t j = 0; j < count; j++)
+        for (size_t lane = 0; lane < LANES; lane++)
+            out[j][lane] = matrix[rows[lane] * width + first + j];
 }
 
-KL_INLINE double dot(const double *weights, const double *values, size_t padded) {
-    double lanes[LANES] = {0};
-    for (size_t j = 0; j < padded; j += LANES) KL_KEEP_LOOP
-    for (size_t lane = 0; lane < LANES; lane++) lanes[lane] += weights[j + lane] * values[j + lane];
-    return sum_lanes(lanes);
-}
-
-/* One pass gives the weights' sum and their product with the first column, then squares them into
- * `squares` for the doubled rate. */
-KL_INLINE double sum_and_square(const double *restrict weights, const double *restrict values,
-                                size_t padded, double *restrict squares, double *product) {
-    double totals[LANES] = {0}, products[LANES] = {0};
-    for (size_t j = 0; j < padded; j += LANES) KL_KEEP_LOOP
-    for (size_t lane = 0; lane < LANES; lane++) {
-        const double weight = weights[j + lane], squared = weight * weight;
-        totals[lane] += weight;
-        products[lane] += weight * values[j + lane];
-        squares[j + lane] = squared > NEGLIGIBLE ? squared : 0.0;
+KL_INLINE void find_peaks(const kl_sweep *sweep, const workspace *w) {
+    lanes least, penalties[CHUNK], offsets[CHUNK], *restrict peaks = w->peaks;
+    EACH_QUERY(l) least[l] = INFINITY;
+    for (size_t g = 0; g < sweep->n_rates; g++)
+        EACH_QUERY(l) peaks[g][l] = -INFINITY;
+    for (size_t first = 0; first < sweep->width; first += CHUNK) {
+        size_t count = KL_MIN(sweep->width - first, CHUNK);
+        interleave(sweep->penalties, sweep->width, w->rows, first, count, penalties);
+        for (size_t j = 0; j < count; j++)
+            EACH_QUERY(l) least[l] = KL_MIN(least[l], penalties[j][l]);
+        if (!sweep->offsets) continue;
+        interleave(sweep->offsets, sweep->width, w->rows, first, count, offsets);
+        for (size_t j = 0; j < count; j++)
+            for (size_t g = 0; g < sweep->n_rates; g++) {
+                double rate = sweep->rates[g];
+                EACH_QUERY(l)
+                    peaks[g][l] = KL_MAX(offsets[j][l] - rate * penalties[j][l], peaks[g][l]);
+            }
     }
-    *product = sum_lanes(products);
-    return sum_lanes(totals);
+    for (size_t g = 0; !sweep->offsets && g < sweep->n_rates; g++)
+        EACH_QUERY(l) peaks[g][l] = -(sweep->rates[g] * least[l]);
 }
 
-/* The logarithm of the heaviest weight at each rate. */
-KL_INLINE void find_peaks(const kl_sweep *sweep, const double *penalties, const double *offsets,
-                          size_t width, double *peaks) {
-    if (!offsets) {
-        double least = INFINITY;
-        for (size_t j = 0; j < width; j++) least = penalties[j] < least ? penalties[j] : least;
-        for (size_t g = 0; g < sweep->n_rates; g++) peaks[g] = -(sweep->rates[g] * least);
-        return;
-    }
-    for (size_t g = 0; g < sweep->n_rates; g++) peaks[g] = -INFINITY;
-    for (size_t j = 0; j < width; j++)
-        for (size_t g = 0; g < sweep->n_rates; g++) {
-            const double log_weight = offsets[j] - sweep->rates[g] * penalties[j];
-            peaks[g] = log_weight > peaks[g] ? log_weight : peaks[g];
+KL_INLINE void add_products(const double *restrict weights, const double *restrict values,
+                            size_t count, double *restrict sums) {
+    lanes products = {0};
+    for (size_t j = 0; j < count * LANES; j += LANES)
+        EACH_QUERY(l) products[l] += weights[j + l] * values[j + l];
+    EACH_QUERY(l) sums[l] += products[l];
+}
+
+/* One pass adds the weights to `totals` and their product with the first column to `sums`, and
+ * squares them for the doubled rate. Returns whether any weight was left. */
+KL_INLINE bool add_and_square(const double *restrict weights, const double *restrict values,
+                              size_t count, double *restrict totals, double *restrict sums,
+                              double *restrict squares) {
+    lanes total = {0}, products = {0};
+    for (size_t j = 0; j < count * LANES; j += LANES)
+        EACH_QUERY(l) {
+            const double weight = weights[j + l], squared = weight * weight;
+            total[l] += weight;
+            products[l] += weight * values[j + l];
+            squares[j + l] = squared > NEGLIGIBLE ? squared : 0.0;
         }
+    uint64_t any = 0;
+    EACH_QUERY(l) totals[l] += total[l], sums[l] += products[l], any |= kl_load64(total + l);
+    return any;
 }
 
-KL_INLINE void add_chunk(const kl_sweep *sweep, const int64_t *ids, const double *row_penalties,
-                         const double *row_offsets, size_t count, double *sums) {
+KL_INLINE void add_chunk(const kl_sweep *sweep, const workspace *w, size_t first, size_t count) {
     const size_t n_rates = sweep->n_rates, n_columns = sweep->n_columns;
-    const size_t padded = (count + LANES - 1) / LANES * LANES;
-    const double *points = sweep->points;
-    double *peaks = sweep->scratch, *totals = peaks + n_rates, *columns = totals + n_rates;
-    double penalties[KL_SWEEP_CHUNK], offsets[KL_SWEEP_CHUNK], room[2][KL_SWEEP_CHUNK];
-
-    for (size_t j = 0; j < padded; j++) {
-        penalties[j] = j < count ? row_penalties[j] : INFINITY;
-        offsets[j] = j < count && row_offsets ? row_offsets[j] : 0.0;
+    /* A few categories are quicker as columns of noughts and ones. */
+    const bool scattered = sweep->codes && n_columns > FEW_CATEGORIES;
+    lanes penalties[CHUNK], offsets[CHUNK], room[2][CHUNK];
+    size_t cells[CHUNK * LANES];
+    interleave(sweep->penalties, sweep->width, w->rows, first, count, penalties);
+    if (sweep->offsets)
+        interleave(sweep->offsets, sweep->width, w->rows, first, count, offsets);
+    else
+        memset(offsets, 0, count * sizeof *offsets);
+    for (size_t c = 0; sweep->codes && c < (scattered ? 1 : n_columns); c++)
+        memset(w->values + c * CHUNK, 0, count * sizeof(lanes));
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const int64_t *ids = sweep->ids + w->rows[lane] * sweep->ids_stride + first;
+        for (size_t j = 0; scattered && j < count; j++)
+            cells[j * LANES + lane] = (size_t)sweep->codes[ids[j]] * LANES + lane;
+        for (size_t j = 0; sweep->codes && !scattered && j < count; j++)
+            w->values[(size_t)sweep->codes[ids[j]] * CHUNK + j][lane] = 1;
+        for (size_t c = 0; sweep->points && c < n_columns; c++)
+            for (size_t j = 0; j < count; j++)
+                w->values[c * CHUNK + j][lane] = sweep->points[(size_t)ids[j] * n_columns + c];
     }
-    for (size_t c = 0; c < (points ? n_columns : 1); c++)
-        for (size_t j = 0; j < padded; j++)
-            columns[c * padded + j] =
-                points && j < count ? points[(size_t)ids[j] * n_columns + c] : 0.0;
 
     /* Doubling the rate squares the weights, so only the first period needs exponentials. */
-    const size_t period = row_offsets ? n_rates : sweep->period;
-    for (size_t first = 0; first < period && first < n_rates; first++) {
-        const double rate = sweep->rates[first], peak = peaks[first];
-        double *weights = room[0], *squares = room[1];
-        for (size_t j = 0; j < padded; j++)
-            weights[j] = exp_of_negative(offsets[j] - rate * penalties[j] - peak);
-        for (size_t g = first; g < n_rates; g += period) {
-            double product, *row = sums + g * n_columns, *spent = weights;
-            const double total = sum_and_square(weights, columns, padded, squares, &product);
-            if (total == 0) break;
-            totals[g] += total;
-            row[0] += product;
-            for (size_t c = 1; points && c < n_columns; c++)
-                row[c] += dot(weights, columns + c * padded, padded);
-            for (size_t j = 0; !points && j < count; j++) row[sweep->codes[ids[j]]] += weights[j];
+    const size_t period = sweep->offsets ? n_rates : sweep->period;
+    for (size_t start = 0; start < period && start < n_rates; start++) {
+        const double rate = sweep->rates[start], *peak = w->peaks[start];
+        for (size_t j = 0; j < count; j++)
+            EACH_QUERY(l)
+                room[0][j][l] = exp_of_negative(offsets[j][l] - rate * penalties[j][l] - peak[l]);
+        double *weights = (double *)room[0], *squares = (double *)room[1];
+        const double *values = (const double *)w->values;
+        for (size_t g = start; g < n_rates; g += period) {
+            double *sums = (double *)(w->sums + g * n_columns), *spent = weights;
+            if (!add_and_square(weights, values, count, w->totals[g], sums, squares)) break;
+            for (size_t c = 1; !scattered && c < n_columns; c++)
+                add_products(weights, values + c * CHUNK * LANES, count, sums + c * LANES);
+            for (size_t i = 0; scattered && i < count * LANES; i++) sums[cells[i]] += weights[i];
             weights = squares;
             squares = spent;
         }
     }
 }
 
-KL_INLINE void means_inline(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-                            const double *offsets, size_t width, double *means) {
-    double *peaks = sweep->scratch, *totals = peaks + sweep->n_rates;
-    find_peaks(sweep, penalties, offsets, width, peaks);
-    memset(totals, 0, sweep->n_rates * sizeof *totals);
-    memset(means, 0, sweep->n_rates * sweep->n_columns * sizeof *means);
-    for (size_t start = 0; start < width; start += KL_SWEEP_CHUNK) {
-        const size_t count = width - start < KL_SWEEP_CHUNK ? width - start : KL_SWEEP_CHUNK;
-        add_chunk(sweep, ids + start, penalties + start, offsets ? offsets + start : NULL, count,
-                  means);
-    }
+KL_INLINE void write_means(const kl_sweep *sweep, const workspace *w, double *means) {
+    size_t n_values = sweep->n_rates * sweep->n_columns;
+    for (size_t g = 0, i = 0; g < sweep->n_rates; g++)
+        for (size_t c = 0; c < sweep->n_columns; c++, i++) {
+            lanes mean;
+            EACH_QUERY(l) mean[l] = w->sums[i][l] / w->totals[g][l];
+            for (size_t lane = 0; lane < LANES; lane++)
+                means[w->rows[lane] * n_values + i] = mean[lane];
+        }
+}
+
+KL_INLINE void write_verdicts(const kl_sweep *sweep, const workspace *w, double *verdicts) {
+    lanes truth;
+    for (size_t lane = 0; lane < LANES; lane++) truth[lane] = (double)sweep->truth[w->rows[lane]];
     for (size_t g = 0; g < sweep->n_rates; g++) {
-        const double total = totals[g] > 0 ? totals[g] : NAN;
-        for (size_t c = 0; c < sweep->n_columns; c++) means[g * sweep->n_columns + c] /= total;
+        lanes squares = {0}, true_share = {0}, winner = {0}, highest = {0};
+        for (size_t c = 0; c < sweep->n_columns; c++) {
+            const double *sums = w->sums[g * sweep->n_columns + c], column = (double)c;
+            EACH_QUERY(l) squares[l] += sums[l] * sums[l];
+            EACH_QUERY(l) true_share[l] += truth[l] == column ? sums[l] : 0;
+            EACH_QUERY(l) winner[l] = KL_MAX(winner[l], sums[l] > highest[l] ? column : 0);
+            EACH_QUERY(l) highest[l] = KL_MAX(highest[l], sums[l]);
+        }
+        EACH_QUERY(l) squares[l] /= w->totals[g][l] * w->totals[g][l];
+        EACH_QUERY(l) true_share[l] /= w->totals[g][l];
+        size_t plane = sweep->n_rows * sweep->n_rates;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            double *out = verdicts + w->rows[lane] * sweep->n_rates + g;
+            out[0] = squares[lane], out[plane] = true_share[lane], out[2 * plane] = winner[lane];
+        }
     }
 }
 
-KL_VECTORIZED(means_of,
-              (const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-               const double *offsets, size_t width, double *means),
-              means_inline, (sweep, ids, penalties, offsets, width, means))
+KL_INLINE void sweep_inline(const kl_sweep *sweep, workspace *w, double *out) {
+    for (size_t row = 0; row < sweep->n_rows; row += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            w->rows[lane] = KL_MIN(row + lane, sweep->n_rows - 1);
+        find_peaks(sweep, w);
+        memset(w->totals, 0, sweep->n_rates * sizeof(lanes));
+        memset(w->sums, 0, sweep->n_rates * sweep->n_columns * sizeof(lanes));
+        for (size_t first = 0; first < sweep->width; first += CHUNK)
+            add_chunk(sweep, w, first, KL_MIN(sweep->width - first, CHUNK));
+        sweep->truth ? write_verdicts(sweep, w, out) : write_means(sweep, w, out);
+    }
+}
 
-void kl_sweep_means(const kl_sweep *sweep, const int64_t *ids, const double *penalties,
-                    const double *offsets, size_t width, double *means) {
-    means_of(sweep, ids, penalties, offsets, width, means);
+KL_VECTORIZED(sweep_all, (const kl_sweep *sweep, workspace *w, double *out), sweep_inline,
+              (sweep, w, out))
+
+kl_status kl_sweep_run(const kl_sweep *sweep, double *out) {
+    kl_arena arena = {0};
+    workspace w;
+    w.peaks = kl_arena_take(&arena, sweep->n_rates, sizeof(lanes));
+    w.totals = kl_arena_take(&arena, sweep->n_rates, sizeof(lanes));
+    w.sums = kl_arena_take(&arena, sweep->n_rates * sweep->n_columns, sizeof(lanes));
+    w.values = kl_arena_take(&arena, sweep->n_columns * CHUNK, sizeof(lanes));
+    if (!arena.failed) sweep_all(sweep, &w, out);
+    return kl_arena_release(&arena);
 }

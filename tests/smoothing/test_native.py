@@ -28,6 +28,26 @@ def test_sweep(width, with_offsets, with_codes):
     assert np.isnan(means[4]).all()
 
 
+@pytest.mark.parametrize("n_classes", [2, 10, 11])
+@pytest.mark.parametrize("n_rows", [1, 8, 19])
+def test_sweep_sums_up_shares_for_the_loss(n_classes, n_rows, instruction_set):
+    rng = np.random.default_rng(n_rows)
+    codes, truth = rng.integers(n_classes, size=50), rng.integers(n_classes, size=n_rows)
+    ids, penalties = rng.integers(50, size=(1, 40)), rng.random((n_rows, 40))
+    penalties[0] = 0.5  # ties go to the first class
+    rates = 2 ** (np.arange(30) / 3)
+    shares = softmax(-rates[:, None] * penalties[:, None], axis=-1) @ np.eye(n_classes)[codes[ids]]
+    assert_allclose(
+        sweep_means(codes, n_classes, ids, penalties, None, rates, 3), shares, atol=1e-9
+    )
+    squares, true_share, winners = sweep_means(
+        codes, n_classes, ids, penalties, None, rates, 3, truth
+    )
+    assert_allclose(squares, (shares**2).sum(axis=-1))
+    assert_allclose(true_share, shares[np.arange(n_rows), :, truth], atol=1e-9)
+    assert_array_equal(winners, shares.round(12).argmax(axis=-1))
+
+
 @pytest.mark.parametrize("count", [1, 5, 20])
 def test_selection_breaks_ties_by_id_and_skips_groups(count):
     rng = np.random.default_rng(count)

@@ -107,6 +107,7 @@ def sweep_means(
     offsets: Array | None,
     rates: Array,
     period: int,
+    truth: Array | None = None,
 ) -> Array: ...
 def select_nearest(
     matrix: Array, rows: Array, n_nearest: int, groups: Array | None, row_groups: Array | None

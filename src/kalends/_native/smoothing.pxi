@@ -1,14 +1,15 @@
 cdef extern from "../smoothing/smoothing.h" nogil:
-    enum: KL_SWEEP_CHUNK
-
     ctypedef struct kl_sweep:
+        const int64_t *ids
+        const double *penalties
+        const double *offsets
+        size_t n_rows, width, ids_stride
         const double *points
         const int64_t *codes
+        const int64_t *truth
         size_t n_columns
         const double *rates
-        size_t n_rates
-        size_t period
-        double *scratch
+        size_t n_rates, period
 
     ctypedef struct kl_selection:
         const double *matrix
@@ -17,19 +18,21 @@ cdef extern from "../smoothing/smoothing.h" nogil:
         const int64_t *groups
         const int64_t *row_groups
 
-    void kl_sweep_means(const kl_sweep *, const int64_t *, const double *, const double *,
-                        size_t, double *)
+    kl_status kl_sweep_run(const kl_sweep *, double *)
     kl_status kl_select_nearest(const kl_selection *, double *, int64_t *)
 
 
 def sweep_means(labels, Py_ssize_t n_columns, const int64_t[:, ::1] ids,
                 const double[:, ::1] penalties, const double[:, ::1] offsets,
-                const double[::1] rates, Py_ssize_t period):
-    cdef Py_ssize_t row, n_rows = penalties.shape[0], width = penalties.shape[1]
+                const double[::1] rates, Py_ssize_t period, const int64_t[::1] truth=None):
+    cdef Py_ssize_t n_rows = penalties.shape[0], width = penalties.shape[1]
     cdef bint shared_ids = ids.shape[0] == 1, has_offsets = offsets is not None
     cdef const double[:, ::1] points
     cdef const int64_t[::1] codes
-    cdef kl_sweep sweep
+    cdef kl_sweep sweep = kl_sweep(
+        &ids[0, 0], &penalties[0, 0], NULL, n_rows, width, 0 if shared_ids else width, NULL, NULL,
+        NULL, n_columns, &rates[0], rates.shape[0], period,
+    )
 
     if min(width, n_columns, rates.shape[0], period) < 1:
         raise ValueError("a sweep needs neighbours, columns, rates and a period")
@@ -38,7 +41,11 @@ def sweep_means(labels, Py_ssize_t n_columns, const int64_t[:, ::1] ids,
     if has_offsets and (offsets.shape[0] != n_rows or offsets.shape[1] != width):
         raise ValueError("offsets and penalties differ in shape")
     require_below(&ids[0, 0], ids.shape[0] * width, len(labels))
-    sweep.points, sweep.codes = NULL, NULL
+    if has_offsets:
+        sweep.offsets = &offsets[0, 0]
+    if truth is not None:
+        require(truth.shape[0] == n_rows)
+        sweep.truth = &truth[0]
     if labels.ndim == 2:
         points = labels
         if points.shape[1] != n_columns:
@@ -49,15 +56,12 @@ def sweep_means(labels, Py_ssize_t n_columns, const int64_t[:, ::1] ids,
         require_below(&codes[0], codes.shape[0], n_columns)
         sweep.codes = &codes[0]
 
-    result = np.empty((n_rows, rates.shape[0], n_columns))
-    cdef double[:, :, ::1] means = result
-    cdef double[::1] scratch = np.empty(2 * rates.shape[0] + KL_SWEEP_CHUNK * n_columns)
-    sweep.n_columns, sweep.rates, sweep.n_rates = n_columns, &rates[0], rates.shape[0]
-    sweep.period, sweep.scratch = period, &scratch[0]
+    shape = n_rows, rates.shape[0]
+    result = np.empty((*shape, n_columns) if truth is None else (3, *shape))
+    cdef double[:, :, ::1] out = result
     with nogil:
-        for row in range(n_rows):
-            kl_sweep_means(&sweep, &ids[0 if shared_ids else row, 0], &penalties[row, 0],
-                           &offsets[row, 0] if has_offsets else NULL, width, &means[row, 0, 0])
+        status = kl_sweep_run(&sweep, &out[0, 0, 0])
+    raise_for(status)
     return result
 
 

@@ -105,8 +105,8 @@ class Categories(Storable):
             misses = shares @ self.vertices - self.vertices[truth][:, None]
             return np.linalg.norm(misses, axis=-1, keepdims=True)
         true_share = shares[np.arange(len(truth)), :, truth]
-        squared = (np.einsum("qtc,qtc->qt", shares, shares) + 1) / 2 - true_share
-        return np.sqrt(np.maximum(squared, 0))[..., None]
+        squared = simplex_squared_errors(np.einsum("qtc,qtc->qt", shares, shares), true_share)
+        return np.sqrt(squared)[..., None]
 
     def narrowed_columns(self, width: int) -> int:
         """The columns needed for a neighbourhood of `width` documents and one true label."""
@@ -143,6 +143,11 @@ class Categories(Storable):
 
 
 Attribute: TypeAlias = Numbers | Categories
+
+
+def simplex_squared_errors(sum_of_squares: np.ndarray, true_share: np.ndarray) -> np.ndarray:
+    """From shares to the true vertex of a regular simplex with unit edges."""
+    return np.maximum((sum_of_squares + 1) / 2 - true_share, 0)
 
 
 def or_baseline(points: np.ndarray, baseline: np.ndarray) -> np.ndarray:

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from .._native.core import sweep_means
 from .._parallel import map_ranges
-from .attributes import Attribute, Categories, or_baseline
+from .attributes import Attribute, Categories, or_baseline, simplex_squared_errors
 from .kernels import STEPS_PER_DOUBLING, Kernel, PowerKernel, normalize
 from .neighborhoods import Neighborhoods
 from .space import Encoded, Space
@@ -79,14 +80,12 @@ class CrossValidation:
         return self.attribute.baseline()
 
     @cached_property
-    def _units(self) -> np.ndarray:
+    def _scales(self) -> np.ndarray:
         """Components that share bandwidths count by their spread, whatever their units."""
-        if self.attribute.n_components == 1:
-            return np.ones(1)
         labels = self.attribute.labels
         errors = self.attribute.errors(self._baselines(len(labels)), labels)
         spreads = np.sqrt(np.mean(errors**2, axis=(0, 1)))
-        return np.where(spreads > 0, spreads, 1.0)
+        return np.where(spreads > 0, spreads, 1.0) ** (-1 if self.loss == "absolute" else -2)
 
     def descend(
         self,
@@ -106,9 +105,9 @@ class CrossValidation:
             axis, rows = step % n_axes, np.flatnonzero(unsettled > 0)
             if not len(rows):
                 break
-            profiles = self._profiles(
-                trials, members[rows], on_grids(grids, places[rows]), axis, grids[axis]
-            )
+            moving = members if len(rows) == len(start) else members[rows]
+            held_at = on_grids(grids, places[rows])
+            profiles = self._profiles(trials, moving, held_at, axis, grids[axis])
             each, best, held = np.arange(len(rows)), profiles.argmin(axis=1), places[rows, axis]
             moved = profiles[each, best] < profiles[each, held] * (1 - LEAST_GAIN)
             places[rows, axis] = np.where(moved, best, held)
@@ -150,13 +149,11 @@ class CrossValidation:
             if isinstance(attribute, Categories) and needed < attribute.n_columns:
                 attribute, ids, labels = attribute.narrowed(near.ids, truth)
                 near = Neighborhoods(ids, near.distances)
-            found = self._losses(
-                attribute, self._sweep(attribute, near, others, axis, grid), labels
-            )
+            found = self._swept_losses(attribute, near, others, axis, grid, labels)
             # No answer is scored as the training mean, so that a kernel cannot gain by giving none.
-            rows = np.flatnonzero(np.isnan(found).any(axis=1))
-            trivial = self._losses(self.attribute, self._baselines(len(rows)), truth[rows])
-            found[rows] = np.where(np.isnan(found[rows]), trivial, found[rows])
+            if len(rows := np.flatnonzero(np.isnan(found.sum(axis=1)))):
+                trivial = self._losses(self.attribute, self._baselines(len(rows)), truth[rows])
+                found[rows] = np.where(np.isnan(found[rows]), trivial, found[rows])
             return found
 
         return self._sums(losses, len(grid), trials, members, np.delete(bandwidths, axis, axis=1))
@@ -170,14 +167,7 @@ class CrossValidation:
         bandwidths: np.ndarray,
     ) -> np.ndarray:
         """Sum scores over members. Rows with equal bandwidths share the work on a document."""
-        settings, setting_of_row = np.unique(bandwidths, axis=0, return_inverse=True)
-        keys = np.repeat(setting_of_row.ravel(), np.diff(members.indptr))
-        keys += members.indices.astype(np.int64) * len(settings)
-        pairs, pair_of_member = np.unique(keys, return_inverse=True)
-        documents, setting_of_pair = np.divmod(pairs, len(settings))
-        by_pair = sparse.csr_matrix(
-            (members.data, pair_of_member, members.indptr), (len(bandwidths), len(pairs))
-        ).tocsc()
+        settings, documents, setting_of_pair, by_pair = _distinct_pairs(members, bandwidths)
 
         def work(start: int, stop: int) -> np.ndarray:
             chosen = documents[start:stop]
@@ -188,13 +178,14 @@ class CrossValidation:
         step = max(1, _BLOCK_CELLS // max(trials.cells_each, 4 * n_estimates))
         title = "Cross-validating" if self.progress else None
         sums = np.zeros((len(bandwidths), n_scores))
-        for part in map_ranges(work, len(pairs), step, self.n_jobs, title):
+        for part in map_ranges(work, len(documents), step, self.n_jobs, title):
             sums += part
         return sums
 
     def _losses(self, attribute: Attribute, points: np.ndarray, truth: np.ndarray) -> np.ndarray:
-        errors = attribute.errors(points, truth) / self._units
-        losses = (errors if self.loss == "absolute" else errors**2).sum(axis=-1)
+        errors = attribute.errors(points, truth)
+        errors = errors if self.loss == "absolute" else errors**2
+        losses = errors[..., 0] if attribute.n_components == 1 else errors @ self._scales
         if self.loss == "rounded" and isinstance(attribute, Categories):
             losses += attribute.rounded_errors(points, truth) ** 2
         return losses
@@ -202,32 +193,58 @@ class CrossValidation:
     def _baselines(self, n_rows: int) -> np.ndarray:
         return np.broadcast_to(self._baseline, (n_rows, 1, len(self._baseline)))
 
-    def _sweep(
+    def _swept_losses(
         self,
         attribute: Attribute,
         near: Neighborhoods,
         others: np.ndarray,
         axis: int,
         grid: np.ndarray,
+        truth: np.ndarray,
     ) -> np.ndarray:
-        """(documents, grid, columns) estimates, with the bandwidths off `axis` at `others`."""
+        """(documents, grid) losses, with the bandwidths off `axis` at `others`."""
         kernel, varied = self.kernel, near.distances[axis]
         offsets = None
         if others.shape[1]:
             offsets = kernel.log_weights(np.delete(near.distances, axis, axis=0), others)
-        if isinstance(kernel, PowerKernel) and not attribute.median:
-            return sweep_means(
-                attribute.labels,
-                attribute.n_columns,
-                np.ascontiguousarray(near.ids),
-                np.ascontiguousarray(kernel.penalties(varied)),
-                None if offsets is None else np.ascontiguousarray(offsets),
-                kernel.rates(grid),
-                STEPS_PER_DOUBLING,
-            )
-        fixed = 0.0 if offsets is None else offsets
-        weights = (normalize(fixed + kernel.log_factor(varied, bandwidth)) for bandwidth in grid)
-        return np.stack([attribute.estimate(each, near.ids) for each in weights], axis=1)
+        if not isinstance(kernel, PowerKernel) or attribute.median:
+            fixed = 0.0 if offsets is None else offsets
+            weights = (normalize(fixed + kernel.log_factor(varied, each)) for each in grid)
+            points = np.stack([attribute.estimate(each, near.ids) for each in weights], axis=1)
+            return self._losses(attribute, points, truth)
+        sweep = partial(
+            sweep_means,
+            attribute.labels,
+            attribute.n_columns,
+            np.ascontiguousarray(near.ids),
+            np.ascontiguousarray(kernel.penalties(varied)),
+            None if offsets is None else np.ascontiguousarray(offsets),
+            kernel.rates(grid),
+            STEPS_PER_DOUBLING,
+        )
+        if not isinstance(attribute, Categories) or attribute.vertices is not None:
+            return self._losses(attribute, sweep(), truth)
+        # On a regular simplex, three numbers say all that matters about the shares.
+        sum_of_squares, true_share, winners = sweep(np.ascontiguousarray(truth, np.int64))
+        losses = simplex_squared_errors(sum_of_squares, true_share)
+        if self.loss == "rounded":
+            losses += winners != truth[:, None]
+        return np.sqrt(losses) if self.loss == "absolute" else losses
+
+
+def _distinct_pairs(
+    members: sparse.csr_matrix, bandwidths: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, Any]:
+    """The distinct bandwidths; each pair's document and bandwidths; and the members, by pair."""
+    if len(bandwidths) == 1:
+        return bandwidths, members.indices, np.zeros_like(members.indices), members.data[None]
+    settings, setting_of_row = np.unique(bandwidths, axis=0, return_inverse=True)
+    keys = np.repeat(setting_of_row.ravel(), np.diff(members.indptr))
+    keys += members.indices.astype(np.int64) * len(settings)
+    pairs, pair_of_member = np.unique(keys, return_inverse=True)
+    entries = members.data, pair_of_member, members.indptr
+    by_pair = sparse.csr_matrix(entries, (len(bandwidths), len(pairs))).tocsc()
+    return settings, *np.divmod(pairs, len(settings)), by_pair
 
 
 def on_grids(grids: Sequence[np.ndarray], places: np.ndarray) -> np.ndarray:

@@ -38,6 +38,10 @@ class RankedNeighborhoods:
 
     def cut(self, n_neighbors: int, layers: Sequence[int]) -> Neighborhoods:
         """Keep the given layers, and the `n_neighbors` nearest under each of them."""
+        if len(self.ranks) == 1:  # already in order of rank
+            first = np.s_[..., :n_neighbors]
+            distances = np.where(self.ranks[first] == NEVER, np.inf, self.whole.distances[first])
+            return Neighborhoods(self.whole.ids[first], distances)
         kept = self.ranks[list(layers)].min(axis=0) < n_neighbors
         width = max(1, kept.sum(axis=1).max())
         places = np.argsort(~kept, axis=1, kind="stable")[:, :width]
@@ -58,11 +62,12 @@ def rank_union(
     ids = np.concatenate([ids for _, ids in found], axis=1).astype(np.int64, copy=False)
     ranks = np.full((n_layers, *ids.shape), NEVER, dtype=np.int32)
     n_rows, depth = found[0][1].shape
-    home = np.broadcast_to(np.arange(ids.shape[1]), ids.shape)
-    if len(found) > 1:
-        keys = ids + (ids.max() + 1) * np.arange(n_rows)[:, None]
-        _, first, inverse = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-        home = (first[inverse] % ids.shape[1]).reshape(ids.shape)
+    if len(found) == 1:
+        np.copyto(ranks[0], np.arange(depth, dtype=np.int32), where=found[0][0] < unrelated)
+        return ids, ranks
+    keys = ids + (ids.max() + 1) * np.arange(n_rows)[:, None]
+    _, first, inverse = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    home = (first[inverse] % ids.shape[1]).reshape(ids.shape)
     for layer, (distances, _) in enumerate(found):
         rows, places = np.nonzero(distances < unrelated)
         ranks[layer, rows, home[rows, layer * depth + places]] = places
