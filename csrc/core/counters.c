@@ -120,6 +120,7 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, kl_counter
     query.counts = counted ? query.counts : NULL;
     measure.weights = whole ? NULL : measure.weights;
     void *values = counters->values;
+    const size_t skips_own = counters->skips_own;
     size_t room = query.size + 1, stride = kl_postings_width(&postings) / 32;
     selection known = {counters->places, 0}, mapped = {known.places + room, 0};
     selection listed = {mapped.places + room, 0}, paired = {listed.places + room, 0};
@@ -134,8 +135,11 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, kl_counter
         kl_prefetch(column.singles);
         if (measure.weights) kl_prefetch(measure.weights + query.columns[*place]);
         select_if(&mapped, *place, column.levels > 0);
-        select_if(&listed, *place, column.singles < column.pairs);
-        if (counted) select_if(&paired, *place, column.pairs < column.end);
+        size_t n_singles = (size_t)(column.pairs - column.singles),
+               n_paired = (size_t)(column.end - column.pairs) / 2;
+        bool shared = (column.levels > 0) | (n_singles + n_paired > skips_own);
+        select_if(&listed, *place, counted ? shared & (n_singles > 0) : n_singles > skips_own);
+        if (counted) select_if(&paired, *place, shared & (n_paired > 0));
     }
 
     /* Level by level, since how many levels a shingle has is unpredictable too. */

@@ -14,6 +14,9 @@ typedef struct {
     void *values;         /* by position */
     kl_counter_size size; /* the smallest that holds this query's sums */
     const kl_counter_kernels *kernels;
+    /* Set if the query is a document of the postings whose own sum is not wanted. Its shingles that
+     * no other has are then passed over. */
+    bool skips_own;
     uint32_t *places;
     kl_layer *layers;
     const uint32_t **ones; /* the bitmaps of weight 1 */

@@ -115,6 +115,10 @@ kl_status kl_exact_search(const kl_corpus *corpus, const kl_queries *queries, si
     size_t query = 0, written = 0;
     answers->offsets[0] = 0;
     for (; query < queries->count && written + wanted <= answers->capacity; query++) {
+        int64_t own = queries->chosen[query];
+        s.counters.skips_own = queries->rows.columns == corpus->rows.columns &&
+                               (size_t)own < corpus->postings.n_documents &&
+                               !kl_corpus_admits(corpus, queries, query, own);
         search_begin(&s, query);
         kl_nearest_reset(&s.nearest, radius);
         offer_indexed(&s);

@@ -7,8 +7,7 @@ size_t kl_shingler_most(const kl_shingler *shingler, size_t size) {
     return shingler->characters ? 2 * size : shingler->rules.prepared ? size + 1 : size / 2 + 1;
 }
 
-/* Read a text, leave the starts of its units in tokens->starts, and count its shingles. */
-static size_t cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text) {
+size_t kl_shingler_cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text) {
     kl_tokens_read(tokens, text);
     size_t n_units = tokens->count;
     if (shingler->characters && n_units) {
@@ -20,11 +19,6 @@ static size_t cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text) 
         tokens->starts[n_units] = (uint32_t)tokens->size - 1;
     }
     return n_units < shingler->order ? 0 : n_units - shingler->order + 1;
-}
-
-KL_INLINE kl_text shingle_at(kl_shingler shingler, const kl_tokens *tokens, size_t i) {
-    size_t start = tokens->starts[i], end = tokens->starts[i + shingler.order];
-    return (kl_text){tokens->bytes + start, end - start - !shingler.characters};
 }
 
 /* A sparse table mispredicts less, until it outgrows the cache. */
@@ -64,10 +58,10 @@ kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, s
         kl_arena_take(&arena, table_size(kl_shingler_most(shingler, largest)), sizeof *table);
     offsets[0] = 0;
     for (size_t row = 0; row < n_texts && !arena.failed; row++) {
-        size_t n = cut(shingler, &tokens, texts[row]);
+        size_t n = kl_shingler_cut(shingler, &tokens, texts[row]);
         uint64_t *out = fingerprints + offsets[row];
         for (size_t i = 0; i < n; i++) {
-            kl_text shingle = shingle_at(local, &tokens, i);
+            kl_text shingle = kl_shingle_at(local, &tokens, i);
             out[i] = kl_fingerprint(shingle.bytes, shingle.size);
         }
         offsets[row + 1] = offsets[row] + (int64_t)tally(out, n, table, counts + offsets[row]);
@@ -84,9 +78,9 @@ kl_status kl_shingler_sign(const kl_shingler *shingler, const kl_permutations *p
     kl_tokens_init(&tokens, local.rules, largest, &arena);
     uint32_t *hashes = kl_arena_take(&arena, kl_shingler_most(shingler, largest), sizeof *hashes);
     for (size_t row = 0; row < n_texts && !arena.failed; row++) {
-        size_t n = cut(shingler, &tokens, texts[row]);
+        size_t n = kl_shingler_cut(shingler, &tokens, texts[row]);
         for (size_t i = 0; i < n; i++) {
-            kl_text shingle = shingle_at(local, &tokens, i);
+            kl_text shingle = kl_shingle_at(local, &tokens, i);
             hashes[i] = sha1 ? kl_sha1_hash32(shingle.bytes, shingle.size)
                              : (uint32_t)kl_fingerprint(shingle.bytes, shingle.size);
         }

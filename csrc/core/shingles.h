@@ -14,6 +14,14 @@ typedef struct {
 /* An upper bound on the shingles of a text of `size` bytes. */
 size_t kl_shingler_most(const kl_shingler *shingler, size_t size);
 
+/* Read a text, leave the starts of its units in tokens->starts, and count its shingles. */
+size_t kl_shingler_cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text);
+
+KL_INLINE kl_text kl_shingle_at(kl_shingler shingler, const kl_tokens *tokens, size_t i) {
+    size_t start = tokens->starts[i], end = tokens->starts[i + shingler.order];
+    return (kl_text){tokens->bytes + start, end - start - !shingler.characters};
+}
+
 /* Each text's distinct shingles in order of first appearance, as compressed rows. */
 kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, size_t n_texts,
                             int64_t *offsets, uint64_t *fingerprints, int32_t *counts);

@@ -20,10 +20,6 @@ enum {
 
 const char *kl_unicode_version(void) { return KL_UNICODE_VERSION; }
 
-const kl_character *kl_unicode_lookup(uint32_t code) {
-    return &characters[pages[page_of[code / COUNT(*pages)]][code % COUNT(*pages)]];
-}
-
 static uint8_t class_of(uint32_t code) { return kl_unicode_lookup(code)->combining_class; }
 
 /* The last row of a sorted table that does not come after (first, second). */
@@ -38,7 +34,8 @@ static const uint32_t *find_row(const uint32_t (*rows)[3], size_t n, uint32_t fi
 static size_t append_decomposed(uint32_t code, bool keep_underdots, uint32_t *out, size_t n) {
     const kl_character *character = kl_unicode_lookup(code);
     if (character->decomposes) {
-        const uint32_t *row = find_row(decompositions, COUNT(decompositions), code, UINT32_MAX);
+        const uint32_t *row =
+            find_row(kl_decompositions, COUNT(kl_decompositions), code, UINT32_MAX);
         n = append_decomposed(row[1], keep_underdots, out, n);
         return row[2] ? append_decomposed(row[2], keep_underdots, out, n) : n;
     }
@@ -57,7 +54,7 @@ static uint32_t composite_of(uint32_t first, uint32_t second) {
     if (first - SYLLABLES < N_LEADS * N_VOWELS * N_TRAILS && (first - SYLLABLES) % N_TRAILS == 0 &&
         second - TRAILS - 1 < N_TRAILS - 1)
         return first + second - TRAILS;
-    const uint32_t *row = find_row(compositions, COUNT(compositions), first, second);
+    const uint32_t *row = find_row(kl_compositions, COUNT(kl_compositions), first, second);
     return row[0] == first && row[1] == second ? row[2] : 0;
 }
 

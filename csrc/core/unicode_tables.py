@@ -13,7 +13,7 @@ ORDINAL_SIGNS = "°ºªᵒᵃ"
 ZERO_WIDTH_SPACE = "\u200b"
 PICTOGRAPHS = range(0x1F000, 0x1FC00)
 HANGUL_FOLLOWERS = [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
-PAGE = 128
+PAGE = 128  # KL_PAGE
 # Planes 4 to 13, 15 and 16 are unassigned or private: letters, like a page in plane 4.
 ASSIGNED_PLANES = (0, 1, 2, 3, 14)
 
@@ -45,7 +45,7 @@ def canonical_pairs() -> dict[int, tuple[int, int]]:
 
 def array(declaration: str, items: list[object]) -> str:
     body = ",".join(map(str, items)).replace("(", "\n{").replace(")", "}")
-    return f"static const {declaration} = {{{body}}};\n"
+    return f"const {declaration} = {{{body}}};\n"
 
 
 def header() -> str:
@@ -83,11 +83,11 @@ def header() -> str:
     return "".join(
         [
             f'#define KL_UNICODE_VERSION "{unicodedata.unidata_version}"\n',
-            array("kl_character characters[]", list(records)),
-            array(f"uint16_t pages[][{PAGE}]", list(pages)),
-            array("uint16_t page_of[]", list(page_of)),
-            array("uint32_t decompositions[][3]", [(c, *p) for c, p in pairs.items()]),
-            array("uint32_t compositions[][3]", sorted((*p, c) for c, p in composed.items())),
+            array("kl_character kl_characters[]", list(records)),
+            array(f"uint16_t kl_pages[][{PAGE}]", list(pages)),
+            array("uint16_t kl_page_of[]", list(page_of)),
+            array("uint32_t kl_decompositions[][3]", [(c, *p) for c, p in pairs.items()]),
+            array("uint32_t kl_compositions[][3]", sorted((*p, c) for c, p in composed.items())),
         ]
     )
 

@@ -5,6 +5,10 @@ cdef extern from "base.h" nogil:
     ctypedef uint8_t kl_bool "bool"
     ctypedef enum kl_status:
         KL_OK, KL_NO_MEMORY, KL_INCONSISTENT
+    ctypedef struct kl_arena:
+        void *newest
+        bint failed
+    kl_status kl_arena_release(kl_arena *)
     int64_t kl_arena_refuse(int64_t nth)
 
 cdef extern from "unicode.h" nogil:
@@ -38,7 +42,13 @@ cdef extern from "shingles.h" nogil:
         kl_text_rules rules
         size_t order
         bint characters
+    ctypedef struct kl_tokens:
+        uint8_t *bytes
+        size_t size
     void kl_tokens_setup()
+    void kl_tokens_init(kl_tokens *, kl_text_rules, size_t largest_text, kl_arena *)
+    size_t kl_shingler_cut(const kl_shingler *, kl_tokens *, kl_text)
+    kl_text kl_shingle_at(kl_shingler, const kl_tokens *, size_t)
     kl_status kl_tokens_list(kl_text_rules, kl_text, uint8_t *joined, size_t *size, uint32_t *spans,
                              size_t *count)
     size_t kl_largest_text(const kl_text *, size_t)

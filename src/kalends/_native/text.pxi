@@ -1,5 +1,10 @@
 from cpython.bytes cimport PyBytes_AsStringAndSize
-from cpython.unicode cimport PyUnicode_AsEncodedString, PyUnicode_AsUTF8AndSize
+from cpython.unicode cimport PyUnicode_AsEncodedString, PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+
+# Never in UTF-8, so it can stand for a space inside one of the user's tokens.
+cdef enum:
+    INNER_SPACE_BYTE = 0xFF
+INNER_SPACE = bytes([INNER_SPACE_BYTE])
 
 cdef object is_ascii = str.isascii
 
@@ -55,6 +60,16 @@ def batches(list texts, Py_ssize_t characters):
     return cut
 
 
+def highest(const int32_t[::1] counts not None):
+    """At least 1. NumPy's maximum takes as long to start as a short text takes to count."""
+    cdef int32_t most = 1
+    cdef Py_ssize_t i
+    cdef const int32_t *first = &counts[0]
+    for i in range(counts.shape[0]):
+        most = max(most, first[i])
+    return most
+
+
 def fingerprint(bytes shingle):
     cdef bytes padded = shingle + bytes(KL_STRIPE)
     return kl_fingerprint(padded, len(shingle))
@@ -107,6 +122,30 @@ cdef class Cutter:
             )
         raise_for(status)
         return joined[:size].tobytes(), spans[:count]
+
+    def strings(self, text, bint single_tokens):
+        """The text's shingles, or its tokens, in order."""
+        cdef kl_shingler shingler = kl_shingler(self.c.rules, 1, False) if single_tokens else self.c
+        cdef kl_arena arena = kl_arena(NULL, False)
+        cdef kl_tokens tokens
+        cdef kl_text whole, part
+        cdef size_t i, count
+        owners = []
+        borrow_utf8(text, &whole, owners)
+        kl_tokens_init(&tokens, shingler.rules, whole.size, &arena)
+        try:
+            raise_for(KL_NO_MEMORY if arena.failed else KL_OK)
+            count = kl_shingler_cut(&shingler, &tokens, whole)
+            for i in range(tokens.size if shingler.rules.prepared else 0):
+                if tokens.bytes[i] == INNER_SPACE_BYTE:
+                    tokens.bytes[i] = b" "
+            strings = [None] * count
+            for i in range(count):
+                part = kl_shingle_at(shingler, &tokens, i)
+                strings[i] = PyUnicode_DecodeUTF8(<char *>part.bytes, part.size, "surrogatepass")
+            return strings
+        finally:
+            kl_arena_release(&arena)
 
     def count(self, list batch):
         cdef Texts texts = Texts(batch)

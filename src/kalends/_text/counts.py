@@ -92,15 +92,19 @@ class Counter:
         def find(batch: Batch) -> Batch:
             return batch[0], self.vocabulary.find(batch[1]), batch[2]
 
-        rows, appender, total = ShingleCounts.empty(counted), Appender(), count_documents(source)
-        for batch in self._map(find, source):
-            growth = min(total / (len(rows) + len(batch[0]) - 1), MOST_GROWTH)
+        batches = self._map(find, source)
+        if (first := next(batches, None)) is None:
+            return ShingleCounts.empty(counted)
+        counts, highest = (first[2], core.highest(first[2])) if counted else (None, 1)
+        rows, appender = ShingleCounts(first[0], first[1], counts, highest), Appender()
+        for batch in batches:
+            growth = min(count_documents(source) / (len(rows) + len(batch[0]) - 1), MOST_GROWTH)
             columns = appender.append("columns", rows.columns, batch[1], 1 + max(growth, 1))
             rows = _extended(rows, batch, columns, appender, growth)
         return rows
 
     def _map(self, finish: Callable[[Batch], Result], source: Any) -> Iterator[Result]:
-        if not sparse.issparse(source):
+        if not is_matrix(source):
             count = self.rules.cutter.count
             return self.rules.map_batches(
                 lambda texts: finish(count(texts)), source, self.n_jobs, self.progress
@@ -112,9 +116,13 @@ class Counter:
         )
 
 
+def is_matrix(source: Any) -> bool:
+    return type(source) is not list and bool(sparse.issparse(source))
+
+
 def count_documents(source: Any) -> int:
     """How many there are, or 0 for a stream of unknown length."""
-    return source.shape[0] if sparse.issparse(source) else length_hint(source)
+    return source.shape[0] if is_matrix(source) else length_hint(source)
 
 
 def check_corpus_size(n_documents: int) -> None:
@@ -129,7 +137,7 @@ def _extended(
     if rows.counts is None:
         return ShingleCounts(offsets, columns, None, 1)
     counts = appender.append("counts", rows.counts, batch[2], 1 + max(growth, 1))
-    return ShingleCounts(offsets, columns, counts, int(batch[2].max(initial=rows.highest_count)))
+    return ShingleCounts(offsets, columns, counts, max(core.highest(batch[2]), rows.highest_count))
 
 
 def _as_counts(source: Any) -> Any:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
-from operator import length_hint
-from typing import Any, Self, TypeVar
+from operator import attrgetter, length_hint
+from typing import Any, TypeVar
 
 import numpy as np
 
 from .._arrays import Array
 from .._checks import MAX_ORDER, check_choice, check_column, check_count, check_texts
-from .._model_file import Storable
+from .._model_file import Fields
 from .._native import core
-from .._parallel import map_ordered, with_progress
+from .._parallel import map_ordered, thread_count, with_progress
 
 Result = TypeVar("Result")
 Tokenizer = Callable[[str], Iterable[str]]
@@ -20,12 +21,10 @@ Tokenizer = Callable[[str], Iterable[str]]
 # A batch's fingerprints stay in the cache until they are used.
 BATCH_CHARACTERS = 1 << 18
 TEXTS_READ_AHEAD = 4096
-# Never in UTF-8, so it can stand for a space inside one of the user's tokens.
-INNER_SPACE = b"\xff"
 
 
 @dataclass(frozen=True)
-class ShingleRules(Storable):
+class ShingleRules(Fields):
     order: int
     unit: str
     lowercase: bool
@@ -35,8 +34,13 @@ class ShingleRules(Storable):
     tokenizer: Tokenizer | None
 
     @classmethod
-    def of(cls, estimator: Any) -> Self:
-        return cls(*[getattr(estimator, name) for name in cls.__match_args__])
+    def of(cls, estimator: Any) -> "ShingleRules":
+        options = _options_of(estimator)
+        # Checking them takes longer than cutting a short text. A user's function is not kept.
+        try:
+            return _remembered(*options) if options[-1] is None else cls(*options)
+        except TypeError:  # an option that cannot be hashed, which the checks will name
+            return cls(*options)
 
     def __post_init__(self) -> None:
         check_count("order", self.order, MAX_ORDER)
@@ -50,7 +54,7 @@ class ShingleRules(Storable):
 
     _check_loaded = __post_init__
 
-    @property
+    @cached_property
     def cutter(self) -> core.Cutter:
         options = self.lowercase, self.fold, self.keep_numbers, self.keep_underdots
         return core.Cutter(self.order, self.unit == "char", *options, self.tokenizer is not None)
@@ -58,7 +62,7 @@ class ShingleRules(Storable):
     def tokens(self, text: str) -> list[str]:
         check_texts([text])
         if self.tokenizer is None:
-            return self.cutter.tokens(text)[0].decode().split(" ")[:-1]
+            return self.cutter.strings(text, True)
         returned = self.tokenizer(text)
         tokens = list(returned) if isinstance(returned, Iterable) else [returned]
         if isinstance(returned, str) or not all(isinstance(token, str) for token in tokens):
@@ -71,17 +75,18 @@ class ShingleRules(Storable):
             raise ValueError("Only the built-in tokenizer knows where its tokens stand.")
         return self.cutter.tokens(text)[1].astype(np.int64)
 
-    def shingles(self, text: str, distinct: bool = False) -> list[str]:
-        tokens = self.tokens(text)
-        units, gap = (" ".join(tokens), "") if self.unit == "char" else (tokens, " ")
-        runs = zip(*(islice(units, skip, None) for skip in range(self.order)), strict=False)
-        return list(map(gap.join, dict.fromkeys(runs) if distinct else runs))
+    def shingles(self, text: str) -> list[str]:
+        check_texts([text])
+        return self.cutter.strings(text if self.tokenizer is None else self._joined(text), False)
 
     def map_batches(
         self, work: Callable[[Any], Result], texts: Any, n_jobs: int | None, progress: bool
     ) -> Iterator[Result]:
         """Apply `work` to successive batches, in the form that the cutter takes."""
         check_column(texts)
+        if type(texts) is list and len(texts) == 1:  # spares a single query the machinery
+            thread_count(n_jobs)
+            return map(work, self._batches(texts))
         sized = map_ordered(lambda batch: (len(batch), work(batch)), self._batches(texts), n_jobs)
         title, total = "Shingling" if progress else None, length_hint(texts) or None
         return (result for _, result in with_progress(sized, title, total, lambda pair: pair[0]))
@@ -101,4 +106,8 @@ class ShingleRules(Storable):
         if self.unit == "char" or joined.count(b" ") < len(tokens):
             return joined
         encoded = (token.encode(errors="surrogatepass") for token in tokens)
-        return b" ".join(token.replace(b" ", INNER_SPACE) for token in encoded)
+        return b" ".join(token.replace(b" ", core.INNER_SPACE) for token in encoded)
+
+
+_options_of = attrgetter(*ShingleRules.__match_args__)
+_remembered = lru_cache(typed=True)(ShingleRules)

@@ -1,5 +1,7 @@
 """Texts to tokens, shingles and sparse counts."""
 
+from copy import copy
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -102,10 +104,10 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         """The counts of the fitted shingles in `texts`. Other shingles are left out."""
         rows = self._look_up(texts)
         assert rows.counts is not None
-        known = rows.columns >= 0
-        matrix = self._matrix(rows.counts * known, rows.columns * known, rows.offsets)
-        matrix.eliminate_zeros()
-        return matrix
+        known = (rows.columns >= 0).nonzero()[0]
+        return self._matrix(
+            rows.counts[known], rows.columns[known], known.searchsorted(rows.offsets)
+        )
 
     def name_columns(self, texts: Any) -> Array:
         """The shingle of each column, or None where `texts` does not have it.
@@ -116,7 +118,7 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         rows = self._look_up(texts)
         names = np.full(self.n_shingles_ + 1, None)
         for row, text in enumerate(texts):
-            names[rows.shingles_of(row)] = self._rules.shingles(text, distinct=True)
+            names[rows.shingles_of(row)] = list(dict.fromkeys(self._rules.shingles(text)))
         return names[:-1]
 
     def _look_up(self, texts: Any) -> ShingleCounts:
@@ -131,4 +133,14 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         shape = len(offsets) - 1, self.n_shingles_
         # SciPy would widen and copy every column number to match 64-bit offsets.
         offsets = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
-        return sparse.csr_matrix((counts, columns, offsets), shape)
+        if shape[0] != 1:
+            return sparse.csr_matrix((counts, columns, offsets), shape)
+        # SciPy's checks take longer than counting one text.
+        matrix = copy(_empty_row(self.n_shingles_))
+        matrix.data, matrix.indices, matrix.indptr = counts, columns, offsets
+        return matrix
+
+
+@lru_cache
+def _empty_row(width: int) -> sparse.csr_matrix:
+    return sparse.csr_matrix((1, width), dtype=np.int32)
