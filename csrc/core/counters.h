@@ -18,6 +18,7 @@ typedef struct {
      * no other has are then passed over. */
     bool skips_own;
     uint32_t *places;
+    struct kl_term *terms;
     kl_layer *layers;
     const uint32_t **ones; /* the bitmaps of weight 1 */
     uint32_t *planes;

@@ -136,6 +136,24 @@ KL_NOINLINE size_t read_word(kl_tokens *tokens, kl_text text, size_t at) {
     return at;
 }
 
+/* What read_word does to a run that opens with a letter beyond ASCII, and so is no numeral, if it
+ * has only letters that need no composing. Returns false, having read nothing, for any other. */
+KL_INLINE bool copy_letters(kl_tokens *tokens, kl_text text, size_t start, size_t end) {
+    if (text.bytes[start] < 0x80) return false;
+    uint8_t *out = tokens->bytes + tokens->size;
+    const int32_t lower = tokens->rules.lowercase ? -1 : 0;
+    for (size_t at = start; at < end;) {
+        uint32_t code = kl_utf8_read(text.bytes, end, &at);
+        const kl_character *character = kl_unicode_lookup(code);
+        if ((character->kind != KL_LETTER) | character->unsettled |
+            (code == CAPITAL_SIGMA && at == end))
+            return false;
+        out = kl_utf8_write(code + (uint32_t)(character->to_lower & lower), out);
+    }
+    finish_token(tokens, out, start, end);
+    return true;
+}
+
 /* What read_word does to ASCII letters that cannot be a numeral. */
 KL_INLINE void copy_word(kl_tokens *tokens, kl_text text, size_t start, size_t end) {
     uint8_t *out = tokens->bytes + tokens->size, lower = tokens->rules.lowercase ? 0x20 : 0;
@@ -205,6 +223,7 @@ static void read_runs(kl_tokens *shared, kl_text text) {
                 copy_word(&tokens, text, start, end);
                 continue;
             }
+            if (read_to <= start && copy_letters(&tokens, text, start, end)) continue;
             shared->size = tokens.size, shared->count = tokens.count;
             for (read_to = KL_MAX(read_to, start); read_to < end;)
                 read_to = read_word(shared, text, read_to);
