@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import kalends
 from kalends import Dater
+from kalends._blas import blas_threads
 from kalends._checks import NoEvidenceWarning
 from kalends._dating import archive, comparer
 
@@ -279,3 +281,17 @@ def test_the_charters_are_dated_within_eleven_years(charters):
     result, years = dater.estimate([row["text"] for row in test]), [row["year"] for row in test]
     assert np.abs(result.estimate - years).mean() < 11
     assert coverage(result, np.array(years)) == pytest.approx(0.9, abs=0.025)
+
+
+def test_overlapping_calls_leave_blas_threads_as_they_were():
+    def counts():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    with threadpool_limits(3, "blas"):
+        first, second = blas_threads(1), blas_threads(2)
+        first.__enter__()
+        with second:
+            assert counts() == {1}
+            first.__exit__(None, None, None)
+            assert counts() == {2}
+        assert counts() == {3}

@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from .._arrays import Array
+from .._blas import blas_threads
 from .._model_file import Storable
-from .._parallel import map_ranges, run_ranges
+from .._parallel import map_ranges, run_ranges, thread_count
 from .clusters import cluster
 from .comparer import Comparer
 from .evidence import Evidence, Rehearsal, rehearsal_weights
@@ -25,6 +26,7 @@ MAX_CORE = 6000
 CORE_STRENGTH, LOCAL_STRENGTH = 0.03, 0.4
 SIMILARITY_POWER = 4
 ROWS_AT_ONCE = 256
+LEAST_THREADED = 2000
 # A word's pull is its documents' mean, taken with this many that pull neither way.
 DOUBT = 4
 # A text gives no evidence if its known words are far fewer, by number or by share, than those of
@@ -62,11 +64,10 @@ class Archive(Storable):
         familiar = nearest.outside(self.copies, self.copies[self.core])
 
         core_targets = targets[self.core].toarray()
-        ridges = [Ridge.of_gram(gram, CORE_STRENGTH + self.vagueness[self.core], core_targets)]
+        # Idle BLAS threads spin for a while, so they are woken only for a long factorisation.
+        with blas_threads(thread_count(n_jobs) if len(gram) > LEAST_THREADED else 1):
+            ridges = [Ridge.of_gram(gram, CORE_STRENGTH + self.vagueness[self.core], core_targets)]
         self.dual, self.style = ridges[0].dual, None
-        if styled:
-            self.style, more = Style.learn(wording, [texts[row] for row in self.core], core_targets)
-            ridges += more
         weights = rehearsal_weights(self.copies, groups, self.core)
         everyone = np.arange(len(self.core))
         plans = [
@@ -74,7 +75,12 @@ class Archive(Storable):
             (groups, strange, everyone, weights[1]),
             (np.arange(len(texts)), nearest, np.flatnonzero(weights[2]), weights[2]),
         ]
-        return [self._rehearse(ridges, *plan, n_jobs, progress) for plan in plans]
+        with blas_threads(1):
+            if styled:
+                core_texts = [texts[row] for row in self.core]
+                self.style, more = Style.learn(wording, core_texts, core_targets)
+                ridges += more
+            return [self._rehearse(ridges, *plan, n_jobs, progress) for plan in plans]
 
     @property
     def documents(self) -> Encoded:

@@ -3,18 +3,18 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import ThreadpoolController
 
 from .._arrays import Array
+from .._blas import blas_threads
 from .._checks import NoEvidenceWarning, as_texts, check_choice, check_count
 from .._labels import as_groups
-from .._parallel import map_ordered, map_ranges, thread_count
+from .._parallel import map_ordered, map_ranges
 from .._text.estimator import TextEstimator
 from .archive import ROWS_AT_ONCE, Archive
 from .evidence import Evidence, Rehearsal
@@ -25,8 +25,8 @@ from .results import Explanation, Parallel
 
 N_PARALLELS = 10
 
-# Finding the loaded libraries takes as long as fitting a tiny corpus.
-_linear_algebra = cache(ThreadpoolController)
+# Texts are answered in batches of about so many characters, which threads share.
+BATCH_CHARACTERS = 150_000
 
 
 @dataclass(frozen=True)
@@ -140,11 +140,7 @@ class PooledEstimator(TextEstimator):
     ) -> tuple[Archive, list[Rehearsal]]:
         archive = Archive()
         options: Any = {"method": self.method, "n_jobs": self.n_jobs, "progress": self.progress}
-        n_threads = None if self.n_jobs is None else thread_count(self.n_jobs)
-        with _linear_algebra().limit(limits=n_threads):
-            return archive, archive.learn(
-                texts, targets, vagueness, groups, styled=styled, **options
-            )
+        return archive, archive.learn(texts, targets, vagueness, groups, styled=styled, **options)
 
     def _learn_pool(
         self,
@@ -158,7 +154,8 @@ class PooledEstimator(TextEstimator):
 
         `allow` gives the cells that some documents' labels allow.
         """
-        cells = self._describe_all([rehearsal.evidence for rehearsal in rehearsals], describe)
+        with blas_threads(1):
+            cells = self._describe_all([rehearsal.evidence for rehearsal in rehearsals], describe)
         rows = _joined(rehearsals, "rows")
         lesson = Lesson(
             cells,
@@ -217,7 +214,11 @@ class PooledEstimator(TextEstimator):
             nothing, n_cells = np.empty((0, n_parallels), int), self._archive.targets.width
             return Answers(np.empty((0, n_cells)), np.empty(0, bool), np.empty(0), nothing, nothing)
         title = "Comparing" if self.progress else None
-        parts = list(map_ranges(answer, len(texts), ROWS_AT_ONCE, self.n_jobs, title))
+        step = BATCH_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1)
+        with blas_threads(1):
+            parts = list(
+                map_ranges(answer, len(texts), min(step + 1, ROWS_AT_ONCE), self.n_jobs, title)
+            )
         return Answers(*(_joined(parts, name) for name in Answers.__dataclass_fields__))
 
     def __sklearn_is_fitted__(self) -> bool:
