@@ -21,6 +21,25 @@ size_t kl_shingler_cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text t
     return n_units < shingler->order ? 0 : n_units - shingler->order + 1;
 }
 
+static size_t fingerprint_all(kl_shingler shingler, kl_tokens *tokens, kl_text text,
+                              uint64_t *out) {
+    size_t n = kl_shingler_cut(&shingler, tokens, text);
+    for (size_t i = 0; i < n; i++) {
+        kl_text shingle = kl_shingle_at(shingler, tokens, i);
+        out[i] = kl_fingerprint(shingle.bytes, shingle.size);
+    }
+    return n;
+}
+
+kl_status kl_shingler_list(const kl_shingler *shingler, kl_text text, uint64_t *fingerprints,
+                           size_t *count) {
+    kl_arena arena = {0};
+    kl_tokens tokens;
+    kl_tokens_init(&tokens, shingler->rules, text.size, &arena);
+    if (!arena.failed) *count = fingerprint_all(*shingler, &tokens, text, fingerprints);
+    return kl_arena_release(&arena);
+}
+
 /* A sparse table mispredicts less, until it outgrows the cache. */
 static size_t table_size(size_t n_shingles) {
     return kl_power_of_two(KL_MAX(2 * n_shingles, KL_MIN(16 * n_shingles, (size_t)1 << 16)));
@@ -58,12 +77,8 @@ kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, s
         kl_arena_take(&arena, table_size(kl_shingler_most(shingler, largest)), sizeof *table);
     offsets[0] = 0;
     for (size_t row = 0; row < n_texts && !arena.failed; row++) {
-        size_t n = kl_shingler_cut(shingler, &tokens, texts[row]);
         uint64_t *out = fingerprints + offsets[row];
-        for (size_t i = 0; i < n; i++) {
-            kl_text shingle = kl_shingle_at(local, &tokens, i);
-            out[i] = kl_fingerprint(shingle.bytes, shingle.size);
-        }
+        size_t n = fingerprint_all(local, &tokens, texts[row], out);
         offsets[row + 1] = offsets[row] + (int64_t)tally(out, n, table, counts + offsets[row]);
     }
     return kl_arena_release(&arena);

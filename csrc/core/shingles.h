@@ -26,6 +26,10 @@ KL_INLINE kl_text kl_shingle_at(kl_shingler shingler, const kl_tokens *tokens, s
 kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, size_t n_texts,
                             int64_t *offsets, uint64_t *fingerprints, int32_t *counts);
 
+/* The fingerprint of each of one text's shingles in turn, with repeats, and their number. */
+kl_status kl_shingler_list(const kl_shingler *shingler, kl_text text, uint64_t *fingerprints,
+                           size_t *count);
+
 /* Each text's MinHash signature, over the fingerprints' low halves or over SHA-1. */
 kl_status kl_shingler_sign(const kl_shingler *shingler, const kl_permutations *permutations,
                            bool sha1, const kl_text *texts, size_t n_texts, uint32_t *signatures);

@@ -70,7 +70,7 @@ def test_each_allocation_of_an_estimator_can_fail(kind, method, refit, monkeypat
     for nth in itertools.count(1):
         core.refuse_allocation(nth)
         try:
-            model.fit(TEXTS[:30], np.arange(30) % 3) if refit else model.estimate(QUERIES)
+            model.fit(TEXTS[:30], np.arange(30) % 3) if refit else model.explain_all(QUERIES[:2])
             break
         except MemoryError:
             pass

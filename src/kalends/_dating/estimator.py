@@ -90,7 +90,9 @@ class PooledEstimator(TextEstimator):
                 (read,) = self._readable([text])
                 direction = direction_of(int(answers.masses[place].argmax()))
                 pulls = self._archive.word_pulls(read, direction)
-                phrases = strongest_phrases(text, Words(read), pulls, n_phrases)
+                phrases = strongest_phrases(
+                    text, words if read is text else Words(read), pulls, n_phrases
+                )
             return Explanation(parallels, phrases, lacking)
 
         title = "Explaining" if self.progress else None

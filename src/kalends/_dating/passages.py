@@ -1,16 +1,14 @@
 """The stretches of text that an explanation points to."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from .._arrays import Array
+from .._native import core
 from .wording import WORDS
 
 MOST_PASSAGES = 8
-# Bounds the work on a text that repeats one formula over and over.
-MOST_OCCURRENCES = 4
 MOST_PHRASE_WORDS = 6
 # Words farther apart than this many characters have something cut out between them.
 WIDEST_GAP = 8
@@ -62,48 +60,20 @@ class Words:
     """A text's tokens and their places."""
 
     def __init__(self, text: str) -> None:
-        joined, self.spans = WORDS.cutter.tokens(text)
-        self.text, self.tokens = text, joined.split()
-
-    @cached_property
-    def pairs(self) -> dict[tuple[bytes, bytes], list[int]]:
-        places: dict[tuple[bytes, bytes], list[int]] = {}
-        for place, pair in enumerate(zip(self.tokens, self.tokens[1:], strict=False)):
-            places.setdefault(pair, []).append(place)
-        return places
+        self.text, self.spans = text, WORDS.cutter.tokens(text)[1]
+        self.fingerprints = WORDS.cutter.fingerprints(text)
 
     def span(self, first: int, length: int) -> tuple[int, int]:
-        return int(self.spans[first, 0]), int(self.spans[first + length - 1, 1])
+        return self.spans.item(first, 0), self.spans.item(first + length - 1, 1)
 
 
 def shared_passages(ours: Words, theirs: Words) -> list[Passage]:
     """The longest shared runs of two words or more, none overlapping in our text, longest first."""
-    runs, reached = [], 0
-    for place, pair in enumerate(zip(theirs.tokens, theirs.tokens[1:], strict=False)):
-        if place >= reached and pair in ours.pairs:
-            length, first = max(
-                (_run_length(ours.tokens, first, theirs.tokens, place), -first)
-                for first in ours.pairs[pair][:MOST_OCCURRENCES]
-            )
-            runs.append((-length, -first, place))
-            reached = place + length - 1
-    passages: list[Passage] = []
-    for negated, first, place in sorted(runs):
-        start, end = ours.span(first, -negated)
-        if all(end <= other.start or other.end <= start for other in passages):
-            passages.append(
-                Passage(ours.text[start:end], start, end, *theirs.span(place, -negated))
-            )
-            if len(passages) == MOST_PASSAGES:
-                break
+    runs, passages = core.shared_passages(ours.fingerprints, theirs.fingerprints, MOST_PASSAGES), []
+    for first, place, length in runs.tolist():
+        start, end = ours.span(first, length)
+        passages.append(Passage(ours.text[start:end], start, end, *theirs.span(place, length)))
     return passages
-
-
-def _run_length(ours: list[bytes], first: int, theirs: list[bytes], place: int) -> int:
-    length, most = 2, min(len(ours) - first, len(theirs) - place)
-    while length < most and ours[first + length] == theirs[place + length]:
-        length += 1
-    return length
 
 
 def strongest_phrases(text: str, words: Words, pulls: Array, n_phrases: int) -> list[Phrase]:

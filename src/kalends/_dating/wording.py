@@ -85,9 +85,7 @@ class Wording(Fields):
 
     def columns_along(self, text: str, kind: int) -> Array:
         """The column of each successive shingle of one kind, or -1 for a new one."""
-        places: dict[str, int] = {}
-        order = [places.setdefault(each, len(places)) for each in self.rules[kind].shingles(text)]
-        columns = self.vocabularies[kind].find(self.rules[kind].cutter.count([text])[1])[order]
+        columns = self.vocabularies[kind].find(self.rules[kind].cutter.fingerprints(text))
         return np.where(columns < 0, -1, columns + self.starts[kind])
 
     def _look_up(self, kind: int, texts: list[str], counted: bool = False) -> ShingleCounts:

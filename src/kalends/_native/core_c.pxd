@@ -54,6 +54,7 @@ cdef extern from "shingles.h" nogil:
     size_t kl_largest_text(const kl_text *, size_t)
     size_t kl_tokens_room(size_t size)
     size_t kl_shingler_most(const kl_shingler *, size_t size)
+    kl_status kl_shingler_list(const kl_shingler *, kl_text, uint64_t *, size_t *count)
     kl_status kl_shingler_count(const kl_shingler *, const kl_text *, size_t, int64_t *offsets,
                                 uint64_t *fingerprints, int32_t *counts)
     kl_status kl_shingler_sign(const kl_shingler *, const kl_permutations *, bint sha1,

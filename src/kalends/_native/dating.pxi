@@ -36,6 +36,14 @@ cdef extern from "../dating/stems.h" nogil:
     bint kl_stems_add(kl_stems *, const uint8_t *)
     size_t kl_stems_find(const kl_stems *, kl_text, uint32_t *places)
 
+cdef extern from "../dating/passages.h" nogil:
+    ctypedef struct kl_words:
+        const uint64_t *words
+        size_t count
+    ctypedef struct kl_passage:
+        pass
+    kl_status kl_shared_passages(kl_words ours, kl_words theirs, kl_passage *, size_t *count)
+
 N_NEIGHBORS, OPENING_WORDS = KL_NEIGHBORS, KL_OPENING_WORDS
 
 
@@ -227,6 +235,19 @@ def count_surface(Cutter cutter not None, list batch):
         status = kl_surface_count(cutter.c.rules, texts.items, texts.count, &counts[0, 0])
     raise_for(status)
     return result
+
+
+def shared_passages(const uint64_t[::1] ours not None, const uint64_t[::1] theirs not None, size_t most):
+    """Rows of where a passage starts in each text, and its length."""
+    result = np.empty((most, 3), np.int64)
+    cdef int64_t[:, ::1] out = result
+    with nogil:
+        status = kl_shared_passages(
+            kl_words(&ours[0], ours.shape[0]), kl_words(&theirs[0], theirs.shape[0]),
+            <kl_passage *>&out[0, 0], &most,
+        )
+    raise_for(status)
+    return result[:most]
 
 
 cdef class Stems:

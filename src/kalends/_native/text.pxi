@@ -147,6 +147,17 @@ cdef class Cutter:
         finally:
             kl_arena_release(&arena)
 
+    def fingerprints(self, text):
+        """Of the text's shingles, in order and with repeats."""
+        cdef Texts texts = Texts([text])
+        result = np.empty(kl_shingler_most(&self.c, texts.items.size), np.uint64)
+        cdef uint64_t[::1] out = result
+        cdef size_t count = 0
+        with nogil:
+            status = kl_shingler_list(&self.c, texts.items[0], &out[0], &count)
+        raise_for(status)
+        return result[:count].copy()
+
     def count(self, list batch):
         cdef Texts texts = Texts(batch)
         cdef size_t most = 0
