@@ -141,8 +141,8 @@ class Archive(Storable):
             return [self.comparer.nearest(*asked, similarities, each) for each in (selves, groups)]
 
         title = "Comparing" if progress else None
-        parts = zip(*map_ranges(compare, len(gram), ROWS_AT_ONCE, n_jobs, title), strict=True)
-        nearest, strange = map(Neighbors.join, parts)
+        parts = map_ranges(compare, len(gram), self.comparer.rows_at_once, n_jobs, title)
+        nearest, strange = map(Neighbors.join, zip(*parts, strict=True))
         return gram, nearest, strange
 
     def _local_ridge(

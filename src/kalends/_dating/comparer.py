@@ -16,9 +16,10 @@ from .._text.counts import ShingleCounts
 from .neighbors import Neighbors
 from .wording import Encoded, Wording
 
-# Up to so many documents, a text is compared with them all. Beyond that it is quicker to compare
-# it with the core, and with the candidates that an index of words and word pairs puts forward.
-MOST_COMPARED, N_CANDIDATES = 50_000, 256
+# Up to so many documents, "auto" compares a text with them all. Beyond that it is quicker to
+# compare it with the core, and with the candidates that an index of words and word pairs finds.
+MOST_COMPARED, N_CANDIDATES = 300_000, 256
+MOST_ROWS, MOST_SIMILARITIES = 256, 1 << 22
 # A shingle gets a bitmap once one document in so many has it.
 COMMON_AMONG = 64
 
@@ -38,7 +39,7 @@ class Comparer(Fields):
         rows = counted = ShingleCounts(sets.offsets, sets.items, None, 1)
         outside, index = np.isin(everyone, core_rows, invert=True), None
         compared = np.append(core_rows, everyone[outside])
-        if method == "lsh" or len(documents) > MOST_COMPARED:
+        if method == "lsh" or (method == "auto" and len(documents) > MOST_COMPARED):
             index = NeighborIndex(
                 "cosine",
                 method=method,
@@ -58,6 +59,10 @@ class Comparer(Fields):
     @cached_property
     def compared(self) -> Array:
         return self.holders.row_at.astype(np.int64)
+
+    @property
+    def rows_at_once(self) -> int:
+        return max(1, min(MOST_ROWS, MOST_SIMILARITIES // len(self.holders)))
 
     @cached_property
     def native(self) -> core.Comparer:

@@ -216,11 +216,10 @@ class PooledEstimator(TextEstimator):
             nothing, n_cells = np.empty((0, n_parallels), int), self._archive.targets.width
             return Answers(np.empty((0, n_cells)), np.empty(0, bool), np.empty(0), nothing, nothing)
         title = "Comparing" if self.progress else None
-        step = BATCH_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1)
+        step = 1 + BATCH_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1)
+        step = min(step, self._archive.comparer.rows_at_once)
         with blas_threads(1):
-            parts = list(
-                map_ranges(answer, len(texts), min(step + 1, ROWS_AT_ONCE), self.n_jobs, title)
-            )
+            parts = list(map_ranges(answer, len(texts), step, self.n_jobs, title))
         return Answers(*(_joined(parts, name) for name in Answers.__dataclass_fields__))
 
     def __sklearn_is_fitted__(self) -> bool:
