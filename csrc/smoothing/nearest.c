@@ -16,7 +16,7 @@ kl_status kl_select_nearest(const kl_selection *selection, double *distances, in
         for (size_t j = 0; j < selection->width; j++) {
             if (!(row[j] < nearest.limit.distance)) continue;
             if (groups && groups[j] == selection->row_groups[i]) continue;
-            kl_nearest_offer(&nearest, fabs(row[j]), (int64_t)j); /* the sign of -0 would missort */
+            kl_nearest_offer(&nearest, KL_MAX(row[j], 0), (int64_t)j);
         }
         kl_nearest_sort(&nearest);
         for (size_t place = 0; place < selection->wanted; place++) {

@@ -25,7 +25,7 @@ typedef struct {
 kl_status kl_sweep_run(const kl_sweep *sweep, double *out);
 
 typedef struct {
-    const double *matrix; /* of distances, none negative */
+    const double *matrix; /* of distances; one that rounding left below zero counts as zero */
     const int64_t *rows;
     size_t width, n_rows, wanted;
     const int64_t *groups, *row_groups; /* unless NULL, a row skips the columns of its own group */

@@ -59,6 +59,12 @@ def test_selection_breaks_ties_by_id_and_skips_groups(count):
     assert_array_equal(distances, np.sort(masked, axis=1)[:, :count])
 
 
+def test_distances_just_below_zero_tie_at_zero():
+    matrix = np.array([[1e-9, -0.0, -1e-7, 0.0, 0.5]])
+    distances, ids = select_nearest(matrix, np.array([0]), 4, None, None)
+    assert (distances.tolist(), ids.tolist()) == ([[0, 0, 0, 1e-9]], [[1, 2, 3, 0]])
+
+
 def test_indices_out_of_bounds_are_refused():
     ids, ones = np.array([[0, 2]]), np.ones((1, 2))
     with pytest.raises(ValueError, match="do not agree"):
