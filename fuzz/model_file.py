@@ -25,6 +25,7 @@ with atheris.instrument_imports(include=["kalends"]):
         NeighborIndex,
         Shingler,
     )
+    from kalends._dating import archive
 
 WORDS = "in dei nomine ego dedi et concessi terram sancto petro pro anima mea".split()  # noqa: SIM905
 TEXTS = [
@@ -98,5 +99,7 @@ def test_one(data: bytes) -> None:
 
 warnings.simplefilter("ignore")
 FILES = [saved(model) for model in MODELS]
+archive.MAX_CORE = 25  # so that the rest need the ridge on neighbours
+FILES += [saved(Dater()), saved(Dater("lsh"))]
 atheris.Setup(sys.argv, test_one)
 atheris.Fuzz()

@@ -15,6 +15,11 @@
 #define KL_BLOCK 64      /* counters that are judged together */
 #define KL_PERMUTATION_GROUP 64
 
+/* The floats of the widest vector, and as many sums of them as any machine has registers for. */
+#define KL_LANES 16
+#define KL_SUMS 13
+typedef float kl_lanes[KL_LANES];
+
 /* A bitmap, and what each of its documents gains. */
 typedef struct {
     const uint32_t *bits;
@@ -47,6 +52,11 @@ typedef struct {
      * at column >> shift. */
     void (*join_masks)(kl_row document, const float *weights, size_t number, uint32_t (*masks)[2],
                        int shift, float sums[64]);
+    /* For each k below n, add scales[k][j] * values[k] to each of the KL_SUMS sums[j]. */
+    void (*add_scaled)(const float *scales, kl_lanes *values, size_t n, kl_lanes *sums);
+    /* Likewise with factors[k][j] * values[k * stride], lane by lane. */
+    void (*add_products)(kl_lanes *factors, kl_lanes *values, size_t stride, size_t n,
+                         kl_lanes *sums);
     /* Add eight bitmaps to a number held as bit planes. */
     void (*add_eight)(const uint32_t *const bitmaps[8], size_t n_words, size_t n_planes,
                       uint32_t *planes);
@@ -94,8 +104,6 @@ void kl_kernels_activate(const kl_kernels *kernels);
 #define KL_KEEP_LOOP
 #endif
 
-/* The floats of the widest vector. */
-#define KL_LANES 16
 #define KL_EACH_LANE(lane) \
     KL_KEEP_LOOP           \
     for (size_t lane = 0; lane < KL_LANES; lane++)

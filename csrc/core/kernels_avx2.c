@@ -6,7 +6,6 @@
 
 #define KERNEL static KL_AVX2
 #define VECTOR_BYTES 32
-typedef __m256 floats;
 #include "kernels_common.h"
 
 enum { VECTORS = 8 };
@@ -48,7 +47,7 @@ KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, voi
     }
 }
 
-KERNEL inline void add_where(__m256 sums[4], uint32_t word, float gain) {
+KERNEL inline void add_where(floats sums[4], uint32_t word, float gain) {
     const __m256i bit = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
     __m256i bits = _mm256_set1_epi32((int)word);
     for (int v = 0; v < 4; v++) {

@@ -6,7 +6,6 @@
 
 #define KERNEL static KL_AVX512
 #define VECTOR_BYTES 64
-typedef __m512 floats;
 #include "kernels_common.h"
 
 enum { VECTORS = 16 };
@@ -58,7 +57,7 @@ KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, voi
 }
 
 /* Testing bits beats loading such short masks. */
-KERNEL inline void add_where(__m512 sums[2], uint32_t word, float gain) {
+KERNEL inline void add_where(floats sums[2], uint32_t word, float gain) {
     const __m512i low = _mm512_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096,
                                           8192, 16384, 32768);
     __m512i bits = _mm512_set1_epi32((int)word), high = _mm512_slli_epi32(low, 16);

@@ -1,13 +1,15 @@
 /* Kernels that compilers vectorise well. Each instruction set includes this with its KERNEL
- * attributes, its VECTOR_BYTES and its vector type `floats`. */
+ * attributes and its VECTOR_BYTES. */
 #include "hashes.h"
 #include "kernels.h"
 
-/* As many bits as one register holds. */
+/* As many bits, or floats, as one register holds. */
 #ifdef __GNUC__
 typedef uint32_t bits_t __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
+typedef float floats __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
 #else
 typedef uint32_t bits_t;
+typedef float floats;
 #endif
 
 /* Add a and b into *sum and return the carry. */
@@ -115,6 +117,34 @@ KERNEL void join_masks(kl_row document, const float *weights, size_t number, uin
     }
 }
 
+enum { PER_LANES = KL_LANES * sizeof(float) / sizeof(floats) };
+
+KERNEL void add_scaled(const float *scales, kl_lanes *values, size_t n, kl_lanes *sums) {
+    for (size_t part = 0; part < PER_LANES; part++) {
+        floats totals[KL_SUMS];
+        for (int j = 0; j < KL_SUMS; j++) totals[j] = ((floats *)sums[j])[part];
+        for (size_t k = 0; k < n; k++) {
+            floats value = ((const floats *)values[k])[part];
+            for (size_t j = 0; j < KL_SUMS; j++) totals[j] += scales[k * KL_SUMS + j] * value;
+        }
+        for (int j = 0; j < KL_SUMS; j++) ((floats *)sums[j])[part] = totals[j];
+    }
+}
+
+KERNEL void add_products(kl_lanes *factors, kl_lanes *values, size_t stride, size_t n,
+                         kl_lanes *sums) {
+    for (size_t part = 0; part < PER_LANES; part++) {
+        floats totals[KL_SUMS];
+        for (int j = 0; j < KL_SUMS; j++) totals[j] = ((floats *)sums[j])[part];
+        for (size_t k = 0; k < n; k++) {
+            floats value = ((const floats *)values[k * stride])[part];
+            for (size_t j = 0; j < KL_SUMS; j++)
+                totals[j] += ((const floats *)factors[k * KL_SUMS + j])[part] * value;
+        }
+        for (int j = 0; j < KL_SUMS; j++) ((floats *)sums[j])[part] = totals[j];
+    }
+}
+
 #define KL_KERNELS(name, tiny)                     \
     {name,                                         \
      {fill_narrow, peaks_narrow, reaching_narrow}, \
@@ -122,6 +152,8 @@ KERNEL void join_masks(kl_row document, const float *weights, size_t number, uin
      tiny,                                         \
                                                    \
      join_masks,                                   \
+     add_scaled,                                   \
+     add_products,                                 \
      add_eight,                                    \
      widen,                                        \
      distances,                                    \

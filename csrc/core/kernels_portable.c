@@ -1,20 +1,33 @@
 /* Plain C for every machine. */
 #define KERNEL static
 #define VECTOR_BYTES 16
-typedef float floats;
 #include "kernels_common.h"
 
 static const uint16_t BIT[16] = {1,   2,   4,    8,    16,   32,   64,    128,
                                  256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
 
+/* For each byte, eight counters in two words: all ones where its bits are set. */
+#define SPREAD(bits) (((bits) * UINT64_C(0x200040008001) & UINT64_C(0x1000100010001)) * 0xFFFF)
+#define BYTES_1(byte) {SPREAD((byte) & 15), SPREAD((byte) >> 4)}
+#define BYTES_4(byte) BYTES_1(byte), BYTES_1(byte + 1), BYTES_1(byte + 2), BYTES_1(byte + 3)
+#define BYTES_16(byte) BYTES_4(byte), BYTES_4(byte + 4), BYTES_4(byte + 8), BYTES_4(byte + 12)
+#define BYTES_64(byte) BYTES_16(byte), BYTES_16(byte + 16), BYTES_16(byte + 32), BYTES_16(byte + 48)
+static const uint64_t MASKS[256][2] = {BYTES_64(0), BYTES_64(64), BYTES_64(128), BYTES_64(192)};
+
+/* No counter overflows, so they can be added several to a word. */
 KERNEL void fill_narrow(const kl_layer *layers, size_t n_layers, size_t width, void *counters) {
-    memset(counters, 0, width * sizeof(uint16_t));
-    for (const kl_layer *layer = layers; layer < layers + n_layers; layer++) {
-        uint16_t *out = counters, weight = (uint16_t)layer->weight;
-        for (size_t half = 0; half < width / 16; half++, out += 16) {
-            uint16_t bits = (uint16_t)(layer->bits[half / 2] >> half % 2 * 16);
-            for (int i = 0; i < 16; i++) out[i] += weight & -((bits & BIT[i]) != 0);
+    enum { BYTES = 8, PER_BYTE = 8 * sizeof(uint16_t) / sizeof(bits_t) };
+    bits_t *out = counters;
+    for (size_t first = 0; first < width / 8; first += BYTES) {
+        bits_t sums[BYTES * PER_BYTE];
+        for (int v = 0; v < BYTES * PER_BYTE; v++) sums[v] = (bits_t){0};
+        for (const kl_layer *layer = layers; layer < layers + n_layers; layer++) {
+            const uint8_t *bytes = (const uint8_t *)layer->bits + first;
+            uint32_t weights = (uint32_t)layer->weight * 0x10001;
+            for (int v = 0; v < BYTES * PER_BYTE; v++)
+                sums[v] += ((const bits_t *)MASKS[bytes[v / PER_BYTE]])[v % PER_BYTE] & weights;
         }
+        for (int v = 0; v < BYTES * PER_BYTE; v++) *out++ = sums[v];
     }
 }
 
@@ -28,13 +41,13 @@ KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, voi
     }
 }
 
-KERNEL inline void add_where(float sums[32], uint32_t word, float gain) {
+KERNEL inline void add_where(floats sums[PER_WORD], uint32_t word, float gain) {
     static const float ONES[16][4] = {{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0},
                                       {0, 0, 1, 0}, {1, 0, 1, 0}, {0, 1, 1, 0}, {1, 1, 1, 0},
                                       {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
                                       {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1}};
-    for (int first = 0; first < 32; first += 4) KL_KEEP_LOOP
-    for (int i = 0; i < 4; i++) sums[first + i] += ONES[word >> first & 15][i] * gain;
+    for (int v = 0, first = 0; v < PER_WORD; v++, first += 32 / PER_WORD)
+        sums[v] += *(const floats *)&ONES[word >> (first & ~3) & 15][first & 3] * gain;
 }
 
 KERNEL void peaks_narrow(const void *counters, size_t n_blocks, double *peaks) {

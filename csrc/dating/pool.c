@@ -6,7 +6,11 @@
 
 /* Cells are taken KL_LANES at a time. Sums run down each lane and then across in a fixed order, so
  * every instruction set gives the same bits. */
-typedef float lanes[KL_LANES];
+typedef kl_lanes lanes;
+
+/* The linear part of a score is worked out as one more unit, after the hidden ones. */
+enum { LINEAR = KL_HIDDEN, UNITS = KL_SUMS };
+_Static_assert(UNITS == KL_HIDDEN + 1, "The kernels serve all units at once.");
 
 /* Scores this far below the highest are raised, to keep clear of slow subnormal numbers. */
 #define LOWEST_SCORE (-40.0f)
@@ -14,30 +18,34 @@ typedef float lanes[KL_LANES];
 typedef struct {
     kl_cells cells;
     size_t n_tiles, n_settings;
-    lanes *features, *hidden;       /* by tile, then by feature or unit */
+    lanes *features, *units;        /* by tile, then by feature or unit */
     lanes *scores, *real, *allowed; /* by tile; `real` is 1 for a cell and 0 for padding */
-    lanes *inner_slopes;            /* by feature, then unit */
-    lanes *setting_lanes;           /* the slope in each setting, before it is totalled */
-    float *settings, *setting_slopes;
+    float *weights;                 /* by feature, then unit */
+    float *settings;
+    /* The loss's slopes, in lanes until they are totalled. */
+    lanes *weight_lanes, *setting_lanes;
+    float *setting_slopes;
 } workspace;
+
+static void *zeros(kl_arena *arena, size_t count, size_t size) {
+    void *taken = kl_arena_take(arena, count, size);
+    return taken ? memset(taken, 0, count * size) : NULL;
+}
 
 static void workspace_init(workspace *w, const kl_cells *cells, kl_arena *arena) {
     size_t n_tiles = (cells->n_cells + KL_LANES - 1) / KL_LANES, n_features = cells->n_features;
-    size_t n_settings = n_features + 2 * KL_HIDDEN;
-    size_t n_lanes = n_tiles * (n_features + KL_HIDDEN + 3) + n_features * KL_HIDDEN + n_settings;
-    *w = (workspace){*cells, n_tiles, .n_settings = n_settings};
-    w->features = kl_arena_take(arena, n_lanes, sizeof(lanes));
-    w->settings = kl_arena_take(arena, 2 * w->n_settings, sizeof(float));
-    if (arena->failed) return;
-    memset(w->features, 0, n_lanes * sizeof(lanes));
-    w->hidden = w->features + n_tiles * n_features;
-    w->scores = w->hidden + n_tiles * KL_HIDDEN;
-    w->real = w->scores + n_tiles;
-    w->allowed = w->real + n_tiles;
-    w->inner_slopes = w->allowed + n_tiles;
-    w->setting_lanes = w->inner_slopes + n_features * KL_HIDDEN;
-    w->setting_slopes = w->settings + w->n_settings;
-    for (size_t cell = 0; cell < cells->n_cells; cell++)
+    *w = (workspace){*cells, n_tiles, .n_settings = n_features + 2 * KL_HIDDEN};
+    w->features = zeros(arena, n_tiles * n_features, sizeof(lanes));
+    w->units = zeros(arena, n_tiles * UNITS, sizeof(lanes));
+    w->scores = zeros(arena, n_tiles, sizeof(lanes));
+    w->real = zeros(arena, n_tiles, sizeof(lanes));
+    w->allowed = zeros(arena, n_tiles, sizeof(lanes));
+    w->weights = zeros(arena, n_features * UNITS, sizeof(float));
+    w->settings = zeros(arena, w->n_settings, sizeof(float));
+    w->weight_lanes = zeros(arena, n_features * UNITS, sizeof(lanes));
+    w->setting_lanes = zeros(arena, w->n_settings, sizeof(lanes));
+    w->setting_slopes = zeros(arena, w->n_settings, sizeof(float));
+    for (size_t cell = 0; cell < cells->n_cells && !arena->failed; cell++)
         w->real[cell / KL_LANES][cell % KL_LANES] = 1;
 }
 
@@ -88,22 +96,25 @@ KL_INLINE void score(const workspace *w, const float *network, size_t text, floa
     for (size_t m = 0; m < w->cells.n_measures; m++, network += w->n_settings)
         for (size_t i = 0; i < w->n_settings; i++) settings[i] += context[m] * network[i];
     const float *biases = settings + n_features, *mixing = biases + KL_HIDDEN;
+    for (size_t f = 0; f < n_features; f++) {
+        memcpy(w->weights + f * UNITS, network + f * KL_HIDDEN, KL_HIDDEN * sizeof(float));
+        w->weights[f * UNITS + LINEAR] = settings[f];
+    }
     for (size_t tile = 0; tile < w->n_tiles; tile++) {
-        lanes sum = {0}, units[KL_HIDDEN];
-        for (size_t j = 0; j < KL_HIDDEN; j++)
-            KL_EACH_LANE(l) units[j][l] = biases[j];
-        for (size_t f = 0; f < n_features; f++) {
-            const float *feature = w->features[tile * n_features + f];
+        lanes sum, *restrict units = w->units + tile * UNITS;
+        for (size_t j = 0; j < UNITS; j++) {
+            float bias = j == LINEAR ? 0 : biases[j];
+            KL_EACH_LANE(l) units[j][l] = bias;
+        }
+        for (size_t f = 0; f < n_features; f++)
             kl_prefetch(
                 (const void *)((uintptr_t)upcoming + (tile * n_features + f) * sizeof(lanes)));
-            KL_EACH_LANE(l) sum[l] += settings[f] * feature[l];
-            for (size_t j = 0; j < KL_HIDDEN; j++)
-                KL_EACH_LANE(l) units[j][l] += network[f * KL_HIDDEN + j] * feature[l];
-        }
+        kl_kernels_active()->add_scaled(w->weights, w->features + tile * n_features, n_features,
+                                        units);
+        memcpy(sum, units[LINEAR], sizeof sum);
         for (size_t j = 0; j < KL_HIDDEN; j++) {
-            KL_EACH_LANE(l) units[j][l] = KL_MAX(units[j][l], 0);
-            KL_EACH_LANE(l) sum[l] += mixing[j] * units[j][l];
-            memcpy(w->hidden[tile * KL_HIDDEN + j], units[j], sizeof(lanes));
+            float weight = mixing[j];
+            KL_EACH_LANE(l) sum[l] += weight * KL_MAX(units[j][l], 0);
         }
         KL_EACH_LANE(l) w->scores[tile][l] += share * sum[l];
     }
@@ -170,44 +181,38 @@ KL_INLINE void to_slopes(const workspace *w, size_t text, float weight) {
 KL_INLINE void propagate(const workspace *w) {
     size_t n_features = w->cells.n_features;
     const float *mixing = w->settings + n_features + KL_HIDDEN;
-    lanes *restrict slopes = w->scores, *restrict hidden = w->hidden;
+    lanes *restrict slopes = w->scores, *restrict units = w->units;
     for (size_t j = 0; j < KL_HIDDEN; j++) {
         lanes by_bias = {0}, by_mixing = {0};
         float weight = mixing[j];
         for (size_t tile = 0; tile < w->n_tiles; tile++) {
             lanes unit, slope;
-            memcpy(unit, hidden[tile * KL_HIDDEN + j], sizeof unit);
+            memcpy(unit, units[tile * UNITS + j], sizeof unit);
             memcpy(slope, slopes[tile], sizeof slope);
-            KL_EACH_LANE(l) by_mixing[l] += unit[l] * slope[l];
+            KL_EACH_LANE(l) by_mixing[l] += KL_MAX(unit[l], 0) * slope[l];
             KL_EACH_LANE(l) slope[l] = unit[l] > 0 ? slope[l] * weight : 0;
             KL_EACH_LANE(l) by_bias[l] += slope[l];
-            memcpy(hidden[tile * KL_HIDDEN + j], slope, sizeof slope);
+            memcpy(units[tile * UNITS + j], slope, sizeof slope);
         }
         memcpy(w->setting_lanes[n_features + j], by_bias, sizeof(lanes));
         memcpy(w->setting_lanes[n_features + KL_HIDDEN + j], by_mixing, sizeof(lanes));
     }
+    for (size_t tile = 0; tile < w->n_tiles; tile++)
+        memcpy(units[tile * UNITS + LINEAR], slopes[tile], sizeof(lanes));
     for (size_t f = 0; f < n_features; f++) {
-        lanes sum = {0}, units[KL_HIDDEN], *kept = w->inner_slopes + f * KL_HIDDEN;
-        for (size_t j = 0; j < KL_HIDDEN; j++)
-            KL_EACH_LANE(l) units[j][l] = kept[j][l];
-        for (size_t tile = 0; tile < w->n_tiles; tile++) {
-            const float *feature = w->features[tile * n_features + f];
-            KL_EACH_LANE(l) sum[l] += slopes[tile][l] * feature[l];
-            for (size_t j = 0; j < KL_HIDDEN; j++)
-                KL_EACH_LANE(l) units[j][l] += hidden[tile * KL_HIDDEN + j][l] * feature[l];
-        }
-        for (size_t j = 0; j < KL_HIDDEN; j++)
-            KL_EACH_LANE(l) kept[j][l] = units[j][l];
-        memcpy(w->setting_lanes[f], sum, sizeof(lanes));
+        lanes *sums = w->weight_lanes + f * UNITS;
+        memset(sums[LINEAR], 0, sizeof(lanes));
+        kl_kernels_active()->add_products(units, w->features + f, n_features, w->n_tiles, sums);
+        memcpy(w->setting_lanes[f], sums[LINEAR], sizeof(lanes));
     }
     total_each(w->setting_lanes, w->n_settings, w->setting_slopes);
 }
 
 KL_INLINE void gradient_of(const workspace *w, const float *network, const int64_t *batch, size_t n,
                            float *restrict gradient) {
-    size_t n_measures = w->cells.n_measures, n_inner = w->cells.n_features * KL_HIDDEN;
+    size_t n_measures = w->cells.n_measures, n_features = w->cells.n_features;
     memset(gradient, 0, n_measures * w->n_settings * sizeof *gradient);
-    memset(w->inner_slopes, 0, n_inner * sizeof(lanes));
+    memset(w->weight_lanes, 0, n_features * UNITS * sizeof(lanes));
     for (size_t first = 0, last = 0; first < n; first = last) {
         while (last < n && batch[last] == batch[first]) last++;
         size_t text = (size_t)batch[first], next = (size_t)batch[last % n];
@@ -216,8 +221,7 @@ KL_INLINE void gradient_of(const workspace *w, const float *network, const int64
             kl_prefetch(w->cells.allowed + text * w->cells.n_cells + cell);
             kl_prefetch(w->cells.offsets + next * w->cells.n_cells + cell);
         }
-        score(w, network, text, 1,
-              w->cells.features + next * w->cells.n_features * w->cells.n_cells);
+        score(w, network, text, 1, w->cells.features + next * n_features * w->cells.n_cells);
         to_slopes(w, text, (float)(last - first) / (float)n);
         propagate(w);
         for (size_t m = 0; m < n_measures; m++) {
@@ -226,7 +230,9 @@ KL_INLINE void gradient_of(const workspace *w, const float *network, const int64
                 gradient[m * w->n_settings + i] += measure * w->setting_slopes[i];
         }
     }
-    total_each(w->inner_slopes, n_inner, gradient + n_measures * w->n_settings);
+    gradient += n_measures * w->n_settings;
+    for (size_t f = 0; f < n_features; f++)
+        total_each(w->weight_lanes + f * UNITS, KL_HIDDEN, gradient + f * KL_HIDDEN);
 }
 
 KL_INLINE void train_inline(const workspace *w, float *restrict network, const kl_course *course,

@@ -125,11 +125,13 @@ cdef class Cutter:
 
     def strings(self, text, bint single_tokens):
         """The text's shingles, or its tokens, in order."""
-        cdef kl_shingler shingler = kl_shingler(self.c.rules, 1, False) if single_tokens else self.c
+        cdef kl_shingler shingler = self.c
         cdef kl_arena arena = kl_arena(NULL, False)
         cdef kl_tokens tokens
         cdef kl_text whole, part
         cdef size_t i, count
+        if single_tokens:
+            shingler.order, shingler.characters = 1, False
         owners = []
         borrow_utf8(text, &whole, owners)
         kl_tokens_init(&tokens, shingler.rules, whole.size, &arena)
@@ -139,7 +141,7 @@ cdef class Cutter:
             for i in range(tokens.size if shingler.rules.prepared else 0):
                 if tokens.bytes[i] == INNER_SPACE_BYTE:
                     tokens.bytes[i] = b" "
-            strings = [None] * count
+            strings = [None] * <Py_ssize_t>count
             for i in range(count):
                 part = kl_shingle_at(shingler, &tokens, i)
                 strings[i] = PyUnicode_DecodeUTF8(<char *>part.bytes, part.size, "surrogatepass")
