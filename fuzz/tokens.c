@@ -1,6 +1,8 @@
-/* libFuzzer target for the tokeniser and shingler; docs/development.md has the command. */
+/* libFuzzer target for all the C that reads texts; docs/development.md has the command. */
 #include <stdlib.h>
 
+#include "../dating/stems.h"
+#include "../dating/surface.h"
 #include "shingles.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
@@ -29,12 +31,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                      signature);
     kl_tokens_list(rules, text, joined, &joined_size, spans, &count);
 
+    kl_stems stems = {{0}};
+    kl_stems_add(&stems, (const uint8_t *)"anno");
+    uint32_t *places = malloc(text.size * sizeof *places);
+    kl_stems_find(&stems, text, places);
+    int64_t surface[KL_SURFACE_COUNTS];
+    kl_surface_count(rules, &text, 1, surface);
+    if (!rules.prepared && (size_t)surface[KL_N_WORDS] != count) abort();
+
     size_t spaces = 0;
     for (size_t i = 0; i < joined_size; i++) spaces += joined[i] == ' ';
     for (int64_t i = 0; i < offsets[1]; i++) total += counts[i];
     size_t expected = count < shingler.order ? 0 : count - shingler.order + 1;
     if (spaces != count) abort();
     if (!rules.prepared && !shingler.characters && (size_t)total != expected) abort();
-    free(fingerprints), free(counts), free(joined), free(spans);
+    free(fingerprints), free(counts), free(joined), free(spans), free(places);
     return 0;
 }

@@ -30,7 +30,8 @@ class Dater(RegressorMixin, PooledEstimator):
     Parameters
     ----------
     method : {"auto", "exact", "lsh"}
-        How the nearest documents are found, as in `NeighborIndex`.
+        Compare a text with every document, or only with candidates from LSH. "auto" takes
+        candidates from an index above 300,000 documents.
     n_jobs : int or None
         Threads. None uses every available core.
     dating_clause : "auto", None or str
