@@ -31,8 +31,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                      signature);
     kl_tokens_list(rules, text, joined, &joined_size, spans, &count);
 
-    kl_stems stems = {{0}};
-    kl_stems_add(&stems, (const uint8_t *)"anno");
+    kl_stems stems = {{{0}}};
+    kl_stems_add(&stems, (const uint8_t *)" ann", 2, 2);
+    kl_stems_add(&stems, (const uint8_t *)"esim", 9, 14);
     uint32_t *places = malloc(text.size * sizeof *places);
     kl_stems_find(&stems, text, places);
     int64_t surface[KL_SURFACE_COUNTS];

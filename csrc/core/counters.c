@@ -52,21 +52,16 @@ static size_t append_ones(kl_counters *counters, size_t n_ones, size_t n_layers)
     return n_layers;
 }
 
-/* Floats, by way of narrow counters, which are twice as quick. Some layers at a time share their
- * range, so each weight is out by at most 0.4% of the mean. */
-static void fill_roughly(kl_layer *layers, size_t n_layers, size_t width, float *restrict values) {
-    enum { AT_ONCE = 512 };
+/* Floats, by way of narrow counters, which are twice as quick: as many layers at a time as fit. */
+KL_INLINE void fill_single(const kl_layer *layers, size_t n_layers, size_t width,
+                           float *restrict values) {
     uint16_t *restrict narrow = (uint16_t *)(values + width);
     memset(values, 0, width * sizeof *values);
-    for (size_t first = 0; first < n_layers; first += AT_ONCE, layers += AT_ONCE) {
-        size_t n = KL_MIN(n_layers - first, AT_ONCE);
-        double total = 0;
-        for (size_t i = 0; i < n; i++) total += layers[i].weight;
-        double scale = (UINT16_MAX - AT_ONCE) / total;
-        for (size_t i = 0; i < n; i++) layers[i].weight = layers[i].weight * scale + 0.5;
-        kl_kernels_active()->narrow.fill(layers, n, width, narrow);
-        float unit = (float)(1 / scale);
-        for (size_t i = 0; i < width; i++) values[i] += unit * (float)narrow[i];
+    for (size_t first = 0, last = 0; first < n_layers; first = last) {
+        double total = layers[last++].weight;
+        while (last < n_layers && (total += layers[last].weight) <= UINT16_MAX) last++;
+        kl_kernels_active()->narrow.fill(layers + first, last - first, width, narrow);
+        for (size_t i = 0; i < width; i++) values[i] += narrow[i];
     }
 }
 
@@ -222,7 +217,7 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, bool whole
     size_t used = size == KL_WIDE ? (n + KL_WIDE_TILE - 1) / KL_WIDE_TILE * KL_WIDE_TILE : width;
     void *values = counters->values;
     if (size == KL_SINGLE)
-        fill_roughly(counters->layers, n_layers, used, values);
+        fill_single(counters->layers, n_layers, used, values);
     else
         counters->kernels->fill(counters->layers, n_layers, used, values);
     memset((double *)values + used, 0, (width - used) * sizeof(double));
@@ -266,7 +261,7 @@ void kl_counters_sum(kl_counters *counters, kl_row query, double query_norm) {
     sum_vectorized(counters, query, wide ? KL_WIDE : tiny ? KL_TINY : KL_NARROW);
 }
 
-const float *kl_counters_sum_roughly(kl_counters *counters, kl_row query) {
+const float *kl_counters_sum_single(kl_counters *counters, kl_row query) {
     sum_vectorized(counters, query, KL_SINGLE);
     return counters->values;
 }

@@ -27,8 +27,8 @@ typedef struct {
 void kl_counters_init(kl_counters *counters, const kl_postings *postings, const kl_measure *measure,
                       double largest_norm, size_t longest_query, kl_arena *arena);
 void kl_counters_sum(kl_counters *counters, kl_row query, double query_norm);
-/* Quicker sums, in floats, where rounding does not matter. The postings have no counts. */
-const float *kl_counters_sum_roughly(kl_counters *counters, kl_row query);
+/* Quicker sums, in floats, for postings without counts and whole weights that fit in 16 bits. */
+const float *kl_counters_sum_single(kl_counters *counters, kl_row query);
 
 KL_INLINE double kl_counters_at(const kl_counters *counters, size_t position) {
     return counters->size == KL_TINY     ? ((const uint8_t *)counters->values)[position]

@@ -150,7 +150,6 @@ KERNEL void add_products(kl_lanes *factors, kl_lanes *values, size_t stride, siz
      {fill_narrow, peaks_narrow, reaching_narrow}, \
      {fill_wide, peaks_wide, reaching_wide},       \
      tiny,                                         \
-                                                   \
      join_masks,                                   \
      add_scaled,                                   \
      add_products,                                 \

@@ -31,7 +31,7 @@ kl_status kl_similarities(const kl_postings *holders, const kl_measure *measure,
     kl_counters counters;
     kl_counters_init(&counters, holders, measure, 0, kl_queries_longest(queries), &arena);
     for (size_t query = 0; query < queries->count && !arena.failed; query++) {
-        const float *shared = kl_counters_sum_roughly(&counters, kl_queries_at(queries, query));
+        const float *shared = kl_counters_sum_single(&counters, kl_queries_at(queries, query));
         float scale = query_scales[queries->chosen[query]];
         for (size_t at = 0; at < holders->n_documents; at++)
             *similarities++ = shared[at] * scale * scale_at[at];

@@ -96,7 +96,8 @@ static void test_lsh(const kl_corpus *corpus, const kl_queries *queries, const d
     double distances[ASKED * WANTED], support[ASKED];
     int64_t rows[ASKED * WANTED], read[ASKED], answered = 0;
     kl_lsh_request request = {WANTED, 50, 2, 2};
-    CHECK(kl_approximate_search(&lsh, corpus, queries, request, distances, rows, support, read) == KL_OK);
+    CHECK(kl_approximate_search(&lsh, corpus, queries, request, distances, rows, support, read) ==
+          KL_OK);
     for (int i = 0; i < ASKED * WANTED; i++) {
         if (support[i / WANTED] == 0) continue;
         CHECK(distances[i] == matrix[i / WANTED * N + rows[i]]);
@@ -155,6 +156,36 @@ static void test_search(kl_metric metric, bool counted, bool fractional) {
     free(corpus.postings.words);
 }
 
+/* Small whole numbers, whose float sums are exact. */
+static void test_float_kernels(void) {
+    const kl_kernels *kernels = kl_kernels_active();
+    kl_rows rows = {offsets, columns, NULL, N};
+    uint32_t masks[WORDS][2] = {{0}};
+    float ones[WORDS], shared[64];
+    for (int word = 0; word < WORDS; word++) ones[word] = 1;
+    for (size_t i = 0; i < 64; i++) {
+        kernels->join_masks(kl_rows_at(&rows, i), ones, i, masks, 0, shared);
+        for (size_t j = 0; j <= i; j++) {
+            int both = 0;
+            for (int word = 0; word < WORDS; word++) both += table[i][word] && table[j][word];
+            CHECK(shared[j] == (float)both);
+        }
+    }
+    float scales[2 * KL_SUMS];
+    kl_lanes factors[2 * KL_SUMS], values[2], sums[KL_SUMS] = {{0}};
+    for (int j = 0; j < 2 * KL_SUMS; j++) {
+        scales[j] = (float)draw(9);
+        for (int l = 0; l < KL_LANES; l++)
+            factors[j][l] = (float)draw(9), values[j % 2][l] = (float)draw(9);
+    }
+    kernels->add_scaled(scales, values, 2, sums);
+    kernels->add_products(factors, values, 1, 2, sums);
+    for (int j = 0; j < KL_SUMS; j++)
+        for (int l = 0; l < KL_LANES; l++)
+            CHECK(sums[j][l] == (scales[j] + factors[j][l]) * values[0][l] +
+                                    (scales[KL_SUMS + j] + factors[KL_SUMS + j][l]) * values[1][l]);
+}
+
 int main(void) {
     static kl_bucket buckets[N * LONGEST / KL_BUCKET_SLOTS];
     kl_vocabulary vocabulary = {buckets, sizeof buckets / sizeof *buckets, 0};
@@ -169,6 +200,7 @@ int main(void) {
         kl_kernels_activate(kl_kernels_available(number));
         test_text();
         test_signatures();
+        test_float_kernels();
         for (int fractional = 0; fractional < 2; fractional++) {
             test_search(KL_TANIMOTO, false, fractional);
             for (kl_metric metric = KL_COSINE; metric <= KL_OVERLAP; metric++)

@@ -14,7 +14,7 @@ from kalends._native import core
 def random_comparer(random, n_rows, width, density):
     """With half its documents in the core; and the dense sets, weights and cosines."""
     dense = random.random((n_rows, width)) < density * random.random(width) ** 3
-    weights = 0.1 + random.random(width)
+    weights = np.ceil(65_535 ** random.random(width) ** 2)
     shared = dense * weights @ dense.T
     scales = (np.where(dense.any(axis=1), shared.diagonal(), np.inf) ** -0.5).astype(np.float32)
     matrix, sizes = sparse.csr_array(dense), dense.sum(axis=1)
@@ -42,7 +42,7 @@ def test_comparisons_match_dense_products(seed, instruction_set):
     rows, chosen = random.integers(n_rows, size=7), random.integers(n_rows, size=(7, 5))
 
     similarities = comparer.similarities(documents, rows)
-    assert np.allclose(similarities, cosines[rows][:, comparer.compared], atol=3e-4)
+    assert np.allclose(similarities, cosines[rows][:, comparer.compared], atol=1e-6)
     shared = native.shared_with(documents.shingles.native, rows, chosen)
     assert np.allclose(shared, (dense * weights @ dense.T)[rows[:, None], chosen])
 

@@ -295,3 +295,14 @@ def test_overlapping_calls_leave_blas_threads_as_they_were():
             first.__exit__(None, None, None)
             assert counts() == {2}
         assert counts() == {3}
+
+
+@pytest.mark.parametrize("kind", [Dater, kalends.Attributor])
+def test_hundreds_of_near_copies_can_be_fitted(drift, kind):
+    words = drift.texts[0].split()
+    texts = [" ".join(words[: len(words) - number % 10]) for number in range(1000)]
+    model = kind().fit(texts, 1100 + np.arange(1000) % 10)
+    comparer = model._archive.comparer
+    gram = comparer.similarities(comparer.documents, np.arange(1000))
+    assert np.abs(gram - gram.T).max() < 1e-6
+    assert np.abs(model.predict(texts[:10]) - np.arange(1100, 1110)).max() < 1

@@ -192,7 +192,18 @@ def test_searching_near_stems_finds_every_clause(seed):
         "\n",
     ]
     pieces += ["et", "testibus", "presentibus"] * 30
+    pieces += [
+        "annı domini",
+        "İNDICTIONE",
+        "millesımo",
+        "octingentesimo",
+        "sōxcentesima",
+        "in",
+        "the",
+    ]
+    gaps = np.array([" "] * 9 + ["\u2009", "\f", "\n" + " " * 60, ", ", ""], object)
     texts = [" ".join(random.choice(pieces, random.integers(60))) for _ in range(400)]
+    texts = [re.sub(" ", lambda _: gaps[random.integers(len(gaps))], text) for text in texts]
     naive = [clauses.as_pattern("auto").sub(lambda m: " " * len(m[0]), text) for text in texts]
     assert without_clauses(texts, "auto") == naive != texts
 

@@ -170,3 +170,12 @@ def test_blocks_caches_and_threads_change_nothing(m, monkeypatch):
     monkeypatch.setattr(cross_validation, "_CACHED_CELLS", 0)
     monkeypatch.setattr(smoother, "_BATCH_ROWS", 3)
     assert_allclose(run(2), expected)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_widest_of_equally_good_bandwidths_is_chosen(seed):
+    random = np.random.default_rng(seed)
+    points = np.arange(60.0)[:, None] % 8
+    values = 10 * points[:, 0] + random.normal(size=60)
+    model = KernelRegressor("euclidean", kernel="uniform", n_neighbors=None).fit(points, values)
+    assert model.bandwidth_ == max(h for h in model.bandwidth_grid_ if h < 1)

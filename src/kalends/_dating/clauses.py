@@ -18,11 +18,10 @@ _CLAUSE = re.compile(
     rf"\b(?=[adeilmnoqsty])(?:{_OPENING})\b(?:\W{{1,8}}\w+){{0,{CLAUSE_WORDS}}}",
     re.IGNORECASE | re.VERBOSE,
 )
-# Every opening has one of these, within REACH characters of both its ends. Searching only around
-# them is ten times as quick. A long s takes two bytes, and a curly apostrophe three.
-_LISTED = "anno|anni|annu|indi|ncar|esim|ſim|year|l'an|’a| lan|\tlan|\nlan|\rlan|\xa0la|jahr|gebu"
-_STEMS = core.Stems(_LISTED.encode().split(b"|"))
-REACH = 48
+# Trying the pattern only where it could start is ten times as quick. Every opening begins with one
+# of these, except the ordinals, which start 9 to 14 characters before the end of "esim".
+_BEGINNINGS = b"ann", b"ind", b"inc", b"mil", b"in ", b"yea", b"l a", b"en ", b"im ", b"nac"
+_STEMS = core.Stems({b" " + each: (2, 2) for each in _BEGINNINGS} | {b"esim": (9, 14)})
 TEXTS_AT_ONCE = 256
 
 
@@ -51,19 +50,15 @@ def without_clauses(texts: list[str], dating_clause: str | None) -> list[str]:
     read = list(texts)
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         for number, places in _STEMS.find(texts[first : first + TEXTS_AT_ONCE]):
-            read[first + number] = _blank_around(texts[first + number], places)
+            read[first + number] = _blank_at(texts[first + number], places)
     return read
 
 
-def _blank_around(text: str, places: list[int]) -> str:
+def _blank_at(text: str, places: list[int]) -> str:
     pieces: list[str] = []
-    kept = searched = 0
+    kept = 0
     for place in places:
-        searched = max(searched, place - REACH)
-        while searched <= place and (near := _CLAUSE.search(text, searched, place + REACH)):
-            searched = near.start() + 1
-            # The window may have cut the clause short, or made a word seem to end.
-            if clause := _CLAUSE.match(text, near.start()):
-                pieces += text[kept : clause.start()], " " * len(clause[0])
-                kept = searched = clause.end()
+        if place >= kept and (clause := _CLAUSE.match(text, place)):
+            pieces += text[kept:place], " " * len(clause[0])
+            kept = clause.end()
     return "".join([*pieces, text[kept:]])

@@ -25,6 +25,9 @@ SPELLING = ShingleRules(4, "char", False, False, False, False, None)
 # other constants of this package were chosen by cross-validation on training splits.
 SHARES = (0.28, 0.12, 0.6)
 RARITY_POWER = 3
+# Weights are whole numbers, so that 16-bit counters can add them without error. Rounding them for
+# each text anew would leave the similarities of near-copies without a Cholesky factor.
+MEAN_WEIGHT, MOST_WEIGHT = 256, 65_535
 # Character shingles in more of the documents than this would cost most of the time, for nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
 
@@ -68,7 +71,9 @@ class Wording(Fields):
             weights.append(weight[:-1])
             unseen.append(weight[-1])
         vocabularies = [counter.vocabulary for counter in counters]
-        wording = cls(kinds, vocabularies, np.concatenate(weights), np.array(unseen))
+        scale = MEAN_WEIGHT * sum(len(part.columns) for part in parts) / len(texts)
+        whole = (_whole(scale * each) for each in (np.concatenate(weights), np.array(unseen)))
+        wording = cls(kinds, vocabularies, *whole)
         return wording, wording._join(parts, known_words=holders[0] > 1)
 
     def encode(self, texts: list[str]) -> Encoded:
@@ -106,6 +111,8 @@ class Wording(Fields):
             raise ValueError("its kinds of shingle differ in number")
         if self.weights.shape != (self.starts[-1],):
             raise ValueError("its weights do not match its vocabulary")
+        if not 0 <= self.weights.min(initial=0) <= self.weights.max(initial=0) <= MOST_WEIGHT:
+            raise ValueError("its weights are out of range")
 
 
 def _put_commonest_first(rows: ShingleCounts, vocabulary: Vocabulary) -> Array:
@@ -120,6 +127,10 @@ def _put_commonest_first(rows: ShingleCounts, vocabulary: Vocabulary) -> Array:
         some = rows.columns[start : start + STEP_ENTRIES]
         some[:] = columns.take(some)
     return holders[order]
+
+
+def _whole(weights: Array) -> Array:
+    return np.clip(np.rint(weights), weights > 0, MOST_WEIGHT)
 
 
 def _weigh(holders: Array, n_documents: int, rules: ShingleRules) -> Array:

@@ -33,7 +33,7 @@ cdef extern from "../dating/surface.h" nogil:
 cdef extern from "../dating/stems.h" nogil:
     ctypedef struct kl_stems:
         pass
-    bint kl_stems_add(kl_stems *, const uint8_t *)
+    bint kl_stems_add(kl_stems *, const uint8_t *, uint8_t nearest, uint8_t farthest)
     size_t kl_stems_find(const kl_stems *, kl_text, uint32_t *places)
 
 cdef extern from "../dating/passages.h" nogil:
@@ -255,12 +255,12 @@ cdef class Stems:
 
     def __cinit__(self, stems):
         cdef bytes stem
-        for stem in stems:
-            if len(stem) != 4 or not kl_stems_add(&self.c, stem):
+        for stem, (nearest, farthest) in stems.items():
+            if len(stem) != 4 or not kl_stems_add(&self.c, stem, nearest, farthest):
                 raise ValueError(f"The stem {stem!r} does not fit. Take other letters of its word.")
 
     def find(self, list batch):
-        """For each text that has a stem, its number and where its stems begin."""
+        """For each text that has a stem, its number and where matches could start."""
         cdef Texts texts = Texts(batch)
         cdef uint32_t[::1] places = np.empty(kl_largest_text(texts.items, texts.count), np.uint32)
         cdef size_t i, j, count

@@ -26,6 +26,7 @@ _CACHED_CELLS = 1 << 24
 _MAX_ROUNDS = 6
 # A smaller gain is rounding error, and must not move a bandwidth.
 LEAST_GAIN = 1e-9
+_TIED = 1e-12
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,9 @@ class CrossValidation:
             moving = members if len(rows) == len(start) else members[rows]
             held_at = on_grids(grids, places[rows])
             profiles = self._profiles(trials, moving, held_at, axis, grids[axis])
-            each, best, held = np.arange(len(rows)), profiles.argmin(axis=1), places[rows, axis]
+            # Of bandwidths that differ only by rounding, the first is the widest and the safest.
+            best = (profiles <= profiles.min(axis=1, keepdims=True) * (1 + _TIED)).argmax(axis=1)
+            each, held = np.arange(len(rows)), places[rows, axis]
             moved = profiles[each, best] < profiles[each, held] * (1 - LEAST_GAIN)
             places[rows, axis] = np.where(moved, best, held)
             losses[rows] = profiles[each, places[rows, axis]]
