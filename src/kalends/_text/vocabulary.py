@@ -49,7 +49,7 @@ class Vocabulary(Storable):
 
     def renumber(self, columns: Array) -> None:
         """Give the shingle in column i the column `columns[i]`."""
-        self._numbers[:] = np.append(0, columns + 1)[self._numbers]
+        self._numbers[:] = np.pad(columns + 1, (1, 0))[self._numbers]
 
     def frozen(self) -> "Vocabulary":
         """This vocabulary as it is now, whatever is added later. The next addition copies it."""
