@@ -91,7 +91,7 @@ class Wording(Fields):
     def columns_along(self, text: str, kind: int) -> Array:
         """The column of each successive shingle of one kind, or -1 for a new one."""
         columns = self.vocabularies[kind].find(self.rules[kind].cutter.fingerprints(text))
-        return np.where(columns < 0, -1, columns + self.starts[kind])
+        return np.where(columns < 0, -1, columns.astype(np.int64) + self.starts[kind])
 
     def _look_up(self, kind: int, texts: list[str], counted: bool = False) -> ShingleCounts:
         return Counter(self.rules[kind], self.vocabularies[kind], 1, False).look_up(texts, counted)
