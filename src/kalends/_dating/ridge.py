@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import blas, cholesky, get_lapack_funcs, lapack, solve_triangular
+from scipy.linalg import blas, cholesky, get_lapack_funcs, lapack
 
 from .._arrays import Array
 
@@ -45,8 +45,8 @@ class Ridge:
     def of_features(cls, features: Array, strength: float, targets: Array) -> Self:
         """Woodbury's identity: the inverse is (I - root @ root.T) / strength."""
         wide = features.astype(float)
-        factor = cholesky(wide.T @ wide + strength * np.eye(wide.shape[1]), lower=True)
-        root = solve_triangular(factor, wide.T, lower=True, check_finite=False).T
+        factor = np.linalg.cholesky(wide.T @ wide + strength * np.eye(wide.shape[1]))
+        root = wide @ np.linalg.inv(factor).T
         dual = ((targets - root @ (root.T @ targets)) / strength).astype(np.float32)
 
         def block(members: Array) -> Array:
