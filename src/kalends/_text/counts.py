@@ -92,13 +92,13 @@ class Counter:
         def find(batch: Batch) -> Batch:
             return batch[0], self.vocabulary.find(batch[1]), batch[2]
 
-        batches = self._map(find, source)
+        total, batches = count_documents(source), self._map(find, source)
         if (first := next(batches, None)) is None:
             return ShingleCounts.empty(counted)
         counts, highest = (first[2], core.highest(first[2])) if counted else (None, 1)
         rows, appender = ShingleCounts(first[0], first[1], counts, highest), Appender()
         for batch in batches:
-            growth = min(count_documents(source) / (len(rows) + len(batch[0]) - 1), MOST_GROWTH)
+            growth = min(total / (len(rows) + len(batch[0]) - 1), MOST_GROWTH)
             columns = appender.append("columns", rows.columns, batch[1], 1 + max(growth, 1))
             rows = _extended(rows, batch, columns, appender, growth)
         return rows
