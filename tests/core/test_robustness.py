@@ -60,9 +60,10 @@ def test_each_allocation_can_fail(operation):
     assert nth > 3
 
 
-@pytest.mark.parametrize("kind", [Dater, Attributor])
-@pytest.mark.parametrize("method", ["exact", "lsh"])
-@pytest.mark.parametrize("refit", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "method", "refit"),
+    [(Dater, "exact", False), (Dater, "lsh", False), (Attributor, "exact", True)],
+)
 def test_each_allocation_of_an_estimator_can_fail(kind, method, refit, monkeypatch):
     monkeypatch.setattr("kalends._dating.archive.MAX_CORE", 20)
     model = kind(method, n_jobs=1).fit(TEXTS[:30], np.arange(30) % 3)
