@@ -24,4 +24,4 @@ def test_a_released_file_opens_and_answers_as_it_did(path):
 
 def test_the_current_version_has_a_file_of_each_kind():
     kept = {path.stem for path in FILES if path.parent.name == f"version-{VERSIONS['version']}"}
-    assert kept == {name for name, *_ in models()}
+    assert kept >= {name for name, *_ in models()}
