@@ -9,8 +9,8 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["kalends"]):
-    from kalends._files.date_words import UNDATED, WORDS, plain
-    from kalends._files.dates import parse_date
+    from kalends._dates.parser import parse_date
+    from kalends._dates.words import UNDATED, WORDS, plain
 
 # Random bytes seldom spell a word, so most inputs are put together from the parser's own.
 PIECES = [

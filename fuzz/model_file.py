@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["kalends"]):
         NeighborIndex,
         Shingler,
     )
-    from kalends._dating import archive
+    from kalends._ensemble import archive
 
 WORDS = "in dei nomine ego dedi et concessi terram sancto petro pro anima mea".split()  # noqa: SIM905
 TEXTS = [

@@ -6,7 +6,7 @@ import pytest
 from models.write import answer, models
 
 import kalends
-from kalends._model_file.container import VERSIONS
+from kalends._storage.container import VERSIONS
 
 FOLDER = Path(__file__).with_name("models")
 FILES = sorted(FOLDER.glob("version-*/*.kalends"))

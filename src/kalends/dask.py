@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ._checks import as_texts, check_count
-from ._model_file import load
-from ._model_file.container import read_checksum
+from ._base.checks import as_texts, check_count
+from ._storage import load
+from ._storage.container import read_checksum
 
 try:
     import dask

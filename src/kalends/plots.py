@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._files.table import import_extra
+from ._base.extras import import_extra
 from ._report.results import held_out, is_dater, known_years
 
 __all__ = ["distribution", "phrase_history", "predicted_against_true"]

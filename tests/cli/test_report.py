@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import kalends
-from kalends._paper import PaperAttributor, PaperDater
+from kalends._kernel.paper_estimators import PaperAttributor, PaperDater
 from kalends._report.report import write_report
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!-- $data &amp;"

@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 
 import kalends
 from kalends import MinHasher, NeighborIndex, Shingler
-from kalends._model_file import container
+from kalends._storage import container
 
 TEXTS = reference.office_texts(1, 300)
 

@@ -19,9 +19,9 @@ from kalends import (
     MinHasher,
     NeighborIndex,
     Shingler,
-    _parallel,
     pairwise_distances,
 )
+from kalends._base import parallel
 from kalends._native import core
 from kalends._search import postings
 
@@ -65,7 +65,7 @@ def test_each_allocation_can_fail(operation):
     [(Dater, "exact", False), (Dater, "lsh", False), (Attributor, "exact", True)],
 )
 def test_each_allocation_of_an_estimator_can_fail(kind, method, refit, monkeypatch):
-    monkeypatch.setattr("kalends._dating.archive.MAX_CORE", 20)
+    monkeypatch.setattr("kalends._ensemble.archive.MAX_CORE", 20)
     model = kind(method, n_jobs=1).fit(TEXTS[:30], np.arange(30) % 3)
     before = model.estimate(QUERIES).probabilities
     for nth in itertools.count(1):
@@ -142,14 +142,14 @@ def test_ctrl_c_stops_the_work_and_its_threads(request):
             _thread.interrupt_main()
 
     with pytest.raises(KeyboardInterrupt):
-        _parallel.run_ranges(work, 100_000, 1, n_jobs=3)
+        parallel.run_ranges(work, 100_000, 1, n_jobs=3)
     assert len(begun) < 1000
     assert threading.active_count() == n_threads
 
 
 @pytest.mark.parametrize("progress", [True, False])
 def test_long_work_shows_a_bar_on_a_terminal(progress, monkeypatch, capsys):
-    monkeypatch.setattr(_parallel, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(parallel, "QUIET_SECONDS", -1)
     monkeypatch.setattr(postings, "STEP_ENTRIES", 10_000)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     NeighborIndex(progress=progress).fit(TEXTS).kneighbors()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import kalends
-from kalends._model_file.container import VERSIONS
+from kalends._storage.container import VERSIONS
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import reference

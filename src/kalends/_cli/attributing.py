@@ -7,8 +7,8 @@ from typing import Any
 import click
 import numpy as np
 
-from .._dating.attributor import Attributor
-from .._paper import PaperAttributor
+from .._ensemble.attributor import Attributor
+from .._kernel.paper_estimators import PaperAttributor
 from .console import say, warn
 from .files import (
     Outputs,

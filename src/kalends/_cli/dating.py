@@ -6,9 +6,9 @@ from typing import Any
 import click
 import numpy as np
 
-from .._dating.dater import Dater
-from .._files.corpus import Corpus
-from .._paper import PaperDater
+from .._ensemble.dater import Dater
+from .._io.corpus import Corpus
+from .._kernel.paper_estimators import PaperDater
 from .console import say, warn
 from .files import (
     Outputs,

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from .._atomic import atomic_write
-from .._dating.dater import Dater
-from .._files.corpus import read_corpus
-from .._files.outputs import check_output
-from .._files.table import import_extra
+from .._base.atomic import atomic_write
+from .._base.extras import import_extra
+from .._ensemble.dater import Dater
+from .._io.outputs import check_output
+from .._io.reading import read_corpus
 from .._report.report import SUFFIXES, write_report
 from .._report.results import result_columns
 from .console import say, show_table

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .._dating.attributor import Attributor
-from .._dating.dater import Dater
+from .._ensemble.attributor import Attributor
+from .._ensemble.dater import Dater
 from .._evaluation import evaluate
+from .._kernel.classifier import KernelClassifier
+from .._kernel.regressor import KernelRegressor
 from .._report.results import whole_years
-from .._smoothing.classifier import KernelClassifier
-from .._smoothing.regressor import KernelRegressor
 from .console import say
 from .dating import warn_of_unreadable
 from .files import Outputs, input_paths, read, with_text

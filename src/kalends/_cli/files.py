@@ -10,12 +10,13 @@ from typing import Any
 import click
 import numpy as np
 
-from .._files.corpus import Corpus, CorpusWarning, read_corpus
-from .._files.outputs import check_output
-from .._files.results import check_results_path, write_results
-from .._model_file import load
+from .._io.corpus import Corpus
+from .._io.outputs import check_output
+from .._io.reading import CorpusWarning, read_corpus
+from .._io.results import check_results_path, write_results
 from .._report.report import SUFFIXES, check_report_size, write_report
 from .._report.results import result_columns
+from .._storage import load
 from .console import say, show_table, warn, with_option_names
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from .._files.corpus import Corpus
+from .._io.corpus import Corpus
 from .console import say, warn
 
 _UNKNOWN = frozenset({"?", "??", "???", "-", "–", "—", "n/a", "unknown"})

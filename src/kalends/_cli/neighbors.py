@@ -6,8 +6,8 @@ from typing import Any
 import click
 import numpy as np
 
-from .._files.corpus import Corpus
-from .._labels import as_groups
+from .._base.labels import as_groups
+from .._io.corpus import Corpus
 from .._search.index import NeighborIndex
 from .files import Outputs, input_paths, load_model, read, read_more, refuse_with_model
 

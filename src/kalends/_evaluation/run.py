@@ -19,9 +19,9 @@ from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from .._checks import NoEvidenceWarning, as_texts, check_choice, check_column
-from .._labels import as_groups, as_numbers
-from .._parallel import with_progress
+from .._base.checks import NoEvidenceWarning, as_texts, check_choice, check_column
+from .._base.labels import as_groups, as_numbers
+from .._base.parallel import with_progress
 from .results import Evaluation
 from .splits import Fold, Scheme, make_scheme
 from .tasks import CategoryTask, NumberTask, Outcome

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import _safe_indexing
 
-from .._labels import as_categories, as_numbers, check_any_labelled, complete_rows, is_missing
-from .._sphere import great_circle_km, to_degrees, to_vectors
+from .._base.labels import as_categories, as_numbers, check_any_labelled, complete_rows, is_missing
+from .._base.sphere import great_circle_km, to_degrees, to_vectors
 from .results import (
     CategoryEvaluation,
     Errors,

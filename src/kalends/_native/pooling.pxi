@@ -1,4 +1,4 @@
-cdef extern from "../dating/pool.h" nogil:
+cdef extern from "../ensemble/pool.h" nogil:
     enum: KL_HIDDEN
     ctypedef struct kl_cells:
         const float *features
@@ -15,7 +15,7 @@ cdef extern from "../dating/pool.h" nogil:
     kl_status kl_pool_predict(const float *, size_t, const kl_cells *, const int64_t *, size_t, double *)
     kl_status kl_pool_train(float *, const kl_cells *, const kl_course *)
 
-cdef extern from "../dating/distribution.h" nogil:
+cdef extern from "../ensemble/distribution.h" nogil:
     void kl_distribution_quantiles(const double *masses, const double *edges, size_t,
                                    const double *shares, size_t, double *)
     void kl_distribution_below(const double *masses, const double *edges, size_t,

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Array
-from .._files.corpus import Corpus
-from .._files.table import cell_text, distinct_names
+from .._base.arrays import Array
+from .._io.corpus import Corpus
+from .._io.table import cell_text, distinct_names
 from .results import PARALLELS_CITED, date_label, is_dater, result_columns, whole_years
 
 _CELL_CHARACTERS = 200

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .._atomic import atomic_write
-from .._files.corpus import Corpus
-from .._files.outputs import PathLike, check_output
+from .._base.atomic import atomic_write
+from .._base.types import FilePath
+from .._io.corpus import Corpus
+from .._io.outputs import check_output
 from .documents import describe_documents
 from .overview import date_overview, label_overview
 from .page import render_page
@@ -17,14 +18,14 @@ MAX_DOCUMENTS, MAX_CHARACTERS = 50_000, 200_000_000
 
 
 def write_report(
-    path: PathLike,
+    path: FilePath,
     model: Any,
     corpus: Corpus,
     estimates: Any = None,
     *,
     title: str | None = None,
     note: str | None = None,
-    inputs: Iterable[PathLike] = (),
+    inputs: Iterable[FilePath] = (),
 ) -> None:
     """Write the estimates for some documents, with their evidence, as one HTML file.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Array
+from .._base.arrays import Array
 
 PARALLELS_CITED = 5
 

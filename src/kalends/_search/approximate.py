@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._arrays import Array
-from .._checks import MAX_HASHES, check_choice, check_count
-from .._model_file import Storable
+from .._base.arrays import Array
+from .._base.checks import MAX_HASHES, check_choice, check_count
+from .._storage import Storable
 from .exact import ExactSearch
 from .lsh import Bands
 from .queries import Queries

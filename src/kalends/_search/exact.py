@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Array
-from .._checks import check_cells
+from .._base.arrays import Array
+from .._base.checks import check_cells
+from .._base.parallel import map_ranges, run_ranges, thread_count
 from .._native import core
-from .._parallel import map_ranges, run_ranges, thread_count
 from .queries import Queries
 
 # Roughly in nanoseconds: a step is worth a thread, and over well within a second.

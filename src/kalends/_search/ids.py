@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Appender, Array
-from .._model_file import Storable
+from .._base.arrays import Appender, Array
+from .._storage import Storable
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import NotFittedError
 
-from .._arrays import Array
-from .._checks import MAX_DENSE_CELLS, check_choice, check_count
-from .._labels import as_groups
+from .._base.arrays import Array
+from .._base.checks import MAX_DENSE_CELLS, check_choice, check_count
+from .._base.labels import as_groups
 from .._text.counts import count_documents
 from .._text.estimator import TextEstimator
 from .._text.rules import ShingleRules, Tokenizer

@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .._arrays import Array
-from .._model_file import Fields
+from .._base.arrays import Array
+from .._base.parallel import run_ranges
 from .._native import core
-from .._parallel import run_ranges
+from .._storage import Fields
 from .._text.counts import ShingleCounts
 from .._text.minhash import affine_permutations
 from .exact import ExactSearch, empty_neighbors, mean_size

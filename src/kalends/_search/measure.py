@@ -6,10 +6,10 @@ from numbers import Real
 
 import numpy as np
 
-from .._arrays import Array
-from .._checks import check_choice
-from .._model_file import Storable
+from .._base.arrays import Array
+from .._base.checks import check_choice
 from .._native import core
+from .._storage import Storable
 
 CountFunction = str | Callable[[float], float] | None
 

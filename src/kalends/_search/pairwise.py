@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Appender, Array
-from .._checks import check_cells
+from .._base.arrays import Appender, Array
+from .._base.checks import check_cells
 from .._text.counts import count_documents
 from .._text.rules import ShingleRules, Tokenizer
 from .measure import CountFunction, Measure

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from .._arrays import Array, aligned_zeros
-from .._model_file import Fields
+from .._base.arrays import Array, aligned_zeros
+from .._base.parallel import map_ranges, run_ranges
 from .._native import core
-from .._parallel import map_ranges, run_ranges
+from .._storage import Fields
 from .._text.counts import ShingleCounts
 from .measure import Measure
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._arrays import Array
+from .._base.arrays import Array
 from .._native import core
 from .._text.counts import ShingleCounts
 from .._text.vocabulary import Vocabulary

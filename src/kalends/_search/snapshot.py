@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from .._arrays import Appender, Array
-from .._model_file import Fields
+from .._base.arrays import Appender, Array
 from .._native import core
+from .._storage import Fields
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules
 from .._text.vocabulary import Vocabulary

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from .._arrays import Appender, Array
-from .._model_file import Storable
+from .._base.arrays import Appender, Array
+from .._storage import Storable
 from .approximate import LshSettings
 from .snapshot import Snapshot
 

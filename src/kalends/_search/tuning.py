@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._arrays import Array
-from .._model_file import Storable
+from .._base.arrays import Array
+from .._storage import Storable
 from .exact import ExactSearch, mean_size
 from .lsh import Bands, Proposal
 from .queries import Queries

@@ -8,11 +8,11 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from scipy import sparse
 
-from .._arrays import Appender, Array
-from .._checks import MAX_DOCUMENTS
-from .._model_file import Storable
+from .._base.arrays import Appender, Array
+from .._base.checks import MAX_DOCUMENTS
+from .._base.parallel import map_ranges
 from .._native import core
-from .._parallel import map_ranges
+from .._storage import Storable
 from .rules import ShingleRules
 from .vocabulary import Vocabulary
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 
-from .._model_file import Storable
+from .._storage import Storable
 
 
 class TextEstimator(Storable, BaseEstimator):

@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import TransformerMixin
 
-from .._arrays import Appender, Array
-from .._checks import MAX_HASHES, check_cells, check_choice, check_count
+from .._base.arrays import Appender, Array
+from .._base.checks import MAX_HASHES, check_cells, check_choice, check_count
+from .._base.parallel import run_ranges
 from .._native import core
-from .._parallel import run_ranges
 from .counts import count_documents
 from .estimator import TextEstimator
 from .rules import ShingleRules, Tokenizer

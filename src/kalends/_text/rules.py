@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .._arrays import Array
-from .._checks import MAX_ORDER, check_choice, check_column, check_count, check_texts
-from .._model_file import Fields
+from .._base.arrays import Array
+from .._base.checks import MAX_ORDER, check_choice, check_column, check_count, check_texts
+from .._base.parallel import map_ordered, thread_count, with_progress
 from .._native import core
-from .._parallel import map_ordered, thread_count, with_progress
+from .._storage import Fields
 
 Result = TypeVar("Result")
 Tokenizer = Callable[[str], Iterable[str]]

@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.base import TransformerMixin
 from sklearn.exceptions import NotFittedError
 
-from .._arrays import Appender, Array
-from .._checks import as_texts, check_column
+from .._base.arrays import Appender, Array
+from .._base.checks import as_texts, check_column
 from .counts import Counter, ShingleCounts
 from .estimator import TextEstimator
 from .rules import ShingleRules, Tokenizer

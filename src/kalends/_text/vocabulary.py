@@ -4,9 +4,9 @@ import copy
 
 import numpy as np
 
-from .._arrays import Array, aligned_zeros
-from .._model_file import Storable
+from .._base.arrays import Array, aligned_zeros
 from .._native import core
+from .._storage import Storable
 
 MAX_SHINGLES = 2_000_000_000
 WORDS_PER_BUCKET = 8

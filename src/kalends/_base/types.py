@@ -1,0 +1,27 @@
+"""Names for what the public functions accept."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+# A list, an array or a column of a data frame.
+Texts: TypeAlias = Iterable[str]
+SparseCounts: TypeAlias = "sparse.spmatrix | sparse.sparray"
+TextsOrCounts: TypeAlias = "Texts | SparseCounts"
+# What the kernel estimators compare: also a table with texts and numbers, vectors or distances.
+Items: TypeAlias = "TextsOrCounts | ArrayLike | Sequence[Sequence[str | float]]"
+
+Label: TypeAlias = str | int | float | np.generic
+# One label for each document, with None where it is unknown. Groups take the same form.
+Labels: TypeAlias = Sequence[Label | None] | ArrayLike
+# One number or one row of numbers for each document, such as its earliest and latest year.
+Numbers: TypeAlias = Sequence[float | Sequence[float | None] | None] | ArrayLike
+Ids: TypeAlias = Iterable[str | int] | ArrayLike

@@ -1,0 +1,1 @@
+"""Dates as editors write them, read into ranges of years."""

@@ -1,0 +1,30 @@
+"""Stand-ins for archives, where the user names none."""
+
+import numpy as np
+from scipy import sparse
+
+from .._base.arrays import Array
+
+MOST_CLUSTERS, LEAST_SIZE = 12, 25
+N_ROUNDS = 6
+
+
+def cluster(words: sparse.csr_array, weights: Array) -> Array | None:
+    """Spherical k-means on the documents' weighted words. None if they are too few or all alike."""
+    n_documents = words.shape[0]
+    n_clusters = min(MOST_CLUSTERS, n_documents // LEAST_SIZE)
+    if n_clusters < 2:
+        return None
+    # A word of one document alone would only tie it to the cluster where it starts.
+    shared = np.bincount(words.indices, minlength=len(weights)) > 1
+    vectors = words.astype(np.float32)
+    vectors.data = np.sqrt(weights * shared)[vectors.indices]
+    scales = (vectors.power(2).sum(axis=1)[:, None] + 1e-12) ** -0.5
+    members = np.zeros((n_documents, n_clusters), np.float32)
+    members[np.random.default_rng(0).choice(n_documents, n_clusters, False), range(n_clusters)] = 1
+    for _ in range(N_ROUNDS):
+        centers = vectors.T @ (members * scales)
+        centers /= np.linalg.norm(centers, axis=0) + 1e-12
+        clusters = (vectors @ centers).argmax(axis=1)
+        members = np.eye(n_clusters, dtype=np.float32)[clusters]
+    return clusters if np.ptp(clusters) else None

@@ -1,0 +1,186 @@
+"""A corpus in memory."""
+
+from collections.abc import Iterable, Mapping, Sized
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._base.checks import as_texts
+from .._base.extras import data_frame
+from .._base.types import FilePath, Numbers, Texts
+from .._base.years import as_ranges
+from .columns import named_column
+from .table import Problem, cell_text, distinct_names
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Corpus:
+    """Documents with their dates and other columns, as `read_corpus` returns them.
+
+    You can also build one yourself, as in ``Corpus(ids=["a"], texts=["In dei nomine"])``. Only
+    the ids and the texts are needed.
+
+    Attributes
+    ----------
+    ids : list of str
+        From the id column or the file names; otherwise "1", "2", and so on.
+    texts : list of str
+        The documents' words.
+    years : ndarray of shape (n, 2)
+        The earliest and latest year. An open or unknown end is NaN.
+    unreadable : ndarray of bool
+        True where a date was written but could not be read.
+    columns : dict of str to list
+        Every column but the id and the text, with the values as they were stored.
+    used : dict of str to str
+        The column that served as "id", "text", "date", "earliest" or "latest", where one did.
+        "other date" and "xml date" fill the gaps in those dates.
+    problems : list of Problem
+        What could not be read.
+    sources : tuple of Path
+        The files and folders that were read. `write_results` never overwrites them.
+    encodings : dict of str to str
+        The code page that was assumed for each file that is not Unicode.
+    """
+
+    ids: list[str]
+    texts: list[str]
+    years: NDArray[np.float64]
+    unreadable: NDArray[np.bool_]
+    columns: dict[str, list[Any]]
+    used: dict[str, str]
+    problems: list[Problem]
+    sources: tuple[Path, ...]
+    encodings: dict[str, str]
+
+    def __init__(
+        self,
+        ids: Iterable[str | int],
+        texts: Texts,
+        years: Numbers | None = None,
+        unreadable: ArrayLike | None = None,
+        columns: Mapping[str, Iterable[Any]] | None = None,
+        used: Mapping[str, str] | None = None,
+        problems: Iterable[Problem] = (),
+        sources: Iterable[FilePath] = (),
+        encodings: Mapping[str, str] | None = None,
+    ) -> None:
+        texts = as_texts(texts)
+        ranges = as_ranges(np.full(len(texts), np.nan) if years is None else years, "years")
+        vars(self).update(
+            ids=list(map(str, ids)),
+            texts=texts,
+            years=np.where(np.isfinite(ranges), ranges, np.nan),
+            unreadable=np.array([False] * len(texts) if unreadable is None else unreadable, bool),
+            columns={name: list(cells) for name, cells in (columns or {}).items()},
+            used=dict(used or {}),
+            problems=list(problems),
+            sources=tuple(map(Path, sources)),
+            encodings=dict(encodings or {}),
+        )
+        own: dict[str, Sized] = {
+            "ids": self.ids,
+            "years": self.years,
+            "unreadable": self.unreadable,
+        }
+        for name, values in [*own.items(), *self.columns.items()]:
+            if len(values) != len(texts):
+                raise ValueError(
+                    f"There are {len(texts):,} texts, but {name!r} has {len(values):,} values."
+                )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus of {len(self):,} documents: {self.dated.sum():,} dated, "
+            f"{len(self.problems):,} problems>"
+        )
+
+    @property
+    def name(self) -> str:
+        """The name of the first file or folder that was read, or "The corpus" if none was."""
+        return self.sources[0].name if self.sources else "The corpus"
+
+    @property
+    def dated(self) -> NDArray[np.bool_]:
+        """True where both the earliest and the latest year are known."""
+        return np.asarray(~np.isnan(self.years).any(axis=1))
+
+    @property
+    def undated(self) -> NDArray[np.bool_]:
+        """True where there is no date, or one with an open end. Unreadable dates are not here."""
+        return ~self.dated & ~self.unreadable
+
+    def labels(self, column: str) -> list[str | None]:
+        """Return a column as labels or groups: trimmed text, and None for an empty cell.
+
+        Parameters
+        ----------
+        column : str
+            The column's name, in any letter case.
+        """
+        available = {self.used.get("id", "id"): self.ids} | self.columns
+        cells = available[named_column(available, column, self.name)]
+        return [" ".join(normalize("NFC", cell_text(cell)).split()) or None for cell in cells]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return a pandas DataFrame with `id`, `text`, `earliest`, `latest` and the other columns.
+
+        Another column with one of those four names gets a number, as in ``earliest_2``.
+        """
+        earliest, latest = self.years.T
+        own = {"id": self.ids, "text": self.texts, "earliest": earliest, "latest": latest}
+        names = distinct_names(self.columns, list(own))
+        return data_frame(own | dict(zip(names, self.columns.values(), strict=True)))
+
+    def select(self, rows: ArrayLike) -> "Corpus":
+        """Return some of the documents.
+
+        Parameters
+        ----------
+        rows : array of bool or int
+            A mask such as `undated`, or positions.
+        """
+        chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)].tolist()
+        return replace(
+            self,
+            ids=[self.ids[n] for n in chosen],
+            texts=[self.texts[n] for n in chosen],
+            years=self.years[chosen],
+            unreadable=self.unreadable[chosen],
+            columns={name: [cells[n] for n in chosen] for name, cells in self.columns.items()},
+        )
+
+    def join(self, other: "Corpus") -> "Corpus":
+        """Return these documents followed by another corpus's, with the columns of both.
+
+        Parameters
+        ----------
+        other : Corpus
+            Such as a separate file of undated texts.
+        """
+        columns = {name: cells + [None] * len(other) for name, cells in self.columns.items()}
+        spellings = {name.casefold(): name for name in columns if name not in other.columns}
+        for name, cells in other.columns.items():
+            ours = name if name in columns else spellings.pop(name.casefold(), name)
+            columns[ours] = self.columns.get(ours, [None] * len(self)) + cells
+        return Corpus(
+            self.ids + other.ids,
+            self.texts + other.texts,
+            np.concatenate([self.years, other.years]),
+            np.concatenate([self.unreadable, other.unreadable]),
+            columns,
+            self.used,
+            self.problems + other.problems,
+            self.sources + other.sources,
+            self.encodings | other.encodings,
+        )

@@ -1,0 +1,132 @@
+"""The table that every reader produces, and what they all need."""
+
+import datetime
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+MAX_CELLS = 50_000_000
+# Real workbooks unpack to about ten times their size.
+MAX_EXPANSION = 200
+_ALWAYS_UNPACKED_BYTES = 20_000_000
+# Offered Windows-1250 or 1251 too, the detector misreads some Western texts with few accents.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1253"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something in a corpus that could not be read. ``str(problem)`` is a sentence for the user.
+
+    Attributes
+    ----------
+    kind : {"file", "date", "text", "id", "metadata"}
+        An unreadable file, an unreadable date, an empty text, a repeated id, or a file and a
+        metadata table that do not match.
+    place : str
+        The file, and the row if it is a table.
+    message : str
+        What is wrong.
+    value : object
+        The cell at fault, if there is one.
+    """
+
+    kind: Literal["file", "date", "text", "id", "metadata"]
+    place: str
+    message: str
+    value: object = None
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+@dataclass
+class Table:
+    """Columns of equal length, with the place each row came from."""
+
+    name: str
+    columns: dict[str, list[Any]]
+    places: list[str]
+    problems: list[Problem] = field(default_factory=list)
+    #: The code page chosen for each file that is not Unicode.
+    encodings: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_records(cls, name: str, records: list[dict[str, Any]], places: list[str]) -> "Table":
+        names = dict.fromkeys(key for record in records for key in record)
+        if len(names) * len(records) > 1_000_000 + 100 * sum(map(len, records)):
+            raise ValueError(f"{name} is not a table: its records have too few fields in common.")
+        return cls(name, {key: [record.get(key) for record in records] for key in names}, places)
+
+
+def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
+    """Return a file's text with plain line ends, and its entry for `Table.encodings`."""
+    import chardet
+
+    data = path.read_bytes()
+    guessed = not encoding
+    if guessed:
+        # Terminal codes and DOS's end-of-file mark make a short text look binary to the detector.
+        shown = data.replace(b"\x1a", b" ").replace(b"\x1b", b" ")
+        found = chardet.detect(shown, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+        encoding = found["encoding"]
+    if encoding is None:
+        raise ValueError(f"{path.name} is not text, or needs the encoding option.")
+    try:
+        text = data.decode(encoding)
+    except (LookupError, UnicodeError):
+        raise ValueError(
+            f"{path.name} cannot be read as {encoding}; name its encoding with the encoding option."
+        ) from None
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    text = text.removeprefix("\ufeff")
+    in_doubt = guessed and not text.isascii() and not encoding.lower().startswith("utf")
+    return text, {path.name: encoding} if in_doubt else {}
+
+
+def check_cells(n_rows: int, n_columns: int) -> None:
+    """Refuse a table too large to hold, however few of its cells are filled."""
+    if n_rows * n_columns > MAX_CELLS:
+        raise ValueError(f"the table has more than {MAX_CELLS:,} cells")
+
+
+def check_expansion(path: Path, unpacked_bytes: int) -> None:
+    """Refuse a compressed file that would unpack out of all proportion."""
+    if unpacked_bytes > max(_ALWAYS_UNPACKED_BYTES, MAX_EXPANSION * path.stat().st_size):
+        raise ValueError(f"it unpacks to more than {MAX_EXPANSION} times its size")
+
+
+def cell_text(cell: object) -> str:
+    """Return a cell as a spreadsheet would show it: 17.0 is "17", and a missing value is ""."""
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return cell.date().isoformat()
+    return str(cell)
+
+
+def all_text(cells: Iterable[object]) -> bool:
+    return set(map(type, cells)) <= {str}
+
+
+def cell_texts(cells: Sequence[Any]) -> list[str]:
+    return list(cells if all_text(cells) else map(cell_text, cells))
+
+
+def distinct_names(names: Iterable[str], taken: Sequence[str] = ()) -> list[str]:
+    """Number the names that repeat, in any letter case, an earlier one or one in `taken`."""
+    names = list(names)
+    given = {name.casefold() for name in names}
+    used = dict.fromkeys((name.casefold() for name in taken), 1)
+    distinct = []
+    for name in names:
+        unique, key = name, name.casefold()
+        while unique.casefold() in used or (unique != name and unique.casefold() in given):
+            used[key] += 1
+            unique = f"{name}_{used[key]}"
+        used[unique.casefold()] = 1
+        distinct.append(unique)
+    return distinct

@@ -1,0 +1,1 @@
+"""Editions in XML: their documents, their own words and their dates."""

@@ -1,0 +1,94 @@
+import pytest
+
+from kalends import CorpusWarning, read_corpus
+
+TEI = "<TEI><teiHeader><origDate when='1200'/></teiHeader><text><body><p>a</p></body></text></TEI>"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def fill(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(content, encoding="utf8")
+        return tmp_path
+
+    return fill
+
+
+def test_texts_without_metadata(folder):
+    path = folder({"Jay/2.txt": "b", "001.TXT": "a", "README.txt": "x", "._001.txt": "x"})
+    corpus = read_corpus(path)
+    assert (corpus.ids, corpus.texts) == (["001", "Jay/2"], ["a", "b"])
+    assert corpus.labels("folder") == [None, "Jay"]
+    with pytest.raises(ValueError, match="need a metadata table"):
+        read_corpus(path, dates=True)
+
+
+@pytest.mark.parametrize("names", [("001.txt", "sub\\b.txt"), ("001", "sub/b"), ("1", "B.txt")])
+@pytest.mark.parametrize("table", ["metadata.csv", "list.csv"])
+def test_metadata_names_files_in_any_usual_way(folder, names, table):
+    rows = "File;Year;Author\n{1};1246;Jay\n{0};1245;Bede\n".format(*names)
+    corpus = read_corpus(folder({"001.txt": "a", "sub/b.txt": "b", table: rows}))
+    assert corpus.years[:, 0].tolist() == [1245, 1246]
+    assert corpus.labels("author") == ["Bede", "Jay"]
+
+
+def test_files_and_rows_that_do_not_match_are_reported(folder):
+    path = folder({"a.txt": "a", "b.txt": "b", "metadata.csv": "id,date\na,soon\nc,1245\n"})
+    with pytest.warns(CorpusWarning):
+        corpus = read_corpus(path)
+    assert [(problem.kind, problem.place) for problem in corpus.problems] == [
+        ("metadata", "metadata.csv, row 3"),
+        ("metadata", "b.txt"),
+        ("date", "metadata.csv, row 2 (a.txt)"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tables", "message"),
+    [
+        ({"x.csv": "id\na\n", "y.csv": "id\na\n"}, "metadata option"),
+        ({"x.csv": "id,date\nq,1245\n"}, "id option"),
+        ({"x.csv": "id,date\na,1245\na.txt,1246\n"}, "both describe"),
+    ],
+)
+def test_doubtful_metadata(folder, tables, message):
+    path = folder({"a.txt": "a", **tables})
+    with pytest.raises(ValueError, match=message):
+        read_corpus(path)
+    assert read_corpus(path, metadata=False).texts == ["a"]
+
+
+def test_metadata_dates_come_before_those_in_the_xml(folder):
+    path = folder({"a.xml": TEI, "b.xml": TEI, "metadata.csv": "id,date\na,1245\nb,\n"})
+    corpus = read_corpus(path)
+    assert corpus.years[:, 0].tolist() == [1245, 1200]
+    assert corpus.columns["date"] == ["1245", ""]
+
+
+def test_a_broken_file_is_named_and_the_others_are_read(folder):
+    path = folder({"good.xml": TEI, "cut.xml": TEI[:50], "other.xml": "<html/>"})
+    with pytest.warns(CorpusWarning, match=r"cut\.xml"):
+        corpus = read_corpus(path)
+    assert corpus.ids == ["good"]
+    assert [problem.place for problem in corpus.problems] == ["cut.xml", "other.xml"]
+
+
+def test_a_link_back_to_the_folder_is_not_followed(folder):
+    path = folder({"sub/a.txt": "a"})
+    (path / "sub" / "loop").symlink_to(path, target_is_directory=True)
+    assert read_corpus(path).texts == ["a"]
+
+
+def test_nothing_to_read(tmp_path):
+    with pytest.raises(ValueError, match=r"no \.txt or \.xml file"):
+        read_corpus(tmp_path)
+    with pytest.raises(FileNotFoundError, match="absent"):
+        read_corpus(tmp_path / "absent.csv")
+
+
+def test_a_word_file_without_a_copy_is_reported(folder):
+    with pytest.warns(CorpusWarning, match=r"save it as \.txt"):
+        corpus = read_corpus(folder({"a.txt": "a", "a.docx": "", "b.docx": ""}))
+    assert [problem.place for problem in corpus.problems] == ["b.docx"]
