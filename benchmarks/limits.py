@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
     documents, texts = synthetic(parser.parse_args().folder, 200_000)
     index = NeighborIndex(method="exact", n_jobs=1).fit(documents)
-    queries, inverted = index.encode(texts), index._store.snapshot.inverted
+    queries, inverted = index.encode(texts), index._fitted.snapshot.inverted
     seconds = timed(lambda: index.kneighbors(queries))[0] / len(queries)
 
     columns = queries.rows.columns[queries.rows.columns >= 0]

@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["kalends"]):
         NeighborIndex,
         Shingler,
     )
-    from kalends._ensemble import archive
+    from kalends._ensemble import corpus
 
 WORDS = "in dei nomine ego dedi et concessi terram sancto petro pro anima mea".split()  # noqa: SIM905
 TEXTS = [
@@ -99,7 +99,7 @@ def test_one(data: bytes) -> None:
 
 warnings.simplefilter("ignore")
 FILES = [saved(model) for model in MODELS]
-archive.MAX_CORE = 25  # so that the rest need the ridge on neighbours
+corpus.MAX_SAMPLE = 25  # so that the rest need the ridge on neighbours
 FILES += [saved(Dater()), saved(Dater("lsh"))]
 atheris.Setup(sys.argv, test_one)
 atheris.Fuzz()

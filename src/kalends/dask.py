@@ -1,36 +1,41 @@
 """Answer queries on a Dask cluster whose workers each map one saved model."""
 
-import os
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
 
 from ._base.checks import as_texts, check_count
+from ._base.types import FilePath, Texts
 from ._storage import load
 from ._storage.container import read_checksum
 
 try:
     import dask
+    from dask.delayed import Delayed
+    from dask.typing import DaskCollection
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError('kalends.dask needs Dask: pip install "dask[distributed]"') from error
 
 __all__ = ["answer"]
 
+# Where these return a list, it has an item for each component of the labels, not for each text.
+_BY_COMPONENT = ("neighbor_weights", "local_bandwidths")
+
 
 def answer(
-    path: str | os.PathLike[str],
+    path: FilePath,
     method: str,
-    texts: Any,
+    texts: Texts | DaskCollection,
     *,
     partition_size: int = 10_000,
-    functions: dict[str, Callable[..., Any]] | None = None,
-    **arguments: Any,
-) -> Any:
+    functions: dict[str, Callable[..., object]] | None = None,
+    **arguments: object,
+) -> Delayed:
     """Call a saved model's method on partitions of `texts`, lazily.
 
     Parameters
@@ -54,7 +59,7 @@ def answer(
         It computes to what the method returns in one process.
     """
     if dask.is_dask_collection(texts):
-        partitions = list(texts.to_delayed())
+        partitions = list(cast(Any, texts).to_delayed())
     else:
         listed, step = as_texts(texts), check_count("partition_size", partition_size)
         # Untraversed, or Dask would take a text that equals a task's name for that task.
@@ -64,7 +69,8 @@ def answer(
         ]
     saved = str(Path(path).resolve()), read_checksum(path), tuple((functions or {}).items())
     call = dask.delayed(_answer_partition)
-    return dask.delayed(_joined)([call(saved, method, part, arguments) for part in partitions])
+    parts = [call(saved, method, part, arguments) for part in partitions]
+    return dask.delayed(_joined)(parts, method in _BY_COMPONENT)
 
 
 @lru_cache(maxsize=4)
@@ -72,8 +78,7 @@ def _mapped(path: str, checksum: bytes, functions: tuple[tuple[str, Any], ...]) 
     model = load(path, **dict(functions))
     if read_checksum(path) != checksum:
         raise ValueError(f"This worker finds another model at {path}. Was it saved again?")
-    if hasattr(model, "n_jobs"):
-        model.n_jobs = 1  # Dask owns the cores.
+    model.n_jobs = 1  # Dask owns the cores.
     return model
 
 
@@ -81,9 +86,9 @@ def _answer_partition(saved: Any, method: str, texts: Any, arguments: dict[str, 
     return getattr(_mapped(*saved), method)(texts, **arguments)
 
 
-def _joined(parts: list[Any]) -> Any:
-    if isinstance(parts[0], tuple):
-        return tuple(_joined(list(column)) for column in zip(*parts, strict=True))
+def _joined(parts: list[Any], by_component: bool = False) -> Any:
+    if isinstance(parts[0], tuple) or (by_component and isinstance(parts[0], list)):
+        return type(parts[0])(_joined(list(column)) for column in zip(*parts, strict=True))
     if isinstance(parts[0], list):
         return list(chain.from_iterable(parts))
     if sparse.issparse(parts[0]):

@@ -1,11 +1,19 @@
 """The report's plots, drawn with matplotlib. Each function returns its Axes."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ._base.extras import import_extra
-from ._report.results import held_out, is_dater, known_years
+from ._base.types import Numbers
+from ._base.years import as_ranges, middles
+from ._contract.dates import DateEstimator
+from ._ensemble.dater import Dater
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 __all__ = ["distribution", "phrase_history", "predicted_against_true"]
 
@@ -15,14 +23,14 @@ _TAIL = 0.001
 
 
 def distribution(
-    dater: Any,
+    dater: DateEstimator,
     text: str,
     *,
     level: float = 0.9,
     limits: tuple[float | None, float | None] | None = None,
     truth: float | None = None,
-    ax: Any = None,
-) -> Any:
+    ax: Axes | None = None,
+) -> Axes:
     """Plot the probability of each year for one text, with its median and interval.
 
     Parameters
@@ -62,7 +70,7 @@ def distribution(
     return ax
 
 
-def phrase_history(dater: Any, phrases: str | list[str], *, ax: Any = None) -> Any:
+def phrase_history(dater: Dater, phrases: str | list[str], *, ax: Axes | None = None) -> Axes:
     """Plot the share of each year's documents that use a phrase.
 
     Parameters
@@ -78,8 +86,8 @@ def phrase_history(dater: Any, phrases: str | list[str], *, ax: Any = None) -> A
     histories = [dater.phrase_history(phrase) for phrase in phrases]
     ax = _axes(ax, "Year", "Documents with the phrase (%)")
     # The grid runs on past the documents, where a share would mean nothing.
-    years = known_years(dater)
-    shown = (dater.grid_ >= np.floor(years.min())) & (dater.grid_ <= np.ceil(years.max()))
+    first, last = dater.documents_.span
+    shown = (dater.grid_ >= np.floor(first)) & (dater.grid_ <= np.ceil(last))
     lines = [ax.plot(each.grid[shown], 100 * each.share[shown])[0] for each in histories]
     ax.set_ylim(bottom=0)
     for name in ax.legend(lines, [f"“{phrase}”" for phrase in phrases], frameon=False).get_texts():
@@ -87,7 +95,9 @@ def phrase_history(dater: Any, phrases: str | list[str], *, ax: Any = None) -> A
     return ax
 
 
-def predicted_against_true(truth: Any, predictions: Any = None, *, ax: Any = None) -> Any:
+def predicted_against_true(
+    truth: DateEstimator | Numbers, predictions: Numbers | None = None, *, ax: Axes | None = None
+) -> Axes:
     """Plot estimated against true years.
 
     Parameters
@@ -99,25 +109,25 @@ def predicted_against_true(truth: Any, predictions: Any = None, *, ax: Any = Non
     ax : matplotlib Axes, optional
         Where to draw; by default in a new figure.
     """
-    if predictions is None:
-        if not (hasattr(truth, "cv_") and is_dater(truth)):
-            raise TypeError("Give a fitted Dater, or true years and their predictions.")
-        _, truth, predictions = held_out(truth)
-    truth, predictions = np.asarray(truth, dtype=float), np.asarray(predictions, dtype=float)
-    truth = truth.mean(axis=1) if truth.ndim == 2 else truth
-    if truth.ndim != 1 or truth.shape != predictions.shape:
-        raise ValueError(f"Expected one prediction for each true year; got {predictions.shape}.")
-    known = np.isfinite(truth) & np.isfinite(predictions)
+    if isinstance(truth, DateEstimator):
+        _, years, estimates = truth.cv_.scored()
+    elif predictions is None:
+        raise TypeError("Give a fitted Dater, or true years and their predictions.")
+    else:
+        years, estimates = middles(as_ranges(truth, "truth")), np.asarray(predictions, dtype=float)
+    if years.shape != estimates.shape:
+        raise ValueError(f"Expected one prediction for each true year; got {estimates.shape}.")
+    known = np.isfinite(years) & np.isfinite(estimates)
     if not known.any():
         raise ValueError("No document has both a true year and a prediction.")
 
     ax = _axes(ax, "True year", "Estimate")
-    ax.scatter(truth[known], predictions[known], s=10, color=_ACCENT, alpha=0.35, linewidths=0)
-    ax.axline((truth[known][0],) * 2, slope=1, color=_INK, linestyle="--", linewidth=1)
+    ax.scatter(years[known], estimates[known], s=10, color=_ACCENT, alpha=0.35, linewidths=0)
+    ax.axline((years[known][0],) * 2, slope=1, color=_INK, linestyle="--", linewidth=1)
     return ax
 
 
-def _axes(ax: Any, across: str, up: str) -> Any:
+def _axes(ax: Axes | None, across: str, up: str) -> Axes:
     if ax is None:
         _, ax = import_extra("matplotlib.pyplot", "Plots").subplots(layout="constrained")
         ax.spines[["top", "right"]].set_visible(False)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import kalends
-from kalends._kernel.paper_estimators import PaperAttributor
+from kalends import PaperAttributor
 
 METHODS = pytest.mark.parametrize("method", ["best", "paper"])
 

@@ -5,8 +5,7 @@ import shutil
 import pytest
 
 import kalends
-from kalends._kernel.paper_estimators import PaperAttributor, PaperDater
-from kalends._report.report import write_report
+from kalends import PaperAttributor, PaperDater, write_report
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!-- $data &amp;"
 ROWS = "#results tbody tr"

@@ -54,10 +54,10 @@ def test_any_sequence_of_changes_agrees_with_the_reference(seed, tmp_path):
 
 def test_small_changes_do_not_rebuild():
     index = NeighborIndex().fit(TEXTS)
-    built = index._store.snapshot.inverted
+    built = index._fitted.snapshot.inverted
     index.add(["nova verba hic"]).remove([3])
     assert index.kneighbors(["nova verba hic"], 1)[1].tolist() == [[200]]
-    assert index._store.snapshot.inverted is built
+    assert index._fitted.snapshot.inverted is built
 
 
 def test_a_failed_change_leaves_the_index_as_it_was():

@@ -71,15 +71,15 @@ def test_too_few_candidates_are_completed_exactly():
 
 def test_changes_are_seen_at_once_and_large_ones_retune():
     index = NeighborIndex(method="lsh", recall=0.9).fit(DOCUMENTS[:1000])
-    tuned = index._store.snapshot.approximation
+    tuned = index._fitted.snapshot.approximation
     index.add(QUERIES[:1]).remove([7])
     ids = index.kneighbors([QUERIES[0], DOCUMENTS[7]])[1]
     assert ids[0, 0] == 1000
     assert 7 not in ids
-    assert index._store.snapshot.approximation is tuned
+    assert index._fitted.snapshot.approximation is tuned
     index.add(DOCUMENTS[1000:])
     assert index.recall_ > 0.88
-    assert index._store.snapshot.approximation is not tuned
+    assert index._fitted.snapshot.approximation is not tuned
     assert recall_of(index) > 0.88
 
 

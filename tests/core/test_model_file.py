@@ -34,7 +34,7 @@ def test_an_index_comes_back_whole(metric, method, tmp_path):
     assert (loaded.get_params(), loaded.recall_) == (index.get_params(), index.recall_)
     for ours, theirs in zip(index.kneighbors(TEXTS), loaded.kneighbors(TEXTS), strict=True):
         assert_array_equal(ours, theirs)
-    columns = loaded._store.snapshot.rows.columns
+    columns = loaded._fitted.snapshot.rows.columns
     assert not columns.flags.writeable
     assert columns.ctypes.data % 64 == 0
 
@@ -69,7 +69,7 @@ def test_functions_are_asked_for_by_name(tmp_path):
 
 def test_safetensors_reads_the_file(saved):
     tensors = safetensors.numpy.load_file(saved)
-    assert_array_equal(tensors["columns"], kalends.load(saved)._store.snapshot.rows.columns)
+    assert_array_equal(tensors["columns"], kalends.load(saved)._fitted.snapshot.rows.columns)
 
 
 def flip(content, at):
@@ -89,7 +89,7 @@ def flip(content, at):
         (lambda content: flip(content, 300), kalends.CorruptedFileError),
         (lambda content: flip(content, -500), kalends.CorruptedFileError),
         (
-            lambda content: content.replace(b'"version":"1"', b'"version":"9"'),
+            lambda content: content.replace(b'"version":"2"', b'"version":"9"'),
             kalends.NewerFileError,
         ),
     ],
@@ -102,7 +102,7 @@ def test_each_damage_has_its_error(saved, damage, error):
 
 def test_forged_arrays_are_refused_or_harmless(saved, tmp_path):
     """The checksum is right here, so only the invariants stand between the file and the C."""
-    description, arrays = container.read(saved)
+    _, description, arrays = container.read(saved)
     arrays = {name: array for name, array in arrays.items() if "padding" not in name}
     del arrays["checksum"]
     rng, refused = np.random.default_rng(0), 0
@@ -128,7 +128,7 @@ def test_forged_arrays_are_refused_or_harmless(saved, tmp_path):
 def test_state_cannot_stand_in_for_a_check(saved):
     content = saved.read_bytes().replace(b'\\"n_columns\\"', b'\\"n_changed\\"')[:-8]
     saved.write_bytes(content + xxhash.xxh3_64_digest(content))
-    with pytest.raises(kalends.CorruptedFileError, match=r"replaces Snapshot\.n_changed"):
+    with pytest.raises(kalends.CorruptedFileError, match=r"lacks the field 'n_columns'"):
         kalends.load(saved)
 
 

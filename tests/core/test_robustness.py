@@ -65,7 +65,7 @@ def test_each_allocation_can_fail(operation):
     [(Dater, "exact", False), (Dater, "lsh", False), (Attributor, "exact", True)],
 )
 def test_each_allocation_of_an_estimator_can_fail(kind, method, refit, monkeypatch):
-    monkeypatch.setattr("kalends._ensemble.archive.MAX_CORE", 20)
+    monkeypatch.setattr("kalends._ensemble.corpus.MAX_SAMPLE", 20)
     model = kind(method, n_jobs=1).fit(TEXTS[:30], np.arange(30) % 3)
     before = model.estimate(QUERIES).probabilities
     for nth in itertools.count(1):

@@ -100,7 +100,7 @@ def test_repeated_texts_are_attributed():
     texts = ["alpha beta gamma"] * 30 + ["delta epsilon zeta"] * 30
     attributor = Attributor().fit(texts, [0] * 30 + [1] * 30)
     assert attributor.predict(["alpha beta", "delta zeta"]).tolist() == [0, 1]
-    assert len(Attributor().fit(["", ""], [0, 1]).estimate(["a"])) == 1
+    assert len(Attributor().fit(["b", "c"], [0, 1]).estimate(["a"])) == 1
 
 
 @pytest.mark.parametrize(

@@ -5,21 +5,24 @@ import pytest
 from scipy import sparse
 
 from kalends._ensemble.comparer import Comparer
-from kalends._ensemble.lists import SparseRows
 from kalends._ensemble.neighbors import N_NEIGHBORS, Neighbors
-from kalends._ensemble.wording import Encoded, Wording
+from kalends._ensemble.sparse_rows import SparseRows
+from kalends._ensemble.wording import EncodedTexts, Wording
 from kalends._native import core
 
 
 def random_comparer(random, n_rows, width, density):
-    """With half its documents in the core; and the dense sets, weights and cosines."""
+    """With half its documents in the sample; and the dense sets, weights and cosines."""
     dense = random.random((n_rows, width)) < density * random.random(width) ** 3
     weights = np.ceil(65_535 ** random.random(width) ** 2)
     shared = dense * weights @ dense.T
     scales = (np.where(dense.any(axis=1), shared.diagonal(), np.inf) ** -0.5).astype(np.float32)
     matrix, sizes = sparse.csr_array(dense), dense.sum(axis=1)
     sets = SparseRows(matrix.indptr.astype(np.int64), matrix.indices, width)
-    documents, wording = Encoded(sets, scales, sizes, sizes), Wording([], [], weights, None)
+    documents, wording = (
+        EncodedTexts(sets, scales, sizes, sizes),
+        Wording(None, None, None, weights),
+    )
     comparer = Comparer.build(wording, documents, np.arange(0, n_rows, 2), "exact", 1)
     return comparer, dense, weights, shared * scales * scales[:, None]
 
@@ -89,7 +92,7 @@ def test_spreading_is_a_weighted_sum_of_targets():
     random = np.random.default_rng(0)
     targets = random.random((20, 9), np.float32) * (random.random((20, 9)) < 0.3)
     rows, weights = random.integers(20, size=(4, 64)), random.random((4, 64), np.float32)
-    found = Neighbors(rows, weights).spread(weights, SparseRows.of(sparse.csr_array(targets)))
+    found = Neighbors(rows, weights).sum_targets(weights, SparseRows.of(sparse.csr_array(targets)))
     assert np.allclose(found, (weights[:, None] @ targets[rows])[:, 0])
 
 

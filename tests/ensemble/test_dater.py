@@ -7,10 +7,9 @@ from sklearn.exceptions import NotFittedError
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import kalends
-from kalends import Dater
+from kalends import Dater, NoEvidenceWarning
 from kalends._base.blas import blas_threads
-from kalends._base.checks import NoEvidenceWarning
-from kalends._ensemble import archive, comparer
+from kalends._ensemble import comparer, corpus
 
 
 def error(dater, drift):
@@ -172,9 +171,9 @@ def test_phrase_history_peaks_when_the_word_was_in_fashion(dater, drift):
         dater.phrase_history("...")
 
 
-@pytest.mark.parametrize("core", [500, 300])
-def test_outliers_find_misdated_documents(drift, monkeypatch, core):
-    monkeypatch.setattr(archive, "MAX_CORE", core)
+@pytest.mark.parametrize("sample", [500, 300])
+def test_outliers_find_misdated_documents(drift, monkeypatch, sample):
+    monkeypatch.setattr(corpus, "MAX_SAMPLE", sample)
     years, wrong = drift.years.copy(), np.flatnonzero(drift.years < 1150)[:4]
     years[wrong] += 130
     outliers = Dater().fit(drift.texts, years).outliers(0.98)
@@ -183,22 +182,22 @@ def test_outliers_find_misdated_documents(drift, monkeypatch, core):
 
 
 @pytest.mark.parametrize(
-    ("method", "core", "compared"),
+    ("method", "sample", "compared"),
     [("lsh", 500, 500), ("exact", 499, 500), ("auto", 400, 500), ("auto", 400, 499)],
 )
 def test_accuracy_does_not_jump_where_the_method_changes(
-    dater, drift, monkeypatch, method, core, compared
+    dater, drift, monkeypatch, method, sample, compared
 ):
     monkeypatch.setattr(comparer, "MOST_COMPARED", compared)
-    monkeypatch.setattr(archive, "MAX_CORE", core)
+    monkeypatch.setattr(corpus, "MAX_SAMPLE", sample)
     other = Dater(method).fit(drift.texts, drift.years, groups=np.arange(500) % 3)
     assert error(other, drift) == pytest.approx(error(dater, drift), rel=0.1)
 
 
-@pytest.mark.parametrize(("core", "compared"), [(200, 200), (100, 200), (100, 150)])
-def test_saving_and_pickling_change_nothing(drift, tmp_path, monkeypatch, core, compared):
+@pytest.mark.parametrize(("sample", "compared"), [(200, 200), (100, 200), (100, 150)])
+def test_saving_and_pickling_change_nothing(drift, tmp_path, monkeypatch, sample, compared):
     monkeypatch.setattr(comparer, "MOST_COMPARED", compared)
-    monkeypatch.setattr(archive, "MAX_CORE", core)
+    monkeypatch.setattr(corpus, "MAX_SAMPLE", sample)
     dater, texts = Dater().fit(drift.texts[:200], drift.years[:200]), drift.unseen[:9]
     expected = dater.predict_distribution(texts)
     dater.save(tmp_path / "model")
@@ -228,7 +227,7 @@ def test_a_handful_of_documents_is_enough_to_lean_the_right_way(drift, size):
     [
         (["a b c", "a b d", "e f"], [1200] * 3),
         (["one text"] * 80, [1200, 1210] * 40),
-        (["", "..."], [1200, 1210]),
+        (["a", "b", "..."], [1200, 1210, 1900]),
         (["a b", "b c"], [[None, 1200], [1210, None]]),
     ],
 )
@@ -302,7 +301,7 @@ def test_hundreds_of_near_copies_can_be_fitted(drift, kind):
     words = drift.texts[0].split()
     texts = [" ".join(words[: len(words) - number % 10]) for number in range(1000)]
     model = kind().fit(texts, 1100 + np.arange(1000) % 10)
-    comparer = model._archive.comparer
+    comparer = model._fitted.ensemble.corpus.comparer
     gram = comparer.similarities(comparer.documents, np.arange(1000))
     assert np.abs(gram - gram.T).max() < 1e-6
     assert np.abs(model.predict(texts[:10]) - np.arange(1100, 1110)).max() < 1

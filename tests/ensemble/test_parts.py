@@ -8,13 +8,16 @@ import numpy as np
 import pytest
 from scipy.special import betainc, softmax
 
-from kalends._ensemble import clauses
 from kalends._ensemble.calibration import SHAPES, Calibration
-from kalends._ensemble.clauses import without_clauses
+from kalends._ensemble.clauses import DatingClauses
 from kalends._ensemble.ridge import Ridge
-from kalends._ensemble.timeline import Timeline
-from kalends._ensemble.wording import LETTERS, WORDS, Wording
+from kalends._ensemble.timeline import CellDistributions, Timeline
+from kalends._ensemble.wording import Wording
 from kalends._native import core
+from kalends._text.rules import word_rules
+
+WORDS, LETTERS = word_rules(), word_rules(5, "char")
+CLAUSES = DatingClauses.of("auto")
 
 
 def test_new_shingles_count_in_the_norm_and_known_texts_encode_as_learned(drift):
@@ -54,7 +57,7 @@ def naive_scores(network, features, context):
     return (linear[:, None] @ features + mixing[:, None] @ hidden)[:, 0]
 
 
-def random_lesson(n_cells):
+def random_training_set(n_cells):
     random = np.random.default_rng(n_cells)
     shapes = (5, 3, n_cells), (5, n_cells), (5, 2), (2, 6 + 7 * core.N_HIDDEN)
     arrays = [random.normal(0, 0.5, shape).astype(np.float32) for shape in shapes]
@@ -63,7 +66,7 @@ def random_lesson(n_cells):
 
 @pytest.mark.parametrize("n_cells", [1, 6, 16, 41])
 def test_pool_predicts_the_softmax_of_its_mean_scores(n_cells, instruction_set):
-    features, offsets, context, networks, _ = random_lesson(n_cells)
+    features, offsets, context, networks, _ = random_training_set(n_cells)
     scores = np.mean([naive_scores(each, features, context) for each in networks], axis=0)
     found = core.Cells(features, offsets, context).predict(networks, np.array([4, 0, 2]))
     assert np.allclose(found, softmax(scores + offsets, axis=1)[[4, 0, 2]], rtol=1e-4)
@@ -71,7 +74,7 @@ def test_pool_predicts_the_softmax_of_its_mean_scores(n_cells, instruction_set):
 
 @pytest.mark.parametrize("n_cells", [6, 41])
 def test_pool_trains_like_adam_on_finite_differences(n_cells):
-    features, offsets, context, (start, _), allowed = random_lesson(n_cells)
+    features, offsets, context, (start, _), allowed = random_training_set(n_cells)
     batches = np.array([[0, 0, 1, 3], [1, 2, 4, 4], [0, 2, 3, 4]])
     rates, precisions = np.float32([0.02, 0.01, 0.03]), np.full(len(start), 0.3, np.float32)
 
@@ -103,10 +106,13 @@ def test_pool_trains_like_adam_on_finite_differences(n_cells):
 def test_calibration_mixes_beta_distribution_functions():
     random = np.random.default_rng(0)
     masses, mixtures = random.dirichlet(np.full(30, 0.2), 9), random.dirichlet(np.ones(6), 2)
-    spreads = np.linspace(0, 1, 9)
-    blended = np.column_stack([1 - spreads, spreads]) @ mixtures
+    distributions = CellDistributions(Timeline(np.arange(31.0), 1), masses)
+    spreads = distributions.spreads()
+    wideness = (spreads - spreads.min()) / np.ptp(spreads)
+    blended = np.column_stack([1 - wideness, wideness]) @ mixtures
     functions = betainc(SHAPES, SHAPES, np.minimum(masses.cumsum(axis=1), 1)[:, :, None])
-    found = Calibration(np.array([0.0, 1.0]), mixtures).apply(spreads, masses)
+    calibration = Calibration(np.array([spreads.min(), spreads.max()]), mixtures)
+    found = calibration.apply(distributions, lacking=np.zeros(9, bool)).masses
     assert np.allclose(found.cumsum(axis=1), (functions @ blended[:, :, None])[..., 0], atol=1e-5)
 
 
@@ -204,28 +210,29 @@ def test_searching_near_stems_finds_every_clause(seed):
     gaps = np.array([" "] * 9 + ["\u2009", "\f", "\n" + " " * 60, ", ", ""], object)
     texts = [" ".join(random.choice(pieces, random.integers(60))) for _ in range(400)]
     texts = [re.sub(" ", lambda _: gaps[random.integers(len(gaps))], text) for text in texts]
-    naive = [clauses.as_pattern("auto").sub(lambda m: " " * len(m[0]), text) for text in texts]
-    assert without_clauses(texts, "auto") == naive != texts
+    naive = [re.sub(CLAUSES.pattern, lambda m: " " * len(m[0]), text, flags=re.I) for text in texts]
+    assert CLAUSES.blank(texts) == naive != texts
 
 
 def test_quantiles_invert_the_distribution_function():
     random = np.random.default_rng(0)
     timeline = Timeline.covering(np.sort(random.integers(-500, 500, (80, 2))).astype(float))
-    masses, shares = random.dirichlet(np.ones(len(timeline.widths)), 9), random.random((9, 4))
-    assert np.allclose(timeline.below(masses, timeline.quantiles(masses, shares)), shares)
+    found = CellDistributions(timeline, random.dirichlet(np.ones(len(timeline.widths)), 9))
+    shares, no_limits = random.random(4), np.tile([-np.inf, np.inf], (9, 1))
+    assert np.allclose(found.below(found.quantiles(shares, no_limits)), shares)
     ends = np.tile(timeline.years + 0.5, (9, 1))
-    assert np.allclose(timeline.below(masses, ends), timeline.by_year(masses).cumsum(axis=1))
+    assert np.allclose(found.below(ends), found.by_year(no_limits).cumsum(axis=1))
 
 
 @pytest.mark.parametrize("shape", [0.7, 1, 2])
 def test_calibration_restores_coverage(shape):
-    shares = np.random.default_rng(0).beta(shape, shape, 20_000)
-    spreads = np.linspace(0, 1, len(shares))
-    masses = np.column_stack([shares, 1 - shares])
-    calibration = Calibration.learn(spreads, masses, lambda m: m[:, [0, 0]], np.ones(len(shares)))
-    mapped = calibration.apply(spreads, masses)[:, 0]
+    truth = 100 * np.random.default_rng(0).beta(shape, shape, 20_000)
+    found = CellDistributions(Timeline(np.arange(101.0), 1), np.full((len(truth), 100), 0.01))
+    calibration = Calibration.learn(found, np.column_stack([truth, truth]), np.ones(len(truth)))
+    calibrated = calibration.apply(found, lacking=np.zeros(len(truth), bool))
     for level in (0.5, 0.8, 0.9):
-        assert np.mean(np.abs(2 * mapped - 1) < level) == pytest.approx(level, abs=0.02)
+        lower, _, upper = calibrated.intervals(level)
+        assert np.mean((lower < truth) & (truth < upper)) == pytest.approx(level, abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -244,6 +251,6 @@ def test_calibration_restores_coverage(shape):
 )
 def test_dating_clauses_are_blanked_in_place(clause):
     text = f"vixit annos XX testes Petrus. {clause}"
-    (read,) = without_clauses([text], "auto")
+    (read,) = CLAUSES.blank([text])
     assert len(read) == len(text)
     assert read.replace(" ab ", "").rstrip() == "vixit annos XX testes Petrus."

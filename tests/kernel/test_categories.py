@@ -7,8 +7,7 @@ from kernel import naive, samples
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
-from kalends import KernelClassifier
-from kalends._base.checks import NoEvidenceWarning
+from kalends import KernelClassifier, NoEvidenceWarning
 
 TRAINING, QUERIES, DATES = samples.finds(0, n_queries=60)
 CODES = np.random.default_rng(0).permutation(30) % 3

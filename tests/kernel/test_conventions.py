@@ -17,8 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import kalends
-from kalends import KernelClassifier, KernelRegressor
-from kalends._base.checks import NoEvidenceWarning
+from kalends import KernelClassifier, KernelRegressor, NoEvidenceWarning
 
 TEXTS, YEARS = samples.charters(0, 60)
 TEXTS[7], TEXTS[33] = "", "nihil commune habet"
@@ -93,7 +92,7 @@ def test_files_of_other_spaces_ask_for_the_users_kernel(metric, tmp_path):
 
 def test_a_file_whose_labels_do_not_match_is_refused(tmp_path):
     model = KernelRegressor().fit(TEXTS, YEARS)
-    model._rules[0].attribute.labels = np.zeros((3, 1))
+    model._fitted.rules[0].attribute.labels = np.zeros((3, 1))
     model.save(tmp_path / "model")
     with pytest.raises(ValueError, match="labels do not match"):
         kalends.load(tmp_path / "model")
@@ -118,7 +117,7 @@ def test_lsh_reaches_the_index_and_agrees_with_exact_search():
         )
         for method in ("exact", "lsh")
     )
-    (index,) = approximate._space.indexes
+    (index,) = approximate._fitted.space.indexes
     assert (index.method_, index.recall) == ("lsh", 0.99)
     results = [model.predict(texts[600:], return_std=True) for model in (exact, approximate)]
     same_estimate, same_error = np.isclose(*results).mean(axis=1)

@@ -10,8 +10,7 @@ from kernel import naive, samples
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
-from kalends import KernelRegressor, Shingler
-from kalends._base.checks import NoEvidenceWarning
+from kalends import KernelRegressor, NoEvidenceWarning, Shingler
 
 TEXTS, YEARS = samples.charters(0, 50)
 QUERIES = samples.charters(1, 8)[0]

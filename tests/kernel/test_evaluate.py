@@ -135,8 +135,8 @@ def test_leave_one_out_without_refits_equals_refitting(m, monkeypatch):
     model, y = KernelRegressor(n_neighbors=m, bandwidth=0.02), np.where(ROWS == 3, np.nan, YEARS)
     texts, years = np.delete(TEXTS, 3), np.delete(YEARS, 3)
     expected = cross_val_predict(model, texts, years, cv=LeaveOneOut())
-    calls, fit = [], KernelRegressor._fit
-    monkeypatch.setattr(KernelRegressor, "_fit", lambda *args: calls.append(fit(*args)))
+    calls, fit = [], KernelRegressor.fit
+    monkeypatch.setattr(KernelRegressor, "fit", lambda *args: calls.append(fit(*args)))
     result = evaluate(model, TEXTS, y, "loo")
     assert len(calls) == 11
     assert_allclose(result.predictions, expected)

@@ -1,11 +1,11 @@
 """Allocation that NumPy does not offer."""
 
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
-Array = NDArray[Any]
+Array: TypeAlias = np.ndarray
 
 CACHE_LINE = 64
 

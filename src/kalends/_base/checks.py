@@ -1,5 +1,6 @@
 """Checks of users' arguments, and the limits on their size."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import Any
 
@@ -13,6 +14,9 @@ MAX_ORDER = 1_000
 MAX_HASHES = 16_384
 MAX_DENSE_CELLS = 1_000_000_000
 
+# Editions of medieval texts put letters that Unicode lacks in its private use areas.
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]|[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+
 
 class NoEvidenceWarning(UserWarning):
     """Some texts share nothing with the labelled documents, so nothing follows about them."""
@@ -20,8 +24,6 @@ class NoEvidenceWarning(UserWarning):
 
 def check_column(texts: Any) -> None:
     """Refuse what can be iterated over but is not a sequence of texts."""
-    if isinstance(texts, list):
-        return
     if isinstance(texts, str):
         raise TypeError("Expected a sequence of texts, not one str. Put it in a list: [text].")
     unordered = isinstance(texts, Mapping | Set)
@@ -52,6 +54,11 @@ def as_texts(texts: Any) -> list[str]:
     listed = texts.tolist() if hasattr(texts, "tolist") else list(texts)
     check_texts(listed)
     return listed
+
+
+def has_words(texts: Iterable[str]) -> np.ndarray:
+    """Which texts have a letter or a digit. Nothing can be learnt from the others."""
+    return np.array([_LETTER_OR_DIGIT.search(text) is not None for text in texts], dtype=bool)
 
 
 def check_count(name: str, value: Any, most: int | None = None, least: int = 1) -> int:

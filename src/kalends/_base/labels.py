@@ -14,13 +14,18 @@ def is_missing(value: Any) -> bool:
     return value is None or not (same is True or same is np.True_)
 
 
+def or_none(labels: np.ndarray, unanswered: np.ndarray) -> np.ndarray:
+    """The labels with None where there is no answer. They keep their type if all have one."""
+    return np.where(unanswered, np.array(None), labels) if unanswered.any() else labels
+
+
 def unmasked(y: Any) -> Any:
     """NumPy would read the filler beneath a mask as a label."""
     return y.tolist() if np.ma.is_masked(y) else y
 
 
-def as_numbers(y: Any, open_ends: bool = False) -> np.ndarray:
-    """Floats of shape (n,) or (n, components), with NaN for what is missing or open."""
+def as_numbers(y: Any) -> np.ndarray:
+    """Floats of shape (n,) or (n, components), with NaN for what is missing."""
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     try:
@@ -35,8 +40,6 @@ def as_numbers(y: Any, open_ends: bool = False) -> np.ndarray:
         raise ValueError(f"y must hold numbers, as many for each document: {error}") from None
     if values.ndim not in (1, 2) or 0 in values.shape[1:]:
         raise ValueError(f"y must have a number or a row for each document; got {values.shape}.")
-    if open_ends:
-        values[np.isinf(values)] = np.nan
     if np.isinf(values).any():
         raise ValueError("y holds an infinite number. Mark what is unknown with NaN or None.")
     return values

@@ -114,7 +114,4 @@ def run_ranges(
     progress: str | None = None,
 ) -> None:
     """`map_ranges`, for work that writes its own results."""
-    if 0 < n_items <= step:
-        work(0, n_items)
-    else:
-        deque(map_ranges(work, n_items, step, n_jobs, progress), maxlen=0)
+    deque(map_ranges(work, n_items, step, n_jobs, progress), maxlen=0)

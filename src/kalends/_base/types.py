@@ -2,22 +2,15 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-
-if TYPE_CHECKING:
-    from scipy import sparse
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 # A list, an array or a column of a data frame.
 Texts: TypeAlias = Iterable[str]
-SparseCounts: TypeAlias = "sparse.spmatrix | sparse.sparray"
-TextsOrCounts: TypeAlias = "Texts | SparseCounts"
-# What the kernel estimators compare: also a table with texts and numbers, vectors or distances.
-Items: TypeAlias = "TextsOrCounts | ArrayLike | Sequence[Sequence[str | float]]"
 
 Label: TypeAlias = str | int | float | np.generic
 # One label for each document, with None where it is unknown. Groups take the same form.

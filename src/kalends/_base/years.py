@@ -8,8 +8,6 @@ import numpy as np
 from .arrays import Array
 from .labels import is_missing, unmasked
 
-PRECISE_YEARS, LEAST_PRECISE = 3, 30
-
 
 def as_ranges(years: Any, name: str) -> Array:
     """Floats of shape (n, 2), with infinities for open ends."""
@@ -32,8 +30,8 @@ def as_ranges(years: Any, name: str) -> Array:
     if (backward := ranges[:, 0] > ranges[:, 1]).any():
         row = backward.argmax()
         raise ValueError(
-            f"Row {row} of {name} ends in {ranges[row, 1]:g}, before it starts in "
-            f"{ranges[row, 0]:g}. Put the earliest first; BCE is negative."
+            f"Row {row} of {name} ends in {ranges[row, 1]:g} and begins in {ranges[row, 0]:g}, so "
+            "it ends before it begins. Put the earliest first; BCE is negative."
         )
     return ranges
 
@@ -52,8 +50,16 @@ def check_level(level: Any) -> None:
         raise ValueError(f"level must lie between 0 and 1, such as 0.9; got {level!r}.")
 
 
-def widest_precise(ranges: Array) -> float:
-    """The widest range that errors are measured on."""
-    widths = ranges[:, 1] - ranges[:, 0]
-    closed = np.sort(widths[np.isfinite(widths)])[:LEAST_PRECISE]
-    return max(PRECISE_YEARS, closed[-1] if len(closed) else np.inf)
+def is_closed(ranges: Array) -> Array:
+    """Which ranges have both their ends."""
+    return np.asarray(np.isfinite(ranges).all(axis=1))
+
+
+def middles(ranges: Array) -> Array:
+    """The middle of each range, or NaN if it has an open end."""
+    return np.where(np.isfinite(ranges), ranges, np.nan).mean(axis=1)
+
+
+def known_ends(ranges: Array) -> Array:
+    """The ranges with each open end moved to the other end."""
+    return np.where(np.isfinite(ranges), ranges, ranges[:, ::-1])

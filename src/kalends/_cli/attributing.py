@@ -7,6 +7,8 @@ from typing import Any
 import click
 import numpy as np
 
+from .._base.checks import has_words
+from .._contract.labels import LabelEstimator
 from .._ensemble.attributor import Attributor
 from .._kernel.paper_estimators import PaperAttributor
 from .console import say, warn
@@ -18,9 +20,8 @@ from .files import (
     read,
     read_more,
     refuse_with_model,
-    with_text,
 )
-from .labels import check_learnable, read_labels
+from .labels import check_learnable, is_labelled, read_labels
 
 
 def run(
@@ -47,25 +48,29 @@ def run(
     if unlabelled is not None:
         corpus = joined(corpus, read_more(unlabelled, reading))
     labelled = np.zeros(len(corpus), dtype=bool)
-    labelled[: len(labels)] = [each is not None for each in labels]
+    labelled[: len(labels)] = is_labelled(labels)
     wanted = corpus.select(~labelled)
     outputs.check_size(wanted)
 
     if model is None:
-        usable = labelled & with_text(corpus)
+        usable = labelled & has_words(corpus.texts)
         known, labels = corpus.select(usable), list(compress(labels, usable))
         groups = None if group is None else known.labels(group)
         check_learnable(labels, str(label))
-        attributor = PaperAttributor() if method == "paper" else Attributor()
-        attributor.fit(known.texts, labels, groups, known.ids)
+        attributor = new_attributor(method).fit(known.texts, labels, groups, known.ids)
     else:
-        attributor = load_model(model, (Attributor, PaperAttributor), "attribute")
+        attributor = load_model(model, LabelEstimator, "attribute")
+        say(f"It learnt from {len(attributor.documents_):,} labelled documents.")
     _say_accuracy(attributor, group)
     outputs.put_model(attributor)
     outputs.put_estimates(attributor, wanted, attributor.estimate(wanted.texts))
 
 
-def _say_accuracy(attributor: Any, group: str | None) -> None:
+def new_attributor(method: str | None) -> LabelEstimator:
+    return PaperAttributor() if method == "paper" else Attributor()
+
+
+def _say_accuracy(attributor: LabelEstimator, group: str | None) -> None:
     unseen = f"Accuracy on an unseen {group or 'group'}"
     for name, cv in {
         "Cross-validated accuracy": attributor.cv_,

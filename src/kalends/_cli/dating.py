@@ -6,6 +6,7 @@ from typing import Any
 import click
 import numpy as np
 
+from .._contract.dates import DateEstimator
 from .._ensemble.dater import Dater
 from .._io.corpus import Corpus
 from .._kernel.paper_estimators import PaperDater
@@ -19,7 +20,7 @@ from .files import (
     read,
     read_more,
     refuse_with_model,
-    with_text,
+    with_words,
 )
 
 
@@ -52,6 +53,8 @@ def run(
     if wider_than is not None:
         dated &= np.ptp(corpus.years, axis=1) <= wider_than
     wanted = corpus if everything else corpus.select(~dated & ~corpus.unreadable)
+    if model is None:
+        dated = with_words(corpus, dated, "dated")
     say(f"{dated.sum():,} dated, {len(wanted):,} to date.")
     if dated.any():
         # A slip such as 124 for 1240, or 999 for "unknown", shows here.
@@ -66,9 +69,11 @@ def run(
     outputs.check_size(wanted)
 
     if model is None:
-        dater = learn(corpus.select(dated & with_text(corpus)), group, method)
+        dater = learn(corpus.select(dated), group, method)
     else:
-        dater = load_model(model, (Dater, PaperDater), "date")
+        dater = load_model(model, DateEstimator, "date")
+        first, last = dater.documents_.span
+        say(f"It learnt from {len(dater.documents_):,} dated documents, {first:.0f} to {last:.0f}.")
     say_errors(dater, group)
     outputs.put_model(dater)
     limits = None if everything else wanted.years
@@ -80,15 +85,16 @@ def warn_of_unreadable(corpus: Corpus) -> None:
         warn(f"Warning: Left out {counted(n, 'document')} whose date must be corrected or emptied.")
 
 
-def learn(dated: Corpus, group: str | None, method: str | None) -> Any:
+def learn(dated: Corpus, group: str | None, method: str | None) -> DateEstimator:
     groups = None if group is None else dated.labels(group)
-    if len(dated) < 2:
-        raise ValueError(f"At least 2 dated texts are needed to learn from; found {len(dated)}.")
-    dater = PaperDater() if method == "paper" else Dater()
-    return dater.fit(dated.texts, dated.years, groups, dated.ids)
+    return new_dater(method).fit(dated.texts, dated.years, groups, dated.ids)
 
 
-def say_errors(dater: Any, group: str | None) -> None:
+def new_dater(method: str | None) -> DateEstimator:
+    return PaperDater() if method == "paper" else Dater()
+
+
+def say_errors(dater: DateEstimator, group: str | None) -> None:
     tests = {
         "Cross-validated error": dater.cv_,
         f"Error on an unseen {group or 'group'}": dater.group_cv_,

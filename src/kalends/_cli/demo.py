@@ -14,10 +14,12 @@ import numpy as np
 from .._base.atomic import atomic_write
 from .._base.extras import import_extra
 from .._ensemble.dater import Dater
+from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.reading import read_corpus
+from .._report.columns import result_columns
 from .._report.report import SUFFIXES, write_report
-from .._report.results import result_columns
+from .._scoring.errors import score_numbers
 from .console import say, show_table
 from .dating import say_errors
 
@@ -48,16 +50,17 @@ def run(*, report: str, corpus: str | None) -> None:
     truth = np.array(hidden.labels("true_year"), dtype=int)
     say(f"Dating {len(hidden):,} passages of {_n_addresses(hidden)} other addresses:")
     _show_some(hidden.ids, truth, result_columns(estimates))
-    errors = np.abs(estimates.estimate - truth)
-    covered = (estimates.lower <= truth) & (truth <= estimates.upper)
+    true_ranges = np.column_stack([truth, truth]).astype(float)
+    intervals = np.column_stack([estimates.lower, estimates.upper])
+    errors = score_numbers(estimates.estimate, true_ranges, intervals)
     say(
-        f"On all {len(hidden):,}: mean error {errors.mean():.1f} years, median "
-        f"{np.median(errors):.1f}; {covered.mean():.0%} of 90% intervals hold the true year."
+        f"On all {len(hidden):,}: mean error {errors.mean_error:.1f} years, median "
+        f"{errors.median_error:.1f}; {errors.coverage:.0%} of 90% intervals hold the true year."
     )
     write_report(
         report,
         dater,
-        replace(hidden, years=np.column_stack([truth, truth]).astype(float)),
+        replace(hidden, years=true_ranges),
         estimates,
         title="State of the Union addresses",
         note=f"Passages of addresses that the model has not seen. {_CREDIT}",
@@ -68,7 +71,7 @@ def run(*, report: str, corpus: str | None) -> None:
     say(_CREDIT)
 
 
-def _n_addresses(passages: Any) -> int:
+def _n_addresses(passages: Corpus) -> int:
     return len(set(passages.labels("address")))
 
 

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Any
 
-import numpy as np
-
-from .._ensemble.attributor import Attributor
-from .._ensemble.dater import Dater
-from .._evaluation import evaluate
-from .._kernel.classifier import KernelClassifier
-from .._kernel.regressor import KernelRegressor
-from .._report.results import whole_years
+from .._base.checks import has_words
+from .._contract.dates import DateEstimator
+from .._contract.labels import LabelEstimator
+from .._evaluation.run import evaluate
+from .._report.columns import whole_years
+from .._results.evaluations import CategoryEvaluation, Evaluation, NumberEvaluation
+from .attributing import new_attributor
 from .console import say
-from .dating import warn_of_unreadable
-from .files import Outputs, input_paths, read, with_text
-from .labels import check_learnable, read_labels
+from .dating import new_dater, warn_of_unreadable
+from .files import Outputs, input_paths, read, with_words
+from .labels import check_learnable, is_labelled, read_labels
 
 # Each fold must leave two documents to learn from.
 _LEAST_DOCUMENTS = 4
@@ -36,15 +35,16 @@ def run(
     outputs = Outputs(input_paths(paths, reading), out)
     corpus = read(paths, reading, dates=label is None)
     truth: Any
+    estimator: DateEstimator | LabelEstimator
     if label is None:
         warn_of_unreadable(corpus)
-        known = corpus.select(corpus.dated & with_text(corpus))
-        truth, estimator = known.years, (KernelRegressor if method == "paper" else Dater)()
+        known = corpus.select(with_words(corpus, corpus.dated, "dated"))
+        truth, estimator = known.years, new_dater(method)
     else:
         labels = read_labels(corpus, label, unknown)
-        usable = with_text(corpus) & [each is not None for each in labels]
+        usable = is_labelled(labels) & has_words(corpus.texts)
         known, truth = corpus.select(usable), list(compress(labels, usable))
-        estimator = (KernelClassifier if method == "paper" else Attributor)()
+        estimator = new_attributor(method)
         check_learnable(truth, label)
     groups = None if group is None else known.labels(group)
     if len(known) < _LEAST_DOCUMENTS:
@@ -53,23 +53,23 @@ def run(
         )
 
     kind = "range" if label is None else "category"
-    result: Any = evaluate(
-        estimator, known.texts, truth, folds, groups=groups, kind=kind, level=level
-    )
+    result = evaluate(estimator, known.texts, truth, folds, groups=groups, kind=kind, level=level)
     for line in ["", *str(result).splitlines()]:
         say(line)
     if out is not None:
-        columns = _date_columns(result) if label is None else _label_columns(result, truth)
-        outputs.put_table(columns, known.select(result.rows))
+        outputs.put_table(_columns(result), known.select(result.rows))
 
 
-def _label_columns(result: Any, truth: list[Any]) -> dict[str, list[Any]]:
-    labels = result.predictions.tolist()
-    correct = [label == truth[row] for label, row in zip(labels, result.rows, strict=True)]
-    return {"label": labels, "is_correct": correct}
-
-
-def _date_columns(result: Any) -> dict[str, list[Any]]:
-    years = np.column_stack([result.predictions, result.intervals]).T
-    columns = dict(zip(("estimate", "lower", "upper"), map(whole_years, years), strict=True))
-    return columns | {"error": result.errors.round(1).tolist()}
+def _columns(result: Evaluation) -> dict[str, list[Any]]:
+    if isinstance(result, CategoryEvaluation):
+        correct = result.predictions == result.labels
+        return {"label": result.predictions.tolist(), "is_correct": correct.tolist()}
+    assert isinstance(result, NumberEvaluation)
+    assert result.intervals is not None
+    lower, upper = result.intervals.T
+    return {
+        "estimate": whole_years(result.predictions),
+        "lower": whole_years(lower),
+        "upper": whole_years(upper),
+        "error": result.errors.round(1).tolist(),
+    }

@@ -5,19 +5,26 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 import numpy as np
 
+from .._base.checks import has_words
+from .._contract.dates import DateEstimator
+from .._contract.labels import LabelEstimator
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.reading import CorpusWarning, read_corpus
 from .._io.results import check_results_path, write_results
+from .._report.columns import result_columns
 from .._report.report import SUFFIXES, check_report_size, write_report
-from .._report.results import result_columns
+from .._results.estimates import Estimates
 from .._storage import load
+from .._text.estimator import TextEstimator
 from .console import say, show_table, warn, with_option_names
+
+Model = TypeVar("Model", bound=TextEstimator[Any])
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,9 @@ class Outputs:
         if self.report is not None:
             check_report_size(corpus)
 
-    def put_estimates(self, model: Any, corpus: Corpus, estimates: Any) -> None:
+    def put_estimates(
+        self, model: DateEstimator | LabelEstimator, corpus: Corpus, estimates: Estimates
+    ) -> None:
         if lacking := int(estimates.no_evidence.sum()):
             say(f"No evidence, and so no answer, for {counted(lacking, 'document')}.")
         self.put_table(result_columns(estimates), corpus)
@@ -50,7 +59,7 @@ class Outputs:
             write_report(self.report, model, corpus, estimates, inputs=self.inputs)
             say(f"Wrote the report to {self.report}; open it in a browser.")
 
-    def put_model(self, model: Any) -> None:
+    def put_model(self, model: TextEstimator[Any]) -> None:
         if self.save is not None:
             model.save(self.save)
             say(f"Saved the model to {self.save}.")
@@ -110,8 +119,12 @@ def _read_one(path: str, reading: Mapping[str, Any], dates: Any) -> Corpus:
     return corpus
 
 
-def with_text(corpus: Corpus) -> np.ndarray:
-    return np.array([bool(text.strip()) for text in corpus.texts], dtype=bool)
+def with_words(corpus: Corpus, known: np.ndarray, adjective: str) -> np.ndarray:
+    """The `known` documents that an estimator would learn from. Says how many others there are."""
+    usable = known & has_words(corpus.texts)
+    if n_empty := int(known.sum() - usable.sum()):
+        warn(f"Warning: Left out {counted(n_empty, f'{adjective} document')} without any words.")
+    return usable
 
 
 def refuse_with_model(**chosen: Any) -> None:
@@ -124,16 +137,18 @@ def refuse_with_model(**chosen: Any) -> None:
             )
 
 
-def load_model(path: str, kinds: tuple[type, ...], command: str) -> Any:
+def load_model(path: str, kind: type[Model], command: str) -> Model:
     try:
         model = load(path)
     except TypeError:
         raise ValueError(
             f"{path} needs a function of its maker's, so only Python can use it."
         ) from None
-    if not isinstance(model, kinds):
+    if not isinstance(model, kind):
         raise ValueError(
             f"{path} holds a {type(model).__name__}; make a model with `kalends {command} --save`."
         )
+    if not model.__sklearn_is_fitted__():
+        raise ValueError(f"{path} holds a model that was saved before it was fitted.")
     say(f"Loaded the model from {path}.")
     return model

@@ -35,7 +35,7 @@ def run(
     rows = _rows_named(asking, of)
 
     if model is not None:
-        index = load_model(model, (NeighborIndex,), "neighbors")
+        index = load_model(model, NeighborIndex, "neighbors")
     else:
         index = NeighborIndex(n_neighbors=count, **similarity)
         # Row numbers serve where ids repeat, but a saved index has to know the ids.

@@ -1,28 +1,50 @@
-"""The public estimator of categories."""
+"""The most accurate estimator of labels."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import ClassifierMixin
 
 from .._base.arrays import Array
-from .._base.checks import as_texts
-from .._base.labels import as_categories
-from .estimator import PooledEstimator, warn_if_lacking
-from .evidence import Evidence, Rehearsal
-from .pool import Cells
-from .results import LabelEstimates, LabelValidation
+from .._base.types import Label
+from .._contract.labels import Attribution, LabelEstimator, LabelFit
+from .._contract.passages import PassageRules
+from .._results.documents import LabelledDocuments
+from .._results.validations import LabelValidation
+from .._scoring.validation import validate_labels
+from .._text.rules import word_rules
+from .corpus import Options
+from .ensemble import Ensemble, support
+from .label_features import LabelFeatures
+from .sources import LABEL_SOURCES
+from .training import HeldOut, Task, train_ensemble
+
+Order: TypeAlias = Literal["auto"] | bool | Sequence[Label] | Array
 
 MAX_CLASSES = 2000
 # "None of these" is the answer for about this share of the texts that do have a known label.
 FALSE_ALARMS = 0.05
+# These character shingles keep letter case and spelling, which tell writers and places apart.
+SPELLING = replace(word_rules(order=4, unit="char"), lowercase=False, fold=False)
 
 
-class Attributor(ClassifierMixin, PooledEstimator):
+@dataclass(frozen=True)
+class AttributorFit(LabelFit, stored_as="attributor_fit"):
+    ensemble: Ensemble
+    least_support: float  # a text with less is "none of these"
+
+    def _check_loaded(self) -> None:
+        corpus, documents = self.ensemble.corpus, self.documents
+        if (len(documents), len(documents.classes)) != (len(corpus), corpus.targets.width):
+            raise ValueError("its documents do not match its index")
+
+
+class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     """Give texts an author, a place, a grade or any other label, with probabilities and evidence.
+
+    It has the methods and attributes of `LabelEstimator`.
 
     Parameters
     ----------
@@ -36,15 +58,6 @@ class Attributor(ClassifierMixin, PooledEstimator):
         "auto" takes numbers as ordered. The order is used only as far as it is found to help.
     progress : bool
         Show a bar during long work, in a terminal or notebook.
-
-    Attributes
-    ----------
-    classes_ : ndarray
-        The labels, sorted.
-    cv_ : LabelValidation
-        Results for labelled documents held out with their copies.
-    group_cv_ : LabelValidation or None
-        The same with each document's whole group held out, if there are two groups or more.
     """
 
     def __init__(
@@ -52,7 +65,7 @@ class Attributor(ClassifierMixin, PooledEstimator):
         method: str = "auto",
         n_jobs: int | None = None,
         *,
-        ordered: Any = "auto",
+        ordered: Order = "auto",
         progress: bool = True,
     ) -> None:
         self.method = method
@@ -60,120 +73,62 @@ class Attributor(ClassifierMixin, PooledEstimator):
         self.ordered = ordered
         self.progress = progress
 
-    def fit(self, texts: Any, labels: Any, groups: Any = None, ids: Any = None) -> Self:
-        """Learn from labelled documents. Those whose label is None, NaN or "" are left out.
-
-        Parameters
-        ----------
-        texts : sequence of str
-            The documents.
-        labels : array-like
-            Each one's label: all strings or all numbers.
-        groups : array-like or None
-            Each one's source, such as the book that it is a chapter of.
-        ids : array-like or None
-            What results call them; by default their positions.
-        """
-        classes, codes = as_categories(labels, "labels")
-        texts, groups, ids = self._keep_labelled(texts, codes >= 0, groups, ids)
+    def _learn(self, documents: LabelledDocuments) -> AttributorFit:
+        classes, n_documents = documents.classes, len(documents)
         if len(classes) > MAX_CLASSES:
             raise ValueError(f"There are {len(classes):,} labels; the limit is {MAX_CLASSES:,}.")
-        codes, ranks = codes[codes >= 0], _ranks(classes, self.ordered)
-        targets = sparse.csr_array(
-            (np.ones(len(codes), np.float32), (np.arange(len(codes)), codes))
+        ranks, ones = _ranks(classes, self.ordered), np.ones(n_documents, np.float32)
+        targets = sparse.csr_array((ones, (np.arange(n_documents), documents.codes)))
+        sizes = np.bincount(documents.codes)
+        task = Task(
+            targets=targets,
+            vagueness=np.zeros(n_documents),
+            allowed=lambda rows: targets[rows].toarray(),
+            characters=SPELLING,
+            sources=LABEL_SOURCES,
+            choose_features=lambda sources: LabelFeatures.choose(sources, sizes, ranks),
+            cells_are_classes=True,
         )
-        archive, rehearsals = self._rehearse(
-            texts, targets, np.zeros(len(texts)), groups, styled=True
-        )
-        familiar = rehearsals[0].evidence
-        pool, held_out = self._learn_pool(
-            archive,
-            rehearsals,
-            partial(_describe, ranks=ranks, totals=archive.totals),
-            lambda rows: targets[rows].toarray(),
-            _rule(familiar, ranks),
-        )
-        self._adopt(texts, ids, archive, pool)
-        self.classes_, self._codes, self._ranks = classes, codes, ranks
-        support = np.sort(familiar.ridges[0].max(axis=1))
-        rank = int(FALSE_ALARMS * (len(support) + 1))
-        # With too few documents to place that quantile, stay well below them all.
-        self._least_support = float(support[rank - 1] if rank else support[0] / 2)
-        validations = [
-            self._validate(held_out[place], rehearsals[place].weights) for place in (0, 1)
-        ]
-        self.cv_, self.group_cv_ = validations[0], None if groups is None else validations[1]
-        return self
-
-    def estimate(self, texts: Any) -> LabelEstimates:
-        """Everything about the texts' labels, from one pass.
-
-        Parameters
-        ----------
-        texts : sequence of str
-            The texts to attribute.
-        """
-        answers = self._answer(as_texts(texts))
-        return LabelEstimates(
-            self.classes_[answers.masses.argmax(axis=1)],
-            answers.masses.max(axis=1),
-            answers.lacking | (answers.support < self._least_support),
-            answers.lacking,
-            self._ids[answers.rows],
-            answers.similarities,
-            self.classes_,
-            answers.masses,
+        ensemble, held_out, probabilities = train_ensemble(
+            documents.texts, documents.groups, task, self._options
         )
 
-    def predict(self, texts: Any) -> Array:
-        """Each text's likeliest label. Warns of texts without evidence.
+        def validate(tested: HeldOut, found: Array) -> LabelValidation:
+            return validate_labels(documents, tested.rows, found, tested.weights)
 
-        Parameters
-        ----------
-        texts : sequence of str
-            The texts to attribute.
-        """
-        result = self.estimate(texts)
-        warn_if_lacking(result.no_evidence)
-        return result.label
-
-    def predict_proba(self, texts: Any) -> Array:
-        """The probability of each of `classes_`, with one row for each text.
-
-        Parameters
-        ----------
-        texts : sequence of str
-            The texts to attribute.
-        """
-        result = self.estimate(texts)
-        warn_if_lacking(result.no_evidence)
-        return result.probabilities
-
-    def _validate(self, masses: Array, weights: Array) -> LabelValidation:
-        core, weights = self._archive.core, weights + 1e-12
-        truth, chosen = self._codes[core], masses.argmax(axis=1)
-        sizes, hits = np.bincount(truth, weights), np.bincount(truth, weights * (chosen == truth))
-        return LabelValidation(
-            float(hits.sum() / sizes.sum()),
-            float(np.mean(hits[sizes > 0] / sizes[sizes > 0])),
-            float(np.average(-np.log(masses[np.arange(len(core)), truth]), weights=weights)),
-            *(self._ids[core], self.classes_[chosen], masses.max(axis=1)),
+        grouped = documents.groups is not None
+        return AttributorFit(
+            documents=documents,
+            passages=PassageRules(),
+            cv=validate(held_out.with_copies, probabilities.with_copies),
+            group_cv=validate(held_out.with_group, probabilities.with_group) if grouped else None,
+            ensemble=ensemble,
+            least_support=_least_support(support(held_out.with_copies.evidence)),
         )
 
-    def _teaches(self, rehearsal: Rehearsal, allow: Callable[[Array], Array]) -> Array:
-        # A document whose whole class was held out with it could not have been attributed.
-        prior = rehearsal.evidence.prior
-        possible = (prior * allow(rehearsal.rows)).sum(axis=1) > 0
-        return ~rehearsal.evidence.lacking & possible
+    def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
+        fit = self._fitted
+        answers = fit.ensemble.answer(texts, n_parallels, self._options)
 
-    def _describe(self, evidence: Evidence) -> Cells:
-        return _describe(evidence, self._ranks, self._archive.totals)
+        def only(code: int) -> Array:
+            """Phrases pull for or against the likeliest class."""
+            return (np.arange(len(self.classes_)) == code).astype(float)
 
-    def _axis(self, likeliest_cell: int) -> Array:
-        return np.eye(1, len(self.classes_), likeliest_cell)[0]
+        return Attribution(
+            answers.probabilities,
+            none_of_these=answers.lacking | (answers.support < fit.least_support),
+            findings=fit.ensemble.findings(texts, texts, answers, only),
+        )
 
-    def _label_of(self, row: int) -> dict[str, Any]:
-        return {"label": self.classes_.item(self._codes[row])}
+    @property
+    def _options(self) -> Options:
+        return Options(self.method, self.n_jobs, self.progress)
+
+
+def _least_support(held_out: Array) -> float:
+    rank = int(FALSE_ALARMS * (len(held_out) + 1))
+    # With too few documents to place that quantile, stay well below them all.
+    return float(np.sort(held_out)[rank - 1] if rank else held_out.min() / 2)
 
 
 def _ranks(classes: Array, ordered: Any) -> Array | None:
@@ -190,29 +145,3 @@ def _ranks(classes: Array, ordered: Any) -> Array | None:
     if missing := [label for label in classes.tolist() if label not in places]:
         raise ValueError(f"ordered lacks the label {missing[0]!r}.")
     return np.array([places[label] for label in classes.tolist()], np.float32)
-
-
-def _describe(evidence: Evidence, ranks: Array | None, totals: Array) -> Cells:
-    excesses = [each - each.sum(axis=1, keepdims=True) * evidence.prior for each in evidence.ridges]
-    # The class that a held-out group left smaller must not stand out, so every text gets the
-    # whole corpus's prior, and its vote is rescaled to match.
-    prior = np.broadcast_to((totals / totals.sum()).astype(np.float32), evidence.vote.shape)
-    vote = evidence.vote * prior / np.maximum(evidence.prior, 1e-9)
-    vote /= np.maximum(vote.sum(axis=1, keepdims=True), 1e-9)
-    features = [4 * excess for excess in excesses]
-    # Ridge shrinks a small class's scores the most.
-    features += [2 * np.arcsinh(excess / np.sqrt(prior + 0.002)) for excess in excesses]
-    features += [np.log(vote + 0.01), 3 * vote, np.log(prior + 0.002)]
-    if ranks is not None:
-        features += [6 * (excess @ ranks)[:, None] * ranks for excess in excesses]
-        features += [np.broadcast_to(3 * ranks**power, prior.shape) for power in (1, 2)]
-    stacked = np.ascontiguousarray(np.array(features, np.float32).swapaxes(0, 1))
-    return Cells(stacked, np.log(prior, order="C"), evidence.familiarity)
-
-
-def _rule(evidence: Evidence, ranks: Array | None) -> Array:
-    """The weights of `_describe`'s features that a corpus too small to learn from is left with."""
-    n_ridges = len(evidence.ridges)
-    rule = np.zeros(2 * n_ridges + 3 + (0 if ranks is None else n_ridges + 2))
-    rule[[0, n_ridges, n_ridges + 1, 2 * n_ridges]] = 0.5, 0.5, 0.3, 0.3
-    return rule

@@ -1,11 +1,12 @@
-"""Make a distribution's quantiles hold as often as they say.
+"""Widen or narrow distributions until their intervals hold the truth as often as they say.
 
-The cumulative probability is passed through a mixture of symmetric Beta distribution functions.
-That widens or narrows every central interval, keeps the median, and keeps separate peaks apart.
+A distribution's cumulative probability is passed through a mixture of symmetric Beta distribution
+functions. That changes the width of every central interval, but keeps the median where it is and
+keeps separate peaks apart.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,58 +15,91 @@ from scipy.special import betainc
 
 from .._base.arrays import Array
 from .._native import core
-from .._storage import Storable
+from .._storage import Stored
+from .timeline import CellDistributions
 
+# A shape below 1 widens a distribution, a shape above 1 narrows it, and 1 changes nothing.
 SHAPES = np.array([0.5, 0.75, 1, 1.5, 2.5, 5])
 # The central intervals whose coverage is matched.
 LEVELS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99])
-# Imaginary documents that are calibrated as they stand.
+# This many imaginary documents need no change. They keep a small corpus from asking for much.
 PRIOR_COUNT = 20
+# Mass is even within a cell, so where a few cells hold most of it one round falls short.
 N_ROUNDS = 3
-# No tail is ever thinned to much less than this share of itself.
+# The shape 1 always gets about this weight, so that no tail is thinned to nothing.
 LEAST_UNCHANGED = 0.05
-_NUDGE = np.array([-1e-12, 1e-12])  # gives an exact year's range a width
-# At the shares that core.warp reads.
-_TABLE = betainc(SHAPES, SHAPES, np.linspace(0, 1, 513)[:, None] ** 2 / 2)
 
 
 @dataclass(frozen=True)
-class Calibration(Storable):
-    """One mixture for narrow distributions and one for wide, blended between two spreads."""
+class Calibration(Stored, stored_as="calibration"):
+    """One mixture for narrow distributions and one for wide ones, blended in between."""
 
-    spreads: Array
-    mixtures: Array
+    spreads: Array  # up to the first a distribution is narrow, and from the second it is wide
+    mixtures: Array  # a row of the shapes' weights for each of the two
+    shapes: Array = field(default_factory=SHAPES.copy)
+    n_steps: int = 512  # of the table of the Beta functions
+    # This share goes evenly to all years. No year is then ruled out, so limits that lie far from
+    # a text's own date still leave a distribution.
+    floor: float = 1e-6
 
     @classmethod
-    def learn(
-        cls, spreads: Array, masses: Array, locate: Callable[[Array], Array], weights: Array
-    ) -> Self:
-        """From held-out distributions, by least squares on their coverage.
-
-        `locate` gives their probabilities below each end of the true ranges.
-        """
-        ends = np.quantile(spreads, [0.25, 0.75]) + np.array([0, 1e-6])
-        wide = np.interp(spreads, ends, [0, 1])
-        blend = np.column_stack([1 - wide, wide])
-        normal = blend.T * weights @ blend + PRIOR_COUNT * np.eye(2)
-        lower, upper = (1 - LEVELS) / 2, (1 + LEVELS) / 2
-        offered = 2 * betainc(SHAPES, SHAPES, upper[:, None]) - 1
-        # Each level counts by its precision, and a last, heavy, row makes a mixture sum to one.
-        precision = np.append((LEVELS * (1 - LEVELS)) ** -0.5, 100)
-        system = np.vstack([offered, np.ones(len(SHAPES))]) * precision[:, None]
+    def learn(cls, held_out: CellDistributions, ranges: Array, weights: Array) -> Self:
+        """From held-out distributions and their true ranges, by least squares on the coverage."""
+        spreads = held_out.spreads()
+        narrow_and_wide = np.quantile(spreads, [0.25, 0.75]) + np.array([0, 1e-6])
+        wideness = np.interp(spreads, narrow_and_wide, [0, 1])
+        blend = np.column_stack([1 - wideness, wideness])
+        normal_matrix = blend.T * weights @ blend + PRIOR_COUNT * np.eye(2)
+        # The probability that each shape gives to the central interval of each level.
+        offered = 2 * betainc(SHAPES, SHAPES, (1 + LEVELS[:, None]) / 2) - 1
         unchanged = np.tile(SHAPES == 1, (2, 1)).astype(float)
-        found = cls(ends, unchanged)
-        # Mass stays even within a cell, so one round falls short where a few cells hold most.
-        for _ in range(N_ROUNDS):
-            first, last = np.hsplit(locate(found.apply(spreads, masses)) + _NUDGE, 2)
-            covered = (np.clip(last, lower, upper) - np.clip(first, lower, upper)) / (last - first)
-            present = found.mixtures @ offered.T
-            excess = blend.T * weights @ (covered - LEVELS) + PRIOR_COUNT * (LEVELS - present)
-            wanted = np.column_stack([present + np.linalg.solve(normal, excess), np.ones(2)])
-            mixtures = np.array([nnls(system, each * precision)[0] for each in wanted])
-            mixtures += LEAST_UNCHANGED * unchanged
-            found = cls(ends, mixtures / mixtures.sum(axis=1, keepdims=True))
-        return found
 
-    def apply(self, spreads: Array, masses: Array) -> Array:
-        return core.warp(masses, _TABLE @ self.mixtures.T, np.interp(spreads, self.spreads, [0, 1]))
+        calibration = cls(narrow_and_wide, unchanged)
+        for _ in range(N_ROUNDS):
+            covered = _coverage(replace(held_out, masses=calibration._warp(held_out)), ranges)
+            present = calibration.mixtures @ offered.T
+            excess = blend.T * weights @ (covered - LEVELS) + PRIOR_COUNT * (LEVELS - present)
+            wanted = present + np.linalg.solve(normal_matrix, excess)
+            mixtures = np.array([_nearest_mixture(offered, each) for each in wanted])
+            mixtures += LEAST_UNCHANGED * unchanged
+            calibration = cls(narrow_and_wide, mixtures / mixtures.sum(axis=1, keepdims=True))
+        return calibration
+
+    def apply(self, distributions: CellDistributions, lacking: Array) -> CellDistributions:
+        """A text without evidence has the corpus's own distribution, which needs no change."""
+        masses = self._warp(distributions)
+        masses[lacking] = distributions.masses[lacking]
+        masses *= 1 - self.floor
+        masses += self.floor * distributions.timeline.even.astype(float)
+        return replace(distributions, masses=masses)
+
+    def _warp(self, distributions: CellDistributions) -> Array:
+        wideness = np.interp(distributions.spreads(), self.spreads, [0, 1])
+        return core.warp(distributions.masses, self._table, wideness)
+
+    @cached_property
+    def _table(self) -> Array:
+        """Both mixtures, at the shares from 0 to 1/2 that csrc/ensemble/distribution.h reads."""
+        shares = np.linspace(0, 1, self.n_steps + 1)[:, None] ** 2 / 2
+        return betainc(self.shapes, self.shapes, shares) @ self.mixtures.T
+
+    def _check_loaded(self) -> None:
+        if self.mixtures.shape != (2, len(self.shapes)) or not 0 < self.n_steps <= 1 << 16:
+            raise ValueError("its calibration is incomplete")
+
+
+def _coverage(distributions: CellDistributions, ranges: Array) -> Array:
+    """For each document and level, the share of its true range that the interval covers."""
+    # Users ask whether an interval holds the year as a number, so a year has no width here. The
+    # tiny offsets only keep an exact year from dividing by zero.
+    first, last = (distributions.below(ranges) + np.array([-1e-12, 1e-12])).T[:, :, None]
+    lower, upper = (1 - LEVELS) / 2, (1 + LEVELS) / 2
+    return (np.clip(last, lower, upper) - np.clip(first, lower, upper)) / (last - first)
+
+
+def _nearest_mixture(offered: Array, wanted: Array) -> Array:
+    """The weights of the shapes that come nearest to giving each level its wanted probability."""
+    # Each level counts by its precision. One more heavy equation makes the weights sum to one.
+    precision = np.append((LEVELS * (1 - LEVELS)) ** -0.5, 100)
+    system = np.vstack([offered, np.ones(len(SHAPES))]) * precision[:, None]
+    return nnls(system, np.append(wanted, 1) * precision)[0]

@@ -1,4 +1,4 @@
-"""Stand-ins for archives, where the user names none."""
+"""Clusters of documents with similar words, which stand in for groups if the user gives none."""
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,7 @@ def cluster(words: sparse.csr_array, weights: Array) -> Array | None:
     n_clusters = min(MOST_CLUSTERS, n_documents // LEAST_SIZE)
     if n_clusters < 2:
         return None
-    # A word of one document alone would only tie it to the cluster where it starts.
+    # A word that only one document has would tie that document to the cluster where it starts.
     shared = np.bincount(words.indices, minlength=len(weights)) > 1
     vectors = words.astype(np.float32)
     vectors.data = np.sqrt(weights * shared)[vectors.indices]

@@ -1,31 +1,49 @@
-"""The public estimator of dates."""
+"""The most accurate estimator of dates. `_learn` and `_date` give its steps in order."""
 
-from functools import partial
-from typing import Any, Self
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.base import RegressorMixin
-from sklearn.utils.validation import check_is_fitted
 
 from .._base.arrays import Array
 from .._base.checks import as_texts
-from .._base.years import as_limits, as_ranges, check_level, widest_precise
+from .._contract.dates import DateEstimator, DateFit
+from .._contract.estimator import Findings
+from .._contract.passages import PassageRules
+from .._results.documents import DatedDocuments
+from .._results.explanations import PhraseHistory
+from .._results.validations import DateValidation
+from .._scoring.validation import VALIDATION_LEVEL, validate_dates, widest_precise
+from .._text.rules import word_rules
 from .calibration import Calibration
-from .clauses import as_pattern, without_clauses
-from .estimator import PooledEstimator, warn_if_lacking
-from .evidence import Evidence, Rehearsal
-from .pool import Cells
-from .results import DateEstimates, DateValidation, Outlier, PhraseHistory
-from .timeline import Timeline
-from .wording import WORDS
-
-# No year is ruled out, so that limits far from the text's own date still leave a distribution.
-FLOOR = 1e-6
-HALF_YEARS = np.array([-0.5, 0.5])
+from .clauses import DatingClauses
+from .corpus import Options
+from .date_features import DateFeatures
+from .ensemble import Ensemble
+from .holdouts import ThreeWays
+from .sources import DATE_SOURCES
+from .timeline import CellDistributions, Timeline
+from .training import HeldOut, Task, train_ensemble
 
 
-class Dater(RegressorMixin, PooledEstimator):
+@dataclass(frozen=True)
+class DaterFit(DateFit, stored_as="dater_fit"):
+    clauses: DatingClauses
+    timeline: Timeline
+    ensemble: Ensemble
+    calibration: Calibration
+    held_out: Array  # the sample's calibrated probabilities, each found without its copies
+
+    def _check_loaded(self) -> None:
+        corpus = self.ensemble.corpus
+        shape = len(corpus.sample), len(self.timeline.widths)
+        if len(self.documents) != len(corpus) or self.held_out.shape != shape:
+            raise ValueError("its documents do not match its index")
+
+
+class Dater(DateEstimator[DaterFit], stored_as="Dater"):
     """Date texts from a dated corpus, with intervals and evidence.
+
+    It has the methods and attributes of `DateEstimator`.
 
     Parameters
     ----------
@@ -40,15 +58,6 @@ class Dater(RegressorMixin, PooledEstimator):
         None reads everything.
     progress : bool
         Show a bar during long work, in a terminal or notebook.
-
-    Attributes
-    ----------
-    grid_ : ndarray
-        The successive years that distributions run over.
-    cv_ : DateValidation
-        Results for dated documents held out with their copies.
-    group_cv_ : DateValidation or None
-        The same with each document's whole group held out, if there are two groups or more.
     """
 
     def __init__(
@@ -64,109 +73,77 @@ class Dater(RegressorMixin, PooledEstimator):
         self.dating_clause = dating_clause
         self.progress = progress
 
-    def fit(self, texts: Any, years: Any, groups: Any = None, ids: Any = None) -> Self:
-        """Learn from dated documents. Those without any date are left out.
-
-        Parameters
-        ----------
-        texts : sequence of str
-            The documents.
-        years : array-like of shape (n,) or (n, 2)
-            Each one's year, or its earliest and latest. BCE is negative. NaN, None or an
-            infinity is an open end.
-        groups : array-like or None
-            Each one's archive or collection.
-        ids : array-like or None
-            What results call them; by default their positions.
-        """
-        as_pattern(self.dating_clause)
-        ranges = as_ranges(years, "years")
-        dated: Any = np.isfinite(ranges).any(axis=1)
-        texts, groups, ids = self._keep_labelled(texts, dated, groups, ids)
-        ranges = ranges[dated]
+    def _learn(self, documents: DatedDocuments) -> DaterFit:
+        ranges = documents.ranges
         if np.isinf(ranges).all(axis=0).any():
             raise ValueError(
                 "Every date is open at the same end, so any early or late enough year would fit "
                 "them all. Some documents need an earliest year, and some a latest."
             )
+        # 1. Hide the clauses that state the year, since undated texts have none.
+        clauses = DatingClauses.of(self.dating_clause)
+        texts = clauses.blank(documents.texts)
+
+        # 2. Divide the years into cells, so that each date is a distribution over them.
         timeline = Timeline.covering(ranges)
-        read = without_clauses(texts, self.dating_clause)
-        archive, rehearsals = self._rehearse(
-            read, timeline.targets(ranges), timeline.vagueness(ranges), groups, styled=False
+        task = Task(
+            targets=timeline.targets(ranges),
+            vagueness=timeline.vagueness(ranges),
+            allowed=lambda rows: timeline.allowed(ranges[rows]),
+            characters=word_rules(order=5, unit="char"),
+            sources=DATE_SOURCES,
+            choose_features=lambda sources: DateFeatures.choose(sources, timeline),
+            cells_are_classes=False,
         )
-        rule = timeline.rule(rehearsals[0].evidence)
-        pool, held_out = self._learn_pool(
-            archive,
-            rehearsals,
-            timeline.describe,
-            lambda rows: timeline.allowed(ranges[rows]),
-            rule,
+
+        # 3. Learn the sources of evidence, and how to pool them, from held-out documents.
+        ensemble, held_out, masses = train_ensemble(texts, documents.groups, task, self._options)
+
+        # 4. Learn how much to widen or narrow the distributions.
+        calibration = _learn_calibration(timeline, ranges, held_out, masses)
+
+        # 5. Measure the error on the held-out documents.
+        def validate(tested: HeldOut, masses: Array) -> tuple[DateValidation, Array]:
+            found = calibration.apply(CellDistributions(timeline, masses), tested.evidence.lacking)
+            intervals = found.intervals(VALIDATION_LEVEL)
+            return validate_dates(documents, tested.rows, intervals, tested.weights), found.masses
+
+        cv, calibrated = validate(held_out.with_copies, masses.with_copies)
+        group_cv = None
+        if documents.groups is not None:
+            group_cv, _ = validate(held_out.with_group, masses.with_group)
+        return DaterFit(
+            documents=documents,
+            passages=PassageRules(),
+            cv=cv,
+            group_cv=group_cv,
+            clauses=clauses,
+            timeline=timeline,
+            ensemble=ensemble,
+            calibration=calibration,
+            held_out=calibrated.astype(np.float32),
         )
-        self._timeline, self._ranges, self._clause = timeline, ranges, self.dating_clause
-        self._adopt(texts, ids, archive, pool)
 
-        self._assess(rehearsals, np.vstack(held_out), grouped=groups is not None)
-        self.grid_ = timeline.years
-        return self
+    def _date(
+        self, texts: list[str], n_parallels: int, own_rows: Array | None = None
+    ) -> tuple[CellDistributions, Findings]:
+        """`DateEstimator.estimate` takes the median and the interval from these distributions."""
+        fit = self._fitted
+        read = fit.clauses.blank(texts)
+        answers = fit.ensemble.answer(read, n_parallels, self._options, own_rows)
+        pooled = CellDistributions(fit.timeline, answers.probabilities)
+        calibrated = fit.calibration.apply(pooled, answers.lacking)
+        return calibrated, fit.ensemble.findings(
+            texts, read, answers, lambda _: fit.timeline.centers
+        )
 
-    def estimate(self, texts: Any, level: float = 0.9, limits: Any = None) -> DateEstimates:
-        """Everything about the texts' dates, from one pass.
-
-        Parameters
-        ----------
-        texts : sequence of str
-            The texts to date.
-        level : float
-            The probability of the central interval, between 0 and 1.
-        limits : array-like of shape (n, 2) or None
-            The earliest and latest year that each text is known to have; NaN or None if open.
-        """
-        check_level(level)
-        texts = as_texts(texts)
-        limits = as_limits(limits, len(texts))
-        answers = self._answer(texts)
-        masses, timeline = self._calibrate(answers.masses, answers.lacking), self._timeline
-        lower, middle, upper = self._interval(masses, level, limits)
-        beyond = (limits[:, 1] < self.grid_[0]) | (limits[:, 0] > self.grid_[-1])
-        lower[beyond], upper[beyond] = limits[beyond].T  # nothing else is known there
-        evidence = answers.lacking | beyond, self._ids[answers.rows], answers.similarities
-        return DateEstimates(middle, lower, upper, level, *evidence, timeline, masses, limits)
-
-    def predict(self, texts: Any, limits: Any = None) -> Array:
-        """Each text's median year. Warns of texts without evidence.
-
-        Parameters
-        ----------
-        texts, limits
-            As in `estimate`.
-        """
-        result = self.estimate(texts, limits=limits)
-        warn_if_lacking(result.no_evidence)
-        return result.estimate
-
-    def predict_interval(self, texts: Any, level: float = 0.9, limits: Any = None) -> Array:
-        """The ends of each text's central interval, as an array of shape (n, 2).
-
-        Parameters
-        ----------
-        texts, level, limits
-            As in `estimate`.
-        """
-        result = self.estimate(texts, level, limits)
-        warn_if_lacking(result.no_evidence)
-        return np.column_stack([result.lower, result.upper])
-
-    def predict_distribution(self, texts: Any, limits: Any = None) -> Array:
-        """The probability of each year of `grid_`, with one row for each text.
-
-        Parameters
-        ----------
-        texts, limits
-            As in `estimate`.
-        """
-        result = self.estimate(texts, limits=limits)
-        warn_if_lacking(result.no_evidence)
-        return result.probabilities
+    def _date_held_out(self) -> CellDistributions:
+        fit, sample = self._fitted, self._fitted.ensemble.corpus.sample
+        rest = np.setdiff1d(np.arange(len(fit.documents)), sample)
+        found, _ = self._date([fit.documents.texts[row] for row in rest], 0, own_rows=rest)
+        masses = np.empty((len(fit.documents), len(fit.timeline.widths)))
+        masses[sample], masses[rest] = fit.held_out, found.masses
+        return CellDistributions(fit.timeline, masses)
 
     def phrase_history(self, phrase: str) -> PhraseHistory:
         """The smoothed share of each year's documents that have a phrase.
@@ -176,126 +153,37 @@ class Dater(RegressorMixin, PooledEstimator):
         phrase : str
             One word or more. Case, punctuation, u/v, i/j and ae/e make no difference.
         """
-        check_is_fitted(self)
-        tokens = WORDS.cutter.tokens
-        wanted = b" " + tokens(as_texts([phrase])[0])[0]
+        fit, corpus = self._fitted, self._fitted.ensemble.corpus
+
+        def spelt(text: str) -> bytes:
+            """Each token between two spaces, so that only whole words match."""
+            return b" " + corpus.wording.words.rules.cutter.tokens(text)[0]
+
+        (wanted,) = map(spelt, as_texts([phrase]))
         if not wanted.strip():
             raise ValueError(f"The phrase {phrase!r} has no words.")
-        found = np.array([wanted in b" " + tokens(text)[0] for text in self._texts])
-        timeline, archive = self._timeline, self._archive
-        # The wide blur takes over in years that have no documents near them.
-        blur = timeline.blurs[2].astype(float) + 0.01 * timeline.blurs[3] + 1e-12
-        shares = (found @ archive.targets.matrix) @ blur / (archive.totals @ blur)
-        shares = np.interp(self.grid_, timeline.centers, np.minimum(shares, 1))
-        return PhraseHistory(self.grid_, shares, self._ids[found])
+        found = np.array([wanted in spelt(text) for text in fit.documents.texts])
+        shares = fit.timeline.smooth_shares(found @ corpus.targets.matrix, corpus.totals)
+        return PhraseHistory(self.grid_, shares, fit.documents.ids[found])
 
-    def outliers(self, level: float = 0.99) -> list[Outlier]:
-        """The dated documents whose text disagrees with their date, the least likely first.
+    @property
+    def grid_(self) -> Array:
+        return self._fitted.timeline.years
 
-        Parameters
-        ----------
-        level : float
-            A document is listed if its stated range lies wholly outside the interval at this
-            level that the other documents give it.
-        """
-        check_is_fitted(self)
-        check_level(level)
-        masses = np.empty((len(self._texts), self._held_out.shape[1]))
-        masses[self._archive.core] = self._held_out
-        rest = np.setdiff1d(np.arange(len(masses)), self._archive.core)
-        answers = self._answer([self._texts[row] for row in rest], 0, own_rows=rest)
-        masses[rest] = self._calibrate(answers.masses, answers.lacking)
-        below = self._timeline.below(masses, self._ranges + HALF_YEARS)
-        tails = 2 * np.minimum(below[:, 1], 1 - below[:, 0])
-        rows = np.argsort(tails, kind="stable")[: np.count_nonzero(tails < 1 - level)]
-        dates = self._interval(masses[rows], level).T.tolist()
-        return [
-            Outlier(
-                self._ids.item(row),
-                **self._label_of(row),
-                estimate=middle,
-                lower=lower,
-                upper=upper,
-                probability=tails.item(row),
-            )
-            for row, (lower, middle, upper) in zip(rows.tolist(), dates, strict=True)
-        ]
-
-    def _assess(self, rehearsals: list[Rehearsal], masses: Array, grouped: bool) -> None:
-        """Calibrate on the rehearsals' held-out distributions, and sum up how good they are."""
-        timeline, n_core = self._timeline, len(self._archive.core)
-        known = self._ranges[np.concatenate([each.rows for each in rehearsals])]
-        lacking = np.concatenate([each.evidence.lacking for each in rehearsals])
-        weights = np.concatenate([each.weights for each in rehearsals])
-        precise = known[:, 1] - known[:, 0] <= widest_precise(known[:n_core])
-        # Strangers would widen every interval; the pool has already widened theirs.
-        familiar, strange = slice(n_core), slice(n_core, 2 * n_core)
-        counted = weights * precise * ~lacking
-        counted[strange] = 0
-        rows = np.flatnonzero(counted) if counted.any() else np.arange(n_core)
-        # Intervals are judged by whether they hold the year as a number, so no half years here.
-        locate = partial(timeline.below, points=known[rows])
-        judged = masses[rows]
-        self._calibration = Calibration.learn(
-            timeline.spread(judged), judged, locate, counted[rows]
-        )
-        held_out = self._calibrate(masses[familiar], lacking[familiar])
-        self.cv_ = self._validate(held_out, weights[familiar], precise[familiar])
-        self._held_out, self.group_cv_ = held_out.astype(np.float32), None
-        if grouped:
-            held_out = self._calibrate(masses[strange], lacking[strange])
-            self.group_cv_ = self._validate(held_out, weights[strange], precise[strange])
-
-    def _calibrate(self, masses: Array, lacking: Array) -> Array:
-        calibrated = self._calibration.apply(self._timeline.spread(masses), masses)
-        calibrated[lacking] = masses[lacking]
-        calibrated *= 1 - FLOOR
-        calibrated += FLOOR * self._timeline.even.astype(float)
-        return calibrated
-
-    def _interval(self, masses: Array, level: float, limits: Array | None = None) -> Array:
-        """Rows of lower ends, medians and upper ends."""
-        limits = as_limits(None, len(masses)) if limits is None else limits
-        inside = self._timeline.below(masses, limits + HALF_YEARS)
-        shares = inside[:, :1] + np.diff(inside) * (0.5 + np.array([-level, 0, level]) / 2)
-        return np.clip(self._timeline.quantiles(masses, shares).T, *limits.T)
-
-    def _validate(self, masses: Array, weights: Array, precise: Array) -> DateValidation:
-        core = self._archive.core
-        lower, middle, upper = self._interval(masses, 0.9)
-        earliest, latest = self._ranges[core].T
-        weights = weights + 1e-12
-        distances = np.abs(middle - np.clip(middle, earliest, latest))
-        # Where every range is open, the year nearest the estimate stands in for its middle.
-        stated = np.where(np.isfinite(latest - earliest), (earliest + latest) / 2, np.nan)
-        stated = np.where(np.isnan(stated), np.clip(middle, earliest, latest), stated)
-        errors, covered = np.abs(middle - stated), (lower <= stated) & (stated <= upper)
-        return DateValidation(
-            float(np.average(errors, weights=weights * precise)),
-            _median(errors, weights * precise),
-            float(np.average(covered, weights=weights * precise)),
-            _median(upper - lower, weights * precise),
-            float(np.average(distances, weights=weights)),
-            *(self._ids[core], middle, lower, upper, precise),
-        )
-
-    def _readable(self, texts: list[str]) -> list[str]:
-        return without_clauses(texts, self._clause)
-
-    def _describe(self, evidence: Evidence) -> Cells:
-        return self._timeline.describe(evidence)
-
-    def _axis(self, likeliest_cell: int) -> Array:
-        return self._timeline.centers
-
-    def _label_of(self, row: int) -> dict[str, Any]:
-        earliest, latest = (
-            None if np.isinf(end) else int(end) if end.is_integer() else end
-            for end in self._ranges[row].tolist()
-        )
-        return {"earliest": earliest, "latest": latest}
+    @property
+    def _options(self) -> Options:
+        return Options(self.method, self.n_jobs, self.progress)
 
 
-def _median(values: Array, weights: Array) -> float:
-    order = np.argsort(values)
-    return float(values[order[np.searchsorted(np.cumsum(weights[order]), weights.sum() / 2)]])
+def _learn_calibration(
+    timeline: Timeline, ranges: Array, held_out: ThreeWays[HeldOut], masses: ThreeWays[Array]
+) -> Calibration:
+    # Documents held out with their whole group are not used. Their errors are much larger, so they
+    # would widen the interval of every text. The network already gives such texts wide intervals.
+    tested = held_out.with_copies, held_out.alone
+    found = CellDistributions(timeline, np.vstack([masses.with_copies, masses.alone]))
+    truth = ranges[np.concatenate([each.rows for each in tested])]
+    precise = np.ptp(truth, axis=1) <= widest_precise(ranges[held_out.with_copies.rows])
+    weights = precise * np.concatenate([each.weights * ~each.evidence.lacking for each in tested])
+    rows = np.flatnonzero(weights) if weights.any() else np.arange(len(masses.with_copies))
+    return Calibration.learn(found[rows], truth[rows], weights[rows])

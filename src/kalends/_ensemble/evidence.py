@@ -1,66 +1,57 @@
-"""What the labelled documents say about texts, and about each other when held out."""
+"""What the labelled documents say about some texts."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Self
 
 import numpy as np
 
 from .._base.arrays import Array
 from .neighbors import Neighbors
-
-# What a document held out with its group counts for, and the most that documents left beside
-# their copies count for, as a share of the corpus.
-STRANGER_WEIGHT, COPIED_SHARE = 0.5, 0.1
+from .sources import Source
 
 
 @dataclass(frozen=True)
 class Evidence:
-    ridges: list[Array]  # curves whose weights may be negative and need not sum to one
-    vote: Array  # the neighbours' curve, by powers of their similarities
-    prior: Array  # a row for each text, or one for all
+    # Each source's curves, by its name. They have a row for each text and a column for each cell.
+    ridges: dict[str, Array]
+    votes: dict[str, Array]
+    prior: Array  # each cell's share of the documents; one row for each text, or one for all
     neighbors: Neighbors
-    n_words: Array
+    n_words: Array  # distinct words
     lacking: Array
 
-    def __len__(self) -> int:
-        return len(self.vote)
-
-    def __getitem__(self, texts: slice) -> "Evidence":
-        """Needs a prior for each text."""
-        others: Any = self.vote, self.prior, self.neighbors, self.n_words, self.lacking
-        return Evidence([each[texts] for each in self.ridges], *(each[texts] for each in others))
-
-    @property
-    def familiarity(self) -> Array:
-        """Measures of how well the labelled documents cover each text."""
-        nearest = np.log(self.neighbors.similarities[:, [0, 4, 24]] + 0.01)
-        return np.column_stack(
-            [
-                nearest,
-                self.neighbors.similarities[:, 0] ** 2,
-                self.ridges[0].sum(axis=1),
-                np.log1p(self.n_words),
-            ]
+    @classmethod
+    def gather(
+        cls,
+        sources: list[Source],
+        curves: list[Array],
+        totals: Array,
+        neighbors: Neighbors,
+        n_words: Array,
+        lacking: Array,
+    ) -> Self:
+        """`totals` is the sum of the targets of the documents that the curves could draw on."""
+        pairs = list(zip(sources, curves, strict=True))
+        # Where a fold took every document with it, all cells are equally likely.
+        totals = totals + (totals.sum(axis=1, keepdims=True) < 0.5)
+        return cls(
+            ridges={source.name: curve for source, curve in pairs if source.is_ridge},
+            votes={source.name: curve for source, curve in pairs if not source.is_ridge},
+            prior=(totals / totals.sum(axis=1, keepdims=True)).astype(np.float32),
+            neighbors=neighbors,
+            n_words=n_words,
+            lacking=lacking,
         )
 
+    def __len__(self) -> int:
+        return len(self.lacking)
 
-@dataclass(frozen=True)
-class Rehearsal:
-    """Evidence about documents of the core, each gathered as if its fold were unlabelled."""
-
-    rows: Array
-    evidence: Evidence
-    weights: Array  # how much each row should teach; copies share the weight of one document
-
-
-def rehearsal_weights(copies: Array, groups: Array, core: Array) -> tuple[Array, Array, Array]:
-    """For the core's documents when held out with their copies, with their groups, and alone."""
-    own = copies[core]
-    weights = 1 / np.bincount(own)[own]
-    # A document is no stranger if another group has a copy of it.
-    firsts = np.unique(copies, return_index=True)[1]
-    strange = np.bincount(copies, groups != groups[firsts][copies])[own] == 0
-    # Left beside their copies, documents teach how far a copy's label can be trusted.
-    copied = weights * (np.bincount(copies)[own] > 1)
-    copied *= min(1, COPIED_SHARE * weights.sum() / max(copied.sum(), 1))
-    return weights, weights * strange * STRANGER_WEIGHT, copied
+    def __getitem__(self, texts: slice) -> "Evidence":
+        return Evidence(
+            ridges={name: curves[texts] for name, curves in self.ridges.items()},
+            votes={name: curves[texts] for name, curves in self.votes.items()},
+            prior=self.prior if len(self.prior) == 1 else self.prior[texts],
+            neighbors=self.neighbors[texts],
+            n_words=self.n_words[texts],
+            lacking=self.lacking[texts],
+        )

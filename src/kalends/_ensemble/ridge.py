@@ -1,20 +1,25 @@
 """Ridge regression whose held-out predictions come from the one fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from scipy.linalg import blas, cholesky, get_lapack_funcs, lapack
 
 from .._base.arrays import Array
+from .._base.blas import blas_threads
+from .._storage import Stored
 
 COLUMNS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
 class Ridge:
-    """Predictions are k(q) @ dual. Only small parts of (K + strength * I)^-1 are ever formed."""
+    """With K the documents' similarities, a text's prediction is its similarities @ dual.
+
+    Held-out predictions need the inverse of K + strength * I. Only the parts in use are formed.
+    """
 
     targets: Array
     dual: Array
@@ -64,6 +69,32 @@ class Ridge:
             if len(members):
                 residuals[members] = _solve(self.block(members), self.dual[members])
         return (self.targets - residuals)[places]
+
+
+@dataclass(frozen=True)
+class StandardizedRidge(Stored, stored_as="standardized_ridge"):
+    """Ridge regression on a few measures of each text, each in units of its standard deviation."""
+
+    mean: Array
+    scale: Array
+    coefficients: Array
+    clip: float = 4  # so that one odd measure cannot outweigh the rest
+
+    @classmethod
+    def learn(cls, measures: Array, strength: float, targets: Array) -> tuple[Self, Ridge]:
+        scale = 1 / np.maximum(measures.std(axis=0), 1e-6)
+        unfitted = cls(measures.mean(axis=0), scale, coefficients=np.empty(0))
+        features = unfitted._standardize(measures)
+        with blas_threads(1):
+            ridge = Ridge.of_features(features, strength, targets)
+            return replace(unfitted, coefficients=features.T @ ridge.dual), ridge
+
+    def predict(self, measures: Array) -> Array:
+        return self._standardize(measures) @ self.coefficients
+
+    def _standardize(self, measures: Array) -> Array:
+        scores = ((measures - self.mean) * self.scale).clip(-self.clip, self.clip)
+        return (scores / max(len(self.mean), 1) ** 0.5).astype(np.float32)
 
 
 def _squares(rows: Array) -> Array:

@@ -1,77 +1,50 @@
-"""Habits that do not depend on the subject: the commonest words, lengths and punctuation."""
-
-from dataclasses import dataclass
-from typing import Self
+"""Measures of a writer's habits that do not depend on the subject."""
 
 import numpy as np
 
 from .._base.arrays import Array
 from .._native import core
-from .._storage import Storable
 from .._text.counts import ShingleCounts
-from .ridge import Ridge
-from .wording import WORDS, Wording
-
-N_COMMON_WORDS = 300
-STRENGTH = 0.3
-MOST_DEVIATIONS = 4
+from .._text.rules import ShingleRules
 
 
-@dataclass(frozen=True)
-class Style(Storable):
-    """Two ridge regressions: on standardised word frequencies, and on surface measures."""
+def rank_common_words(words: ShingleCounts, n_columns: int, n_common: int) -> Array:
+    """Each word's rank among the commonest, from 0.
 
-    places: Array  # each word's place among the commonest or, as for a new word, their number
-    means: list[Array]
-    scales: list[Array]
-    coefficients: list[Array]
-
-    @classmethod
-    def learn(cls, wording: Wording, texts: list[str], targets: Array) -> tuple[Self, list[Ridge]]:
-        words = wording.count_words(texts)
-        common = np.argsort(-np.bincount(words.columns), kind="stable")[:N_COMMON_WORDS]
-        places = np.full(wording.starts[1] + 1, len(common), np.int16)
-        places[common] = np.arange(len(common))
-        measures = [_frequencies(words, places), _surface(words, texts)]
-        means = [each.mean(axis=0) for each in measures]
-        scales = [1 / np.maximum(each.std(axis=0), 1e-6) for each in measures]
-        features = list(map(_standardize, measures, means, scales))
-        ridges = [Ridge.of_features(each, STRENGTH, targets) for each in features]
-        coefficients = [each.T @ ridge.dual for each, ridge in zip(features, ridges, strict=True)]
-        return cls(places, means, scales, coefficients), ridges
-
-    def predict(self, wording: Wording, texts: list[str]) -> list[Array]:
-        words = wording.count_words(texts)
-        measures = _frequencies(words, self.places), _surface(words, texts)
-        features = map(_standardize, measures, self.means, self.scales)
-        return list(map(np.matmul, features, self.coefficients))
+    Every other word gets the number of common words. So does the one extra entry at the end, which
+    is where the column -1 of an unknown word leads.
+    """
+    common = np.argsort(-np.bincount(words.columns), kind="stable")[:n_common]
+    ranks = np.full(n_columns + 1, len(common), np.int16)
+    ranks[common] = np.arange(len(common))
+    return ranks
 
 
-def _standardize(measures: Array, mean: Array, scale: Array) -> Array:
-    scores = ((measures - mean) * scale).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS)
-    return (scores / max(len(mean), 1) ** 0.5).astype(np.float32)
-
-
-def _frequencies(words: ShingleCounts, places: Array) -> Array:
+def common_word_frequencies(words: ShingleCounts, ranks: Array) -> Array:
+    """The square root of each common word's share of each text."""
     assert words.counts is not None
-    rows = np.repeat(np.arange(len(words)), np.diff(words.offsets))
+    rows, n_common = np.repeat(np.arange(len(words)), np.diff(words.offsets)), ranks[-1]
     sizes = np.bincount(rows, words.counts, len(words))
-    roots = np.zeros((len(words), places[-1] + 1))
-    roots[rows, places[words.columns]] = np.sqrt(words.counts / sizes[rows])
-    return roots[:, :-1]
+    roots = np.zeros((len(words), n_common + 1))
+    roots[rows, ranks[words.columns]] = np.sqrt(words.counts / sizes[rows])
+    return roots[:, :n_common]
 
 
-def _surface(words: ShingleCounts, texts: list[str]) -> Array:
-    counts = core.count_surface(WORDS.cutter, texts)
-    n_words, n_sentences = np.maximum(counts[:, :2].T, 1)
-    shares = counts / n_words[:, None]
+def surface_measures(texts: list[str], words: ShingleCounts, rules: ShingleRules) -> Array:
+    # The columns are listed in csrc/ensemble/surface.h.
+    counts = core.count_surface(rules.cutter, texts).T
+    n_words, n_sentences, n_letters, n_long, n_very_long, n_distinct_in_opening, *marks = counts
+    n_words, n_sentences = np.maximum(n_words, 1), np.maximum(n_sentences, 1)
+    n_distinct = np.diff(words.offsets)
     return np.column_stack(
         [
             np.log(n_words),
             np.log(n_words / n_sentences),
-            shares[:, 2:5],  # letters, long words and very long ones
-            np.diff(words.offsets) / np.sqrt(n_words),
-            counts[:, 5] / np.minimum(n_words, core.OPENING_WORDS),
-            np.sqrt(shares[:, 6:]),  # marks of punctuation
+            n_letters / n_words,
+            n_long / n_words,
+            n_very_long / n_words,
+            n_distinct / np.sqrt(n_words),
+            n_distinct_in_opening / np.minimum(n_words, core.OPENING_WORDS),
+            *(np.sqrt(n_marks / n_words) for n_marks in marks),
         ]
     )

@@ -1,58 +1,59 @@
-"""Years as cells. Year y is the stretch from y - 1/2 to y + 1/2."""
+"""Years divided into cells, and distributions over those cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.special import ndtr
 
 from .._base.arrays import Array
+from .._base.years import is_closed, known_ends
 from .._native import core
-from .._storage import Fields
-from .evidence import Evidence
-from .pool import Cells
+from .._results.distributions import HALF_YEARS, DateDistributions
+from .._storage import Stored
 
 N_CELLS = 192
 MAX_SPAN = 20_000
-# Widths and margins are in standard deviations of the corpus's years.
-BLURS = (0.008, 0.03, 0.12, 0.5)
-MARGIN = 0.25
-# The ridge strength that a range of one standard deviation or more adds.
+# How far the cells run on past the documents, in standard deviations of their years. The second
+# margin is added at an end where some range is open.
+MARGIN, OPEN_MARGIN = 0.25, 0.5
+# The ridge strength that a range adds if it is one standard deviation wide, or wider.
 VAGUENESS = 1.5
-# This share of the cells, and of the prior, is spread evenly; the rest follows the documents.
-EVEN_SHARE = 0.2
-# The log-linear rule that a corpus too small to learn from is left with, for each blur.
-RIDGE_RULE, VOTE_RULE = (0.1, 0.3, 0.6, 0.6), (0.0, 0.1, 0.2, 0.2)
+# This share of the cells is spread evenly over the years. The rest follow the documents.
+EVEN_CELLS = 0.2
+RANGES_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
-class Timeline(Fields):
-    """Cells are whole years, and narrowest where the documents are densest."""
+class Timeline(Stored, stored_as="timeline"):
+    """Each cell is a run of whole years. Cells are narrowest where the documents are densest."""
 
     edges: Array
-    scale: float
+    scale: float  # the standard deviation of the corpus's years, which is the unit of every blur
+    # The corpus's own distribution is smoothed by this blur, and mixed with an even one.
+    blur: float = 0.12
+    even_share: float = 0.2
+    # In `smooth_shares`, this broad blur takes over in years that have no documents near them.
+    gap_blur: float = 0.5
+    gap_weight: float = 0.01
 
     @classmethod
     def covering(cls, ranges: Array) -> Self:
-        ends = np.where(np.isfinite(ranges), ranges, ranges[:, ::-1])
+        ends = known_ends(ranges)
         if np.ptp(ends) > MAX_SPAN or np.abs(ends).max() > 1e9:
             raise ValueError(
                 f"The years run from {ends.min():.0f} to {ends.max():.0f}; the limit is a span "
                 f"of {MAX_SPAN:,}. Give years, not full dates, and NaN for what is unknown."
             )
-        # One mistyped year must not set the scale.
+        # The extremes are clipped, so that one mistyped year does not set the scale.
         scale = max(float(np.clip(ends, *np.quantile(ends, [0.005, 0.995])).std()), 1.0)
-        margin: Any = MARGIN * scale + scale * np.isinf(ranges).any(axis=0) / 2
-        years = np.arange(round(ends.min() - margin[0]), round(ends.max() + margin[1]) + 2) - 0.5
-        # Precisely dated documents are the ones that narrow cells can tell apart.
-        sharpness = 1 / (ends[:, 1] - ends[:, 0] + 0.1 * scale)
-        spread = ends.mean(axis=1)[:, None] + np.linspace(-0.1, 0.1, 21) * scale
-        counts = np.histogram(spread, years, weights=np.repeat(sharpness[:, None], 21, 1))[0]
-        shares = (1 - EVEN_SHARE) * counts / counts.sum() + EVEN_SHARE / len(counts)
+        before, after = scale * (MARGIN + OPEN_MARGIN * np.any(np.isinf(ranges), axis=0))
+        year_edges = np.arange(round(ends.min() - before), round(ends.max() + after) + 2) - 0.5
+        shares = _share_of_cells(ends, scale, year_edges)
         cuts = np.searchsorted(np.cumsum(shares), np.arange(1, N_CELLS) / N_CELLS)
-        return cls(years[np.unique([0, *cuts, len(counts)])], scale)
+        return cls(year_edges[np.unique([0, *cuts, len(shares)])], scale)
 
     @property
     def years(self) -> Array:
@@ -67,111 +68,125 @@ class Timeline(Fields):
         return self.edges[:-1] + self.widths / 2
 
     @cached_property
+    def positions(self) -> Array:
+        """The centres, in standard deviations from their mean."""
+        return ((self.centers - self.centers.mean()) / self.scale).astype(np.float32)
+
+    @cached_property
     def even(self) -> Array:
         """The distribution that favours no year."""
         return (self.widths / self.widths.sum()).astype(np.float32)
 
-    @cached_property
-    def places(self) -> Array:
-        """The centres, in standard deviations from their mean."""
-        return ((self.centers - self.centers.mean()) / self.scale).astype(np.float32)
+    @property
+    def scale_share(self) -> float:
+        """The share of the whole timeline that one standard deviation covers."""
+        return self.scale / float(self.widths.sum())
 
     def allowed(self, ranges: Array) -> Array:
         """The share of each cell that lies in each range."""
-        # Many documents have the same range. As complex numbers, ranges sort quickly.
-        pairs = np.ascontiguousarray(ranges, float).view(complex)[:, 0]
-        pairs, places = np.unique(pairs, return_inverse=True)
-        ends = np.minimum(pairs.imag[:, None] + 0.5, self.edges[1:])
-        starts = np.maximum(pairs.real[:, None] - 0.5, self.edges[:-1])
-        return (np.maximum(ends - starts, 0) / self.widths).astype(np.float32)[places]
+        starts, ends = (ranges + HALF_YEARS).T[:, :, None]
+        overlaps = np.minimum(ends, self.edges[1:]) - np.maximum(starts, self.edges[:-1])
+        return (np.maximum(overlaps, 0) / self.widths).astype(np.float32)
 
     def targets(self, ranges: Array) -> sparse.csr_array:
-        """Each range as a distribution: even if closed, and like the closed ones if open."""
-        closed: Any = np.isfinite(ranges).all(axis=1)
-        pieces = np.array_split(ranges, 1 + len(ranges) // 4096)
+        """Each range as a distribution over the cells.
+
+        A closed range is spread evenly over its years. An open one follows the closed ones.
+        """
+        pieces = np.array_split(ranges, 1 + len(ranges) // RANGES_AT_ONCE)
         allowed = sparse.vstack([sparse.csr_array(self.allowed(piece)) for piece in pieces])
-        even = _normalized(allowed.multiply(self.widths))
+        even, closed = _normalized(allowed.multiply(self.widths)), is_closed(ranges)
         if closed.all():
             return even
-        usual = (closed @ even) @ self.blurs[2] + self.even
+        usual = (closed @ even) @ self.blur_matrix(self.blur) + self.even
         likely = _normalized(allowed.multiply(usual))
         return _normalized(even.multiply(closed[:, None]) + likely.multiply(~closed[:, None]))
 
     def vagueness(self, ranges: Array) -> Array:
-        """How much less than the best each range says."""
-        widths = np.minimum((ranges[:, 1] - ranges[:, 0]) / self.scale, 1)
+        """How much less each range is to be trusted than the narrowest one."""
+        widths = np.minimum(np.ptp(ranges, axis=1) / self.scale, 1)
         return VAGUENESS * (widths - widths.min())
 
+    def blur_matrix(self, blur: float) -> Array:
+        """The matrix that spreads each cell's mass by a normal distribution of this width."""
+        if blur not in self._blur_matrices:
+            masses = np.diff(ndtr((self.edges - self.centers[:, None]) / self.scale / blur))
+            masses[masses < 1e-9] = 0  # Denormal numbers would slow every product.
+            masses /= masses.sum(axis=1, keepdims=True)
+            self._blur_matrices[blur] = masses.astype(np.float32)
+        return self._blur_matrices[blur]
+
     @cached_property
-    def blurs(self) -> Array:
-        """For each width, the matrix that spreads each cell's mass over the cells."""
-        gaps = (self.edges - self.centers[:, None]) / self.scale
-        masses = np.diff(ndtr(gaps / np.array(BLURS)[:, None, None]))
-        masses[masses < 1e-9] = 0
-        return (masses / masses.sum(axis=2, keepdims=True)).astype(np.float32)
+    def _blur_matrices(self) -> dict[float, Array]:
+        return {}
 
     def background(self, prior: Array) -> Array:
-        """What is known of a date without the text."""
-        return (1 - EVEN_SHARE) * (prior @ self.blurs[2]) + EVEN_SHARE * self.even
+        """What is known of a date before the text is read."""
+        smooth = prior @ self.blur_matrix(self.blur)
+        return (1 - self.even_share) * smooth + self.even_share * self.even
 
-    def describe(self, evidence: Evidence) -> Cells:
-        prior, vote, n_blurs = evidence.prior, evidence.vote, len(BLURS)
-        background, even = self.background(prior), self.even
-        ridges = [each + (1 - each.sum(axis=1, keepdims=True)) * prior for each in evidence.ridges]
-        n_curves = n_blurs * (len(ridges) + 1)
-        features = np.empty((len(vote), n_curves + n_blurs + 3, len(even)), np.float32)
-        curves = features[:, :n_curves]
-        for place, source in enumerate([*ridges, vote]):
-            blurred = curves[:, n_blurs * place : n_blurs * (place + 1)]
-            np.matmul(source, self.blurs, out=blurred.swapaxes(0, 1))
-        densities = curves[:, :n_blurs] / even
-        peaks = np.abs(densities).max(axis=2, keepdims=True)
-        np.multiply(densities, 3 / (peaks + 1e-9), out=features[:, n_curves:-3])
-        curves *= (1 / (0.3 * background))[:, None]
-        np.arcsinh(curves, out=curves)
-        features[:, -3] = np.log(prior @ self.blurs[0] / background + 0.05)
-        features[:, -2] = np.log(background / even)
-        places = self.places
-        features[:, -1] = np.abs(places - (ridges[0] @ places)[:, None])
-        scatter = np.einsum("ij,ij->i", vote, np.abs(places - (vote @ places)[:, None]))
-        per_scale = self.scale / float(self.edges[-1] - self.edges[0])
-        agreement = [
-            np.log(vote**2 @ (per_scale / even) + 0.01),
-            np.log(scatter + 0.01),
-            np.arcsinh(densities[:, :2].max(axis=2) * per_scale),
-        ]
-        offsets = np.log(background, out=np.empty_like(vote))
-        return Cells(features, offsets, np.column_stack([evidence.familiarity, *agreement]))
-
-    @staticmethod
-    def rule(evidence: Evidence) -> Array:
-        ridges = np.tile(RIDGE_RULE, len(evidence.ridges)) / len(evidence.ridges)
-        return np.concatenate([ridges, VOTE_RULE, np.zeros(len(BLURS) + 3)])
-
-    def below(self, masses: Array, points: Array) -> Array:
-        """Each row's probability of a date before each of its points."""
-        return core.mass_below(masses, self.edges, points)
-
-    def quantiles(self, masses: Array, shares: Array) -> Array:
-        """The inverse of `below`."""
-        return core.quantiles(masses, self.edges, shares)
-
-    def spread(self, masses: Array) -> Array:
-        """The logarithm of each row's interquartile range."""
-        quartiles = self.quantiles(masses, np.full((len(masses), 2), [0.25, 0.75]))
-        return np.log(quartiles[:, 1] - quartiles[:, 0])
-
-    def by_year(self, masses: Array) -> Array:
-        return np.repeat(masses / self.widths, np.rint(self.widths).astype(int), axis=1)
+    def smooth_shares(self, part: Array, whole: Array) -> Array:
+        """For each year, the share that some documents have of all. Both are summed by cell."""
+        blur = self.blur_matrix(self.blur).astype(float)
+        blur += self.gap_weight * self.blur_matrix(self.gap_blur) + 1e-12
+        return np.interp(self.years, self.centers, np.minimum(part @ blur / (whole @ blur), 1))
 
     def _check_loaded(self) -> None:
-        if not 1 <= len(self.widths) <= N_CELLS or self.widths.min() < 1:
+        if not len(self.widths) or not self.widths.min() >= 1:
             raise ValueError("its years are out of order")
-        if not self.widths.sum() <= 3 * MAX_SPAN:
+        if not self.widths.sum() <= 3 * MAX_SPAN or len(self.widths) > 10 * N_CELLS:
             raise ValueError("its years span too long")
 
 
-def _normalized(matrix: Any) -> sparse.csr_array:
+@dataclass(frozen=True, eq=False)
+class CellDistributions(DateDistributions):
+    """Each text's probability of each cell, spread evenly over the cell's years."""
+
+    timeline: Timeline
+    masses: Array
+
+    @property
+    def grid(self) -> Array:
+        return self.timeline.years
+
+    def __len__(self) -> int:
+        return len(self.masses)
+
+    def __getitem__(self, rows: Array) -> Self:
+        return replace(self, masses=self.masses[rows])
+
+    def below(self, points: Array) -> Array:
+        return core.mass_below(self.masses, self.timeline.edges, points)
+
+    def quantiles(self, shares: Array, limits: Array) -> Array:
+        first, last = self.below(limits + HALF_YEARS).T[:, :, None]
+        return core.quantiles(self.masses, self.timeline.edges, first + (last - first) * shares)
+
+    def by_year(self, limits: Array) -> Array:
+        widths, (earliest, latest) = self.timeline.widths, limits.T[:, :, None]
+        shares = np.repeat(self.masses / widths, np.rint(widths).astype(int), axis=1)
+        shares *= (self.grid > earliest - 1) & (self.grid < latest + 1)
+        return shares
+
+    def spreads(self) -> Array:
+        """The logarithm of each distribution's interquartile range."""
+        shares = np.full((len(self), 2), [0.25, 0.75])
+        first, third = core.quantiles(self.masses, self.timeline.edges, shares).T
+        return np.log(third - first)
+
+
+def _share_of_cells(ends: Array, scale: float, year_edges: Array) -> Array:
+    """How the cells should be shared among the years."""
+    # Precisely dated documents count most, since narrow cells can tell only those apart.
+    sharpness = 1 / (np.ptp(ends, axis=1) + 0.1 * scale)
+    # Each document is smeared over a tenth of a standard deviation on either side.
+    offsets = np.linspace(-0.1, 0.1, 21) * scale
+    weights = np.repeat(sharpness[:, None], len(offsets), axis=1)
+    counts, _ = np.histogram(ends.mean(axis=1)[:, None] + offsets, year_edges, weights=weights)
+    return (1 - EVEN_CELLS) * counts / counts.sum() + EVEN_CELLS / len(counts)
+
+
+def _normalized(matrix: sparse.sparray) -> sparse.csr_array:
     scaled = sparse.csr_array(matrix.multiply(1 / matrix.sum(axis=1)[:, None]), dtype=np.float32)
     scaled.eliminate_zeros()
     return scaled

@@ -9,35 +9,30 @@ import numpy as np
 from .._base.arrays import Appender, Array
 from .._native import core
 from .._search.postings import STEP_ENTRIES, count_frequencies
-from .._storage import Fields, Storable
+from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
-from .._text.rules import ShingleRules
+from .._text.rules import ShingleRules, word_rules
 from .._text.vocabulary import Vocabulary
-from .lists import SparseRows
+from .sparse_rows import SparseRows
 
-WORDS, WORD_PAIRS, LETTERS = (
-    ShingleRules(order, unit, True, True, False, False, None)
-    for order, unit in ((1, "word"), (2, "word"), (5, "char"))
-)
-# Case and spelling tell writers and places apart, and hardly help with dates.
-SPELLING = ShingleRules(4, "char", False, False, False, False, None)
-# The shares of words, word pairs and character shingles in an average text's weight. These and the
-# other constants of this package were chosen by cross-validation on training splits.
-SHARES = (0.28, 0.12, 0.6)
+# The share of each kind of shingle in the weight of an average text.
+WORD_SHARE, PAIR_SHARE, CHARACTER_SHARE = 0.28, 0.12, 0.6
+# A shingle's weight is its inverse document frequency to this power.
 RARITY_POWER = 3
-# Weights are whole numbers, so that 16-bit counters can add them without error. Rounding them for
-# each text anew would leave the similarities of near-copies without a Cholesky factor.
+# Weights are whole numbers, so that 16-bit counters can add them exactly. If they were rounded
+# anew for each text, the similarities of near-copies would no longer be positive definite.
 MEAN_WEIGHT, MOST_WEIGHT = 256, 65_535
-# Character shingles in more of the documents than this would cost most of the time, for nothing.
+# A character shingle gets no weight if more than this share and this number of the documents have
+# it. Such shingles would take most of the time, and say next to nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
 
 
 @dataclass(frozen=True)
-class Encoded(Storable):
+class EncodedTexts(Stored, stored_as="encoded_texts"):
     shingles: SparseRows
     scales: Array  # one over each text's norm
     n_words: Array  # distinct words
-    n_known: Array  # those that another, labelled, document has
+    n_known: Array  # those of them that a labelled document, other than the text itself, has
 
     def __len__(self) -> int:
         return len(self.scales)
@@ -48,94 +43,144 @@ class Encoded(Storable):
 
 
 @dataclass(frozen=True)
-class Wording(Fields):
+class ShingleKind(Stored, stored_as="shingle_kind"):
+    rules: ShingleRules
+    vocabulary: Vocabulary
+    unseen_weight: float  # of a shingle that no labelled document has
+
+    def look_up(self, texts: list[str], counted: bool = False) -> ShingleCounts:
+        counter = Counter(self.rules, self.vocabulary, n_jobs=1, progress=False)
+        return counter.look_up(texts, counted)
+
+    def columns_along(self, text: str) -> Array:
+        """The column of each successive shingle, or -1 for an unseen one."""
+        return self.vocabulary.find(self.rules.cutter.fingerprints(text)).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Wording(Stored, stored_as="wording"):
     """Columns run through the words, then the word pairs, then the character shingles."""
 
-    rules: list[ShingleRules]
-    vocabularies: list[Vocabulary]
-    weights: Array  # what a shared shingle adds to the inner product
-    unseen_weights: Array  # the weight of a new shingle of each kind
+    words: ShingleKind
+    word_pairs: ShingleKind
+    characters: ShingleKind
+    weights: Array  # what each column adds to the inner product of two texts that both have it
 
     @classmethod
     def learn(
-        cls, texts: list[str], letters: ShingleRules, n_jobs: int | None, progress: bool
-    ) -> tuple[Self, Encoded]:
-        kinds = [WORDS, WORD_PAIRS, letters]
-        counters = [Counter(rules, Vocabulary(), n_jobs, progress) for rules in kinds]
-        parts, weights, unseen, holders = [], [], [], []
-        for counter, share in zip(counters, SHARES, strict=True):
-            parts.append(counter.learn(texts, ShingleCounts.empty(counted=False), Appender()))
-            counter.vocabulary.trim()
-            holders.append(_put_commonest_first(parts[-1], counter.vocabulary))
-            weight = share * _weigh(np.pad(holders[-1], (0, 1)), len(texts), counter.rules)
-            weights.append(weight[:-1])
-            unseen.append(weight[-1])
-        vocabularies = [counter.vocabulary for counter in counters]
-        scale = MEAN_WEIGHT * sum(len(part.columns) for part in parts) / len(texts)
-        whole = (_whole(scale * each) for each in (np.concatenate(weights), np.array(unseen)))
-        wording = cls(kinds, vocabularies, *whole)
-        return wording, wording._join(parts, known_words=holders[0] > 1)
+        cls, texts: list[str], character_rules: ShingleRules, n_jobs: int | None, progress: bool
+    ) -> tuple[Self, EncodedTexts]:
+        words, pairs, characters = counted = [
+            _CountedKind.count(texts, rules, share, n_jobs, progress)
+            for rules, share in [
+                (word_rules(order=1), WORD_SHARE),
+                (word_rules(order=2), PAIR_SHARE),
+                (character_rules, CHARACTER_SHARE),
+            ]
+        ]
+        scale = MEAN_WEIGHT * sum(len(each.rows.columns) for each in counted) / len(texts)
+        weights = _whole(scale * np.concatenate([each.weights for each in counted]))
+        wording = cls(words.kind(scale), pairs.kind(scale), characters.kind(scale), weights)
+        shared_words = words.n_holders[words.rows.columns] > 1
+        return wording, wording._join(words.rows, pairs.rows, characters.rows, shared_words)
 
-    def encode(self, texts: list[str]) -> Encoded:
-        parts = [self._look_up(kind, texts) for kind in range(len(self.rules))]
-        return self._join(parts, known_words=None)
+    def encode(self, texts: list[str]) -> EncodedTexts:
+        words, pairs, characters = (kind.look_up(texts) for kind in self._kinds)
+        return self._join(words, pairs, characters, known_words=words.columns >= 0)
 
-    def count_words(self, texts: list[str]) -> ShingleCounts:
-        return self._look_up(0, texts, counted=True)
+    @property
+    def n_word_columns(self) -> int:
+        """How many columns the words and the word pairs have together."""
+        return len(self.words.vocabulary) + len(self.word_pairs.vocabulary)
+
+    def columns_along(self, text: str) -> tuple[Array, Array]:
+        """The columns of the text's successive words, and of its word pairs; -1 if unseen."""
+        pairs = self.word_pairs.columns_along(text)
+        pairs[pairs >= 0] += len(self.words.vocabulary)
+        return self.words.columns_along(text), pairs
 
     @cached_property
-    def starts(self) -> Array:
-        """The first column of each kind of shingle, and the number of columns."""
-        return np.cumsum([0, *map(len, self.vocabularies)])
+    def _kinds(self) -> list[ShingleKind]:
+        return [self.words, self.word_pairs, self.characters]
 
-    def columns_along(self, text: str, kind: int) -> Array:
-        """The column of each successive shingle of one kind, or -1 for a new one."""
-        columns = self.vocabularies[kind].find(self.rules[kind].cutter.fingerprints(text))
-        return np.where(columns < 0, -1, columns.astype(np.int64) + self.starts[kind])
-
-    def _look_up(self, kind: int, texts: list[str], counted: bool = False) -> ShingleCounts:
-        return Counter(self.rules[kind], self.vocabularies[kind], 1, False).look_up(texts, counted)
-
-    def _join(self, parts: list[ShingleCounts], known_words: Array | None) -> Encoded:
+    def _join(
+        self,
+        words: ShingleCounts,
+        pairs: ShingleCounts,
+        characters: ShingleCounts,
+        known_words: Array,
+    ) -> EncodedTexts:
         offsets, items, scales = core.join_kinds(
-            [part.native for part in parts], self.starts, self.weights, self.unseen_weights
+            [words.native, pairs.native, characters.native],
+            np.cumsum([0, *(len(kind.vocabulary) for kind in self._kinds)]),
+            self.weights,
+            np.array([kind.unseen_weight for kind in self._kinds], float),
         )
-        words = parts[0]
-        known = words.columns >= 0 if known_words is None else known_words[words.columns]
-        n_known = np.diff(known.nonzero()[0].searchsorted(words.offsets))
-        sets = SparseRows(offsets, items, len(self.weights))
-        return Encoded(sets, scales, np.diff(words.offsets), n_known)
+        n_known = np.diff(np.flatnonzero(known_words).searchsorted(words.offsets))
+        shingles = SparseRows(offsets, items, len(self.weights))
+        return EncodedTexts(shingles, scales, np.diff(words.offsets), n_known)
 
     def _check_loaded(self) -> None:
-        if not len(self.rules) == len(self.vocabularies) == len(self.unseen_weights):
-            raise ValueError("its kinds of shingle differ in number")
-        if self.weights.shape != (self.starts[-1],):
+        if self.weights.shape != (sum(len(kind.vocabulary) for kind in self._kinds),):
             raise ValueError("its weights do not match its vocabulary")
         if not 0 <= self.weights.min(initial=0) <= self.weights.max(initial=0) <= MOST_WEIGHT:
             raise ValueError("its weights are out of range")
 
 
+@dataclass(frozen=True)
+class _CountedKind:
+    """One kind of shingle in the labelled documents, with weights that are not yet rounded."""
+
+    counter: Counter
+    rows: ShingleCounts
+    n_holders: Array  # how many documents have each shingle
+    weights: Array
+    unseen_weight: float
+
+    @classmethod
+    def count(
+        cls, texts: list[str], rules: ShingleRules, share: float, n_jobs: int | None, progress: bool
+    ) -> Self:
+        counter = Counter(rules, Vocabulary(), n_jobs, progress)
+        rows = counter.learn(texts, ShingleCounts.empty(counted=False), Appender())
+        counter.vocabulary.trim()
+        n_holders = _put_commonest_first(rows, counter.vocabulary)
+        # The extra entry is for a shingle that no document has.
+        weights = share * _weigh(np.append(n_holders, 0), len(texts), rules)
+        return cls(counter, rows, n_holders, weights[:-1], weights[-1])
+
+    def kind(self, scale: float) -> ShingleKind:
+        unseen_weight = _whole(np.array(scale * self.unseen_weight)).item()
+        return ShingleKind(self.counter.rules, self.counter.vocabulary, unseen_weight)
+
+
 def _put_commonest_first(rows: ShingleCounts, vocabulary: Vocabulary) -> Array:
-    """Renumber in place, so that most look-ups stay in the cache. Returns each one's holders."""
-    holders = count_frequencies(rows, len(vocabulary))
+    """Renumber the shingles in place, so that most look-ups stay in the cache.
+
+    Returns the number of documents that have each shingle, in the new order.
+    """
+    n_holders = count_frequencies(rows, len(vocabulary))
     # NumPy sorts 16-bit keys in linear time.
-    order = np.argsort(~np.minimum(holders, 0xFFFF).astype(np.uint16), kind="stable")
+    order = np.argsort(~np.minimum(n_holders, 0xFFFF).astype(np.uint16), kind="stable")
     columns = np.empty(len(order), np.int32)
     columns[order] = np.arange(len(order))
     vocabulary.renumber(columns)
     for start in range(0, len(rows.columns), STEP_ENTRIES):
         some = rows.columns[start : start + STEP_ENTRIES]
         some[:] = columns.take(some)
-    return holders[order]
+    return n_holders[order]
+
+
+def _weigh(n_holders: Array, n_documents: int, rules: ShingleRules) -> Array:
+    """Weights under which an average document's shingles sum to one."""
+    # The rarest shingle that a held-out document can share has two holders, itself among them.
+    # New texts must be weighed like held-out ones, so no shingle counts as rarer than that.
+    weights = (1 + np.log((1 + n_documents) / (1 + np.maximum(n_holders, 2)))) ** RARITY_POWER
+    if rules.unit == "char":
+        weights[n_holders > max(COMMON_SHARE * n_documents, COMMON_LEAST)] = 0
+    return weights * n_documents / max(weights @ n_holders, 1)
 
 
 def _whole(weights: Array) -> Array:
+    """Round, but never round a positive weight down to zero."""
     return np.clip(np.rint(weights), weights > 0, MOST_WEIGHT)
-
-
-def _weigh(holders: Array, n_documents: int, rules: ShingleRules) -> Array:
-    # A held-out document counts itself among the holders, so the rarest that it can share has two.
-    weights = (1 + np.log((1 + n_documents) / (1 + np.maximum(holders, 2)))) ** RARITY_POWER
-    if rules.unit == "char":
-        weights[holders > max(COMMON_SHARE * n_documents, COMMON_LEAST)] = 0
-    return weights * n_documents / max(weights @ holders, 1)

@@ -1,6 +1,1 @@
-"""How well an estimator does on documents that it has not seen."""
-
-from .results import CategoryEvaluation, Evaluation, JointEvaluation, NumberEvaluation
-from .run import evaluate
-
-__all__ = ["CategoryEvaluation", "Evaluation", "JointEvaluation", "NumberEvaluation", "evaluate"]
+"""`evaluate`: how well any estimator does on documents that it has not seen."""

@@ -3,41 +3,57 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from inspect import signature
-from numbers import Real
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from scipy import sparse
-from sklearn import get_config
-from sklearn.base import clone, is_classifier
-from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing, get_tags
-from sklearn.utils.metadata_routing import get_routing_for_object
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
-from .._base.checks import NoEvidenceWarning, as_texts, check_choice, check_column
-from .._base.labels import as_groups, as_numbers
+from .._base.checks import NoEvidenceWarning, check_choice
+from .._base.labels import as_groups
 from .._base.parallel import with_progress
-from .results import Evaluation
-from .splits import Fold, Scheme, make_scheme
+from .._base.sparse_types import Items
+from .._base.types import Labels, Numbers
+from .._base.years import check_level
+from .._kernel.estimator import KernelEstimator, leaves_one_out, predict_left_out
+from .._results.evaluations import Evaluation
+from .._scoring.folds import Fold, Scheme, make_scheme
+from .documents import indexable, usable_and_copies
+from .estimators import (
+    dates_by_ranges,
+    gives_std,
+    groups_parameter,
+    is_pairwise,
+    kind_of,
+    past_transformers,
+)
 from .tasks import CategoryTask, NumberTask, Outcome
 
-# Up to this many documents, leave-one-out always refits.
+# Up to this many documents, leave-one-out refits even the estimators that could do without.
 _MOST_REFITS = 100
 _TUNING_FOLDS = 10
 
 
+class Splitter(Protocol):
+    """As scikit-learn's cross-validators."""
+
+    def split(
+        self, X: ArrayLike, y: ArrayLike | None, groups: ArrayLike | None
+    ) -> Iterable[tuple[ArrayLike, ArrayLike]]: ...
+
+
 def evaluate(
-    estimator: Any,
-    X: Any,
-    y: Any,
-    cv: Any = 5,
+    estimator: BaseEstimator,
+    X: Items,
+    y: Numbers | Labels,
+    cv: int | str | Splitter | Iterable[tuple[ArrayLike, ArrayLike]] = 5,
     *,
-    groups: Any = None,
+    groups: Labels | None = None,
     kind: str = "auto",
     level: float = 0.9,
     within: Sequence[float] | None = None,
@@ -54,10 +70,12 @@ def evaluate(
     X : texts or whatever else the estimator takes
         The documents.
     y : array-like
-        Their labels. Documents whose label is None or NaN are left out.
+        Their labels. Documents whose label is None or NaN are left out, and so are texts without
+        words.
     cv : int, "loo", "three-way", splitter or list of (train, test)
         A number of shuffled folds; leave-one-out; the paper's split into training, validation
-        and test sets; a scikit-learn splitter; or your own row numbers.
+        and test sets; a scikit-learn splitter; or your own row numbers. Except with your own
+        row numbers, no document is tested while a copy of its text is in training.
     groups : array-like or None
         Each document's archive or cartulary. A group is then held out whole, and the groups are
         passed to an estimator whose `fit` takes them.
@@ -82,34 +100,41 @@ def evaluate(
     NumberEvaluation, JointEvaluation or CategoryEvaluation
         Print it for tables, or read `mean_error`, `accuracy`, `baseline` and the like.
     """
-    if not (isinstance(level, Real) and 0 < level < 1):
-        raise ValueError(f"level must lie between 0 and 1; got {level!r}.")
+    check_level(level)
     check_choice("kind", kind, ("auto", "number", "range", "place", "category"))
-    kind = _kind_of(estimator, y) if kind == "auto" else kind
+    kind = kind_of(estimator, y) if kind == "auto" else kind
     task: CategoryTask | NumberTask
     if kind == "category":
         task = CategoryTask(y)
     else:
-        task = NumberTask(y, kind, _dates_by_ranges(estimator), level, within, period)
+        task = NumberTask(y, kind, dates_by_ranges(estimator), level, within, period)
+    X = indexable(estimator, X, len(task.usable))
     codes = None if groups is None else as_groups(groups, len(task.usable))
-    trial = _Trial(estimator, _indexable(estimator, X, len(task.usable)), task, codes, level)
-    scheme = make_scheme(cv, task.usable, codes, task.strata, random_state)
-    leaves_one_out = scheme.name == "leave-one-out"
+    usable, copies = usable_and_copies(estimator, X, task.usable, progress)
+    trial = _Trial(estimator, X, task, codes, level)
+    scheme = make_scheme(cv, usable, codes, copies, task.strata, random_state)
+    is_leave_one_out = scheme.name == "leave-one-out"
 
     with warnings.catch_warnings():
         # The result counts the documents without an answer.
         warnings.simplefilter("ignore", NoEvidenceWarning)
-        whole = None
-        if leaves_one_out and trial.can_skip_refits():
-            scheme = replace(
-                make_scheme(_TUNING_FOLDS, task.usable, None, task.strata, random_state),
-                name=scheme.name,
-            )
-            whole = trial.fit(np.flatnonzero(task.usable))
-        outcome = trial.run(scheme, whole, "Evaluating" if progress else None)
-    if leaves_one_out:
-        outcome = replace(outcome, baselines=task.left_out_baselines(outcome.rows))
+        whole, rows = None, np.flatnonzero(usable)
+        many = len(rows) > _MOST_REFITS and task.trainable[rows].all()
+        if is_leave_one_out and many and leaves_one_out(estimator):
+            # One fit answers for every document, with settings from a fold that leaves it out.
+            whole = _WholeFit(trial.fit(rows), rows)
+            tuning = make_scheme(_TUNING_FOLDS, usable, None, copies, task.strata, random_state)
+            scheme = replace(tuning, name=scheme.name)
+        outcome = trial.run(scheme, whole, copies, "Evaluating" if progress else None)
+    if is_leave_one_out:
+        baselines = task.left_out_baselines(outcome.rows, copies[outcome.rows])
+        outcome = replace(outcome, baselines=baselines)
     return task.score(scheme.name, outcome)
+
+
+class _WholeFit(NamedTuple):
+    estimator: KernelEstimator
+    rows: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -120,13 +145,10 @@ class _Trial:
     groups: np.ndarray | None
     level: float
 
-    def can_skip_refits(self) -> bool:
-        usable, trainable = self.task.usable, self.task.trainable
-        offered = getattr(self.estimator, "_leaves_one_out", False)
-        return offered and usable.sum() > _MOST_REFITS and np.array_equal(usable, trainable)
-
-    def run(self, scheme: Scheme, whole: Any, title: str | None) -> Outcome:
-        tested = (self._test(fold, whole) for fold in scheme.folds)
+    def run(
+        self, scheme: Scheme, whole: _WholeFit | None, copies: np.ndarray, title: str | None
+    ) -> Outcome:
+        tested = (self._test(fold, whole, copies) for fold in scheme.folds)
         parts = list(with_progress(tested, title, scheme.n_folds, lambda _: 1))
         order = np.argsort(np.concatenate([part.rows for part in parts]), kind="stable")
         fields = zip(*(vars(part).values() for part in parts), strict=True)
@@ -136,29 +158,34 @@ class _Trial:
     def fit(self, train: np.ndarray, validation: np.ndarray | None = None) -> Any:
         model, extras = clone(self.estimator), {}
         groups = () if self.groups is None else self.groups[train]
-        if len(np.unique(groups)) > 1 and (name := _groups_parameter(model)):
+        if len(np.unique(groups)) > 1 and (name := groups_parameter(model)):
             extras[name] = groups
         if validation is not None and len(validation) and has_fit_parameter(model, "validation"):
             extras["validation"] = self._take(validation, train), self.task.labels(validation)
         model.fit(self._take(train, train), self.task.labels(train), **extras)
         return model
 
-    def _test(self, fold: Fold, whole: Any) -> Outcome:
+    def _test(self, fold: Fold, whole: _WholeFit | None, copies: np.ndarray) -> Outcome:
         task, test, trainable = self.task, fold.test, self.task.trainable
         train = fold.train[trainable[fold.train]]
+        if not len(train):
+            raise ValueError(
+                "A fold has nothing to learn from once its tested documents and their copies are "
+                "held out. Do two groups hold the same texts?"
+            )
         held = None if fold.validation is None else fold.validation[trainable[fold.validation]]
         if held is not None and isinstance(task, CategoryTask):
             # No setting can find a category that the training part lacks.
             held = held[np.isin(task.strata[held], task.strata[train])]
-        model, queries = _past_transformers(self.fit(train, held), self._take(test, train))
+        model, queries = past_transformers(self.fit(train, held), self._take(test, train))
         spreads = None
-        if isinstance(task, NumberTask) and _gives_std(model):
+        if isinstance(task, NumberTask) and gives_std(model):
             predictions, spreads = map(task.shaped, model.predict(queries, return_std=True))
         else:
             predictions = task.shaped(model.predict(queries))
         if whole is not None:
-            places = np.searchsorted(np.flatnonzero(task.usable), test)
-            predictions = task.shaped(whole._predict_left_out(places, model))
+            places = np.searchsorted(whole.rows, test)
+            predictions = task.shaped(predict_left_out(whole.estimator, places, tuned=model))
 
         intervals = trivial = None
         if spreads is not None:
@@ -171,91 +198,10 @@ class _Trial:
             if intervals is not None:
                 trivial = np.broadcast_to(task.baseline_interval(train), intervals.shape)
         baselines = np.broadcast_to(task.baseline(train), predictions.shape)
-        return Outcome(test, predictions, baselines, intervals, trivial)
+        copied, leaked = np.bincount(copies)[copies[test]] > 1, np.isin(copies[test], copies[train])
+        return Outcome(test, predictions, baselines, intervals, trivial, copied, leaked)
 
     def _take(self, rows: np.ndarray, train: np.ndarray) -> Any:
-        if not _is_pairwise(self.estimator):
+        if not is_pairwise(self.estimator):
             return _safe_indexing(self.X, rows)
         return self.X[np.ix_(rows, train)]
-
-
-def _final_step(estimator: Any) -> Any:
-    """The estimator inside any pipelines and parameter searches."""
-    if isinstance(estimator, Pipeline):
-        return _final_step(estimator[-1])
-    searches = hasattr(estimator, "refit") and hasattr(estimator, "estimator")
-    return _final_step(estimator.estimator) if searches else estimator
-
-
-def _past_transformers(model: Any, X: Any) -> tuple[Any, Any]:
-    """A pipeline's last step and its input: the pipeline itself would hide its intervals."""
-    if not isinstance(model, Pipeline):
-        return model, X
-    for _, step in model.steps[:-1]:
-        X = step.transform(X) if hasattr(step, "transform") else X
-    return _past_transformers(model[-1], X)
-
-
-def _groups_parameter(model: Any) -> str | None:
-    """The name under which `fit` takes groups, if it does."""
-    if isinstance(model, Pipeline):
-        step, last = model.steps[-1]
-        name = _groups_parameter(last)
-        # With metadata routing, a pipeline refuses parameters addressed to a step.
-        return f"{step}__{name}" if name and not get_config()["enable_metadata_routing"] else None
-    splits_by_group = get_routing_for_object(getattr(model, "cv", None)).consumes(
-        "split", ["groups"]
-    )
-    searches = _final_step(model) is not model
-    return (
-        "groups" if has_fit_parameter(model, "groups") or (searches and splits_by_group) else None
-    )
-
-
-def _dates_by_ranges(estimator: Any) -> bool:
-    return hasattr(_final_step(estimator), "predict_distribution")
-
-
-def _gives_std(model: Any) -> bool:
-    takes = "return_std" in signature(model.predict).parameters
-    return takes and not hasattr(model, "predict_interval")
-
-
-def _is_pairwise(estimator: Any) -> bool:
-    return bool(get_tags(estimator).input_tags.pairwise)
-
-
-def _kind_of(estimator: Any, y: Any) -> str:
-    if is_classifier(estimator):
-        return "category"
-    if getattr(_final_step(estimator), "spherical", False):
-        return "place"
-    if as_numbers(y, open_ends=True).shape[1:] != (2,):
-        return "number"
-    if _dates_by_ranges(estimator):
-        return "range"
-    raise ValueError(
-        "y has two columns. Say what they are: kind='range' (earliest and latest), "
-        "kind='place' (latitude and longitude) or kind='number' (two attributes)."
-    )
-
-
-def _indexable(estimator: Any, X: Any, n_labels: int) -> Any:
-    if sparse.issparse(X):
-        X = X.tocsr()
-    elif not hasattr(X, "shape"):
-        check_column(X)
-        X = list(X)
-    if len(getattr(X, "shape", (0,))) == 1 and any(isinstance(item, str) for item in X):
-        # Within a fold, a message would give the wrong number for a bad text.
-        as_texts(X)
-    if _is_pairwise(estimator):
-        if isinstance(X, list) and len(X) > 0 and np.ndim(X[0]) == 2:
-            X = np.stack(X, axis=-1)
-        X = X if sparse.issparse(X) else np.asarray(X)
-        if X.ndim < 2 or X.shape[0] != X.shape[1]:
-            raise ValueError(f"Precomputed distances must be square; got shape {X.shape}.")
-    n_documents = len(X) if isinstance(X, list) else X.shape[0]
-    if n_documents != n_labels:
-        raise ValueError(f"There are {n_documents:,} documents but {n_labels:,} labels.")
-    return X

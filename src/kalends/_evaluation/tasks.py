@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -12,15 +12,16 @@ from sklearn.utils import _safe_indexing
 
 from .._base.labels import as_categories, as_numbers, check_any_labelled, complete_rows, is_missing
 from .._base.sphere import great_circle_km, to_degrees, to_vectors
-from .results import (
+from .._base.years import as_ranges, is_closed, middles
+from .._results.evaluations import (
     CategoryEvaluation,
     Errors,
     Evaluation,
-    Hits,
     JointEvaluation,
     NumberEvaluation,
     Period,
 )
+from .._scoring.errors import mean, median, score_labels, score_numbers, summarize_errors
 
 _MOST_PERIODS = 12
 
@@ -34,6 +35,21 @@ class Outcome:
     baselines: np.ndarray
     intervals: np.ndarray | None  # (rows, columns, 2)
     baseline_intervals: np.ndarray | None
+    has_copy: np.ndarray
+    had_copy_in_training: np.ndarray
+
+    def summary(
+        self, scheme: str, predictions: np.ndarray, unanswered: np.ndarray
+    ) -> dict[str, Any]:
+        """The fields that every kind of evaluation has."""
+        return {
+            "scheme": scheme,
+            "rows": self.rows,
+            "predictions": predictions,
+            "n_unanswered": int(unanswered.sum()),
+            "n_with_copies": int(self.has_copy.sum()),
+            "n_beside_copies": int(self.had_copy_in_training.sum()),
+        }
 
 
 class CategoryTask:
@@ -53,7 +69,7 @@ class CategoryTask:
     def baseline(self, train: np.ndarray) -> np.ndarray:
         return np.asarray(self.classes[np.bincount(self.strata[train]).argmax()])
 
-    def left_out_baselines(self, rows: np.ndarray) -> np.ndarray:
+    def left_out_baselines(self, rows: np.ndarray, copies: np.ndarray) -> np.ndarray:
         # Among equally common categories, leaving one out would always vote against the truth.
         return np.full(len(rows), self.baseline(rows))
 
@@ -67,18 +83,13 @@ class CategoryTask:
         confusion = np.zeros((len(classes), len(classes)), dtype=np.int64)
         np.add.at(confusion, (truth, ours), 1)
         return CategoryEvaluation(
-            **vars(_hits(truth, ours)),
-            **vars(Evaluation(scheme, outcome.rows, outcome.predictions, int(unanswered.sum()))),
-            baseline=_hits(truth, trivial),
+            **vars(score_labels(truth, ours)),
+            **outcome.summary(scheme, outcome.predictions, unanswered),
+            baseline=score_labels(truth, trivial),
             classes=classes,
             confusion=confusion,
+            labels=classes[truth],
         )
-
-
-def _hits(truth: np.ndarray, answers: np.ndarray) -> Hits:
-    totals, right = np.bincount(truth), np.bincount(truth, truth == answers)
-    balanced = np.mean(right[totals > 0] / totals[totals > 0])
-    return Hits(float(right.sum() / len(truth)), float(balanced))
 
 
 class NumberTask:
@@ -101,15 +112,16 @@ class NumberTask:
             raise ValueError(f"within must be a list of numbers; got {within!r}.")
         self.level, self.within, self.period = level, within, period
         self.has_place = kind == "place"
-        self._labels = values = as_numbers(y, open_ends=kind == "range")
-        self.ranges = _checked_ranges(values) if kind == "range" else None
+        self.ranges = _read_ranges(y) if kind == "range" else None
         if self.ranges is None:
+            self._labels = values = as_numbers(y)
             self.usable = self.trainable = complete_rows(values)
         else:
-            values = values.mean(axis=1)
-            self.usable = self.trainable = ~np.isnan(self.ranges).all(axis=1)
+            values, self.usable = middles(self.ranges), np.isfinite(self.ranges).any(axis=1)
+            self._labels = np.where(np.isfinite(self.ranges), self.ranges, np.nan)
+            self.trainable = self.usable
             if not trains_on_ranges:
-                self._labels, self.trainable = values, ~np.isnan(values)
+                self._labels, self.trainable = values, is_closed(self.ranges)
         self.truth = values.reshape(len(values), -1)
         self.n_plain = self.truth.shape[1] - 2 * self.has_place
         if self.n_plain < 0:
@@ -134,10 +146,19 @@ class NumberTask:
         tails = (1 - self.level) / 2, (1 + self.level) / 2
         return np.quantile(self.truth[self._closed(train)], tails, axis=0).T
 
-    def left_out_baselines(self, rows: np.ndarray) -> np.ndarray:
+    def left_out_baselines(self, rows: np.ndarray, copies: np.ndarray) -> np.ndarray:
+        """For each document, the mean of all the others that are not its copies."""
+
+        def sum_of_others(values: np.ndarray) -> np.ndarray:
+            by_copies = np.zeros((copies.max() + 1, values.shape[1]))
+            np.add.at(by_copies, copies, values)
+            own = by_copies[copies] if np.ptp(copies) else values
+            return values.sum(axis=0) - own
+
         points = self._points[rows]
-        known, points = ~np.isnan(points), np.nan_to_num(points)
-        return self._as_values((points.sum(axis=0) - points) / (known.sum(axis=0) - known))
+        return self._as_values(
+            sum_of_others(np.nan_to_num(points)) / sum_of_others(~np.isnan(points))
+        )
 
     def score(self, scheme: str, outcome: Outcome) -> Evaluation:
         components = [self._score_column(scheme, outcome, column) for column in range(self.n_plain)]
@@ -145,8 +166,9 @@ class NumberTask:
             components.append(self._score_place(scheme, outcome))
         if len(components) == 1:
             return components[0]
-        n_unanswered = int(np.isnan(outcome.predictions).any(axis=1).sum())
-        return JointEvaluation(scheme, outcome.rows, outcome.predictions, n_unanswered, components)
+        unanswered = np.asarray(np.isnan(outcome.predictions).any(axis=1))
+        summary = outcome.summary(scheme, outcome.predictions, unanswered)
+        return JointEvaluation(**summary, components=components)
 
     def _closed(self, rows: np.ndarray) -> np.ndarray:
         closed = rows[~np.isnan(self.truth[rows, 0])]
@@ -165,12 +187,12 @@ class NumberTask:
         limits = (25, 100) if self.within is None else self.within
         truth = self._points[outcome.rows, -3:]
         ours, baseline = (
-            _errors(great_circle_km(to_vectors(places, check=False), truth), limits)
+            summarize_errors(great_circle_km(to_vectors(places, check=False), truth), None, limits)
             for places in (np.where(unanswered[:, None], trivial, given), trivial)
         )
         return NumberEvaluation(
             **vars(ours),
-            **vars(Evaluation(scheme, outcome.rows, given, int(unanswered.sum()))),
+            **outcome.summary(scheme, given, unanswered),
             baseline=baseline,
             by_period=[],
             intervals=None,
@@ -188,7 +210,7 @@ class NumberTask:
             filled = np.where(np.isnan(intervals), wide, intervals)
         return NumberEvaluation(
             **vars(self._column_errors(outcome.rows, truth, estimates, filled)),
-            **vars(Evaluation(scheme, outcome.rows, given, int(np.isnan(given).sum()))),
+            **outcome.summary(scheme, given, np.isnan(given)),
             baseline=self._column_errors(outcome.rows, truth, trivial, wide),
             by_period=_by_period(truth, estimates, trivial, self.period),
             intervals=intervals,
@@ -199,51 +221,21 @@ class NumberTask:
     def _column_errors(
         self, rows: np.ndarray, truth: np.ndarray, estimates: np.ndarray, bounds: np.ndarray | None
     ) -> Errors:
-        extras = {}
-        if bounds is not None:
-            held = (bounds[:, 0] <= truth) & (truth <= bounds[:, 1])
-            extras["coverage"] = _mean(held[~np.isnan(truth)])
-            extras["interval_width"] = _mean(bounds[:, 1] - bounds[:, 0])
-        if self.ranges is not None:
-            # fmax and comparisons pass over the NaN of an open end.
-            earliest, latest = self.ranges[rows].T
-            outside = np.fmax(np.fmax(earliest - estimates, estimates - latest), 0)
-            extras["range_error"] = _mean(outside)
-            if bounds is not None:
-                apart = (bounds[:, 1] < earliest) | (bounds[:, 0] > latest)
-                extras["range_coverage"] = _mean(~apart)
         limits = (10, 25) if self.within is None else self.within
-        return _errors(np.abs(estimates - truth), limits, **extras)
+        if self.ranges is not None:
+            return score_numbers(estimates, self.ranges[rows], bounds, within=limits)
+        errors = score_numbers(estimates, np.column_stack([truth, truth]), bounds, within=limits)
+        return replace(errors, range_error=None, range_coverage=None)
 
 
-def _checked_ranges(values: np.ndarray) -> np.ndarray:
-    if values.shape[1:] != (2,):
-        raise ValueError(f"Ranges need two columns, earliest and latest; got {values.shape}.")
-    check_any_labelled(~np.isnan(values).all(axis=1))
-    if len(backward := np.flatnonzero(values[:, 0] > values[:, 1])):
-        raise ValueError(f"The range in row {backward[0]} ends before it begins.")
-    if np.count_nonzero(~np.isnan(values).any(axis=1)) < 2:
+def _read_ranges(y: Any) -> np.ndarray:
+    ranges = as_ranges(y, "y")
+    if np.shape(y)[1:] != (2,):
+        raise ValueError(f"Ranges need two columns, earliest and latest; got {np.shape(y)}.")
+    check_any_labelled(np.asarray(np.isfinite(ranges).any(axis=1)))
+    if is_closed(ranges).sum() < 2:
         raise ValueError("An evaluation needs at least two ranges with both their ends.")
-    return values
-
-
-def _mean(values: np.ndarray) -> float:
-    return float(values.mean()) if len(values) else np.nan
-
-
-def _errors(errors: np.ndarray, limits: Sequence[float], **extras: float) -> Errors:
-    known = errors[~np.isnan(errors)]
-    return Errors(
-        mean_error=_mean(known),
-        median_error=float(np.median(known)) if len(known) else np.nan,
-        rmse=_mean(known**2) ** 0.5,
-        within={limit: _mean(known <= limit) for limit in limits},
-        range_error=extras.get("range_error"),
-        coverage=extras.get("coverage"),
-        range_coverage=extras.get("range_coverage"),
-        interval_width=extras.get("interval_width"),
-        errors=errors,
-    )
+    return ranges
 
 
 def _by_period(
@@ -258,9 +250,17 @@ def _by_period(
     for step in np.unique(steps).tolist():
         inside = steps == step
         errors = np.abs(misses[inside])
-        figures = errors.mean(), np.median(errors), misses[inside].mean()
-        figures_and_baseline = map(float, (*figures, np.abs(trivial[inside]).mean()))
-        periods.append(Period(step * width, (step + 1) * width, len(errors), *figures_and_baseline))
+        periods.append(
+            Period(
+                start=step * width,
+                end=(step + 1) * width,
+                n_documents=len(errors),
+                mean_error=mean(errors),
+                median_error=median(errors),
+                bias=mean(misses[inside]),
+                baseline_error=mean(np.abs(trivial[inside])),
+            )
+        )
     return periods
 
 

@@ -42,7 +42,7 @@ def check_results_path(
 
 def write_results(
     path: FilePath,
-    results: Mapping[str, Iterable[Any]],
+    results: Mapping[str, Iterable[object]],
     corpus: Corpus,
     *,
     inputs: Iterable[FilePath] = (),

@@ -11,12 +11,13 @@ from typing import TypeAlias
 
 import numpy as np
 
+from .._base.medians import weighted_median
 from .._base.sphere import great_circle_km
-from .._storage import Storable
+from .._storage import Stored
 
 
 @dataclass
-class Numbers(Storable):
+class Numbers(Stored, stored_as="numbers"):
     """Plain numbers, followed if `spherical` by a place as a unit vector."""
 
     labels: np.ndarray
@@ -47,7 +48,7 @@ class Numbers(Storable):
         for column in range(self.n_columns):
             values = self.labels[ids, column]
             if self.median and column < self.n_plain:
-                points[:, column] = _weighted_median(values, weights)
+                points[:, column] = weighted_median(values, weights)
             else:
                 points[:, column] = (values * weights).sum(axis=1)
         points[~weights.any(axis=1)] = np.nan
@@ -63,20 +64,8 @@ class Numbers(Storable):
         return np.concatenate([errors, kilometres[..., None]], axis=-1)
 
 
-def _weighted_median(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The value with half the weight on each side; the midpoint where two values qualify."""
-    order = np.argsort(values, axis=1)
-    values = np.take_along_axis(values, order, axis=1)
-    below = np.take_along_axis(weights, order, axis=1).cumsum(axis=1)
-    lower, upper = (
-        np.take_along_axis(values, (below >= half).argmax(axis=1)[:, None], axis=1)[:, 0]
-        for half in (0.5 - 1e-12, 0.5 + 1e-12)
-    )
-    return (lower + upper) / 2
-
-
 @dataclass
-class Categories(Storable):
+class Categories(Stored, stored_as="categories"):
     """Category codes. An estimate is each category's share of the weight.
 
     `vertices` has one row for each category, or is None for a regular simplex with unit edges.

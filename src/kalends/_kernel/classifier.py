@@ -6,17 +6,22 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
 from .._base.labels import as_categories, check_any_labelled
+from .._base.sparse_types import Items
+from .._base.types import Label, Labels
+from .._scoring.errors import score_labels
 from .._search.measure import CountFunction
 from .._text.rules import Tokenizer
 from .attributes import Attribute, Categories, simplex_vertices
+from .coding import CategoryCoding
 from .estimator import KernelEstimator
-from .inputs import check_lengths
+from .inputs import Metric, check_lengths
 
 
-class KernelClassifier(ClassifierMixin, KernelEstimator):
+class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassifier"):
     """Estimate an author, a grade or any other category from similar documents (section 3.2).
 
     Categories stand at the vertices of a simplex or, if ordered, on a line. The estimate is the
@@ -62,10 +67,10 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
 
     def __init__(
         self,
-        metric: Any = "resemblance",
+        metric: Metric | Sequence[Metric] = "resemblance",
         order: int | Sequence[int] | str = 2,
         n_neighbors: int | str | None = "cv",
-        bandwidth: Any = "cv",
+        bandwidth: str | ArrayLike = "cv",
         kernel: str | Callable[[np.ndarray], np.ndarray] = "exponential",
         method: str = "auto",
         recall: float = 0.95,
@@ -73,14 +78,14 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         cv_neighbors: int = 20,
         cv_iterations: int = 1,
         loss: str = "rounded",
-        categories: Sequence[Any] | None = None,
+        categories: Sequence[Label] | None = None,
         ordered: bool = False,
         positions: Sequence[float] | None = None,
-        category_distances: Any = None,
+        category_distances: ArrayLike | None = None,
         length: bool = False,
         keywords: Sequence[str] | None = None,
         fallback: bool = False,
-        metric_params: dict[str, Any] | None = None,
+        metric_params: dict[str, object] | None = None,
         alpha: float = 1.0,
         g: CountFunction = None,
         idf: bool = False,
@@ -123,7 +128,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Items) -> np.ndarray:
         """The nearest category for each document; None where there is no evidence.
 
         Parameters
@@ -133,7 +138,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         """
         return self._answers(self._smooth(self._encode(X))[0])
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Items) -> np.ndarray:
         """Each category's share of the kernel weight; NaN where there is no evidence.
 
         Parameters
@@ -142,7 +147,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         """
         return self._smooth(self._encode(X))[0]
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Items, y: Labels, sample_weight: ArrayLike | None = None) -> float:
         """Accuracy. A document without evidence is answered as with ``fallback=True``.
 
         Parameters
@@ -156,24 +161,30 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         queries, (names, codes) = self._encode(X), as_categories(y)
         labelled = check_any_labelled(codes >= 0)
         check_lengths(len(queries), labelled)
-        right = self._answers(self._smooth(queries, scoring=True)[0]) == names[codes]
+        answers = self._answers(self._smooth(queries, scoring=True)[0])
         weights = None if sample_weight is None else np.asarray(sample_weight)[labelled]
-        return float(np.average(right[labelled], weights=weights))
+        return score_labels(names[codes[labelled]], answers[labelled], weights).accuracy
 
-    def _learn_labels(self, y: Any) -> tuple[np.ndarray, list[Attribute]]:
+    @property
+    def classes_(self) -> np.ndarray:
+        assert isinstance(self._fitted.coding, CategoryCoding)
+        return self._fitted.coding.classes
+
+    def _learn_labels(self, y: Any) -> tuple[CategoryCoding, np.ndarray, list[Attribute]]:
         found, codes = as_categories(y)
         check_any_labelled(codes >= 0)
         if len(found) == 1:
             raise ValueError(f"y has only one class, {found.item()!r}; at least two are needed.")
-        self.classes_, places = as_categories(self._listed_categories(y, found), "categories")
+        classes, places = as_categories(self._listed_categories(y, found), "categories")
         if not np.array_equal(np.sort(places), np.arange(len(places))):
             raise ValueError("categories must not repeat or be missing.")
         for name in ("positions", "category_distances"):
-            _check_label_order(name, getattr(self, name), self.classes_[places].tolist())
+            _check_label_order(name, getattr(self, name), classes[places].tolist())
         vertices = self._vertices(len(places))
         vertices = None if vertices is None else vertices[np.argsort(places)]
-        labelled, (labels,) = self._code_labels(y)
-        return labelled, [Categories(labels[labelled], len(self.classes_), vertices)]
+        coding = CategoryCoding(classes)
+        labelled, (labels,) = coding.encode(y)
+        return coding, labelled, [Categories(labels[labelled], len(classes), vertices)]
 
     def _listed_categories(self, y: Any, found: np.ndarray) -> Any:
         if self.categories is not None:
@@ -202,26 +213,6 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
                 "If y may lack some categories, as a fold can, list them all in `categories`."
             )
         return line[:, None]
-
-    def _code_labels(self, y: Any) -> tuple[np.ndarray, list[np.ndarray]]:
-        found, codes = as_categories(y)
-        labelled = check_any_labelled(codes >= 0)
-        known = {name: code for code, name in enumerate(self.classes_.tolist())}
-        if unknown := [name for name in found.tolist() if name not in known]:
-            raise ValueError(f"Unknown categories {unknown[:10]}; expected {[*known][:10]}.")
-        return labelled, [np.array([known[name] for name in found.tolist()], np.int64)[codes]]
-
-    def _answers(self, points: np.ndarray) -> np.ndarray:
-        attribute = self._rules[0].attribute
-        assert isinstance(attribute, Categories)
-        answers, unanswered = (
-            self.classes_[attribute.nearest_vertex(points)],
-            np.isnan(points[:, 0]),
-        )
-        if unanswered.any():
-            answers = answers.astype(object)
-            answers[unanswered] = None
-        return answers
 
 
 def _check_label_order(name: str, table: Any, categories: list[Any]) -> None:

@@ -16,6 +16,7 @@ from scipy import sparse
 
 from .._base.parallel import map_ranges
 from .._native.core import sweep_means
+from .._storage import Stored
 from .attributes import Attribute, Categories, or_baseline, simplex_squared_errors
 from .kernels import STEPS_PER_DOUBLING, Kernel, PowerKernel, normalize
 from .neighborhoods import Neighborhoods
@@ -23,10 +24,18 @@ from .space import Encoded, Space
 
 _BLOCK_CELLS = 1 << 19
 _CACHED_CELLS = 1 << 24
-_MAX_ROUNDS = 6
-# A smaller gain is rounding error, and must not move a bandwidth.
-LEAST_GAIN = 1e-9
-_TIED = 1e-12
+
+
+@dataclass(frozen=True)
+class BandwidthSearch(Stored, stored_as="bandwidth_search"):
+    """How the grids are searched. Local bandwidths are sought when predicting, so it is stored."""
+
+    steps_per_doubling: int = STEPS_PER_DOUBLING
+    most_rounds: int = 6
+    # A loss that is lower by a smaller share is rounding error, and must not move a bandwidth.
+    least_gain: float = 1e-9
+    # Losses within this share of each other count as equal.
+    tie: float = 1e-12
 
 
 @dataclass(frozen=True)
@@ -73,6 +82,7 @@ class CrossValidation:
     attribute: Attribute
     kernel: Kernel
     loss: str
+    search: BandwidthSearch
     n_jobs: int | None
     progress: bool
 
@@ -102,7 +112,7 @@ class CrossValidation:
         places, losses = start.copy(), np.zeros(len(start))
         n_axes = len(grids)
         unsettled = np.full(len(start), n_axes)
-        for step in range(_MAX_ROUNDS * n_axes):
+        for step in range(self.search.most_rounds * n_axes):
             axis, rows = step % n_axes, np.flatnonzero(unsettled > 0)
             if not len(rows):
                 break
@@ -110,9 +120,10 @@ class CrossValidation:
             held_at = on_grids(grids, places[rows])
             profiles = self._profiles(trials, moving, held_at, axis, grids[axis])
             # Of bandwidths that differ only by rounding, the first is the widest and the safest.
-            best = (profiles <= profiles.min(axis=1, keepdims=True) * (1 + _TIED)).argmax(axis=1)
+            least = profiles.min(axis=1, keepdims=True)
+            best = (profiles <= least * (1 + self.search.tie)).argmax(axis=1)
             each, held = np.arange(len(rows)), places[rows, axis]
-            moved = profiles[each, best] < profiles[each, held] * (1 - LEAST_GAIN)
+            moved = profiles[each, best] < profiles[each, held] * (1 - self.search.least_gain)
             places[rows, axis] = np.where(moved, best, held)
             losses[rows] = profiles[each, places[rows, axis]]
             unsettled[rows] = np.where(moved, n_axes, unsettled[rows]) - 1
@@ -223,7 +234,7 @@ class CrossValidation:
             np.ascontiguousarray(kernel.penalties(varied)),
             None if offsets is None else np.ascontiguousarray(offsets),
             kernel.rates(grid),
-            STEPS_PER_DOUBLING,
+            self.search.steps_per_doubling,
         )
         if not isinstance(attribute, Categories) or attribute.vertices is not None:
             return self._losses(attribute, sweep(), truth)

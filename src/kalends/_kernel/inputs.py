@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import product
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from .._base.checks import as_texts, check_count
 from .._base.labels import as_groups, is_missing
+from .._scoring.copies import find_copies, holdout_units
 from .._search.index import NeighborIndex
-from .._text.shingler import Shingler
+from .._text.rules import ShingleRules
 from .numeric_spaces import MatrixSpace, VectorSpace, read_matrices, read_vectors
 from .rules import NEIGHBOR_COUNTS
 from .space import Space, names_of_columns
 from .text_space import TextSpace, TextTable
+
+Metric: TypeAlias = str | Callable[..., float]
 
 TEXT_METRICS = ("resemblance", "cosine", "tanimoto", "overlap")
 CANDIDATE_ORDERS = (1, 2, 3)
@@ -25,7 +28,9 @@ _TOKEN_OPTIONS = ("lowercase", "fold", "keep_numbers", "keep_underdots", "tokeni
 _SEARCH_OPTIONS = ("method", "recall", "alpha", "g", "idf", "unit", "n_jobs", "progress")
 
 
-def make_space(estimator: Any, X: Any, labelled: np.ndarray, groups: Any) -> Space:
+def make_space(
+    estimator: Any, X: Any, labelled: np.ndarray, groups: Any, copies: np.ndarray | None
+) -> Space:
     """The labelled rows of X, under the distances that the estimator's parameters name."""
     metrics, kept = _listed("metric", estimator.metric), np.flatnonzero(labelled)
     codes = as_groups(groups, len(labelled))[kept]
@@ -35,7 +40,10 @@ def make_space(estimator: Any, X: Any, labelled: np.ndarray, groups: Any) -> Spa
     if _holds_texts(X, metrics):
         table = TextTable.read(X)
         check_lengths(len(table), labelled)
-        return _make_text_space(estimator, table.take(kept), codes, metrics)
+        table = table.take(kept)
+        if copies is None:
+            copies = find_copies(table.documents, estimator.n_jobs, estimator.progress)
+        return _make_text_space(estimator, table, holdout_units(codes, copies), metrics)
     if estimator.length or estimator.keywords is not None:
         raise ValueError(f"length and keywords need texts, and a metric of {TEXT_METRICS}.")
     if is_word(estimator.metric, "precomputed"):
@@ -64,9 +72,8 @@ def _make_text_space(
     keywords = (
         [] if estimator.keywords is None else as_texts(_listed("keywords", estimator.keywords))
     )
-    return TextSpace(
-        table, groups, indexes, Shingler(1, **tokens), bool(estimator.length), keywords
-    )
+    words = ShingleRules(order=1, unit="word", **tokens)
+    return TextSpace(table, groups, indexes, words, bool(estimator.length), keywords)
 
 
 def neighbor_counts(n_neighbors: Any, n_documents: int) -> list[int | None]:

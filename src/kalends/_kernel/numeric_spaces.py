@@ -37,8 +37,12 @@ def read_matrices(X: Any) -> list[np.ndarray]:
     return matrices
 
 
-class MatrixSpace(Space):
+class MatrixSpace(Space, stored_as="matrix_space"):
     """Precomputed distances. `kept` names the labelled ones among the user's `n_given` items."""
+
+    matrices: list[np.ndarray]
+    n_given: int
+    kept: np.ndarray
 
     def __init__(self, matrices: list[np.ndarray], kept: np.ndarray, groups: np.ndarray) -> None:
         self.n_given, n_columns = matrices[0].shape
@@ -87,8 +91,12 @@ def read_vectors(X: Any) -> np.ndarray:
     return check_array(X, dtype=float, order="C", ensure_min_samples=0, input_name="X")
 
 
-class VectorSpace(Space):
+class VectorSpace(Space, stored_as="vector_space"):
     """Attribute vectors under one or several of SciPy's metrics."""
+
+    vectors: np.ndarray
+    metrics: list[str | Callable[..., float]]
+    options: list[dict[str, Any]]
 
     def __init__(
         self,
@@ -100,7 +108,7 @@ class VectorSpace(Space):
     ) -> None:
         self.column_names = column_names
         self.vectors, self.groups, self.metrics = vectors, groups, metrics
-        self.options = [options or _fitted_options(metric, vectors) for metric in metrics]
+        self.options = [dict(options or _fitted_options(metric, vectors)) for metric in metrics]
         self.variables = np.empty((len(vectors), 0))
         for layer in range(len(metrics)):
             self._between(vectors[:1], vectors[:1], layer)

@@ -1,264 +1,275 @@
-"""The paper's estimators with the methods of Dater and Attributor, for tables and reports."""
+"""The kernel estimators under the contract of `Dater` and `Attributor`."""
 
-import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from typing import TypeVar
 
 import numpy as np
-from scipy.special import ndtr
-from scipy.stats import truncnorm
 
 from .._base.arrays import Array
-from .._base.checks import NoEvidenceWarning, as_texts
-from .._base.labels import as_categories, as_groups
-from .._base.years import as_limits, as_ranges, check_level, widest_precise
-from .._ensemble.passages import Words, shared_passages
-from .._ensemble.results import (
-    DateValidation,
-    Explanation,
-    LabelEstimates,
-    LabelValidation,
-    Parallel,
-)
-from .._evaluation import evaluate
-from .._storage import Storable
+from .._base.years import middles
+from .._contract.dates import DateEstimator, DateFit
+from .._contract.estimator import Findings
+from .._contract.labels import Attribution, LabelEstimator, LabelFit
+from .._contract.passages import PassageRules
+from .._results.distributions import Intervals
+from .._results.documents import DatedDocuments, Documents, LabelledDocuments
+from .._results.validations import DateValidation, LabelValidation
+from .._scoring.copies import copy_weights, find_copies
+from .._scoring.folds import Fold, make_scheme
+from .._scoring.validation import VALIDATION_LEVEL, validate_dates, validate_labels, widest_precise
 from .classifier import KernelClassifier
+from .error_law import ErrorLaw, StudentDistributions
+from .estimator import KernelEstimator
 from .regressor import KernelRegressor
+from .text_space import TextSpace
 
-_N_PARALLELS = 10
-# Neighbours that all agree give s(i) = 0, which no normal distribution has.
-_LEAST_SPREAD = 0.1
-# With fewer, a fold of cross-validation could be left with nothing to learn from.
-_LEAST_DOCUMENTS = 5
+N_FOLDS = 5
+
+Kernel = TypeVar("Kernel", KernelRegressor, KernelClassifier)
 
 
-@dataclass(frozen=True, eq=False)
-class PaperEstimates:
-    """As the result of `Dater.estimate`, with a normal distribution of width s(i) for each text."""
-
-    estimate: Array
-    lower: Array
-    upper: Array
-    level: float
-    no_evidence: Array
-    parallels: Array
-    similarities: Array
+@dataclass(frozen=True)
+class PaperDaterFit(DateFit, stored_as="paper_dater_fit"):
+    estimator: KernelRegressor
+    error_law: ErrorLaw
     grid: Array
-    _means: Array
-    _spreads: Array
-    _cuts: Array  # the limits, in units of s(i) from the mean
-
-    def __len__(self) -> int:
-        return len(self.estimate)
-
-    @cached_property
-    def probabilities(self) -> Array:
-        edges = np.append(self.grid - 0.5, self.grid[-1] + 0.5)
-        edges = np.clip((edges - self._means) / self._spreads, self._cuts[:, :1], self._cuts[:, 1:])
-        shares = np.nan_to_num(np.diff(ndtr(edges)))
-        return shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
-
-
-class _PaperEstimator(Storable):
-    estimator_: Any
-
-    def explain_all(self, texts: Any, n_parallels: int = 5) -> list[Explanation]:
-        """Each text's nearest documents, with the passages shared. There are no phrases.
-
-        Parameters
-        ----------
-        texts : sequence of str
-            The texts to explain.
-        n_parallels : int
-            How many to give for each, at most.
-        """
-        texts = as_texts(texts)
-        rows, similarities = self._nearest(texts, n_parallels)
-        explanations = []
-        for text, *found in zip(texts, rows.tolist(), similarities.tolist(), strict=True):
-            words = Words(text)
-            parallels = [
-                self._parallel(words, *pair) for pair in zip(*found, strict=True) if pair[1]
-            ]
-            explanations.append(Explanation(parallels, [], not parallels))
-        return explanations
-
-    def _parallel(self, words: Words, row: int, similarity: float) -> Parallel:
-        passages = shared_passages(words, Words(self._texts[row]))
-        known = self._label_of(row)
-        return Parallel(self._ids.item(row), similarity, self._texts[row], passages, **known)
-
-    def _label_of(self, row: int) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def _validate(self, labels: Array, groups: Array | None) -> Any:
-        raise NotImplementedError
-
-    def _learn(self, texts: Any, labels: Array, known: Array, groups: Any, ids: Any) -> None:
-        """`labels` are those of the texts marked as `known`."""
-        texts = as_texts(texts)
-        ids = np.arange(len(texts)) if ids is None else np.array(ids)
-        if not len(texts) == len(known) == len(ids):
-            raise ValueError("There must be as many labels and ids as texts.")
-        if len(labels) < _LEAST_DOCUMENTS:
-            raise ValueError(
-                f"The paper's method needs at least {_LEAST_DOCUMENTS} documents to learn from; "
-                f"there are {len(labels)}."
-            )
-        codes = None if groups is None else as_groups(groups, len(texts))[known]
-        self._texts, self._ids = [texts[row] for row in np.flatnonzero(known)], ids[known]
-        self.estimator_.fit(self._texts, labels)
-        self.cv_ = self._validate(labels, None)
-        self.group_cv_ = (
-            self._validate(labels, codes) if codes is not None and np.ptp(codes) else None
-        )
-
-    def _nearest(self, texts: list[str], count: int) -> tuple[Array, Array]:
-        (index,) = self.estimator_._space.indexes
-        distances, rows = index.kneighbors(texts, min(count, len(self._texts)))
-        return rows, 1 - distances
+    held_out_spreads: Array  # the s(i) that go with the predictions of `cv`
 
     def _check_loaded(self) -> None:
-        if not len(self._texts) == len(self._ids) == len(self.estimator_._space):
-            raise ValueError("its texts and ids differ in number")
+        _check_same_documents(self.estimator, self.documents)
 
 
-class PaperDater(_PaperEstimator):
-    """`KernelRegressor` at its defaults, keeping the documents so that it can cite them.
+@dataclass(frozen=True)
+class PaperAttributorFit(LabelFit, stored_as="paper_attributor_fit"):
+    estimator: KernelClassifier
+
+    def _check_loaded(self) -> None:
+        _check_same_documents(self.estimator, self.documents)
+
+
+class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
+    """`KernelRegressor` at its defaults, with the methods and attributes of `DateEstimator`.
+
+    It learns from the middle of each range, and leaves out ranges with an open end. An interval
+    is the paper's s(i) times a factor that is fitted to held-out documents. `cv_` and `group_cv_`
+    come from five folds.
+
+    Parameters
+    ----------
+    n_jobs, progress
+        As in `Dater`.
 
     Attributes
     ----------
     estimator_ : KernelRegressor
-        Fitted to the middle of each range.
-    cv_, group_cv_
-        As in `Dater`, from five folds.
+        The fitted estimator.
     """
 
-    def fit(self, texts: Any, years: Any, groups: Any = None, ids: Any = None) -> Self:
-        """Learn from the documents whose date has both its ends.
+    _LEARNS_FROM_OPEN_RANGES = False
 
-        Parameters
-        ----------
-        texts, years, groups, ids
-            As in `Dater.fit`.
-        """
-        ranges = as_ranges(years, "years")
-        dated = np.asarray(np.isfinite(ranges).all(axis=1))
-        self._ranges, self.estimator_ = ranges[dated], KernelRegressor()
-        self._learn(texts, self._ranges.mean(axis=1), dated, groups, ids)
-        return self
+    def __init__(self, n_jobs: int | None = None, *, progress: bool = True) -> None:
+        self.n_jobs = n_jobs
+        self.progress = progress
 
-    def estimate(self, texts: Any, level: float = 0.9, limits: Any = None) -> PaperEstimates:
-        """Each text's date, or NaN where there is no evidence.
+    @property
+    def estimator_(self) -> KernelRegressor:
+        return self._fitted.estimator
 
-        Parameters
-        ----------
-        texts, level, limits
-            As in `Dater.estimate`.
-        """
-        check_level(level)
-        texts = as_texts(texts)
-        limits = as_limits(limits, len(texts))
-        with warnings.catch_warnings(action="ignore", category=NoEvidenceWarning):
-            years, spreads = self.estimator_.predict(texts, return_std=True)
-        rows, similarities = self._nearest(texts, _N_PARALLELS)
-        margin = 1 + np.ptp(self._ranges) / 4
-        grid = np.arange(round(self._ranges.min() - margin), round(self._ranges.max() + margin) + 1)
-        years[(limits[:, 1] < grid[0]) | (limits[:, 0] > grid[-1])] = np.nan
-        years, spreads = years[:, None], np.fmax(spreads, _LEAST_SPREAD)[:, None]
-        # Year y is the stretch from y - 1/2 to y + 1/2.
-        cuts = (limits + np.array([-0.5, 0.5]) - years) / spreads
-        normal = truncnorm(cuts[:, :1], cuts[:, 1:], years, spreads)
-        shares = 0.5 + np.array([0, -level, level]) / 2
-        middle, lower, upper = np.clip(normal.ppf(shares).T, *limits.T)
-        evidence = np.isnan(middle), self._ids[rows], similarities
-        return PaperEstimates(middle, lower, upper, level, *evidence, grid, years, spreads, cuts)
+    @property
+    def grid_(self) -> Array:
+        return self._fitted.grid
 
-    def _validate(self, labels: Array, groups: Array | None) -> DateValidation:
-        tested: Any = evaluate(self.estimator_, self._texts, labels, groups=groups)
-        widths, (lower, upper) = np.ptp(self._ranges, axis=1), tested.intervals.T
-        precise = widths <= widest_precise(self._ranges)
-        years = np.where(np.isnan(tested.predictions), labels.mean(), tested.predictions)
-        return DateValidation(
-            mean_error=float(tested.errors[precise].mean()),
-            median_error=float(np.median(tested.errors[precise])),
-            coverage=float(((lower <= labels) & (labels <= upper))[precise].mean()),
-            median_width=float(
-                np.median(np.nan_to_num(upper - lower, nan=np.ptp(labels))[precise])
-            ),
-            mean_distance=float(np.abs(years - np.clip(years, *self._ranges.T)).mean()),
-            ids=self._ids,
-            predictions=tested.predictions,
-            lower=lower.copy(),
-            upper=upper.copy(),
-            precise=precise,
+    def _learn(self, documents: DatedDocuments) -> PaperDaterFit:
+        template = KernelRegressor(n_jobs=self.n_jobs, progress=self.progress)
+        folds = _Folds.of(documents, middles(documents.ranges), template)
+        first, last = documents.span
+        margin = 1 + (last - first) / 4
+        grid = np.arange(round(first - margin), round(last + margin) + 1)
+
+        held_out = _HeldOutDates.find(folds, template, groups=None)
+        group_cv = None
+        if documents.groups is not None:
+            by_group = _HeldOutDates.find(folds, template, documents.groups)
+            group_cv = by_group.validate(documents, grid, scaled_on=held_out)
+        return PaperDaterFit(
+            documents=documents,
+            passages=PassageRules(),
+            cv=held_out.validate(documents, grid, scaled_on=held_out),
+            group_cv=group_cv,
+            estimator=folds.fit(template, np.arange(len(documents)), groups=None),
+            error_law=held_out.error_law(documents, grid, np.ones(len(documents), bool)),
+            grid=grid,
+            held_out_spreads=held_out.spreads,
         )
 
-    def _label_of(self, row: int) -> dict[str, Any]:
-        return dict(zip(("earliest", "latest"), self._ranges[row].tolist(), strict=True))
+    def _date(self, texts: list[str], n_parallels: int) -> tuple[StudentDistributions, Findings]:
+        fit = self._fitted
+        estimator = fit.estimator.set_params(n_jobs=self.n_jobs, progress=self.progress)
+        points, spreads, findings = _consult(estimator, texts, n_parallels, with_errors=True)
+        return fit.error_law.around(points.ravel(), spreads.ravel(), fit.grid), findings
+
+    def _date_held_out(self) -> StudentDistributions:
+        fit = self._fitted
+        return fit.error_law.around(fit.cv.predictions, fit.held_out_spreads, fit.grid)
 
 
-class PaperAttributor(_PaperEstimator):
-    """`KernelClassifier` at its defaults, keeping the documents so that it can cite them.
+class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttributor"):
+    """`KernelClassifier` at its defaults, with the methods and attributes of `LabelEstimator`.
+
+    Its probabilities are the labels' shares of the kernel weight, and are not calibrated. `cv_`
+    and `group_cv_` come from five folds.
+
+    Parameters
+    ----------
+    n_jobs, progress
+        As in `Attributor`.
 
     Attributes
     ----------
     estimator_ : KernelClassifier
-    classes_, cv_, group_cv_
-        As in `Attributor`, from five folds, and without probabilities in the last two.
+        The fitted estimator.
     """
 
-    def fit(self, texts: Any, labels: Any, groups: Any = None, ids: Any = None) -> Self:
-        """Learn from the labelled documents.
+    def __init__(self, n_jobs: int | None = None, *, progress: bool = True) -> None:
+        self.n_jobs = n_jobs
+        self.progress = progress
 
-        Parameters
-        ----------
-        texts, labels, groups, ids
-            As in `Attributor.fit`.
-        """
-        self.classes_, codes = as_categories(labels, "labels")
-        self._codes, self.estimator_ = codes[codes >= 0], KernelClassifier()
-        self._learn(texts, self.classes_[self._codes], codes >= 0, groups, ids)
-        return self
+    @property
+    def estimator_(self) -> KernelClassifier:
+        return self._fitted.estimator
 
-    def estimate(self, texts: Any) -> LabelEstimates:
-        """Each text's label, and the labels' shares of the kernel weight.
+    def _learn(self, documents: LabelledDocuments) -> PaperAttributorFit:
+        # Listing the classes gives every fold the same columns, whichever labels it has.
+        classes = documents.classes.tolist()
+        template = KernelClassifier(categories=classes, n_jobs=self.n_jobs, progress=self.progress)
+        folds = _Folds.of(documents, documents.labels, template)
 
-        Parameters
-        ----------
-        texts : sequence of str
-            The texts to attribute.
-        """
-        texts = as_texts(texts)
-        with warnings.catch_warnings(action="ignore", category=NoEvidenceWarning):
-            shares = self.estimator_.predict_proba(texts)
-        lacking = np.isnan(shares).any(axis=1)
-        rows, similarities = self._nearest(texts, _N_PARALLELS)
-        return LabelEstimates(
-            label=self.classes_[shares.argmax(axis=1)],
-            probability=shares.max(axis=1),
-            none_of_these=lacking,
-            no_evidence=lacking,
-            parallels=self._ids[rows],
-            similarities=similarities,
-            classes=self.classes_,
-            probabilities=shares,
+        def validate(groups: Array | None) -> LabelValidation | None:
+            shares = np.empty((len(documents), len(classes)))
+            for fold in folds.split(groups, strata=documents.codes):
+                if len(np.unique(documents.codes[fold.train])) < 2:
+                    return None
+                shares[fold.test], _ = folds.test(template, fold, groups, with_errors=False)
+            rows, weights = np.arange(len(documents)), copy_weights(folds.copies)
+            return validate_labels(documents, rows, shares, weights, calibrated=False)
+
+        return PaperAttributorFit(
+            estimator=folds.fit(template, np.arange(len(documents)), groups=None),
+            documents=documents,
+            passages=PassageRules(),
+            cv=validate(None),
+            group_cv=None if documents.groups is None else validate(documents.groups),
         )
 
-    def _validate(self, labels: Array, groups: Array | None) -> LabelValidation | None:
-        try:
-            tested: Any = evaluate(self.estimator_, self._texts, labels, groups=groups)
-        except ValueError:  # A fold was left with only one label.
-            return None
-        return LabelValidation(
-            accuracy=tested.accuracy,
-            balanced_accuracy=tested.balanced_accuracy,
-            log_loss=np.nan,
-            ids=self._ids,
-            predictions=tested.predictions,
-            probability=np.full(len(labels), np.nan),
-        )
+    def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
+        estimator = self.estimator_.set_params(n_jobs=self.n_jobs, progress=self.progress)
+        shares, _, findings = _consult(estimator, texts, n_parallels, with_errors=False)
+        return Attribution(shares, findings.no_evidence, findings)
 
-    def _label_of(self, row: int) -> dict[str, Any]:
-        return {"label": self.classes_.item(self._codes[row])}
+
+@dataclass(frozen=True)
+class _Folds:
+    """Fits a kernel estimator to parts of the documents, whose copies are found only once."""
+
+    texts: list[str]
+    labels: Array
+    copies: Array
+
+    @classmethod
+    def of(cls, documents: Documents, labels: Array, template: KernelEstimator) -> "_Folds":
+        if len(documents) < N_FOLDS:
+            raise ValueError(
+                f"The paper's method needs at least {N_FOLDS} documents to learn from; "
+                f"there are {len(documents)}."
+            )
+        copies = find_copies(documents.texts, template.n_jobs, template.progress)
+        return cls(documents.texts, labels, copies)
+
+    def split(self, groups: Array | None, strata: Array | None = None) -> Iterator[Fold]:
+        everyone = np.ones(len(self.texts), bool)
+        return iter(make_scheme(N_FOLDS, everyone, groups, self.copies, strata, seed=0).folds)
+
+    def fit(self, template: Kernel, rows: Array, groups: Array | None) -> Kernel:
+        own_groups = groups[rows] if groups is not None and np.ptp(groups[rows]) else None
+        estimator, texts = (
+            type(template)(**template.get_params()),
+            [self.texts[row] for row in rows],
+        )
+        estimator._state = estimator._learn(
+            texts, self.labels[rows], own_groups, None, self.copies[rows]
+        )
+        return estimator
+
+    def test(
+        self, template: Kernel, fold: Fold, groups: Array | None, with_errors: bool
+    ) -> tuple[Array, Array]:
+        estimator = self.fit(template, fold.train, groups)
+        queries = estimator._encode([self.texts[row] for row in fold.test])
+        return estimator._points(queries, with_errors)
+
+
+@dataclass(frozen=True)
+class _HeldOutDates:
+    """Each document's estimate and s(i) from the folds that leave it out."""
+
+    estimates: Array
+    spreads: Array
+    tested: list[Array]  # each fold's rows
+    copies: Array
+
+    @classmethod
+    def find(
+        cls, folds: _Folds, template: KernelRegressor, groups: Array | None
+    ) -> "_HeldOutDates":
+        estimates, spreads = np.full((2, len(folds.texts), 1), np.nan)
+        tested = []
+        for fold in folds.split(groups):
+            tested.append(fold.test)
+            if len(fold.train) > 1:
+                estimates[fold.test], spreads[fold.test] = folds.test(
+                    template, fold, groups, with_errors=True
+                )
+        return cls(estimates.ravel(), spreads.ravel(), tested, folds.copies)
+
+    def error_law(self, documents: DatedDocuments, grid: Array, allowed: Array) -> ErrorLaw:
+        """Fitted to the allowed documents that are precisely dated, counting copies once."""
+        errors = np.abs(self.estimates - middles(documents.ranges))
+        precise = np.ptp(documents.ranges, axis=1) <= widest_precise(documents.ranges)
+        rows = np.flatnonzero(allowed & precise & ~np.isnan(errors))
+        rows = rows[np.unique(self.copies[rows], return_index=True)[1]]
+        return ErrorLaw.learn(errors[rows], self.spreads[rows], grid)
+
+    def validate(
+        self, documents: DatedDocuments, grid: Array, scaled_on: "_HeldOutDates"
+    ) -> DateValidation:
+        """Each fold's intervals are scaled without it, or their coverage would be 90% by design."""
+        everyone = np.arange(len(documents))
+        intervals = np.empty((3, len(documents)))
+        for rows in self.tested:
+            law = scaled_on.error_law(documents, grid, allowed=~np.isin(everyone, rows))
+            found = law.around(self.estimates[rows], self.spreads[rows], grid)
+            intervals[:, rows] = found.intervals(VALIDATION_LEVEL)
+        return validate_dates(documents, everyone, Intervals(*intervals), copy_weights(self.copies))
+
+
+def _consult(
+    estimator: KernelEstimator, texts: list[str], n_parallels: int, with_errors: bool
+) -> tuple[Array, Array, Findings]:
+    """The texts' estimates, their s(i) if it is asked for, and their nearest documents."""
+    queries, space = estimator._encode(texts), estimator._fitted.space
+    assert isinstance(space, TextSpace)
+    (index,), (encoded,) = space.indexes, queries.parts
+    points, spreads = estimator._points(queries, with_errors)
+    distances, rows = index.kneighbors(encoded, int(np.clip(n_parallels, 1, len(space))))
+    no_evidence = np.asarray(np.isnan(points).any(axis=1))
+    return (
+        points,
+        spreads,
+        Findings(no_evidence, rows[:, :n_parallels], 1 - distances[:, :n_parallels]),
+    )
+
+
+def _check_same_documents(estimator: KernelEstimator, documents: Documents) -> None:
+    if len(estimator._fitted.space) != len(documents):
+        raise ValueError("its documents do not match its index")

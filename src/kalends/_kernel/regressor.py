@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
+from sklearn.utils import Tags
 
+from .._base import types
 from .._base.checks import check_choice
-from .._base.labels import as_numbers, complete_rows
-from .._base.sphere import great_circle_km, to_degrees, to_vectors
+from .._base.labels import as_numbers
+from .._base.sparse_types import Items
+from .._base.sphere import great_circle_km
 from .._search.measure import CountFunction
 from .._text.rules import Tokenizer
 from .attributes import Attribute, Numbers
+from .coding import NumberCoding
 from .estimator import KernelEstimator
-from .inputs import check_lengths
+from .inputs import Metric, check_lengths
 
 
-class KernelRegressor(RegressorMixin, KernelEstimator):
+class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegressor"):
     """Estimate a date, a place or any other numbers as a weighted mean over similar documents.
 
     This is equation (3.2) of the paper, with the weights (3.1). The kernel has one factor for
@@ -87,10 +92,10 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
 
     def __init__(
         self,
-        metric: Any = "resemblance",
+        metric: Metric | Sequence[Metric] = "resemblance",
         order: int | Sequence[int] | str = 2,
         n_neighbors: int | str | None = "cv",
-        bandwidth: Any = "cv",
+        bandwidth: str | ArrayLike = "cv",
         kernel: str | Callable[[np.ndarray], np.ndarray] = "exponential",
         method: str = "auto",
         recall: float = 0.95,
@@ -104,7 +109,7 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
         length: bool = False,
         keywords: Sequence[str] | None = None,
         fallback: bool = False,
-        metric_params: dict[str, Any] | None = None,
+        metric_params: dict[str, object] | None = None,
         alpha: float = 1.0,
         g: CountFunction = None,
         idf: bool = False,
@@ -146,7 +151,13 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def predict(self, X: Any, return_std: bool = False) -> Any:
+    @overload
+    def predict(self, X: Items, return_std: Literal[False] = False) -> np.ndarray: ...
+    @overload
+    def predict(self, X: Items, return_std: Literal[True]) -> tuple[np.ndarray, np.ndarray]: ...
+    def predict(
+        self, X: Items, return_std: bool = False
+    ) -> np.ndarray | tuple[np.ndarray, np.ndarray]:
         """Estimate the attribute of each document; NaN where there is no evidence.
 
         Parameters
@@ -160,11 +171,11 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
         points, errors = self._smooth(self._encode(X), return_std)
         if not return_std:
             return self._answers(points)
-        if self._has_place:
+        if self._coding.has_place:
             errors = np.hstack([errors, errors[:, -1:]])
-        return self._answers(points), errors.reshape(len(errors), *self._label_shape)
+        return self._answers(points), errors.reshape(len(errors), *self._coding.shape)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Items, y: types.Numbers, sample_weight: ArrayLike | None = None) -> float:
         """R², averaged over components. A document without evidence gets the training mean.
 
         Parameters
@@ -176,16 +187,16 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
             How much each document counts.
         """
         queries = self._encode(X)
-        labelled, labels = self._code_labels(y)
+        labelled, labels = self._coding.encode(y)
         check_lengths(len(queries), labelled)
         truth, points = (
             np.hstack(labels)[labelled],
             self._smooth(queries, scoring=True)[0][labelled],
         )
         weights = None if sample_weight is None else np.asarray(sample_weight)[labelled]
-        plain = truth.shape[1] - 3 * self._has_place
+        plain = truth.shape[1] - 3 * self._coding.has_place
         scores = [r2_score(truth[:, c], points[:, c], sample_weight=weights) for c in range(plain)]
-        if self._has_place:
+        if self._coding.has_place:
             places = truth[:, plain:]
             missed, spread = (
                 np.average(great_circle_km(guess, places) ** 2, weights=weights)
@@ -194,35 +205,30 @@ class KernelRegressor(RegressorMixin, KernelEstimator):
             scores.append(1 - missed / spread if spread else float(not missed))
         return float(np.mean(scores))
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
         return tags
 
-    def _learn_labels(self, y: Any) -> tuple[np.ndarray, list[Attribute]]:
+    def _learn_labels(self, y: Any) -> tuple[NumberCoding, np.ndarray, list[Attribute]]:
         check_choice("statistic", self.statistic, ("mean", "median"))
         values = as_numbers(y)
         if self.spherical and (values.ndim == 1 or values.shape[1] < 2):
             raise ValueError("spherical=True needs latitude and longitude as y's last two columns.")
-        self._label_shape, self._has_place = values.shape[1:], bool(self.spherical)
-        labelled, labels = self._code_labels(values)
-        median = self.statistic == "median"
-        return labelled, [
-            Numbers(part[labelled], self._has_place and part is labels[-1], median)
-            for part in labels
+        coding = NumberCoding(values.shape[1:], has_place=bool(self.spherical))
+        labelled, parts = coding.encode(values)
+        parts = [np.hstack(parts)] if self.shared_bandwidth else parts
+        attributes: list[Attribute] = [
+            Numbers(
+                part[labelled],
+                spherical=coding.has_place and part is parts[-1],
+                median=self.statistic == "median",
+            )
+            for part in parts
         ]
+        return coding, labelled, attributes
 
-    def _code_labels(self, y: Any) -> tuple[np.ndarray, list[np.ndarray]]:
-        values = as_numbers(y)
-        if values.shape[1:] != self._label_shape:
-            raise ValueError(f"y has shape {values.shape}, unlike the training labels.")
-        labelled = complete_rows(values)
-        parts = list(values.reshape(len(values), -1).T[:, :, None])
-        if self._has_place:
-            parts[-2:] = [to_vectors(values[:, -2:])]
-        return labelled, [np.hstack(parts)] if self.shared_bandwidth else parts
-
-    def _answers(self, points: np.ndarray) -> np.ndarray:
-        if self._has_place:
-            points = np.hstack([points[:, :-3], to_degrees(points[:, -3:])])
-        return points.reshape(len(points), *self._label_shape)
+    @property
+    def _coding(self) -> NumberCoding:
+        assert isinstance(self._fitted.coding, NumberCoding)
+        return self._fitted.coding

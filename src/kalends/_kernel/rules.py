@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from .._storage import Storable
+from .._storage import Stored
 from .attributes import Attribute
-from .cross_validation import LEAST_GAIN, CrossValidation, TrialPool, on_grids
+from .cross_validation import CrossValidation, TrialPool, on_grids
 
 NEIGHBOR_COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50)
 # A further shingle order costs a search for every query, so it has to cut the loss by this share.
@@ -19,7 +19,7 @@ _GRID_SAMPLE_CELLS = 1 << 18
 
 
 @dataclass
-class SmoothingRule(Storable):
+class SmoothingRule(Stored, stored_as="smoothing_rule"):
     attribute: Attribute
     layers: list[int]
     n_neighbors: int | None
@@ -83,8 +83,8 @@ class RuleSearch:
             rules[count] = SmoothingRule(
                 attribute, layers, count, grids, places[0], float(losses[0])
             )
-        least = min(map(_loss, rules.values()))
-        best = next(rule for rule in rules.values() if _loss(rule) <= least * (1 + LEAST_GAIN))
+        least = min(map(_loss, rules.values())) * (1 + self.validation.search.least_gain)
+        best = next(rule for rule in rules.values() if _loss(rule) <= least)
         usual = rules.get(self.usual_count, best) if self.usual_count else best
         return best if best is usual or self._clearly_beats(best, usual) else usual
 

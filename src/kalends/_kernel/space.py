@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .._storage import Storable
+from .._storage import Stored
 from .neighborhoods import Neighborhoods, RankedNeighborhoods, rank_union
 
 
@@ -32,7 +32,7 @@ def names_of_columns(X: Any, first: int = 0) -> list[str] | None:
     return [str(name) for name in list(X.columns)[first:]] if hasattr(X, "columns") else None
 
 
-class Space(Storable):
+class Space(Stored):
     """The r distances of (3.1), as layers.
 
     The first `n_searched` layers bring neighbours. Each later one is the difference in a further
@@ -43,7 +43,7 @@ class Space(Storable):
     unrelated: ClassVar[float] = np.inf
 
     variables: np.ndarray
-    groups: np.ndarray
+    groups: np.ndarray  # documents with the same number are held out together
     column_names: list[str] | None = None
 
     def __len__(self) -> int:

@@ -13,7 +13,7 @@ from scipy import sparse
 from .._base.checks import as_texts
 from .._base.labels import is_missing
 from .._search.index import NeighborIndex
-from .._text.shingler import Shingler
+from .._text.rules import ShingleRules
 from .space import Encoded, Space, names_of_columns
 
 
@@ -59,17 +59,22 @@ class TextTable:
         return TextTable(some, self.numbers[rows], self.names)
 
 
-class TextSpace(Space):
+class TextSpace(Space, stored_as="text_space"):
     """One index for each pair of metric and shingle order."""
 
     unrelated = 1.0
+
+    indexes: list[NeighborIndex]
+    words: ShingleRules  # how `length` and `keywords` count words
+    length: bool
+    keywords: list[str]
 
     def __init__(
         self,
         table: TextTable,
         groups: np.ndarray,
         indexes: list[NeighborIndex],
-        words: Shingler,
+        words: ShingleRules,
         length: bool,
         keywords: list[str],
     ) -> None:
@@ -107,7 +112,7 @@ class TextSpace(Space):
         if not isinstance(table.documents, list):
             raise ValueError("length and keywords need texts, not a matrix of counts.")
         derived = np.empty((len(table), 1 + len(self.keywords)))
-        for row, tokens in enumerate(map(self.words.tokenize, table.documents)):
+        for row, tokens in enumerate(map(self.words.tokens, table.documents)):
             size = max(len(tokens), 1)
             derived[row] = np.log(size), *(tokens.count(word) / size for word in self.keywords)
         return np.hstack([derived[:, 0 if self.length else 1 :], table.numbers])
@@ -131,8 +136,8 @@ class TextSpace(Space):
         return self.indexes[layer].distances(queries.parts[layer][rows], ids)
 
 
-def _single_token(words: Shingler, keyword: str) -> str:
-    tokens = words.tokenize(keyword)
+def _single_token(words: ShingleRules, keyword: str) -> str:
+    tokens = words.tokens(keyword)
     if len(tokens) != 1:
         raise ValueError(f"Each keyword must be one word; {keyword!r} has {len(tokens)}.")
     return tokens[0]

@@ -118,6 +118,7 @@ def select_nearest(
 ) -> tuple[Array, Array]: ...
 
 N_NEIGHBORS: int
+MOST_SAMPLED: int
 OPENING_WORDS: int
 N_HIDDEN: int
 

@@ -8,7 +8,7 @@ cdef extern from "../ensemble/similarity.h" nogil:
     int64_t kl_sum_over_holders(const kl_postings *, size_t column, const double *, double *sum)
 
 cdef extern from "../ensemble/neighbors.h" nogil:
-    enum: KL_NEIGHBORS, KL_MOST_SHIFT
+    enum: KL_NEIGHBORS, KL_MOST_SAMPLED, KL_MOST_SHIFT
     ctypedef struct kl_neighbors:
         int64_t *rows
         float *similarities
@@ -44,7 +44,7 @@ cdef extern from "../ensemble/passages.h" nogil:
         pass
     kl_status kl_shared_passages(kl_words ours, kl_words theirs, kl_passage *, size_t *count)
 
-N_NEIGHBORS, OPENING_WORDS = KL_NEIGHBORS, KL_OPENING_WORDS
+N_NEIGHBORS, MOST_SAMPLED, OPENING_WORDS = KL_NEIGHBORS, KL_MOST_SAMPLED, KL_OPENING_WORDS
 
 
 cdef class BoundedRows(Rows):

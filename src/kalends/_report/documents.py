@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Array
+from .._contract.estimator import DocumentEstimator
 from .._io.corpus import Corpus
 from .._io.table import cell_text, distinct_names
-from .results import PARALLELS_CITED, date_label, is_dater, result_columns, whole_years
+from .._results.estimates import DateEstimates, Estimates, LabelEstimates
+from .._results.explanations import Parallel
+from .columns import PARALLELS_CITED, date_label, result_columns, whole_years
 
 _CELL_CHARACTERS = 200
 _CURVE_POINTS, _CURVE_HEIGHT = 160, 999
@@ -16,14 +19,19 @@ _TAIL = 0.005
 _LABELS_SHOWN = 8
 
 
-def describe_documents(model: Any, corpus: Corpus, estimates: Any) -> dict[str, Any]:
+def describe_documents(
+    model: DocumentEstimator[Any], corpus: Corpus, estimates: Estimates
+) -> dict[str, Any]:
     results = result_columns(estimates)
-    answers = (_dates if is_dater(model) else _labels)(results, estimates, corpus)
+    if isinstance(estimates, DateEstimates):
+        answers = _dates(results, estimates, corpus)
+    else:
+        answers = _labels(results, estimates)
     names, rows = _table(results, corpus)
     # A parallel's text is stored once, however many documents cite it.
     known: dict[tuple[Any, ...], int] = {}
 
-    def cite(parallel: Any) -> tuple[int, float, list[Any]]:
+    def cite(parallel: Parallel) -> tuple[int, float, list[Any]]:
         place = known.setdefault(_record(parallel), len(known))
         spans = [(p.start, p.end, p.parallel_start, p.parallel_end) for p in parallel.passages]
         return place, round(parallel.similarity, 3), spans
@@ -44,12 +52,12 @@ def describe_documents(model: Any, corpus: Corpus, estimates: Any) -> dict[str, 
     return {"columns": names, "documents": documents, "known": records}
 
 
-def _record(parallel: Any) -> tuple[str, str, float | None, str]:
+def _record(parallel: Parallel) -> tuple[str, str, float | None, str]:
     if parallel.label is not None:
         return str(parallel.id), str(parallel.label), None, parallel.text
-    ends = parallel.earliest, parallel.latest
-    middle = None if None in ends else sum(ends) / 2
-    return str(parallel.id), date_label(*ends), middle, parallel.text
+    earliest, latest = parallel.earliest, parallel.latest
+    middle = None if earliest is None or latest is None else (earliest + latest) / 2
+    return str(parallel.id), date_label(earliest, latest), middle, parallel.text
 
 
 def _table(results: dict[str, list[Any]], corpus: Corpus) -> tuple[list[str], list[tuple]]:
@@ -72,7 +80,9 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _CELL_CHARACTERS else text[: _CELL_CHARACTERS - 1] + "…"
 
 
-def _dates(results: dict[str, list[Any]], estimates: Any, corpus: Corpus) -> list[dict[str, Any]]:
+def _dates(
+    results: dict[str, list[Any]], estimates: DateEstimates, corpus: Corpus
+) -> list[dict[str, Any]]:
     grid, probabilities = estimates.grid, estimates.probabilities
     return [
         {name: results[name][row] for name in ("estimate", "lower", "upper")}
@@ -99,7 +109,7 @@ def _curve(grid: Array, probabilities: Array) -> dict[str, Any] | None:
     }
 
 
-def _labels(results: dict[str, list[Any]], estimates: Any, _: Corpus) -> list[dict[str, Any]]:
+def _labels(results: dict[str, list[Any]], estimates: LabelEstimates) -> list[dict[str, Any]]:
     names, answers = list(map(str, estimates.classes.tolist())), []
     for row, shares in enumerate(np.nan_to_num(estimates.probabilities)):
         likeliest = np.argsort(-shares, kind="stable")[:_LABELS_SHOWN].tolist()

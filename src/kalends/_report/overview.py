@@ -3,7 +3,13 @@
 from collections import Counter
 from typing import Any
 
-from .results import date_label, held_out, known_labels, known_years, whole_years
+from .._base.years import known_ends, middles
+from .._contract.dates import DateEstimator
+from .._contract.labels import LabelEstimator
+from .._results.estimates import Estimates
+from .._scoring.errors import accuracy_by_label
+from .._scoring.validation import or_commonest
+from .columns import date_label, whole_years
 
 # More dots than this only slow the page.
 _MOST_DOTS = 6000
@@ -12,52 +18,62 @@ _MOST_OUTLIERS = 500
 _MOST_CHECKED = 20_000
 
 
-def date_overview(dater: Any, n_documents: int) -> dict[str, Any]:
-    years, cv = known_years(dater), dater.cv_
+def date_overview(dater: DateEstimator[Any], estimates: Estimates) -> dict[str, Any]:
+    documents, cv = dater.documents_, dater.cv_
+    first, last = documents.span
     figures = [
-        (f"{len(years):,}", f"dated documents, {years.min():.0f} to {years.max():.0f}"),
-        (f"{n_documents:,}", "dated here by their wording"),
+        (f"{len(documents):,}", f"dated documents, {first:.0f} to {last:.0f}"),
+        _asked(estimates, "to date"),
         (f"{cv.mean_error:.1f} years", f"mean cross-validated error; median {cv.median_error:.1f}"),
-        (f"{cv.coverage:.0%}", "of 90% intervals held the truth"),
     ]
     if dater.group_cv_ is not None:
-        error = f"{dater.group_cv_.mean_error:.1f} years"
-        figures.insert(3, (error, "mean error on a group not seen"))
-    ids, truth, estimates = held_out(dater)
-    dots = list(zip(map(str, ids), whole_years(truth), whole_years(estimates), strict=True))
-    checked = hasattr(dater, "outliers") and len(years) <= _MOST_CHECKED
+        figures.append(
+            (f"{dater.group_cv_.mean_error:.1f} years", "mean error on a group not seen")
+        )
+    figures.append((f"{cv.coverage:.0%}", "of 90% intervals held the truth"))
+
+    ids, truth, held_out = cv.scored()
+    dots = list(zip(map(str, ids), whole_years(truth), whole_years(held_out), strict=True))
+    outliers = dater.outliers()[:_MOST_OUTLIERS] if len(documents) <= _MOST_CHECKED else []
     return {
         "kind": "date",
         "figures": figures,
-        "overview": {"years": whole_years(years), "tested": dots[:: 1 + len(dots) // _MOST_DOTS]},
+        "overview": {
+            "years": whole_years(middles(known_ends(documents.ranges))),
+            "tested": dots[:: 1 + len(dots) // _MOST_DOTS],
+        },
         "outliers": [
             (str(each.id), date_label(each.earliest, each.latest), round(each.estimate))
-            for each in (dater.outliers()[:_MOST_OUTLIERS] if checked else [])
+            for each in outliers
         ],
     }
 
 
-def label_overview(attributor: Any, n_documents: int) -> dict[str, Any]:
-    sizes = Counter(known_labels(attributor).tolist())
+def label_overview(attributor: LabelEstimator[Any], estimates: Estimates) -> dict[str, Any]:
+    known, cv = attributor.documents_.labels, attributor.cv_
+    sizes = Counter(known.tolist()).most_common()
     figures = [
-        (f"{sizes.total():,}", f"known documents, with {len(sizes):,} labels"),
-        (f"{n_documents:,}", "labelled here by their wording"),
+        (f"{len(known):,}", f"known documents, with {len(sizes):,} labels"),
+        _asked(estimates, "to label"),
     ]
-    tested: Counter[Any] = Counter()
-    right: Counter[Any] = Counter()
-    if attributor.cv_ is not None:
-        figures.append((f"{attributor.cv_.accuracy:.1%}", "right in cross-validation"))
-        _, truth, estimates = held_out(attributor)
-        tested.update(truth.tolist())
-        right.update(truth[truth == estimates].tolist())
+    accuracies = {}
+    if cv is not None:
+        figures.append((f"{cv.accuracy:.1%}", "right in cross-validation"))
+        accuracies = accuracy_by_label(cv.labels, or_commonest(cv.predictions, known))
     if attributor.group_cv_ is not None:
         figures.append((f"{attributor.group_cv_.accuracy:.1%}", "right on a group not seen"))
-    labels = [label for label, _ in sizes.most_common()]
     return {
         "kind": "label",
         "figures": figures,
         "overview": {
-            "sizes": [(str(label), sizes[label]) for label in labels],
-            "accuracies": [(str(x), right[x] / tested[x]) for x in labels if tested[x]],
+            "sizes": [(str(label), size) for label, size in sizes],
+            "accuracies": [(str(x), accuracies[x]) for x, _ in sizes if x in accuracies],
         },
     }
+
+
+def _asked(estimates: Estimates, purpose: str) -> tuple[str, str]:
+    n_lacking = estimates.no_evidence.sum()
+    return f"{len(estimates):,}", purpose + (
+        f"; no evidence for {n_lacking:,}" if n_lacking else ""
+    )

@@ -1,16 +1,23 @@
 """The public function that writes the report."""
 
+import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .._base.atomic import atomic_write
 from .._base.types import FilePath
+from .._contract.dates import DateEstimator
+from .._contract.labels import LabelEstimator
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
+from .._io.reading import read_frame
+from .._results.estimates import DateEstimates, Estimates, LabelEstimates
 from .documents import describe_documents
 from .overview import date_overview, label_overview
 from .page import render_page
-from .results import is_dater
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SUFFIXES = (".html", ".htm")
 # Browsers cannot hold a string of more than about 500 million characters.
@@ -19,9 +26,9 @@ MAX_DOCUMENTS, MAX_CHARACTERS = 50_000, 200_000_000
 
 def write_report(
     path: FilePath,
-    model: Any,
-    corpus: Corpus,
-    estimates: Any = None,
+    model: DateEstimator | LabelEstimator,
+    corpus: "Corpus | pd.DataFrame",
+    estimates: Estimates | None = None,
     *,
     title: str | None = None,
     note: str | None = None,
@@ -38,9 +45,10 @@ def write_report(
         Ends in .html.
     model : Dater, Attributor, PaperDater or PaperAttributor
         A fitted model.
-    corpus : Corpus
+    corpus : Corpus or pandas DataFrame
         The documents to show, such as ``corpus.select(corpus.undated)``. Dates that they have
-        are marked beside the estimates.
+        are marked beside the estimates. A data frame's columns are found by their names, as a
+        file's are.
     estimates : optional
         What ``model.estimate`` gave for them, if you have it or chose a level or limits.
     title : str, optional
@@ -50,26 +58,41 @@ def write_report(
     inputs : iterable of paths
         Further files or folders that must not be overwritten, such as a model.
     """
-    if not hasattr(model, "explain_all"):
+    if not isinstance(model, DateEstimator | LabelEstimator):
         raise TypeError(
             "A report needs a Dater, Attributor, PaperDater or PaperAttributor; "
             f"got {type(model).__name__}."
         )
+    corpus = _as_corpus(corpus)
     check_output(path, [*corpus.sources, *inputs], suffixes=SUFFIXES)
     check_report_size(corpus)
     estimates = model.estimate(corpus.texts) if estimates is None else estimates
     if len(estimates) != len(corpus):
         raise ValueError(f"There are {len(estimates):,} estimates for {len(corpus):,} documents.")
 
-    n_answered = int((~estimates.no_evidence).sum())
-    data = (date_overview if is_dater(model) else label_overview)(model, n_answered)
+    if isinstance(model, DateEstimator) and isinstance(estimates, DateEstimates):
+        data = date_overview(model, estimates)
+        data["interval"] = f"{100 * estimates.level:g}% interval"
+    elif isinstance(model, LabelEstimator) and isinstance(estimates, LabelEstimates):
+        data = label_overview(model, estimates)
+    else:
+        raise TypeError(f"A {type(model).__name__} does not give {type(estimates).__name__}.")
     data |= describe_documents(model, corpus, estimates)
     data |= {"note": note or "", "problems": list(map(str, corpus.problems))}
-    if is_dater(model):
-        data["interval"] = f"{100 * estimates.level:g}% interval"
-    page = render_page(title or corpus.sources[0].name, data)
+    page = render_page(title or corpus.name, data)
     with atomic_write(path) as file:
         file.write(page)
+
+
+def _as_corpus(documents: "Corpus | pd.DataFrame") -> Corpus:
+    if isinstance(documents, Corpus):
+        return documents
+    # Whoever has a data frame has imported pandas, and nobody else needs to.
+    if "pandas" in sys.modules and isinstance(documents, sys.modules["pandas"].DataFrame):
+        return read_frame(documents)
+    raise TypeError(
+        f"A report needs a Corpus or a pandas DataFrame; got {type(documents).__name__}."
+    )
 
 
 def check_report_size(corpus: Corpus) -> None:

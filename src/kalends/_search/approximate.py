@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
-import numpy as np
-
 from .._base.arrays import Array
 from .._base.checks import MAX_HASHES, check_choice, check_count
-from .._storage import Storable
+from .._storage import Stored
 from .exact import ExactSearch
 from .lsh import Bands
 from .queries import Queries
@@ -22,7 +20,7 @@ AUTO_LEAST_SPEEDUP = 1.5
 
 
 @dataclass(frozen=True)
-class LshSettings(Storable):
+class LshSettings(Stored, stored_as="lsh_settings"):
     method: str
     recall: float | None
     n_neighbors: int
@@ -67,7 +65,7 @@ def _band_shape(num_perm: Any, bands: Any, rows: Any) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Approximation(Storable):
+class Approximation(Stored, stored_as="approximation"):
     settings: LshSettings
     bands: Bands
     exact_cost: float
@@ -106,7 +104,3 @@ class Approximation(Storable):
             slow = settings.method == "auto" and plan.speedup < AUTO_LEAST_SPEEDUP
             self.plans[n_neighbors] = EXACT if slow else plan
         return self.plans[n_neighbors]
-
-    def _check_loaded(self) -> None:
-        if not isinstance(self.bands, Bands) or not np.isfinite(self.exact_cost):
-            raise ValueError("its LSH bands are missing")

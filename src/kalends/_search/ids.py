@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Appender, Array
-from .._storage import Storable
+from .._storage import Stored
 
 
 @dataclass(frozen=True)
-class DocumentIds(Storable):
+class DocumentIds(Stored, stored_as="document_ids"):
     values: Array | None = None  # None while every id is its row
     next_number: int = 0
-    # Built on first use, and shared by the successors that only append.
-    rows: dict[Any, int] = field(default_factory=dict, compare=False, repr=False)
+    # Each id's row. It is built on first use, and shared with later states that only add ids.
+    _rows: dict[Any, int] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def numbered(self) -> bool:
@@ -27,9 +27,9 @@ class DocumentIds(Storable):
     def locate(self, ids: Array, removed: Array | None) -> Array:
         """The row of each id, or -1."""
         if self.values is not None:
-            if not self.rows:
-                self.rows.update(zip(self.values.tolist(), range(len(self.values)), strict=True))
-            found = [self.rows.get(key, -1) for key in ids.ravel().tolist()]
+            if not self._rows:
+                self._rows.update(zip(self.values.tolist(), range(len(self.values)), strict=True))
+            found = [self._rows.get(key, -1) for key in ids.ravel().tolist()]
             rows, n_rows = np.array(found, np.int64).reshape(ids.shape), len(self.values)
         else:
             rows = ids if ids.dtype == np.int64 else np.full(ids.shape, -1)
@@ -64,9 +64,9 @@ class DocumentIds(Storable):
         old = np.arange(self.next_number).astype(ids.dtype) if self.values is None else self.values
         highest = int(ids.max()) if ids.dtype == np.int64 else -1
         values = appender.append("ids", old, ids)
-        if self.rows:
-            self.rows.update(zip(ids.tolist(), range(len(old), len(values)), strict=True))
-        return DocumentIds(values, max(self.next_number, highest + 1), self.rows)
+        if self._rows:
+            self._rows.update(zip(ids.tolist(), range(len(old), len(values)), strict=True))
+        return DocumentIds(values, max(self.next_number, highest + 1), self._rows)
 
     def without(self, removed: Array) -> "DocumentIds":
         return DocumentIds(self.of(np.flatnonzero(~removed)), self.next_number)

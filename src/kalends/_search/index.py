@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from numbers import Real
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.exceptions import NotFittedError
 
 from .._base.arrays import Array
 from .._base.checks import MAX_DENSE_CELLS, check_choice, check_count
 from .._base.labels import as_groups
+from .._base.sparse_types import TextsOrCounts
+from .._base.types import Ids, Labels
 from .._text.counts import count_documents
 from .._text.estimator import TextEstimator
 from .._text.rules import ShingleRules, Tokenizer
@@ -24,10 +26,12 @@ from .queries import Queries
 from .snapshot import Snapshot
 from .store import Store
 
+QueryInput: TypeAlias = TextsOrCounts | Queries | None
+
 MAX_FOUND = MAX_DENSE_CELLS // 4
 
 
-class NeighborIndex(TextEstimator):
+class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
     """Find the nearest documents, exactly or through MinHash/LSH. Distances are always exact.
 
     Documents and queries are texts, from a sequence or a stream, or else the rows of a SciPy
@@ -117,7 +121,7 @@ class NeighborIndex(TextEstimator):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def fit(self, texts: Any, y: Any = None, *, ids: Any = None) -> Self:
+    def fit(self, texts: TextsOrCounts, y: object = None, *, ids: Ids | None = None) -> Self:
         """Index `texts`. `ids` are whole numbers or str, by default 0, 1, ...; `y` is ignored."""
         measure = Measure(self.metric, self.alpha, self.g, self.idf)
         empty = Snapshot.empty(ShingleRules.of(self), measure, texts)
@@ -127,28 +131,28 @@ class NeighborIndex(TextEstimator):
             raise ValueError("There are no texts to index.")
         empty.vocabulary.trim()
         store.current(self.n_jobs, self.progress, whole=True)
-        self._store = store
+        self._state = store
         return self
 
-    def add(self, texts: Any, *, ids: Any = None) -> Self:
+    def add(self, texts: TextsOrCounts, *, ids: Ids | None = None) -> Self:
         """Add documents, all or none. By default their ids go on from the highest so far."""
         if not self.__sklearn_is_fitted__():
             return self.fit(texts, ids=ids)
-        self._store.add(texts, as_new_ids(ids), self.n_jobs, self.progress)
+        self._fitted.add(texts, as_new_ids(ids), self.n_jobs, self.progress)
         return self
 
-    def remove(self, ids: Any) -> Self:
+    def remove(self, ids: Ids) -> Self:
         """Remove the documents with these ids, all or none. The others keep their ids."""
         self._fitted.remove(as_ids(ids))
         return self
 
     def kneighbors(
         self,
-        queries: Any = None,
+        queries: QueryInput = None,
         n_neighbors: int | None = None,
         *,
-        groups: Any = None,
-        query_groups: Any = None,
+        groups: Labels | None = None,
+        query_groups: Labels | None = None,
     ) -> tuple[Array, Array]:
         """Each query's nearest documents, nearest first. Ties go to the one added first.
 
@@ -172,7 +176,7 @@ class NeighborIndex(TextEstimator):
         return distances, snapshot.ids.of(rows)
 
     def kneighbors_graph(
-        self, queries: Any = None, n_neighbors: int | None = None, mode: str = "distance"
+        self, queries: QueryInput = None, n_neighbors: int | None = None, mode: str = "distance"
     ) -> sparse.csr_matrix:
         """`kneighbors` as a sparse matrix whose columns follow `ids_`.
 
@@ -191,7 +195,7 @@ class NeighborIndex(TextEstimator):
         return sparse.csr_matrix((values, rows.ravel(), offsets), (len(rows), len(snapshot)))
 
     def radius_neighbors(
-        self, queries: Any = None, radius: float = 0.5
+        self, queries: QueryInput = None, radius: float = 0.5
     ) -> tuple[list[Array], list[Array]]:
         """For each query, the distances and ids of all documents within `radius`. Always exact."""
         snapshot, encoded = self._prepare(queries)
@@ -223,7 +227,7 @@ class NeighborIndex(TextEstimator):
             pairs.append(np.column_stack([firsts[once], rows[once]]))
         return np.concatenate(similarities), snapshot.ids.of(np.concatenate(pairs))
 
-    def distances(self, queries: Any = None, candidates: Any = None) -> Array:
+    def distances(self, queries: QueryInput = None, candidates: ArrayLike | None = None) -> Array:
         """Exact distances from each query to every document, in the order of `ids_`.
 
         With `candidates`, an array of ids with one row for each query, only to those.
@@ -237,7 +241,7 @@ class NeighborIndex(TextEstimator):
             raise ValueError(f"candidates needs a row of ids for each of {len(encoded):,} queries.")
         return exact.distances_to(encoded, rows)
 
-    def encode(self, texts: Any = None) -> Queries:
+    def encode(self, texts: TextsOrCounts | None = None) -> Queries:
         """Shingle queries once, to ask about them often. None gives the indexed documents.
 
         The result stands for texts in every method here, until documents are added.
@@ -266,17 +270,8 @@ class NeighborIndex(TextEstimator):
         twin = type(self).__new__(type(self))
         twin.__dict__.update(self.__dict__)
         if self.__sklearn_is_fitted__():
-            twin._store = copy(self._store)  # or adding to one would add to both
+            twin._state = copy(self._state)  # or adding to one would add to both
         return twin
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_store")
-
-    @property
-    def _fitted(self) -> Store:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError("This NeighborIndex has no documents yet. Call fit first.")
-        return self._store
 
     def _prepare(self, queries: Any, whole: bool = False) -> tuple[Snapshot, Queries]:
         if queries is None:
@@ -320,10 +315,6 @@ class NeighborIndex(TextEstimator):
                     "Ask for closer ones, or drop exact copies first."
                 )
             yield part
-
-    def _check_loaded(self) -> None:
-        if self.__sklearn_is_fitted__() and not isinstance(self._store, Store):
-            raise ValueError("its index is missing")
 
 
 def _fraction(name: str, value: Any) -> float:

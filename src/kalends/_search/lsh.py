@@ -9,7 +9,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.parallel import run_ranges
 from .._native import core
-from .._storage import Fields
+from .._storage import Stored
 from .._text.counts import ShingleCounts
 from .._text.minhash import affine_permutations
 from .exact import ExactSearch, empty_neighbors, mean_size
@@ -27,7 +27,7 @@ class Proposal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Bands(Fields):
+class Bands(Stored, stored_as="lsh_bands"):
     permutations: Array
     holders: Array
     directory: Array

@@ -9,7 +9,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import check_choice
 from .._native import core
-from .._storage import Storable
+from .._storage import Stored
 
 CountFunction = str | Callable[[float], float] | None
 
@@ -20,7 +20,7 @@ HIGHEST_TABULATED = 200_000_000
 
 
 @dataclass(frozen=True)
-class Measure(Storable):
+class Measure(Stored, stored_as="measure"):
     metric: str
     alpha: float
     g: CountFunction
@@ -34,8 +34,6 @@ class Measure(Storable):
             raise ValueError(f"g must be None, 'log' or a function; got {self.g!r}.")
         if self.g is not None and self.alpha != 1:
             raise ValueError("Give alpha or g, not both: alpha stands for g(u) = u ** alpha.")
-
-    _check_loaded = __post_init__
 
     @property
     def counted(self) -> bool:

@@ -1,11 +1,10 @@
 """All the distances between two collections."""
 
-from typing import Any
-
 import numpy as np
 
 from .._base.arrays import Appender, Array
 from .._base.checks import check_cells
+from .._base.sparse_types import TextsOrCounts
 from .._text.counts import count_documents
 from .._text.rules import ShingleRules, Tokenizer
 from .measure import CountFunction, Measure
@@ -13,8 +12,8 @@ from .snapshot import Snapshot
 
 
 def pairwise_distances(
-    texts: Any,
-    others: Any = None,
+    texts: TextsOrCounts,
+    others: TextsOrCounts | None = None,
     metric: str = "resemblance",
     order: int = 2,
     alpha: float = 1.0,

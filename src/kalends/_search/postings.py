@@ -9,7 +9,7 @@ import numpy as np
 from .._base.arrays import Array, aligned_zeros
 from .._base.parallel import map_ranges, run_ranges
 from .._native import core
-from .._storage import Fields
+from .._storage import Stored
 from .._text.counts import ShingleCounts
 from .measure import Measure
 
@@ -47,7 +47,7 @@ def compute_norms(
 
 
 @dataclass(frozen=True)
-class InvertedIndex(Fields):
+class InvertedIndex(Stored, stored_as="inverted_index"):
     starts: Array
     words: Array
     row_at: Array

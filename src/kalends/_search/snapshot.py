@@ -8,7 +8,7 @@ from scipy import sparse
 
 from .._base.arrays import Appender, Array
 from .._native import core
-from .._storage import Fields
+from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules
 from .._text.vocabulary import Vocabulary
@@ -21,7 +21,7 @@ from .queries import Queries
 
 
 @dataclass(frozen=True)
-class Snapshot(Fields):
+class Snapshot(Stored, stored_as="index_snapshot"):
     rules: ShingleRules
     measure: Measure
     matrix_width: int | None  # if the documents came as a sparse matrix
@@ -154,14 +154,9 @@ class Snapshot(Fields):
         return core.Measure(str(self.measure.metric), g_table, self.weights)
 
     def _check_loaded(self) -> None:
-        parts = {"rules": ShingleRules, "measure": Measure, "vocabulary": Vocabulary}
-        parts |= {"rows": ShingleCounts, "ids": DocumentIds}
         columns = self.rows.columns.view(np.uint32)
         if not (
-            all(isinstance(getattr(self, name), kind) for name, kind in parts.items())
-            and isinstance(self.inverted, InvertedIndex | None)
-            and isinstance(self.approximation, Approximation | None)
-            and (self.inverted is None or self.inverted.counted == self.measure.counted)
+            (self.inverted is None or self.inverted.counted == self.measure.counted)
             and self.removed is None
             and not self.n_changed
             and (self.rows.counts is not None) == self.measure.counted

@@ -5,10 +5,10 @@ import threading
 import weakref
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from .._base.arrays import Appender, Array
-from .._storage import Storable
+from .._storage import Stored
 from .approximate import LshSettings
 from .snapshot import Snapshot
 
@@ -20,8 +20,12 @@ REBUILD_COST, REBUILD_COST_WITH_LSH = 20, 60
 _stores: "weakref.WeakSet[Store]" = weakref.WeakSet()
 
 
-class Store(Storable):
+class Store(Stored, stored_as="index_store"):
     """Changes take turns. Queries wait only for a rebuild that they need."""
+
+    snapshot: Snapshot
+    lsh: LshSettings
+    n_jobs: int | None  # for the rebuild that saving may need
 
     def __init__(self, snapshot: Snapshot, lsh: LshSettings, n_jobs: int | None) -> None:
         self.__setstate__({"snapshot": snapshot, "lsh": lsh, "n_jobs": n_jobs})
@@ -29,17 +33,21 @@ class Store(Storable):
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
             snapshot = self.current(self.n_jobs, progress=False, whole=True)
-            ids = replace(snapshot.ids, rows={})
+            ids = replace(snapshot.ids, _rows={})
             snapshot = replace(snapshot, vocabulary=snapshot.vocabulary.frozen(), ids=ids)
         return {"snapshot": snapshot, "lsh": self.lsh, "n_jobs": self.n_jobs}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.snapshot: Snapshot = state["snapshot"]
-        self.lsh: LshSettings = state["lsh"]
-        self.n_jobs: int | None = state["n_jobs"]
+        vars(self).update(state)
         self._appender, self._lock, self._entries_compared = Appender(), threading.RLock(), 0
         self._changing = False
         _stores.add(self)
+
+    _to_fields = __getstate__
+
+    @classmethod
+    def _from_fields(cls, fields: dict[str, Any]) -> Self:
+        return cls(**fields)
 
     def add(self, source: Any, ids: Array | None, n_jobs: int | None, progress: bool) -> None:
         self._change(lambda old: old.added(source, ids, self._appender, n_jobs, progress))
@@ -80,10 +88,6 @@ class Store(Storable):
                 self.snapshot = self.snapshot.rebuilt(self.lsh, n_jobs, progress)
                 self._entries_compared = 0
             return self.snapshot
-
-    def _check_loaded(self) -> None:
-        if not isinstance(self.snapshot, Snapshot) or not isinstance(self.lsh, LshSettings):
-            raise ValueError("its index is missing")
 
 
 def _unlock_in_child() -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .._base.arrays import Array
-from .._storage import Storable
+from .._storage import Stored
 from .exact import ExactSearch, mean_size
 from .lsh import Bands, Proposal
 from .queries import Queries
@@ -35,7 +35,7 @@ PER_POSTING, PER_BITMAP_DOCUMENT, PER_DOCUMENT = 0.8, 0.003, 0.08
 
 
 @dataclass(frozen=True)
-class SearchPlan(Storable):
+class SearchPlan(Stored, stored_as="search_plan"):
     n_candidates: int
     n_seconders: int
     # An answer's doubt is its expected share of misses, linear in `_signs`.

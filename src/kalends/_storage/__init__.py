@@ -1,5 +1,6 @@
-"""Model files: one mechanism for every class that can be saved."""
+"""Model files. docs/model-files.md describes the format and how to change it."""
 
-from .storable import Fields, Storable, load
+from .files import load, save
+from .schema import Stored
 
-__all__ = ["Fields", "Storable", "load"]
+__all__ = ["Stored", "load", "save"]

@@ -12,11 +12,12 @@ import xxhash
 
 from .._base.arrays import CACHE_LINE, Array
 from .._base.atomic import atomic_write
+from .._base.types import FilePath
 from .._native import core
 from .errors import CorruptedFileError, ForeignFileError, NewerFileError, TruncatedFileError
 
-# Raise one of these when older releases could not use a file, and migrate the older files.
-VERSIONS = {"version": 1, "text_rules": 1, "hash_scheme": 1}
+# Raise one of these when an older release could not use a new file. See docs/model-files.md.
+VERSIONS = {"version": 2, "text_rules": 1, "hash_scheme": 1}
 
 SIGNATURE = b'{"__metadata__":{"format":"kalends"'
 LENGTH_BYTES = CHECKSUM_BYTES = 8
@@ -29,7 +30,7 @@ DTYPES = {
 DTYPE_NAMES = {dtype: name for name, dtype in DTYPES.items()}
 
 
-def write(path: str | os.PathLike[str], description: Any, arrays: dict[str, Array]) -> None:
+def write(path: FilePath, description: Any, arrays: dict[str, Array]) -> None:
     tensors = {}
     for name, array in arrays.items():
         tensors[name] = array
@@ -65,8 +66,8 @@ def write(path: str | os.PathLike[str], description: Any, arrays: dict[str, Arra
         file.write(checksum.digest())
 
 
-def read(path: str | os.PathLike[str]) -> tuple[Any, dict[str, Array]]:
-    """The description, and the arrays as read-only views of the mapped file."""
+def read(path: FilePath) -> tuple[int, Any, dict[str, Array]]:
+    """The version, the description, and the arrays as read-only views of the mapped file."""
     with Path(path).open("rb") as file:
         opening = file.read(LENGTH_BYTES + len(SIGNATURE))
         if not SIGNATURE.startswith(opening[LENGTH_BYTES:]) or 0 < len(opening) <= LENGTH_BYTES:
@@ -88,25 +89,25 @@ def read(path: str | os.PathLike[str]) -> tuple[Any, dict[str, Array]]:
         if xxhash.xxh3_64_digest(content[:-CHECKSUM_BYTES]) != content[-CHECKSUM_BYTES:]:
             raise ValueError("the checksum does not match")
         arrays = {name: _view(content[data_start:], **place) for name, place in header.items()}
-        return json.loads(metadata["model"]), arrays
+        return int(metadata["version"]), json.loads(metadata["model"]), arrays
     except (NewerFileError, TruncatedFileError):
         raise
     except Exception as error:
         raise corrupted(path, error) from error
 
 
-def read_checksum(path: str | os.PathLike[str]) -> bytes:
+def read_checksum(path: FilePath) -> bytes:
     """The stored checksum, which tells one saved model from another."""
     with Path(path).open("rb") as file:
         file.seek(max(0, file.seek(0, os.SEEK_END) - CHECKSUM_BYTES))
         return file.read()
 
 
-def corrupted(path: str | os.PathLike[str], cause: Exception) -> CorruptedFileError:
+def corrupted(path: FilePath, cause: Exception) -> CorruptedFileError:
     return CorruptedFileError(f"{path} is corrupted ({cause}). Restore it or fit the model again.")
 
 
-def _check_size(path: str | os.PathLike[str], size: int, expected: int) -> None:
+def _check_size(path: FilePath, size: int, expected: int) -> None:
     if size < expected:
         raise TruncatedFileError(
             f"{path} is truncated: it has {size:,} bytes and needs at least {expected:,}. "

@@ -12,7 +12,7 @@ from .._base.arrays import Appender, Array
 from .._base.checks import MAX_DOCUMENTS
 from .._base.parallel import map_ranges
 from .._native import core
-from .._storage import Storable
+from .._storage import Stored
 from .rules import ShingleRules
 from .vocabulary import Vocabulary
 
@@ -27,7 +27,7 @@ MAX_ROW_TOTAL = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class ShingleCounts(Storable):
+class ShingleCounts(Stored, stored_as="shingle_counts"):
     offsets: Array
     columns: Array  # -1 for a query's shingle that the vocabulary lacks
     counts: Array | None  # None where only presence matters
@@ -95,7 +95,7 @@ class Counter:
         total, batches = count_documents(source), self._map(find, source)
         if (first := next(batches, None)) is None:
             return ShingleCounts.empty(counted)
-        counts, highest = (first[2], core.highest(first[2])) if counted else (None, 1)
+        counts, highest = (first[2], _highest(first[2])) if counted else (None, 1)
         rows, appender = ShingleCounts(first[0], first[1], counts, highest), Appender()
         for batch in batches:
             growth = min(total / (len(rows) + len(batch[0]) - 1), MOST_GROWTH)
@@ -104,7 +104,7 @@ class Counter:
         return rows
 
     def _map(self, finish: Callable[[Batch], Result], source: Any) -> Iterator[Result]:
-        if not is_matrix(source):
+        if not sparse.issparse(source):
             count = self.rules.cutter.count
             return self.rules.map_batches(
                 lambda texts: finish(count(texts)), source, self.n_jobs, self.progress
@@ -116,13 +116,9 @@ class Counter:
         )
 
 
-def is_matrix(source: Any) -> bool:
-    return type(source) is not list and bool(sparse.issparse(source))
-
-
 def count_documents(source: Any) -> int:
     """How many there are, or 0 for a stream of unknown length."""
-    return source.shape[0] if is_matrix(source) else length_hint(source)
+    return source.shape[0] if sparse.issparse(source) else length_hint(source)
 
 
 def check_corpus_size(n_documents: int) -> None:
@@ -137,7 +133,11 @@ def _extended(
     if rows.counts is None:
         return ShingleCounts(offsets, columns, None, 1)
     counts = appender.append("counts", rows.counts, batch[2], 1 + max(growth, 1))
-    return ShingleCounts(offsets, columns, counts, max(core.highest(batch[2]), rows.highest_count))
+    return ShingleCounts(offsets, columns, counts, max(_highest(batch[2]), rows.highest_count))
+
+
+def _highest(counts: Array) -> int:
+    return int(counts.max(initial=1))
 
 
 def _as_counts(source: Any) -> Any:

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
 
 from .._base.arrays import Appender, Array
 from .._base.checks import MAX_HASHES, check_cells, check_choice, check_count
 from .._base.parallel import run_ranges
+from .._base.types import Texts
 from .._native import core
 from .counts import count_documents
 from .estimator import TextEstimator
 from .rules import ShingleRules, Tokenizer
+
+if TYPE_CHECKING:
+    from datasketch import MinHash
 
 SCHEME = "affine32"
 EMPTY = 2**32 - 1
@@ -47,7 +53,9 @@ def _native_permutations(count: int, seed: int) -> core.Permutations:
     return core.Permutations(affine_permutations(count, seed))
 
 
-class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
+class MinHasher(
+    TransformerMixin, TextEstimator[None], stored_as="MinHasher", auto_wrap_output_keys=None
+):
     """Sketch texts so that the share of equal values estimates their resemblance (Broder 1997).
 
     Signatures equal those of datasketch's ``affine32`` scheme under the same hash and seed.
@@ -95,11 +103,11 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def fit(self, texts: Any = None, y: Any = None) -> Self:
+    def fit(self, texts: Texts | None = None, y: object = None) -> Self:
         """Do nothing: there is nothing to learn."""
         return self
 
-    def transform(self, texts: Any) -> Array:
+    def transform(self, texts: Texts) -> Array:
         """The uint32 signatures of `texts`, of shape (n, num_perm)."""
         rules, permutations = ShingleRules.of(self), _native_permutations(*self._scheme())
         n_texts = count_documents(texts)
@@ -114,14 +122,14 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
             values = appender.append("signatures", values, batch.ravel(), max(growth, 1))
         return values.reshape(-1, self.num_perm)
 
-    def transform_hashes(self, hashes: Any, offsets: Any) -> Array:
+    def transform_hashes(self, hashes: ArrayLike, offsets: ArrayLike) -> Array:
         """Signatures from ready 32-bit hashes: set i is ``hashes[offsets[i]:offsets[i + 1]]``."""
         permutations = _native_permutations(*self._scheme())
         hashes, offsets = _as_uint32("hashes", hashes), np.ascontiguousarray(offsets)
         ordered = offsets.ndim == 1 and offsets.dtype.kind in "iu" and len(offsets) > 0
         if ordered:
             offsets = offsets.astype(np.int64, copy=False)
-            ordered = (np.diff(offsets, prepend=0, append=len(hashes)) >= 0).all()
+            ordered = bool((np.diff(offsets, prepend=0, append=len(hashes)) >= 0).all())
         if hashes.ndim != 1 or not ordered:
             raise ValueError("offsets must be whole numbers that rise within the list of hashes.")
         check_cells(len(offsets) - 1, self.num_perm, "Sketch the sets in batches.")
@@ -135,11 +143,11 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         return out
 
     @staticmethod
-    def has_shingles(signatures: Any) -> Array:
+    def has_shingles(signatures: ArrayLike) -> Array:
         """Whether each signature comes from a text with at least one shingle."""
         return (np.asarray(signatures) != EMPTY).any(axis=-1)
 
-    def resemblance(self, signatures: Any, others: Any) -> Array:
+    def resemblance(self, signatures: ArrayLike, others: ArrayLike) -> Array:
         """Estimate resemblance, pair by pair with broadcasting. It is 0 without shingles."""
         equal = self._as_signatures(signatures) == self._as_signatures(others)
         return equal.mean(axis=-1) * self.has_shingles(signatures)
@@ -151,7 +159,7 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
 
         return sha1_hash32 if self.hash == "sha1" else shingle_hash
 
-    def to_datasketch(self, signatures: Any) -> list[Any]:
+    def to_datasketch(self, signatures: ArrayLike) -> list["MinHash"]:
         """One `datasketch.MinHash` for each row of this hasher's `signatures`."""
         from datasketch import MinHash
 
@@ -165,7 +173,9 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         permutations = affine_permutations(*self._scheme())
         return [MinHash(hashvalues=row, permutations=permutations, **shared) for row in rows]
 
-    def from_datasketch(self, sketches: Iterable[Any], *, lean_hashfunc: Any = None) -> Array:
+    def from_datasketch(
+        self, sketches: Iterable["MinHash"], *, lean_hashfunc: Callable[[bytes], int] | None = None
+    ) -> Array:
         """The signatures of datasketch's `sketches`, refused unless made as this hasher would.
 
         A `LeanMinHash` forgets its hash function, so name that as `lean_hashfunc`.
@@ -193,16 +203,19 @@ class MinHasher(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         count = check_count("num_perm", self.num_perm, MAX_HASHES)
         return count, check_count("seed", self.seed, 2**32 - 1, least=0)
 
-    def _as_signatures(self, signatures: Any) -> Array:
+    def _as_signatures(self, signatures: ArrayLike) -> Array:
         array = _as_uint32("signatures", signatures)
         if array.shape[-1:] != (self.num_perm,):
             raise ValueError(f"Expected signatures of {self.num_perm} values; got {array.shape}.")
         return array
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
 
 
 def _as_uint32(name: str, values: Any) -> Array:

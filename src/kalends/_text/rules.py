@@ -1,19 +1,19 @@
 """How texts are cut into shingles (sections 2.2 and 2.4)."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import islice
-from operator import attrgetter, length_hint
+from operator import length_hint
 from typing import Any, TypeVar
 
 import numpy as np
 
 from .._base.arrays import Array
 from .._base.checks import MAX_ORDER, check_choice, check_column, check_count, check_texts
-from .._base.parallel import map_ordered, thread_count, with_progress
+from .._base.parallel import map_ordered, with_progress
 from .._native import core
-from .._storage import Fields
+from .._storage import Stored
 
 Result = TypeVar("Result")
 Tokenizer = Callable[[str], Iterable[str]]
@@ -24,23 +24,19 @@ TEXTS_READ_AHEAD = 4096
 
 
 @dataclass(frozen=True)
-class ShingleRules(Fields):
+class ShingleRules(Stored, stored_as="shingle_rules"):
     order: int
     unit: str
     lowercase: bool
-    fold: bool
+    fold: bool | str
     keep_numbers: bool
     keep_underdots: bool
     tokenizer: Tokenizer | None
 
     @classmethod
     def of(cls, estimator: Any) -> "ShingleRules":
-        options = _options_of(estimator)
-        # Checking them takes longer than cutting a short text. A user's function is not kept.
-        try:
-            return _remembered(*options) if options[-1] is None else cls(*options)
-        except TypeError:  # an option that cannot be hashed, which the checks will name
-            return cls(*options)
+        """The rules that an estimator's parameters of the same names describe."""
+        return cls(**{field.name: getattr(estimator, field.name) for field in fields(cls)})
 
     def __post_init__(self) -> None:
         check_count("order", self.order, MAX_ORDER)
@@ -52,11 +48,9 @@ class ShingleRules(Fields):
         if self.lowercase or self.fold:
             raise ValueError("Your own tokens are used as they are: lower-case or fold them there.")
 
-    _check_loaded = __post_init__
-
     @cached_property
     def cutter(self) -> core.Cutter:
-        options = self.lowercase, self.fold, self.keep_numbers, self.keep_underdots
+        options = self.lowercase, bool(self.fold), self.keep_numbers, self.keep_underdots
         return core.Cutter(self.order, self.unit == "char", *options, self.tokenizer is not None)
 
     def tokens(self, text: str) -> list[str]:
@@ -84,9 +78,6 @@ class ShingleRules(Fields):
     ) -> Iterator[Result]:
         """Apply `work` to successive batches, in the form that the cutter takes."""
         check_column(texts)
-        if type(texts) is list and len(texts) == 1:  # spares a single query the machinery
-            thread_count(n_jobs)
-            return map(work, self._batches(texts))
         sized = map_ordered(lambda batch: (len(batch), work(batch)), self._batches(texts), n_jobs)
         title, total = "Shingling" if progress else None, length_hint(texts) or None
         return (result for _, result in with_progress(sized, title, total, lambda pair: pair[0]))
@@ -109,5 +100,14 @@ class ShingleRules(Fields):
         return b" ".join(token.replace(b" ", core.INNER_SPACE) for token in encoded)
 
 
-_options_of = attrgetter(*ShingleRules.__match_args__)
-_remembered = lru_cache(typed=True)(ShingleRules)
+def word_rules(order: int = 1, unit: str = "word", keep_numbers: bool = False) -> ShingleRules:
+    """Rules under which letter case and variants of spelling make no difference."""
+    return ShingleRules(
+        order,
+        unit,
+        lowercase=True,
+        fold=True,
+        keep_numbers=keep_numbers,
+        keep_underdots=False,
+        tokenizer=None,
+    )

@@ -1,23 +1,31 @@
 """Texts to tokens, shingles and sparse counts."""
 
-from copy import copy
-from functools import lru_cache
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin
-from sklearn.exceptions import NotFittedError
 
 from .._base.arrays import Appender, Array
 from .._base.checks import as_texts, check_column
+from .._base.types import Texts
+from .._storage import Stored
 from .counts import Counter, ShingleCounts
 from .estimator import TextEstimator
 from .rules import ShingleRules, Tokenizer
 from .vocabulary import Vocabulary
 
 
-class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
+@dataclass(frozen=True)
+class ShinglerFit(Stored, stored_as="shingler_fit"):
+    rules: ShingleRules
+    vocabulary: Vocabulary
+
+
+class Shingler(
+    TransformerMixin, TextEstimator[ShinglerFit], stored_as="Shingler", auto_wrap_output_keys=None
+):
     """Count the shingles of texts (sections 2.2 and 2.4).
 
     Parameters
@@ -83,12 +91,12 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         """The shingles of one text, in order and with repeats."""
         return ShingleRules.of(self).shingles(text)
 
-    def fit(self, texts: Any, y: Any = None) -> Self:
+    def fit(self, texts: Texts, y: object = None) -> Self:
         """Give each shingle of `texts` a column. `y` is ignored."""
         self.fit_transform(texts)
         return self
 
-    def fit_transform(self, texts: Any, y: Any = None) -> sparse.csr_matrix:
+    def fit_transform(self, texts: Texts, y: object = None) -> sparse.csr_matrix:
         """Fit, and return the counts with one row for each text. `y` is ignored."""
         check_column(texts)
         counter = Counter(ShingleRules.of(self), Vocabulary(), self.n_jobs, self.progress)
@@ -96,11 +104,10 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         if not len(rows):
             raise ValueError("There are no texts to fit.")
         counter.vocabulary.trim()
-        self._rules, self._vocabulary = counter.rules, counter.vocabulary
-        self.n_shingles_ = len(counter.vocabulary)
+        self._state = ShinglerFit(counter.rules, counter.vocabulary)
         return self._matrix(rows.counts, rows.columns, rows.offsets)
 
-    def transform(self, texts: Any) -> sparse.csr_matrix:
+    def transform(self, texts: Texts) -> sparse.csr_matrix:
         """The counts of the fitted shingles in `texts`. Other shingles are left out."""
         rows = self._look_up(texts)
         assert rows.counts is not None
@@ -109,7 +116,7 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
             rows.counts[known], rows.columns[known], known.searchsorted(rows.offsets)
         )
 
-    def name_columns(self, texts: Any) -> Array:
+    def name_columns(self, texts: Texts) -> Array:
         """The shingle of each column, or None where `texts` does not have it.
 
         Only fingerprints are kept in fitting, so pass the fitted texts again to name them all.
@@ -118,29 +125,21 @@ class Shingler(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
         rows = self._look_up(texts)
         names = np.full(self.n_shingles_ + 1, None)
         for row, text in enumerate(texts):
-            names[rows.shingles_of(row)] = list(dict.fromkeys(self._rules.shingles(text)))
+            names[rows.shingles_of(row)] = list(dict.fromkeys(self._fitted.rules.shingles(text)))
         return names[:-1]
 
-    def _look_up(self, texts: Any) -> ShingleCounts:
-        if not hasattr(self, "n_shingles_"):
-            raise NotFittedError("This Shingler has no columns yet. Call fit first.")
+    @property
+    def n_shingles_(self) -> int:
+        return len(self._fitted.vocabulary)
+
+    def _look_up(self, texts: Texts) -> ShingleCounts:
+        fit = self._fitted
         check_column(texts)
-        return Counter(self._rules, self._vocabulary, self.n_jobs, self.progress).look_up(
-            texts, counted=True
-        )
+        counter = Counter(fit.rules, fit.vocabulary, self.n_jobs, self.progress)
+        return counter.look_up(texts, counted=True)
 
     def _matrix(self, counts: Array | None, columns: Array, offsets: Array) -> sparse.csr_matrix:
         shape = len(offsets) - 1, self.n_shingles_
         # SciPy would widen and copy every column number to match 64-bit offsets.
         offsets = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
-        if shape[0] != 1:
-            return sparse.csr_matrix((counts, columns, offsets), shape)
-        # SciPy's checks take longer than counting one text.
-        matrix = copy(_empty_row(self.n_shingles_))
-        matrix.data, matrix.indices, matrix.indptr = counts, columns, offsets
-        return matrix
-
-
-@lru_cache
-def _empty_row(width: int) -> sparse.csr_matrix:
-    return sparse.csr_matrix((1, width), dtype=np.int32)
+        return sparse.csr_matrix((counts, columns, offsets), shape)

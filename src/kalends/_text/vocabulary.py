@@ -6,7 +6,7 @@ import numpy as np
 
 from .._base.arrays import Array, aligned_zeros
 from .._native import core
-from .._storage import Storable
+from .._storage import Stored
 
 MAX_SHINGLES = 2_000_000_000
 WORDS_PER_BUCKET = 8
@@ -16,8 +16,11 @@ HEAPS_EXPONENT = 0.8
 STEP_BUCKETS = 1 << 20
 
 
-class Vocabulary(Storable):
+class Vocabulary(Stored, stored_as="vocabulary"):
     """Grows only. One thread may add while others look up."""
+
+    buckets: Array  # the hash table, laid out as csrc/core/vocabulary.h says
+    size: Array  # one number, in an array so that the C can update it
 
     def __init__(self) -> None:
         self.buckets = _empty_buckets(1)

@@ -9,11 +9,11 @@ from scipy import sparse
 
 from .._base.arrays import Array
 from .._native import core
-from .._storage import Fields
+from .._storage import Stored
 
 
 @dataclass(frozen=True)
-class SparseRows(Fields):
+class SparseRows(Stored, stored_as="sparse_rows"):
     offsets: Array
     items: Array
     width: int

@@ -1,7 +1,7 @@
 """Ways to divide labelled documents into training and test parts."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -29,46 +29,87 @@ class Scheme:
 
 
 def make_scheme(
-    cv: Any, usable: np.ndarray, groups: np.ndarray | None, strata: np.ndarray | None, seed: Any
+    cv: Any,
+    usable: np.ndarray,
+    groups: np.ndarray | None,
+    copies: np.ndarray,
+    strata: np.ndarray | None,
+    seed: int | None,
 ) -> Scheme:
-    """Folds of the documents marked `usable`, by their original row numbers."""
-    rows = np.flatnonzero(usable)
+    """Folds of the documents marked `usable`, by their original row numbers.
+
+    No tested document has a copy in training, unless `cv` names the rows itself.
+    """
     if isinstance(cv, model_selection.PredefinedSplit):
         # Its rows count the unlabelled documents too.
         cv = cv.split()
     if not isinstance(cv, str | Integral) and not hasattr(cv, "split"):
         return _given(cv, usable)
-    units = rows if groups is None else groups[rows]
-    n_units, unit = len(np.unique(units)), "documents" if groups is None else "groups"
+    rows = np.flatnonzero(usable)
+    if not np.ptp(copies[rows]):
+        # In a corpus of copies of one text, only single documents can be held out.
+        copies = np.arange(len(copies))
+    scheme = _divide(
+        cv,
+        rows,
+        units=(copies if groups is None else groups)[rows],
+        grouped=groups is not None,
+        strata=None if strata is None else strata[rows],
+        seed=seed,
+    )
+    return replace(scheme, folds=(_without_copies(fold, copies) for fold in scheme.folds))
+
+
+def _divide(
+    cv: Any,
+    rows: np.ndarray,
+    units: np.ndarray,
+    grouped: bool,
+    strata: np.ndarray | None,
+    seed: int | None,
+) -> Scheme:
+    """A unit is a group or, without groups, a document with its copies."""
+    names, firsts, unit_of = np.unique(units, return_index=True, return_inverse=True)
     least = 3 if cv == "three-way" else 2
-    if n_units < least:
-        raise ValueError(f"This evaluation needs at least {least} labelled {unit}.")
-    strata = None if strata is None else strata[rows]
-    grouped = "" if groups is None else ", grouped"
+    if len(names) < least:
+        what = "groups" if grouped else "documents that are not copies of each other"
+        raise ValueError(f"This evaluation needs at least {least} labelled {what}.")
+    suffix = ", grouped" if grouped else ""
 
     if isinstance(cv, str):
         check_choice("cv, unless a number or a splitter,", cv, ("loo", "three-way"))
         if cv == "three-way":
-            return Scheme(f"three-way split{grouped}", [_three_way(rows, units, seed)], 1)
-        folds = (Fold(rows[units != out], rows[units == out]) for out in np.unique(units))
-        return Scheme("leave-one-out" if groups is None else "leave-one-group-out", folds, n_units)
-    name = type(cv).__name__
-    if isinstance(cv, Integral):
-        n_folds = min(check_count("cv", cv, least=2), n_units)
-        name, cv = f"{n_folds}-fold{grouped}", _k_fold(n_folds, groups is not None, strata, seed)
-    pairs = list(cv.split(rows, strata, None if groups is None else units))
-    return Scheme(name, [Fold(rows[train], rows[test]) for train, test in pairs], len(pairs))
+            return Scheme(f"three-way split{suffix}", [_three_way(rows, units, seed)], 1)
+        folds = (Fold(rows[units != name], rows[units == name]) for name in names)
+        return Scheme("leave-one-group-out" if grouped else "leave-one-out", folds, len(names))
 
+    if not isinstance(cv, Integral):
+        name, pairs = type(cv).__name__, list(cv.split(rows, strata, units if grouped else None))
+        return Scheme(name, [Fold(rows[train], rows[test]) for train, test in pairs], len(pairs))
 
-def _k_fold(n_folds: int, grouped: bool, strata: np.ndarray | None, seed: Any) -> Any:
+    n_folds = min(check_count("cv", cv, least=2), len(names))
     if grouped:
-        return model_selection.GroupKFold(n_folds)
+        splits = model_selection.GroupKFold(n_folds).split(rows, groups=units)
+        tested = [np.isin(rows, rows[test]) for _, test in splits]
+    else:
+        unit_strata = None if strata is None else strata[firsts]
+        splits = _k_fold(n_folds, unit_strata, seed).split(names, unit_strata)
+        tested = [np.isin(unit_of, test) for _, test in splits]
+    return Scheme(f"{n_folds}-fold{suffix}", [Fold(rows[~t], rows[t]) for t in tested], n_folds)
+
+
+def _without_copies(fold: Fold, copies: np.ndarray) -> Fold:
+    """A splitter or a group can part copies. Those of the tested documents are then not learnt."""
+    return replace(fold, train=fold.train[~np.isin(copies[fold.train], copies[fold.test])])
+
+
+def _k_fold(n_folds: int, strata: np.ndarray | None, seed: int | None) -> Any:
     if strata is not None and np.bincount(strata).min() >= n_folds:
         return model_selection.StratifiedKFold(n_folds, shuffle=True, random_state=seed)
     return model_selection.KFold(n_folds, shuffle=True, random_state=seed)
 
 
-def _three_way(rows: np.ndarray, units: np.ndarray, seed: Any) -> Fold:
+def _three_way(rows: np.ndarray, units: np.ndarray, seed: int | None) -> Fold:
     shuffled = np.random.default_rng(seed).permutation(np.unique(units))
     n_test, n_validation = (
         max(1, round(share * len(shuffled))) for share in (_TEST_SHARE, _VALIDATION_SHARE)

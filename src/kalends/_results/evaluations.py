@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+from .._base.extras import data_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _WIDEST_CONFUSION = 12
 
@@ -24,12 +30,25 @@ class Evaluation:
         Their held-out estimates, with NaN or None where the estimator gave no answer.
     n_unanswered : int
         How many those are. They are scored as the baseline.
+    n_with_copies : int
+        How many tested documents have a copy among the labelled documents.
+    n_beside_copies : int
+        How many were tested with a copy in training, which only your own folds allow.
     """
 
     scheme: str
     rows: np.ndarray
     predictions: np.ndarray
     n_unanswered: int
+    n_with_copies: int
+    n_beside_copies: int
+
+    def to_frame(self) -> pd.DataFrame:
+        """A pandas DataFrame with each tested document's row number and held-out answer."""
+        return data_frame({"row": self.rows} | self._columns())
+
+    def _columns(self) -> dict[str, np.ndarray]:
+        raise NotImplementedError
 
     def _tables(self) -> list[str]:
         raise NotImplementedError
@@ -38,6 +57,10 @@ class Evaluation:
         title = f"{self.scheme}: {len(self.rows):,} documents tested"
         if self.n_unanswered:
             title += f", {self.n_unanswered:,} without an answer and scored as the baseline"
+        if self.n_beside_copies:
+            title += f"\n{self.n_beside_copies:,} of them had a copy in training."
+        elif self.n_with_copies:
+            title += f"\n{self.n_with_copies:,} of them have copies, which were held out with them."
         return "\n\n".join([title, *self._tables()])
 
 
@@ -125,6 +148,13 @@ class NumberEvaluation(Evaluation, Errors):
     level: float
     unit: str
 
+    def _columns(self) -> dict[str, np.ndarray]:
+        names = ("latitude", "longitude") if self.unit == "km" else ("estimate",)
+        columns = dict(zip(names, self.predictions.reshape(len(self.rows), -1).T, strict=True))
+        if self.intervals is not None:
+            columns["lower"], columns["upper"] = self.intervals.T
+        return columns | {"error": self.errors}
+
     def _tables(self) -> list[str]:
         unit = f" ({self.unit})" if self.unit else ""
         ours, trivial = self._lines(unit, self.level), self.baseline._lines(unit, self.level)
@@ -151,6 +181,13 @@ class JointEvaluation(Evaluation):
     """An attribute of several components, with a `NumberEvaluation` of each in `components`."""
 
     components: list[NumberEvaluation]
+
+    def _columns(self) -> dict[str, np.ndarray]:
+        return {
+            f"{name}_{number}": column
+            for number, component in enumerate(self.components, 1)
+            for name, column in component._columns().items()
+        }
 
     def _tables(self) -> list[str]:
         return [
@@ -180,11 +217,17 @@ class CategoryEvaluation(Evaluation, Hits):
         The categories, sorted.
     confusion : ndarray of shape (n_classes, n_classes)
         Counts of documents, with true categories in rows and estimates in columns.
+    labels : ndarray
+        The tested documents' true categories.
     """
 
     baseline: Hits
     classes: np.ndarray
     confusion: np.ndarray
+    labels: np.ndarray
+
+    def _columns(self) -> dict[str, np.ndarray]:
+        return {"true_label": self.labels, "label": self.predictions}
 
     def _tables(self) -> list[str]:
         lines = [

@@ -1,0 +1,1 @@
+"""The methods and attributes that every estimator of dates or labels has."""

@@ -1,0 +1,111 @@
+"""What estimators of dates and of labels share: they keep their documents and cite them."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from .._base.arrays import Array
+from .._base.checks import NoEvidenceWarning, as_texts, check_count
+from .._base.parallel import with_progress
+from .._base.types import Texts
+from .._results.documents import Documents
+from .._results.explanations import Explanation, Parallel, Phrase
+from .._storage import Stored
+from .._text.estimator import TextEstimator
+from .passages import PassageRules, Words
+
+# How many parallels `estimate` names for each text.
+N_PARALLELS = 10
+
+
+@dataclass(frozen=True)
+class Fit(Stored):
+    """What an estimator has learnt. Each method adds its own fields."""
+
+    documents: Documents
+    passages: PassageRules
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What every method finds out about some texts, besides their dates or labels."""
+
+    no_evidence: Array
+    parallel_rows: Array  # each text's nearest documents, nearest first
+    similarities: Array
+    # Given a text's number and how many are wanted, the phrases that move its answer.
+    phrases: Callable[[int, int], list[Phrase]] = lambda number, n_phrases: []
+
+
+FitType = TypeVar("FitType", bound=Fit)
+
+
+class DocumentEstimator(TextEstimator[FitType]):
+    """An estimator that keeps the documents that it learnt from, and cites them as evidence."""
+
+    def explain(self, text: str, n_parallels: int = 5, n_phrases: int = 10) -> Explanation:
+        """The closest known documents, and the phrases that move the answer.
+
+        Parameters
+        ----------
+        text : str
+            The text to explain.
+        n_parallels, n_phrases : int
+            How many to give, at most.
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"Expected one str, not {type(text).__name__}. See explain_all.")
+        return self.explain_all([text], n_parallels, n_phrases)[0]
+
+    def explain_all(
+        self, texts: Texts, n_parallels: int = 5, n_phrases: int = 10
+    ) -> list[Explanation]:
+        """`explain` for many texts, faster than one by one.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts to explain.
+        n_parallels, n_phrases : int
+            How many to give for each, at most.
+        """
+        check_count("n_parallels", n_parallels, least=0)
+        check_count("n_phrases", n_phrases, least=0)
+        texts, documents, rules = as_texts(texts), self._fitted.documents, self._fitted.passages
+        findings = self._find(texts, n_parallels)
+        # Many texts cite the same documents.
+        words_of = lru_cache(4096)(lambda row: Words(documents.texts[row], rules.words))
+
+        def explain(number: int) -> Explanation:
+            words, lacking = Words(texts[number], rules.words), bool(findings.no_evidence[number])
+            rows, similarities = findings.parallel_rows[number], findings.similarities[number]
+            parallels = [
+                Parallel(
+                    similarity=similarity,
+                    text=documents.texts[row],
+                    passages=rules.shared(words, words_of(row)),
+                    **documents.record(row),
+                )
+                for row, similarity in zip(rows.tolist(), similarities.tolist(), strict=True)
+                if similarity > 0
+            ]
+            phrases = [] if lacking else findings.phrases(number, n_phrases)
+            return Explanation(parallels, phrases, lacking)
+
+        title = "Explaining" if self.progress else None
+        return list(with_progress(map(explain, range(len(texts))), title, len(texts), lambda _: 1))
+
+    def _find(self, texts: list[str], n_parallels: int) -> Findings:
+        raise NotImplementedError
+
+
+def warn_if_lacking(no_evidence: Array) -> None:
+    if no_evidence.any():
+        warnings.warn(
+            f"The corpus says nothing about {no_evidence.sum():,} of the {len(no_evidence):,} "
+            f"texts (the first is text {no_evidence.argmax()}). estimate() flags each of them.",
+            NoEvidenceWarning,
+            stacklevel=3,
+        )

@@ -1,0 +1,164 @@
+"""The contract of the estimators of labels."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassifierMixin
+
+from .._base.arrays import Array
+from .._base.checks import as_texts
+from .._base.labels import as_categories
+from .._base.types import Ids, Labels, Texts
+from .._results.documents import LabelledDocuments
+from .._results.estimates import LabelEstimates
+from .._results.validations import LabelValidation
+from .._scoring.errors import score_labels
+from .._scoring.validation import likeliest, or_commonest
+from .documents import labelled_documents, usable_rows
+from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+
+
+@dataclass(frozen=True)
+class LabelFit(Fit):
+    documents: LabelledDocuments
+    cv: LabelValidation | None
+    group_cv: LabelValidation | None
+
+
+class Attribution(NamedTuple):
+    probabilities: Array
+    none_of_these: Array
+    findings: Findings
+
+
+FitType = TypeVar("FitType", bound=LabelFit)
+
+
+class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
+    """The methods and attributes that `Attributor` and `PaperAttributor` both have.
+
+    Attributes
+    ----------
+    documents_ : LabelledDocuments
+        The documents that it learnt from.
+    classes_ : ndarray
+        The labels, sorted.
+    cv_ : LabelValidation or None
+        Results for labelled documents held out with their copies. It is None for a
+        `PaperAttributor` if holding them out leaves only one label to learn from.
+    group_cv_ : LabelValidation or None
+        The same with each document's whole group held out, if there are two groups or more.
+    """
+
+    def fit(
+        self, texts: Texts, labels: Labels, groups: Labels | None = None, ids: Ids | None = None
+    ) -> Self:
+        """Learn from labelled documents. Those without a label or without words are left out.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The documents.
+        labels : array-like
+            Each one's label: all strings or all numbers, with None, NaN or "" for no label.
+        groups : array-like or None
+            Each one's source, such as the book that it is a chapter of.
+        ids : array-like or None
+            What results call them; by default their positions.
+        """
+        self._state = self._learn(labelled_documents(texts, labels, groups, ids))
+        return self
+
+    def estimate(self, texts: Texts) -> LabelEstimates:
+        """Everything about the texts' labels, from one pass.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts to attribute.
+        """
+        probabilities, none_of_these, findings = self._attribute(as_texts(texts), N_PARALLELS)
+        return LabelEstimates(
+            label=likeliest(self.classes_, probabilities),
+            probability=probabilities.max(axis=1),
+            none_of_these=none_of_these,
+            no_evidence=findings.no_evidence,
+            parallels=self.documents_.ids[findings.parallel_rows],
+            similarities=findings.similarities,
+            classes=self.classes_,
+            probabilities=probabilities,
+        )
+
+    def predict(self, texts: Texts) -> Array:
+        """Each text's likeliest label. Warns of texts without evidence.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts to attribute.
+        """
+        result = self.estimate(texts)
+        warn_if_lacking(result.no_evidence)
+        return result.label
+
+    def predict_proba(self, texts: Texts) -> Array:
+        """The probability of each of `classes_`, with one row for each text.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts to attribute.
+        """
+        result = self.estimate(texts)
+        warn_if_lacking(result.no_evidence)
+        return result.probabilities
+
+    def score(self, X: Texts, y: Labels, sample_weight: ArrayLike | None = None) -> float:
+        """The share of texts that get the right label.
+
+        Texts without a label or without words are left out. An answer of None counts as the
+        commonest training label.
+
+        Parameters
+        ----------
+        X, y
+            Texts and their labels, as in `fit`.
+        sample_weight : array-like or None
+            How much each document counts.
+        """
+        texts, (classes, codes) = as_texts(X), as_categories(y)
+        if not len(rows := usable_rows(texts, codes >= 0)):
+            raise ValueError("A score needs texts that have words and a label.")
+        if (classes.dtype.kind == "U") != (self.classes_.dtype.kind == "U"):
+            raise ValueError("y and the training labels must both be strings or both be numbers.")
+        answers = self.estimate([texts[row] for row in rows]).label
+        answers = or_commonest(answers, self.documents_.labels)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
+        return score_labels(classes[codes[rows]], answers, weights).accuracy
+
+    @property
+    def documents_(self) -> LabelledDocuments:
+        return self._fitted.documents
+
+    @property
+    def classes_(self) -> Array:
+        return self._fitted.documents.classes
+
+    @property
+    def cv_(self) -> LabelValidation | None:
+        return self._fitted.cv
+
+    @property
+    def group_cv_(self) -> LabelValidation | None:
+        return self._fitted.group_cv
+
+    def _learn(self, documents: LabelledDocuments) -> FitType:
+        raise NotImplementedError
+
+    def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
+        raise NotImplementedError
+
+    def _find(self, texts: list[str], n_parallels: int) -> Findings:
+        return self._attribute(texts, n_parallels).findings

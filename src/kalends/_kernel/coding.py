@@ -1,0 +1,54 @@
+"""Between users' labels and the points that are smoothed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._base.labels import as_categories, as_numbers, check_any_labelled, complete_rows, or_none
+from .._base.sphere import to_degrees, to_vectors
+from .._storage import Stored
+from .attributes import Attribute, Categories
+
+
+@dataclass(frozen=True)
+class NumberCoding(Stored, stored_as="number_coding"):
+    shape: tuple[int, ...]  # of one document's label
+    has_place: bool  # in the last two columns
+
+    def encode(self, y: Any) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Which documents are labelled, and the columns of each component. A place has three."""
+        values = as_numbers(y)
+        if values.shape[1:] != self.shape:
+            raise ValueError(f"y has shape {values.shape}, unlike the training labels.")
+        labelled = complete_rows(values)
+        components = list(values.reshape(len(values), -1).T[:, :, None])
+        if self.has_place:
+            components[-2:] = [to_vectors(values[:, -2:])]
+        return labelled, components
+
+    def decode(self, points: np.ndarray, attribute: Attribute) -> np.ndarray:
+        if self.has_place:
+            points = np.hstack([points[:, :-3], to_degrees(points[:, -3:])])
+        return points.reshape(len(points), *self.shape)
+
+
+@dataclass(frozen=True)
+class CategoryCoding(Stored, stored_as="category_coding"):
+    classes: np.ndarray
+
+    def encode(self, y: Any) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Which documents are labelled, and the place of each one's label among the classes."""
+        found, codes = as_categories(y)
+        labelled = check_any_labelled(codes >= 0)
+        known = {name: code for code, name in enumerate(self.classes.tolist())}
+        if unknown := [name for name in found.tolist() if name not in known]:
+            raise ValueError(f"Unknown categories {unknown[:10]}; expected {[*known][:10]}.")
+        return labelled, [np.array([known[name] for name in found.tolist()], np.int64)[codes]]
+
+    def decode(self, points: np.ndarray, attribute: Attribute) -> np.ndarray:
+        assert isinstance(attribute, Categories)
+        return or_none(self.classes[attribute.nearest_vertex(points)], np.isnan(points[:, 0]))
+
+
+Coding = NumberCoding | CategoryCoding

@@ -1,0 +1,1 @@
+"""The typed pieces that estimators return."""

@@ -1,0 +1,111 @@
+"""The documents that an estimator has learnt from."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._base.extras import data_frame
+from .._storage import Stored
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Documents(Stored):
+    ids: Array
+    texts: list[str]
+    groups: Array | None
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(self):,} documents>"
+
+    def record(self, row: int) -> dict[str, Any]:
+        """What is known of one document, under the names that `Parallel` uses."""
+        raise NotImplementedError
+
+    def _check_columns(self, labels: Array) -> None:
+        groups = self.ids if self.groups is None else self.groups
+        if not len(self) == len(self.ids) == len(groups) == len(labels):
+            raise ValueError("its texts, ids and labels differ in number")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DatedDocuments(Documents, stored_as="dated_documents"):
+    """The documents that an estimator of dates has learnt from.
+
+    Attributes
+    ----------
+    ids : ndarray
+        As given to `fit`, or else the documents' positions among the texts given to it.
+    texts : list of str
+        The documents.
+    ranges : ndarray of shape (n, 2)
+        Each one's earliest and latest year. An open end is infinite.
+    groups : ndarray or None
+        A number for each one's group, if there are two groups or more.
+    """
+
+    ranges: Array
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The first and the last year that any document's date names."""
+        years = self.ranges[np.isfinite(self.ranges)]
+        return float(years.min()), float(years.max())
+
+    def record(self, row: int) -> dict[str, Any]:
+        earliest, latest = (
+            None if np.isinf(end) else int(end) if end.is_integer() else end
+            for end in self.ranges[row].tolist()
+        )
+        return {"id": self.ids.item(row), "earliest": earliest, "latest": latest}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas DataFrame with the columns `id`, `text`, `earliest` and `latest`."""
+        return data_frame({"id": self.ids, "text": self.texts, **range_columns(self.ranges)})
+
+    def _check_loaded(self) -> None:
+        self._check_columns(self.ranges)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LabelledDocuments(Documents, stored_as="labelled_documents"):
+    """The documents that an estimator of labels has learnt from.
+
+    Attributes
+    ----------
+    ids, texts, groups
+        As in `DatedDocuments`.
+    classes, codes : ndarray
+        The distinct labels in sorted order, and the place of each document's label among them.
+    """
+
+    classes: Array
+    codes: Array
+
+    @property
+    def labels(self) -> Array:
+        """Each document's label."""
+        return self.classes[self.codes]
+
+    def record(self, row: int) -> dict[str, Any]:
+        return {"id": self.ids.item(row), "label": self.classes.item(self.codes[row])}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas DataFrame with the columns `id`, `text` and `label`."""
+        return data_frame({"id": self.ids, "text": self.texts, "label": self.labels})
+
+    def _check_loaded(self) -> None:
+        self._check_columns(self.labels)
+
+
+def range_columns(ranges: Array) -> dict[str, Array]:
+    """Ranges as two columns of a table, with NaN for an open end."""
+    earliest, latest = np.where(np.isfinite(ranges), ranges, np.nan).T
+    return {"earliest": earliest, "latest": latest}

@@ -1,0 +1,150 @@
+"""The evidence behind an estimate, in a form that a reader can check."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from .._base.arrays import Array
+from .._base.extras import data_frame
+from .._base.types import Label
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Words that a text shares with a parallel.
+
+    Attributes
+    ----------
+    text : str
+        The words as the explained text has them.
+    start, end : int
+        Where they stand in the explained text.
+    parallel_start, parallel_end : int
+        Where they stand in the parallel, whose case and spelling may differ.
+    """
+
+    text: str
+    start: int
+    end: int
+    parallel_start: int
+    parallel_end: int
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words that move the answer.
+
+    Attributes
+    ----------
+    text : str
+        The words.
+    start, end : int
+        Where they stand in the explained text.
+    pull : float
+        Negative if the documents with these words are earlier than the corpus's average, or have
+        the predicted label less often. The strongest phrase of a text has 1 or -1.
+    """
+
+    text: str
+    start: int
+    end: int
+    pull: float
+
+
+@dataclass(frozen=True)
+class Parallel:
+    """A labelled document close to the explained text.
+
+    Attributes
+    ----------
+    id, text
+        As given to `fit`.
+    similarity : float
+        From 0 to 1.
+    passages : list of Passage
+        The longest runs of words that the two share, longest first.
+    earliest, latest : float or None
+        Its date, from an estimator of dates. None is an open end.
+    label
+        Its label, from an estimator of labels.
+    """
+
+    id: Label
+    similarity: float
+    text: str = field(repr=False)
+    passages: list[Passage]
+    earliest: float | None = None
+    latest: float | None = None
+    label: Label | None = None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The evidence about one text.
+
+    Attributes
+    ----------
+    parallels : list of Parallel
+        Nearest first.
+    phrases : list of Phrase
+        Strongest first. There are none without evidence, and none from the paper's estimators.
+    no_evidence : bool
+        The text is too short or too foreign to judge.
+    """
+
+    parallels: list[Parallel]
+    phrases: list[Phrase]
+    no_evidence: bool
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas DataFrame with a row for each parallel, whose shared passages are a list."""
+        names = "id", "similarity", "earliest", "latest", "label"
+        columns = {name: [getattr(each, name) for each in self.parallels] for name in names}
+        passages = [[passage.text for passage in each.passages] for each in self.parallels]
+        return data_frame(columns | {"passages": passages})
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseHistory:
+    """A phrase's use over time.
+
+    Attributes
+    ----------
+    grid, share : ndarray
+        Successive years, and the smoothed share of the documents of that time that have it.
+    ids : ndarray
+        The documents that have it.
+    """
+
+    grid: Array
+    share: Array
+    ids: Array
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas DataFrame with the columns `year` and `share`."""
+        return data_frame({"year": self.grid, "share": self.share})
+
+
+@dataclass(frozen=True)
+class Outlier:
+    """A dated document whose text points to another time.
+
+    Attributes
+    ----------
+    id, earliest, latest
+        As given to `fit`. None is an open end.
+    estimate, lower, upper : float
+        The date and interval that the other documents give it.
+    probability : float
+        The probability of a date as far out as the stated one, on either side.
+    """
+
+    id: Label
+    earliest: float | None
+    latest: float | None
+    estimate: float
+    lower: float
+    upper: float
+    probability: float

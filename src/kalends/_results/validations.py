@@ -1,0 +1,93 @@
+"""How an estimator did on its own documents when they were held out: `cv_` and `group_cv_`."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._base.extras import data_frame
+from .._base.years import known_ends, middles
+from .._storage import Stored
+from .documents import range_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class DateValidation(Stored, stored_as="date_validation"):
+    """How well dated documents are dated when held out. Copies count as one document.
+
+    Attributes
+    ----------
+    mean_error, median_error : float
+        Years from the middle of the stated range, over the precisely dated documents.
+    coverage, median_width : float
+        How often the 90% interval holds that year, and how wide it is, over the same documents.
+    mean_distance : float
+        Years outside the stated range, over all the documents.
+    rows, ids, ranges : ndarray
+        Each held-out document's position in the estimator's `documents_`, its id and its date.
+    predictions, lower, upper : ndarray
+        Each held-out document's estimate and 90% interval.
+    precise : ndarray of bool
+        Which documents are precisely dated: to within three years or, if fewer than 30 are, at
+        least as narrowly as the thirtieth.
+    """
+
+    mean_error: float
+    median_error: float
+    coverage: float
+    median_width: float
+    mean_distance: float
+    rows: Array = field(repr=False)
+    ids: Array = field(repr=False)
+    ranges: Array = field(repr=False)
+    predictions: Array = field(repr=False)
+    lower: Array = field(repr=False)
+    upper: Array = field(repr=False)
+    precise: Array = field(repr=False)
+
+    def scored(self) -> tuple[Array, Array, Array]:
+        """The ids, true years and estimates of the precisely dated documents that got an answer."""
+        kept = self.precise & np.isfinite(self.predictions)
+        return self.ids[kept], middles(known_ends(self.ranges[kept])), self.predictions[kept]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas DataFrame with each held-out document's id, date, estimate and interval."""
+        answers = {"estimate": self.predictions, "lower": self.lower, "upper": self.upper}
+        known = {"id": self.ids, **range_columns(self.ranges)}
+        return data_frame(known | answers | {"precise": self.precise})
+
+
+@dataclass(frozen=True, eq=False)
+class LabelValidation(Stored, stored_as="label_validation"):
+    """How well labelled documents are attributed when held out. Copies count as one document.
+
+    Attributes
+    ----------
+    accuracy, balanced_accuracy : float
+        The share that is right, over documents and averaged over classes.
+    log_loss : float
+        The mean negative logarithm of the true label's probability. It is NaN for
+        `PaperAttributor`, whose shares of the weight are often zero.
+    rows, ids, labels : ndarray
+        Each held-out document's position in the estimator's `documents_`, its id and its label.
+    predictions, probability : ndarray
+        Each held-out document's likeliest label, and its probability.
+    """
+
+    accuracy: float
+    balanced_accuracy: float
+    log_loss: float
+    rows: Array = field(repr=False)
+    ids: Array = field(repr=False)
+    labels: Array = field(repr=False)
+    predictions: Array = field(repr=False)
+    probability: Array = field(repr=False)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas DataFrame with each held-out document's id, true label and estimate."""
+        answers = {"label": self.predictions, "probability": self.probability}
+        return data_frame({"id": self.ids, "true_label": self.labels} | answers)
