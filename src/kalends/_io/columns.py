@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from unicodedata import normalize
 
 from .._dates.words import plain, word_list
 from .table import Table, cell_text
@@ -54,6 +55,11 @@ USUAL_NAMES = frozenset(
 def column_key(name: str) -> str:
     """Reduce a column's name so that case, accents, spaces and punctuation do not matter."""
     return re.sub(r"[\W_]", "", plain(name)) or name
+
+
+def label(cell: object) -> str | None:
+    """Return a cell as a label: its text with single spaces, or None if it is empty."""
+    return " ".join(normalize("NFC", cell_text(cell)).split()) or None
 
 
 def listing(names: Iterable[str]) -> str:

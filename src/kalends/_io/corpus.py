@@ -1,10 +1,10 @@
 """A corpus in memory."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from unicodedata import normalize
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,11 +13,20 @@ from .._base.checks import as_texts
 from .._base.extras import data_frame
 from .._base.types import FilePath, Numbers, Texts
 from .._base.years import as_ranges
-from .columns import named_column
-from .table import Problem, cell_text, distinct_names
+from .columns import label, named_column
+from .table import Problem, distinct_names
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class MarkupTotal(NamedTuple):
+    """How much of a corpus stands in one kind of markup."""
+
+    markup: str
+    kept: bool
+    words: int
+    documents: int
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -48,6 +57,12 @@ class Corpus:
         The files and folders that were read. `write_results` never overwrites them.
     encodings : dict of str to str
         The code page that was assumed for each file that is not Unicode.
+    date_sources : list of str or None
+        The column or the element that each date came from, such as "origin/origDate". It is None
+        where no date is stated.
+    kept_markup, left_out_markup : list of dict of str to int
+        For each document, the number of words in each kind of markup that is part of its text, and
+        in each kind that is not. `markup_totals` adds them up.
     """
 
     ids: list[str]
@@ -59,6 +74,9 @@ class Corpus:
     problems: list[Problem]
     sources: tuple[Path, ...]
     encodings: dict[str, str]
+    date_sources: list[str | None]
+    kept_markup: list[dict[str, int]]
+    left_out_markup: list[dict[str, int]]
 
     def __init__(
         self,
@@ -71,9 +89,13 @@ class Corpus:
         problems: Iterable[Problem] = (),
         sources: Iterable[FilePath] = (),
         encodings: Mapping[str, str] | None = None,
+        date_sources: Iterable[str | None] | None = None,
+        kept_markup: Iterable[Mapping[str, int]] | None = None,
+        left_out_markup: Iterable[Mapping[str, int]] | None = None,
     ) -> None:
         texts = as_texts(texts)
         ranges = as_ranges(np.full(len(texts), np.nan) if years is None else years, "years")
+        no_markup: list[Mapping[str, int]] = [{}] * len(texts)
         vars(self).update(
             ids=list(map(str, ids)),
             texts=texts,
@@ -84,11 +106,19 @@ class Corpus:
             problems=list(problems),
             sources=tuple(map(Path, sources)),
             encodings=dict(encodings or {}),
+            date_sources=[None] * len(texts) if date_sources is None else list(date_sources),
+            kept_markup=list(map(dict, no_markup if kept_markup is None else kept_markup)),
+            left_out_markup=list(
+                map(dict, no_markup if left_out_markup is None else left_out_markup)
+            ),
         )
         own: dict[str, Sized] = {
             "ids": self.ids,
             "years": self.years,
             "unreadable": self.unreadable,
+            "date_sources": self.date_sources,
+            "kept_markup": self.kept_markup,
+            "left_out_markup": self.left_out_markup,
         }
         for name, values in [*own.items(), *self.columns.items()]:
             if len(values) != len(texts):
@@ -130,7 +160,25 @@ class Corpus:
         """
         available = {self.used.get("id", "id"): self.ids} | self.columns
         cells = available[named_column(available, column, self.name)]
-        return [" ".join(normalize("NFC", cell_text(cell)).split()) or None for cell in cells]
+        return list(map(label, cells))
+
+    def markup_totals(self) -> list[MarkupTotal]:
+        """Return each kind of markup as ``(markup, kept, words, documents)``.
+
+        The kinds that were kept come first, and within both groups those with the most words. A
+        kept word counts for every kind that encloses it, and one that was left out only for the
+        element that was left out.
+        """
+        totals = []
+        for kept, counts in ((True, self.kept_markup), (False, self.left_out_markup)):
+            words: Counter[str] = Counter()
+            for of_document in counts:
+                words.update(of_document)
+            documents = Counter(name for of_document in counts for name in of_document)
+            totals += [
+                MarkupTotal(name, kept, n, documents[name]) for name, n in words.most_common()
+            ]
+        return totals
 
     def to_frame(self) -> "pd.DataFrame":
         """Return a pandas DataFrame with `id`, `text`, `earliest`, `latest` and the other columns.
@@ -158,6 +206,9 @@ class Corpus:
             years=self.years[chosen],
             unreadable=self.unreadable[chosen],
             columns={name: [cells[n] for n in chosen] for name, cells in self.columns.items()},
+            date_sources=[self.date_sources[n] for n in chosen],
+            kept_markup=[self.kept_markup[n] for n in chosen],
+            left_out_markup=[self.left_out_markup[n] for n in chosen],
         )
 
     def join(self, other: "Corpus") -> "Corpus":
@@ -183,4 +234,7 @@ class Corpus:
             self.problems + other.problems,
             self.sources + other.sources,
             self.encodings | other.encodings,
+            self.date_sources + other.date_sources,
+            self.kept_markup + other.kept_markup,
+            self.left_out_markup + other.left_out_markup,
         )

@@ -1,16 +1,17 @@
-"""Read a folder of texts or XML files, and match it with a metadata table."""
+"""Read the texts and XML files of a folder, and find its metadata table."""
 
 import os
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from .columns import listing, named_column, usual_column
+from .columns import listing
+from .document import Document, FileContents, NoDocuments, XPathError
 from .formats import TABLE_SUFFIXES, read_table
-from .table import Problem, Table, cell_text, distinct_names, read_text
+from .settings import XPaths
+from .table import Problem, Table, read_text
 
 XML_SUFFIXES = (".xml", ".tei", ".cei")
 _DOCUMENT_SUFFIXES = (".txt", *XML_SUFFIXES)
@@ -31,7 +32,7 @@ def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
     """Yield the files below a folder in a fixed order, following each linked folder once."""
 
     def report(error: OSError) -> None:
-        problems.append(Problem("file", str(error.filename), f"{error.strerror}."))
+        problems.append(_unread_file(str(error.filename), error))
 
     seen = {folder.resolve()}
     for parent, folders, names in os.walk(folder, onerror=report, followlinks=True):
@@ -45,35 +46,92 @@ def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN))
 
 
-def read_documents(path: Path, encoding: str | None, skip: Path | None) -> Table:
+def read_documents(
+    path: Path, encoding: str | None, skip: Path | None, xpaths: XPaths, pages: str
+) -> Table:
     """Read one XML file, or every document below a folder except the table `skip`."""
     problems: list[Problem] = []
-    folder = path if path.is_dir() else path.parent
-    records: list[dict[str, Any]] = []
-    places = []
-    encodings: dict[str, str] = {}
-    for file in _document_files(path, skip, problems) if path.is_dir() else [path]:
-        relative = file.relative_to(folder)
-        try:
-            found, guessed = _read_file(file, relative.with_suffix("").as_posix(), encoding)
-        except (ValueError, OSError) as error:
-            if file == path:
-                raise
-            reason = f"{error.strerror}." if isinstance(error, OSError) else str(error)
-            problems.append(Problem("file", relative.as_posix(), reason))
-            continue
-        for record in found:
-            record["file"] = relative.as_posix()
-            if len(relative.parts) > 1:
-                record["folder"] = relative.parent.as_posix()
-            places.append(record["file"] + (f", {record['id']}" if len(found) > 1 else ""))
-        records += found
-        encodings |= {relative.as_posix(): code_page for code_page in guessed.values()}
-    if not records:
+    files = _document_files(path, skip, problems) if path.is_dir() else [path]
+    if xpaths != XPaths() or any(file.suffix.lower() in XML_SUFFIXES for file in files):
+        # lxml is imported only for XML.
+        from .pages import gather_pages
+        from .xml.reader import XmlReader
+
+        reader = XmlReader(path, xpaths)
+        documents, encodings = _read_files(path, files, encoding, reader.read, problems)
+        reader.check_matches()
+        documents = gather_pages(documents, pages if path.is_dir() else "file", path.resolve().name)
+    else:
+        documents, encodings = _read_files(path, files, encoding, None, problems)
+    if not documents:
         reason = f" ({problems[0]})" if problems else ""
         raise ValueError(f"{path} holds no .txt or .xml file that can be read{reason}.")
+    return replace(_as_table(path, documents), problems=problems, encodings=encodings)
+
+
+def _read_files(
+    path: Path,
+    files: list[Path],
+    encoding: str | None,
+    read_xml: Callable[[Path, str], FileContents] | None,
+    problems: list[Problem],
+) -> tuple[list[Document], dict[str, str]]:
+    """Return the documents and the code pages that were assumed, and add to the problems."""
+    folder = path if path.is_dir() else path.parent
+    outcomes: dict[Path, FileContents | Exception] = {}
+    for file in files:
+        name = file.relative_to(folder).with_suffix("").as_posix()
+        try:
+            outcomes[file] = _read_file(file, name, encoding, read_xml)
+        except (ValueError, OSError) as error:
+            if file == path or isinstance(error, XPathError):
+                raise
+            # Its traceback would keep the file's whole tree in memory.
+            outcomes[file] = error.with_traceback(None)
+    included = {
+        part
+        for file, outcome in outcomes.items()
+        if isinstance(outcome, FileContents) and outcome.documents
+        for part in outcome.parts - {file.resolve()}
+    }
+    documents, encodings = [], {}
+    for file, outcome in outcomes.items():
+        place = file.relative_to(folder).as_posix()
+        if included and file.resolve() in included:
+            continue
+        if isinstance(outcome, Exception):
+            problems.append(_unread_file(place, outcome))
+            continue
+        documents += [replace(document, file=place) for document in outcome.documents]
+        for message in outcome.missing_parts:
+            problems.append(Problem("file", place, message, cause="Included part not read"))
+        if outcome.code_page:
+            encodings[place] = outcome.code_page
+    return documents, encodings
+
+
+def _unread_file(place: str, error: Exception) -> Problem:
+    if isinstance(error, OSError):
+        return Problem("file", place, f"{error.strerror}.", cause="File cannot be opened")
+    cause = "XML without a document" if isinstance(error, NoDocuments) else "File not read"
+    return Problem("file", place, str(error), cause=cause)
+
+
+def _as_table(path: Path, documents: list[Document]) -> Table:
+    records, places = [], []
+    n_documents = Counter(document.file for document in documents)
+    for document in documents:
+        record: dict[str, Any] = {"id": document.id, "text": document.text}
+        if document.file.lower().endswith(XML_SUFFIXES) or document.date:
+            record["date"] = document.date.label if document.date else ""
+        record |= {**document.columns, "file": document.file}
+        if (folder := PurePosixPath(document.file).parent).name:
+            record["folder"] = folder.as_posix()
+        records.append(record)
+        places.append(document.file + f", {document.id}" * (n_documents[document.file] > 1))
     table = Table.from_records(path.resolve().name, records, places)
-    return replace(table, problems=problems, encodings=encodings)
+    xml_date = "date" if "date" in table.columns else None
+    return replace(table, documents=documents, xml_date=xml_date)
 
 
 def _document_files(folder: Path, skip: Path | None, problems: list[Problem]) -> list[Path]:
@@ -89,7 +147,8 @@ def _document_files(folder: Path, skip: Path | None, problems: list[Problem]) ->
     for file in files:
         if file.suffix.lower() in _WORD_PROCESSOR_SUFFIXES and file.stem.lower() not in known:
             place = file.relative_to(folder).as_posix()
-            problems.append(Problem("file", place, "Not read; if it is a text, save it as .txt."))
+            message = "Not read; if it is a text, save it as .txt."
+            problems.append(Problem("file", place, message, cause="Word-processor file"))
     return documents
 
 
@@ -118,16 +177,17 @@ def belongs_to_corpus(file: Path) -> bool:
 
 
 def _read_file(
-    file: Path, name: str, encoding: str | None
-) -> tuple[list[dict[str, str]], dict[str, str]]:
+    file: Path,
+    name: str,
+    encoding: str | None,
+    read_xml: Callable[[Path, str], FileContents] | None,
+) -> FileContents:
     if not file.is_file():
         raise ValueError(f"{file.name} is a broken link or not an ordinary file.")
-    if file.suffix.lower() in XML_SUFFIXES:
-        from .xml.documents import read_xml
-
-        return read_xml(file, name), {}
+    if read_xml and file.suffix.lower() in XML_SUFFIXES:
+        return read_xml(file, name)
     text, encodings = read_text(file, encoding)
-    return [{"id": name, "text": text}], encodings
+    return FileContents([Document(name, text)], code_page=encodings.get(file.name))
 
 
 def find_metadata(folder: Path) -> Path | None:
@@ -140,64 +200,3 @@ def find_metadata(folder: Path) -> Path | None:
             "choose one with the metadata option."
         )
     return tables[0] if tables else None
-
-
-def add_metadata(documents: Table, metadata: Table, key: str | None) -> dict[str, str]:
-    """Add the metadata's columns to the documents, and return their own columns' new names."""
-    key = (
-        named_column(metadata.columns, key, metadata.name)
-        if key
-        else usual_column(metadata, "file")
-    )
-    key = key or next(iter(metadata.columns), None)
-    if key is None:
-        raise ValueError(f"{metadata.name} is empty.")
-    documents.encodings |= metadata.encodings
-    rows = _matching_rows(documents, metadata, key)
-    if not rows:
-        raise ValueError(
-            f"Nothing in the column {key!r} of {metadata.name} names a file in {documents.name}; "
-            f"choose among {listing(metadata.columns)} with the id option."
-        )
-    for n, place in enumerate(documents.places):
-        if n in rows:
-            documents.places[n] = f"{metadata.places[rows[n]]} ({place})"
-        else:
-            documents.problems.append(Problem("metadata", place, f"Not in {metadata.name}."))
-    # The user's own names win over those made up here, so that "author" means theirs.
-    ours = {name: documents.columns.pop(name) for name in list(documents.columns)[2:]}
-    theirs = [name for name in metadata.columns if name != key]
-    names = distinct_names([*theirs, *ours], list(documents.columns))
-    spread = [
-        [cells[rows[n]] if n in rows else None for n in range(len(documents.places))]
-        for cells in map(metadata.columns.__getitem__, theirs)
-    ]
-    documents.columns.update(zip(names, [*spread, *ours.values()], strict=True))
-    return dict(zip(ours, names[len(theirs) :], strict=True))
-
-
-def _file_key(name: str) -> str:
-    # macOS stores accents in file names as separate characters.
-    return unicodedata.normalize("NFC", name.strip().replace("\\", "/").removeprefix("./"))
-
-
-def _matching_rows(documents: Table, metadata: Table, key: str) -> dict[int, int]:
-    """Return the metadata row of each document that has one."""
-    exact: defaultdict[str, set[int]] = defaultdict(set)
-    loose: defaultdict[str, set[int]] = defaultdict(set)
-    for n, names in enumerate(zip(documents.columns["id"], documents.columns["file"], strict=True)):
-        for name in map(_file_key, names):
-            exact[name].add(n)
-            loose[name.rpartition("/")[2].casefold().lstrip("0")].add(n)
-    rows: dict[int, int] = {}
-    for row, cell in enumerate(metadata.columns[key]):
-        name, place = _file_key(cell_text(cell)), metadata.places[row]
-        found = exact.get(name) or loose.get(name.rpartition("/")[2].casefold().lstrip("0"), set())
-        if len(found) != 1 or not name:
-            count = (
-                "More than one document is" if found and name else "No document was read that is"
-            )
-            documents.problems.append(Problem("metadata", place, f"{count} named {name!r}.", cell))
-        elif (earlier := rows.setdefault(min(found), row)) != row:
-            raise ValueError(f"{metadata.places[earlier]} and {place} both describe {name!r}.")
-    return rows

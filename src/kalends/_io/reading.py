@@ -2,26 +2,27 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from .._base.types import FilePath
-from .._dates.reigns import ReignTable
-from .columns import USUAL_NAMES, column_key, date_columns, text_and_id_columns
+from .._dates.reigns import Reigns, ReignTable
+from .columns import DATE_ROLES, USUAL_NAMES, column_key, date_columns, text_and_id_columns
 from .corpus import Corpus
-from .folders import XML_SUFFIXES, add_metadata, find_metadata, read_documents
+from .filters import Conditions, matching_rows
+from .folders import XML_SUFFIXES, find_metadata, read_documents
 from .formats import read_table
-from .table import Problem, Table, all_text, cell_texts, distinct_names
+from .metadata import add_metadata
+from .problems import summarize_problems
+from .settings import XPaths, check_options, read_settings
+from .table import Problem, Table, cell_texts, distinct_names
 from .years import load_reigns, read_years, reigns_file
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_PROBLEMS_IN_WARNING = 5
 
 
 class CorpusWarning(UserWarning):
@@ -36,24 +37,34 @@ def read_corpus(
     date: str | None = None,
     earliest: str | None = None,
     latest: str | None = None,
-    dates: bool | Literal["auto"] = "auto",
+    dates: bool | Literal["auto"] | None = None,
     reigns: ReignTable | os.PathLike[str] | None = None,
     metadata: FilePath | Literal[False] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    where: Conditions | None = None,
+    pages: Literal["auto", "file", "folder"] | None = None,
+    xpath_documents: str | None = None,
+    xpath_id: str | None = None,
+    xpath_text: str | None = None,
+    xpath_drop: str | Sequence[str] | None = None,
+    xpath_date: str | None = None,
+    xpath_columns: Mapping[str, str] | None = None,
+    settings: FilePath | None = None,
 ) -> Corpus:
     """Read documents from a table, an XML file or a folder.
 
     Parameters
     ----------
     path : path
-        A CSV, TSV, Excel, JSON Lines or Parquet table; a TEI, EpiDoc or CEI file; or a folder of
-        .txt and XML files.
+        A CSV, TSV, Excel, JSON Lines or Parquet table; a TEI, EpiDoc, CEI, PAGE or ALTO file; or a
+        folder of .txt and XML files.
     text, id, date, earliest, latest : str, optional
         Column names, in any letter case. Usual names are found without them. For a folder, `id`
         is the metadata column that names the files.
-    dates : "auto" or bool, default "auto"
-        True insists on a date column, "auto" reads one if it is there, and False reads no dates.
+    dates : "auto" or bool, optional
+        True insists on a date column, and False reads no dates. The default is "auto", which reads
+        a date column if there is one.
     reigns : "english", mapping or path, optional
         For regnal years, as in `parse_date`; or a table with the columns ruler, start and end.
     metadata : path or False, optional
@@ -63,6 +74,23 @@ def read_corpus(
         The Excel sheet, if more than one could be meant.
     encoding : str, optional
         The encoding of text files, if it is not UTF-8, UTF-16, Windows-1252 or Windows-1253.
+    where : str, list of str or mapping, optional
+        The rows to keep: ``["language=la", "type!=forgery"]`` or ``{"language": ["la", "grc"]}``.
+        A row needs one of the values given for each column. Letter case does not matter.
+    pages : {"auto", "file", "folder"}, optional
+        Whether each PAGE or ALTO file is a document, or each folder of them. The default is "auto",
+        which joins the pages of each subfolder and leaves those in the folder itself apart.
+    xpath_documents : str, optional
+        The elements that are documents, such as ``"//div[@type='charter']"``. In every XPath,
+        namespace prefixes may be left out.
+    xpath_id, xpath_text, xpath_date : str, optional
+        Where each document has its id, its text and its date.
+    xpath_drop : str or list of str, optional
+        Elements to leave out of the text, besides those that are left out anyway.
+    xpath_columns : mapping, optional
+        Further columns, each with its name and its XPath.
+    settings : path, optional
+        A TOML file that holds any of the options above. An argument wins over the file.
 
     Returns
     -------
@@ -71,28 +99,67 @@ def read_corpus(
     Raises
     ------
     ValueError
-        If the file is damaged, or it is unclear which columns to use.
+        If the file is damaged, it is unclear which columns to use, or an XPath or a
+        condition matches nothing.
 
     Warns
     -----
     CorpusWarning
         If some dates or files could not be read. They are listed in `Corpus.problems`.
     """
-    path = _existing(path)
-    names = {"text": text, "id": id, "date": date, "earliest": earliest, "latest": latest}
-    chosen = {role: name for role, name in names.items() if name is not None}
+    given = {
+        "text": text,
+        "id": id,
+        "date": date,
+        "earliest": earliest,
+        "latest": latest,
+        "dates": dates,
+        "reigns": reigns,
+        "metadata": metadata,
+        "sheet": sheet,
+        "encoding": encoding,
+        "where": where,
+        "pages": pages,
+        "xpath_documents": xpath_documents,
+        "xpath_id": xpath_id,
+        "xpath_text": xpath_text,
+        "xpath_drop": xpath_drop,
+        "xpath_date": xpath_date,
+        "xpath_columns": xpath_columns,
+    }
+    options = {name: value for name, value in given.items() if value is not None}
+    check_options(options)
+    if settings is not None:
+        options = read_settings(settings) | options
+    corpus = _read(_existing(path), options, [] if settings is None else [Path(settings)])
+    if corpus.problems:
+        lines = [*summarize_problems(corpus.problems), "Corpus.problems lists them all."]
+        warnings.warn("\n".join(lines), CorpusWarning, stacklevel=2)
+    return corpus
+
+
+def _read(path: Path, options: Mapping[str, Any], settings_files: list[Path]) -> Corpus:
+    chosen = {role: options[role] for role in ("text", "id", *DATE_ROLES) if role in options}
     known = USUAL_NAMES | set(map(column_key, chosen.values()))
-    reign_table = load_reigns(reigns)
-    metadata_path = _existing(metadata) if metadata else None
+    encoding, sheet, dates = (
+        options.get("encoding"),
+        options.get("sheet"),
+        options.get("dates", "auto"),
+    )
+    reigns, xpaths = load_reigns(options.get("reigns")), XPaths.from_options(options)
+    metadata = _existing(options["metadata"]) if options.get("metadata") else None
 
     if path.is_dir() or path.suffix.lower() in XML_SUFFIXES:
-        if metadata is None and path.is_dir():
-            metadata_path = find_metadata(path)
-        table = read_documents(path, encoding, skip=metadata_path)
-        details = read_table(metadata_path, known, encoding, sheet) if metadata_path else None
+        if "metadata" not in options and path.is_dir():
+            metadata = find_metadata(path)
+        _refuse_xpath_as_column(chosen, has_metadata=bool(metadata))
+        table = read_documents(path, encoding, metadata, xpaths, options.get("pages", "auto"))
+        details = read_table(metadata, known, encoding, sheet) if metadata else None
         used = _describe_documents(table, details, chosen, dates)
-    elif metadata_path:
+    elif metadata:
         raise ValueError(f"A metadata table goes with a folder or XML, and {path.name} is neither.")
+    elif xpaths != XPaths():
+        raise ValueError(f"XPath goes with a folder or XML, and {path.name} is neither.")
     else:
         table = read_table(path, known, encoding, sheet)
         if not table.places:
@@ -101,11 +168,18 @@ def read_corpus(
         if dates:
             used |= date_columns(table, chosen, dates is True)
 
-    sources = [file.absolute() for file in (path, metadata_path, reigns_file(reigns)) if file]
-    corpus = _assemble(table, used, read_years(table, used, reign_table), sources)
-    if corpus.problems:
-        warnings.warn(_summary(corpus.problems), CorpusWarning, stacklevel=2)
-    return corpus
+    files = [path, metadata, reigns_file(options.get("reigns")), *settings_files]
+    sources = [file.absolute() for file in files if file]
+    return _assemble(table, used, reigns, options.get("where"), sources)
+
+
+def _refuse_xpath_as_column(chosen: Mapping[str, str], has_metadata: bool) -> None:
+    for role in ["text"] if has_metadata else ["text", "id", "date"]:
+        if "//" in (name := chosen.get(role, "")) or "[@" in name:
+            raise ValueError(
+                f"{name!r} is an XPath, and the {role} option takes the name of a column; "
+                f"use the xpath_{role} option."
+            )
 
 
 def read_frame(frame: "pd.DataFrame") -> Corpus:
@@ -121,7 +195,7 @@ def read_frame(frame: "pd.DataFrame") -> Corpus:
     # The default index only counts the rows. Any other one names them.
     if "id" not in used and (frame.index.name or frame.index.tolist() != list(range(len(frame)))):
         table.columns["id"], used["id"] = frame.index.tolist(), "id"
-    return _assemble(table, used, read_years(table, used, None), [])
+    return _assemble(table, used, None, None, [])
 
 
 def _existing(path: FilePath) -> Path:
@@ -134,66 +208,79 @@ def _describe_documents(
     documents: Table, metadata: Table | None, chosen: Mapping[str, str], dates: object
 ) -> dict[str, str]:
     """Add the metadata, whose dates come before any in the XML, and return the columns to use."""
-    xml_date = "date" if "date" in documents.columns else None
     used = {"text": "text", "id": "id"}
     if metadata is None:
-        if dates is True and not xml_date:
+        if not dates:
+            return used
+        if chosen.keys() & DATE_ROLES:
+            return used | date_columns(documents, chosen, False)
+        if dates is True and not documents.xml_date:
             raise ValueError(f"{documents.name} has no dates: they need a metadata table.")
-        return used | (date_columns(documents, chosen, False) if dates else {})
-    xml_date = add_metadata(documents, metadata, chosen.get("id")).get("date")
+        return used | ({"date": documents.xml_date} if documents.xml_date else {})
+    add_metadata(documents, metadata, chosen.get("id"))
     if dates:
-        found = date_columns(metadata, chosen, dates is True and not xml_date)
+        found = date_columns(metadata, chosen, dates is True and not documents.xml_date)
         # Only the column that names the files is not carried over; the ids stand for it.
         used |= {role: name if name in documents.columns else "id" for role, name in found.items()}
-        if xml_date:
-            used["xml date" if "date" in used else "date"] = xml_date
+        if documents.xml_date:
+            used["xml date" if "date" in used else "date"] = documents.xml_date
     return used
 
 
 def _assemble(
-    table: Table, used: Mapping[str, str], spans: list[Any], sources: list[Path]
+    table: Table,
+    used: Mapping[str, str],
+    reigns: Reigns | None,
+    where: Conditions | None,
+    sources: list[Path],
 ) -> Corpus:
+    """Make a corpus of the rows that meet the conditions. Only their problems are reported."""
     numbers = range(1, len(table.places) + 1)
     given_ids = cell_texts(table.columns[used["id"]]) if "id" in used else map(str, numbers)
     ids = [name.strip() or f"row-{n}" for n, name in zip(numbers, given_ids, strict=True)]
     texts = _texts(table, used["text"])
-    unread = [row for row, span in enumerate(spans) if type(span) is Problem]
-    problems = table.problems + [spans[row] for row in unread]
-    if len(set(ids)) < len(ids) or not all(texts) or any(map(str.isspace, texts)):
-        problems += _empty_or_repeated(table.places, ids, texts)
-    unreadable = np.zeros(len(spans), bool)
-    for row in unread:
-        unreadable[row], spans[row] = True, (None, None)
-    years = np.array(list(chain.from_iterable(spans)), float).reshape(-1, 2)
+    # Every row's date is read, since the clear ones decide what "1201-12" means in the others.
+    dates = read_years(table, used, reigns)
+    rows = matching_rows(table.columns, where, table.name) if where else range(len(ids))
+    spans = [date.years for date in dates]
+    problems = [span for row in rows if isinstance(span := spans[row], Problem)]
+    problems += _empty_or_repeated(rows, table.places, ids, texts)
+    years = [(None, None) if isinstance(span, Problem) else span for span in spans]
     taken = (used["text"], used.get("id"))
-    others = {name: cells for name, cells in table.columns.items() if name not in taken}
-    return Corpus(
-        ids, texts, years, unreadable, others, dict(used), problems, tuple(sources), table.encodings
+    corpus = Corpus(
+        ids,
+        texts,
+        years=np.array(years, float).reshape(-1, 2),
+        unreadable=[isinstance(span, Problem) for span in spans],
+        columns={name: cells for name, cells in table.columns.items() if name not in taken},
+        used=used,
+        problems=table.problems + problems,
+        sources=sources,
+        encodings=table.encodings,
+        date_sources=[date.source for date in dates],
+        kept_markup=[document.kept for document in table.documents] or None,
+        left_out_markup=[document.left_out for document in table.documents] or None,
     )
+    return corpus.select(rows) if where else corpus
 
 
 def _texts(table: Table, column: str) -> list[str]:
     cells = table.columns[column]
-    if all_text(cells):
-        return cells
     for place, cell in zip(table.places, cells, strict=True):
         if isinstance(cell, list | dict | bytes):
             raise ValueError(f"{place}: {column!r} holds {type(cell).__name__}, not text.")
     return cell_texts(cells)
 
 
-def _empty_or_repeated(places: list[str], ids: list[str], texts: list[str]) -> Iterator[Problem]:
+def _empty_or_repeated(
+    rows: Sequence[int], places: list[str], ids: list[str], texts: list[str]
+) -> Iterator[Problem]:
     seen = set()
-    for place, name, text in zip(places, ids, texts, strict=True):
-        if not text or text.isspace():
-            yield Problem("text", place, "The document has no text.")
+    for row in rows:
+        place, name = places[row], ids[row]
+        if not texts[row].strip():
+            yield Problem("text", place, "The document has no text.", cause="No text")
         if name in seen:
-            yield Problem("id", place, f"The id {name!r} is used more than once.", name)
+            message = f"The id {name!r} is used more than once."
+            yield Problem("id", place, message, name, "Repeated id")
         seen.add(name)
-
-
-def _summary(problems: list[Problem]) -> str:
-    lines = [str(problem) for problem in problems[:_PROBLEMS_IN_WARNING]]
-    if len(problems) > len(lines):
-        lines.append(f"Corpus.problems lists {len(problems) - len(lines):,} more.")
-    return "\n".join(lines)

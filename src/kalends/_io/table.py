@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from .document import Document
+
 MAX_CELLS = 50_000_000
 # Real workbooks unpack to about ten times their size.
 MAX_EXPANSION = 200
@@ -30,12 +32,16 @@ class Problem:
         What is wrong.
     value : object
         The cell at fault, if there is one.
+    cause : str
+        A few words that all problems of this sort share, such as "Date not read: the range runs
+        backwards". The warning counts problems by their cause.
     """
 
     kind: Literal["file", "date", "text", "id", "metadata"]
     place: str
     message: str
     value: object = None
+    cause: str = ""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"
@@ -51,6 +57,10 @@ class Table:
     problems: list[Problem] = field(default_factory=list)
     #: The code page chosen for each file that is not Unicode.
     encodings: dict[str, str] = field(default_factory=dict)
+    #: The document behind each row, if the table was made from a folder or from XML.
+    documents: list[Document] = field(default_factory=list)
+    #: The column that holds the dates from those documents' markup.
+    xml_date: str | None = None
 
     @classmethod
     def from_records(cls, name: str, records: list[dict[str, Any]], places: list[str]) -> "Table":

@@ -1,10 +1,11 @@
 """Turn a table's date columns into years."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from .._dates.parser import Span, parse_column
 from .._dates.reigns import Reigns, ReignTable, as_reigns
@@ -14,6 +15,14 @@ from .table import Problem, Table, cell_text
 
 _UNDATED = (None, None)
 _REIGN_COLUMNS = ("ruler", "start", "end")
+_QUOTED = r"""(?:'[^']*'|"[^"]*")"""
+
+
+class RowDate(NamedTuple):
+    """A row's years, or why they could not be read, and the column or element they came from."""
+
+    years: Span | Problem
+    source: str | None
 
 
 def reigns_file(reigns: ReignTable | os.PathLike[str] | None) -> Path | None:
@@ -35,33 +44,57 @@ def load_reigns(reigns: ReignTable | os.PathLike[str] | None) -> Reigns | None:
     return Reigns(dict(zip(rulers, zip(starts, ends, strict=True), strict=True)))
 
 
-def read_years(
-    table: Table, used: Mapping[str, str], reigns: Reigns | None
-) -> list[Span | Problem]:
+def read_years(table: Table, used: Mapping[str, str], reigns: Reigns | None) -> list[RowDate]:
     """Return each row's years, from its earliest and latest or, without those, from its date."""
-
-    def read(role: str) -> list[Span | Problem]:
-        if role not in used:
-            return [_UNDATED] * len(table.places)
-        cells = table.columns[used[role]]
-        spans: list[Any] = parse_column(cells, reigns)
-        for row in [row for row, span in enumerate(spans) if type(span) is not tuple]:
-            spans[row] = Problem("date", table.places[row], str(spans[row]), cells[row])
-        return spans
-
-    sources = [read(role) for role in ("date", "other date", "xml date") if role in used]
-    if "earliest" in used or "latest" in used or not sources:
-        sources.insert(0, list(map(_between, table.places, read("earliest"), read("latest"))))
-    return reduce(lambda years, more: list(map(_fuller, years, more)), sources)
+    choices = [
+        _read_column(table, used[role], reigns)
+        for role in ("date", "other date", "xml date")
+        if role in used
+    ]
+    if "earliest" in used or "latest" in used or not choices:
+        ends = [_read_column(table, used.get(role), reigns) for role in ("earliest", "latest")]
+        choices.insert(0, list(map(_from_ends, table.places, *ends)))
+    return reduce(lambda dates, more: list(map(_fuller, dates, more)), choices)
 
 
-def _fuller(first: Span | Problem, second: Span | Problem) -> Span | Problem:
+def _read_column(table: Table, column: str | None, reigns: Reigns | None) -> list[RowDate]:
+    if column is None:
+        return [RowDate(_UNDATED, None)] * len(table.places)
+    cells, dates = table.columns[column], []
+    for row, span in enumerate(parse_column(cells, reigns)):
+        stated = table.documents[row].date if column == table.xml_date else None
+        if stated and stated.fault:
+            span = ValueError(f"Cannot read the date {stated.label!r}: {stated.fault}.")
+        source = None if span == _UNDATED else stated.source if stated else column
+        if isinstance(span, ValueError):
+            problem = Problem("date", table.places[row], str(span), cells[row], _cause(str(span)))
+            dates.append(RowDate(problem, source))
+        else:
+            dates.append(RowDate(span, source))
+    return dates
+
+
+def _cause(message: str) -> str:
+    """Return what the messages for many dates share, which is the reason without any quotation."""
+    match = re.fullmatch(r"Cannot read the date .*['\".]: (.*?)\.?", message, re.DOTALL)
+    if not match:
+        return ""
+    reason = re.sub(rf"^{_QUOTED}", "a word", match[1])
+    return "Date not read: " + re.sub(rf"(?<!\w){_QUOTED}|-?\b\d{{3,}}\b", "...", reason)
+
+
+def _fuller(first: RowDate, second: RowDate) -> RowDate:
     """Return the first choice, unless it has an open end and the second says more."""
-    if isinstance(first, Problem) or None not in first:
+    if isinstance(first.years, Problem) or None not in first.years:
         return first
-    if isinstance(second, Problem):
+    if isinstance(second.years, Problem):
         return second
-    return second if second.count(None) < first.count(None) else first
+    return second if second.years.count(None) < first.years.count(None) else first
+
+
+def _from_ends(place: str, earliest: RowDate, latest: RowDate) -> RowDate:
+    sources = dict.fromkeys(filter(None, [earliest.source, latest.source]))
+    return RowDate(_between(place, earliest.years, latest.years), " and ".join(sources) or None)
 
 
 def _between(place: str, earliest: Span | Problem, latest: Span | Problem) -> Span | Problem:
@@ -71,8 +104,11 @@ def _between(place: str, earliest: Span | Problem, latest: Span | Problem) -> Sp
         return latest
     first, last = earliest[0], latest[1]
     if first is None and last is None:
-        return Problem("date", place, "The earliest and the latest date are both open.")
+        message = "The earliest and the latest date are both open."
+        return Problem("date", place, message, cause="Date not read: it is open at both ends")
     if first is not None and last is not None and first > last:
         message = f"The range runs backwards, from {first} to {last}."
-        return Problem("date", place, message, (first, last))
+        return Problem(
+            "date", place, message, (first, last), "Date not read: the range runs backwards"
+        )
     return first, last

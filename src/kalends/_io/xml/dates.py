@@ -1,73 +1,147 @@
-"""Find a document's date in TEI, EpiDoc or CEI markup, as a label for `parse_date`."""
+"""Find the elements that give a document's own date in TEI, EpiDoc or CEI markup."""
 
-import re
+from dataclasses import replace
+from math import inf
 
-from .text import HEADING_DATELINE, Element
+from lxml import etree
 
-_HAS_VALUE = "@when or @notBefore or @notAfter or @from or @to"
+from ..._dates.words import word_list
+from ..document import StatedDate
+from .date_labels import HAS_VALUE, span_of, stated_date
+from .documents import Member
+from .markup import HEADING_DATELINE, is_editors_comment, is_later_mark
+from .parsing import Element
+from .witnesses import is_copy, is_original, witnesses
+
 _HAS_FIGURES = "contains(translate(., '123456789', '000000000'), '000')"
-# Copies, bindings, owners, notes and title pages have dates of their own.
-_OF_SOMETHING_ELSE = (
-    "ancestor::*[self::note or self::bibl[not(parent::sourceDesc)] or self::docImprint"
-    " or self::binding or self::provenance"
-    " or self::listWit[witness[2]]]"
+_STATES_YEAR = f"{HAS_VALUE} or {_HAS_FIGURES}"
+#: Bindings, owners, later hands, notes and quoted documents have dates of their own.
+_OF_SOMETHING_ELSE = frozenset(
+    word_list(
+        """note bibl listBibl docImprint binding provenance acquisition additions additional accMat
+        seal handNote decoNote quote cit floatingText figure listPerson listPlace listOrg back
+        witListPar diplomaticAnalysis"""
+    )
 )
-# In order of trust. The dates of the file, of its revisions and of the printed edition are in none.
-_IN_HEADER = (
-    ".//origin//origDate",
-    ".//origDate",
-    f".//origin//date | .//origin[{_HAS_VALUE}]",
+_PUBLICATION = (
+    "@type='print' or @type='premiere' or @type='firstPublication' or @type='firstEdition'"
+)
+_WRITING = "@type='written' or @type='creation' or @type='composition'"
+_EVENTS = "(standOff/listEvent/event | teiHeader/fileDesc/sourceDesc//date)"
+# A dateline that closes a division of the front matter signs a preface or a dedication.
+_IN_FRONT = "front//dateline[not(ancestor::closer or ancestor::div[@type='dedication'])]"
+
+
+def _paths(*paths: str) -> list[etree.XPath]:
+    return [etree.XPath(path) for path in paths]
+
+
+# Each list is in order of trust. The dates of the file, of its revisions and of the modern edition
+# are in none.
+_IN_SOURCE = _paths(
+    ".//origin//origDate", ".//origDate", f".//origin//date | .//origin[{HAS_VALUE}]"
+)
+_IN_HEADER = _paths(
     ".//correspAction[@type='sent']/date",
-    ".//creation//date",
+    ".//creation//date[not(ancestor::listChange)]",
 )
-_IN_TEXT = (
-    "body/chDesc/issued//*[self::date or self::dateRange]",
-    f"body/chDesc/issued[{_HAS_FIGURES}]",
-    "(front | body)//*[self::docDate or self::origDate]",
-    "front//dateline//date",
-    "front//dateline",
-    f"body//dateline//date[{_HAS_VALUE} or {_HAS_FIGURES}]",
-    f"body//dateline[{HEADING_DATELINE}]",
-    f"(front | body | body/*[1])/head//date[{_HAS_VALUE} or {_HAS_FIGURES}]",
+_FROM_EDITOR = _paths(
+    ".//chDesc/issued//*[self::date or self::dateRange]",
+    f".//chDesc/issued[{_HAS_FIGURES}]",
+    ".//docDate[not(ancestor::titlePage)] | .//origDate",
+    f"{_IN_FRONT}//date",
+    _IN_FRONT,
+    ".//date[@type='textDate'] | .//div[@type='history'][@subtype='date']//date",
 )
-_CALENDAR_DATE = re.compile(r"(-?\d{1,4})(?:-\d\d(?:-\d\d(?:T.*)?)?)?|(-?\d{3,4})\d{4}")
+_IN_TEXT = _paths(
+    f".//dateline[not(ancestor::front)]//date[{_STATES_YEAR}]",
+    f".//dateline[not(ancestor::front)][{HEADING_DATELINE}]",
+    f"(. | front | body | body/*[1] | div[1])/head//date[{_STATES_YEAR}]",
+    f".//*[self::opener or self::closer][not(ancestor::front)]/date[{_STATES_YEAR}]",
+)
+_OF_WRITING, _OF_PUBLICATION = _paths(
+    f"{_EVENTS}[{_WRITING}]",
+    f"{_EVENTS}[{_PUBLICATION} or parent::bibl[@type='firstEdition']]",
+)
+_LAST_IN_TEXT = _paths(
+    ".//titlePage//docDate",
+    f".//dateline[not(ancestor::front)][{_HAS_FIGURES}]",
+    ".//dateline[not(ancestor::front)]//date",
+)
+_LAST_IN_HEADER = _paths(f".//origin[{_HAS_FIGURES}]", f".//creation[not(*)][{_HAS_FIGURES}]")
 
 
-def date_label(text: Element, header: Element | None) -> str:
+def find_date(member: Member) -> StatedDate | None:
     """Return the date from the most trusted place that has one; several there are alternatives."""
-    places = [(header, path) for path in _IN_HEADER if header is not None]
-    for root, path in places + [(text, path) for path in _IN_TEXT]:
-        found = root.xpath(f"({path})[not({_OF_SOMETHING_ELSE})]")
-        labels = dict.fromkeys(filter(None, map(_label, found)))
-        if labels:
-            return " or ".join(labels)
-    return ""
+    header, text, whole = member.header, member.text, member.whole
+    listed = witnesses(whole)
+    elsewhere = set(listed)
+    return (
+        _first(header, _IN_SOURCE + _IN_HEADER, elsewhere)
+        or stated_date(_OF_WRITING(whole))
+        or _first(text, _FROM_EDITOR, elsewhere)
+        or _of_original(listed)
+        or _of_first_publication(whole)
+        or _first(text, _IN_TEXT, elsewhere)
+        or _of_unmarked_witnesses(listed)
+        or _first(text, _LAST_IN_TEXT, elsewhere)
+        or _first(header, _LAST_IN_HEADER, elsewhere)
+    )
 
 
-def _label(element: Element) -> str:
-    if when := _year(element, "when", "value"):
-        return when
-    first, last = _year(element, "notBefore", "from"), _year(element, "notAfter", "to")
-    if first and last:
-        return first if first == last else f"{first} x {last}"
-    if first or last:
-        return f"after {first}" if first else f"before {last}"
-    if len(inner := element.findall("date")) == 1:
-        return _label(inner[0])
-    written = " ".join("".join(element.xpath(".//text()[not(ancestor::note)]")).split())
-    return written or str(element.get("when", ""))
+def _first(
+    root: Element | None, paths: list[etree.XPath], elsewhere: set[Element]
+) -> StatedDate | None:
+    for path in [] if root is None else paths:
+        found = [element for element in path(root) if _is_own(element, root, elsewhere)]
+        if date := stated_date(found):
+            return date
+    return None
 
 
-def _year(element: Element, *attributes: str) -> str:
-    """Return the year in the first of these attributes, or the value itself if it shows none."""
-    for suffix in ("", "-iso", "-custom"):
-        for attribute in attributes:
-            value = str(element.get(attribute + suffix, "")).strip()
-            if not value or value.startswith(("9999", "--")):
-                continue
-            calendar = element.get("datingMethod", "julian")
-            if suffix == "-custom" and not re.search("julian|gregorian", calendar.lower()):
-                return f"{value} in the calendar {calendar}"
-            match = _CALENDAR_DATE.fullmatch(value)
-            return f"{int(match[1] or match[2]):03}" if match else value
-    return ""
+def _is_own(date: Element, root: Element, elsewhere: set[Element]) -> bool:
+    for ancestor in date.iterancestors():
+        if ancestor is root:
+            break
+        describes_source = ancestor.tag == "bibl" and ancestor.getparent().tag == "sourceDesc"
+        if (
+            (ancestor.tag in _OF_SOMETHING_ELSE and not describes_source)
+            or ancestor in elsewhere
+            or is_editors_comment(ancestor)
+            or is_later_mark(ancestor)
+        ):
+            return False
+    return True
+
+
+def _of_witness(witness: Element) -> StatedDate | None:
+    return _first(witness, _IN_SOURCE, set())
+
+
+def _of_original(listed: list[Element]) -> StatedDate | None:
+    return next(filter(None, map(_of_witness, filter(is_original, listed))), None)
+
+
+def _of_unmarked_witnesses(listed: list[Element]) -> StatedDate | None:
+    """Return the first witness's date if it is the earliest: editions list the original first."""
+    if any(map(is_original, listed)):
+        return None
+    dates = [_of_witness(witness) for witness in listed if not is_copy(witness)]
+    stated = [date for date in dates if date]
+    if not stated:
+        return None
+    earliest = min(stated, key=_start)
+    if earliest is dates[0]:
+        return earliest
+    return replace(earliest, fault="it is the date of a witness that may be a later copy")
+
+
+def _of_first_publication(whole: Element) -> StatedDate | None:
+    """Return the earlier of a play's or a novel's first performance and first printing."""
+    dates = [date for element in _OF_PUBLICATION(whole) if (date := stated_date([element]))]
+    return min(dates, key=_start, default=None)
+
+
+def _start(date: StatedDate) -> float:
+    """Return the first year that a date names. One that cannot be read may be the earliest."""
+    return next(filter(None, span_of(date.label)), -inf)

@@ -1,112 +1,133 @@
-"""Find the documents in a TEI, EpiDoc or CEI file."""
+"""Find the documents in a TEI, EpiDoc or CEI file, and the part of each that is its text."""
 
-from pathlib import Path
+from collections import Counter
+from dataclasses import dataclass
 
-from lxml import etree
+from .markup import has_own_words, is_division, is_editors_comment, is_left_out
+from .parsing import XML_ID, Element, outermost
 
-from .dates import date_label
-from .text import Element, is_left_out, own_words
-
-#: The depth at which libxml2 stops.
-MAX_DEPTH = 256
-_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-_EDITION = "div[@type='edition' or @type='transcription']"
-_DOCUMENT = "div[@type='charter' or @type='document' or @type='letter' or @type='deed']"
-
-
-class _NothingExternal(etree.Resolver):
-    """Answer every request for another file with an empty one."""
-
-    def resolve(self, url: str, public_id: str, context: object) -> object:
-        return self.resolve_string(" ", context)
+_TEI = ("TEI", "TEI.2")
+_DOCUMENT_TYPES = ("charter", "document", "letter", "deed", "urkunde", "brief", "lettre", "charte")
+_EDITION_TYPES = ("edition", "transcription", "diplomatic")
+# An edition may give one text several times. The lowest rank is the reading text.
+_RANK_OF_OTHER_VERSIONS = 2
+_VERSION_RANKS = {
+    "": 0,
+    **dict.fromkeys(["transcription", "interpretive", "interpretative", "critical", "edited"], 1),
+    **dict.fromkeys(["diplomatic", "transliteration"], 3),
+}
 
 
-def read_xml(path: Path, name: str) -> list[dict[str, str]]:
-    """Return the id, text and date of each document. A file's only document is called `name`."""
-    root = _parse(path)
-    texts = root.xpath("descendant-or-self::text[body][not(ancestor::body or ancestor::teiHeader)]")
-    if not texts:
-        raise ValueError(f"{path.name} has no TEI, EpiDoc or CEI <text> with a <body>.")
-    texts = [member for text in texts for member in _members(text)]
-    records = []
-    for number, text in enumerate(texts, 1):
-        parent = text.getparent()
-        # The header above a group describes the cartulary, not each charter in it.
-        owner = parent if parent is not None and parent.tag in ("TEI", "TEI.2") else None
-        header = None if owner is None else owner.find("teiHeader")
-        record = {
-            "id": name if len(texts) == 1 else _own_id(text, owner) or f"{name}-{number}",
-            "text": own_words(_transcription(text)),
-            "date": date_label(text, header),
-        }
-        authors = [] if header is None else header.xpath("fileDesc/titleStmt/author")
-        if author := "; ".join(filter(None, (own_words([author]) for author in authors))):
-            record["author"] = author
-        records.append(record)
-    return records
+@dataclass(frozen=True)
+class Member:
+    """The elements of one document in a file."""
+
+    #: A `text`, a division, or whatever element the user chose.
+    text: Element
+    #: The TEI element, if it holds no other document; otherwise the same as `text`.
+    whole: Element
+    #: Where the user's relative paths start.
+    context: Element
+
+    @property
+    def header(self) -> Element | None:
+        return self.whole.find("teiHeader")
+
+    @property
+    def own_id(self) -> str:
+        ids = [part.get(key) for key in (XML_ID, "id", "n") for part in (self.whole, self.text)]
+        return str(next(filter(None, [*ids, self.text.findtext("body/idno")]), "")).strip()
 
 
-def _parse(path: Path) -> Element:
-    # Without huge_tree, libxml2 limits nesting, the length of a text and the growth of entities.
-    parser = etree.XMLParser(
-        resolve_entities="internal",
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-        collect_ids=False,
+def document_elements(root: Element) -> list[Element]:
+    """Return an element for each document in a file."""
+    texts = root.xpath(
+        "descendant-or-self::text[body or tenor or chDesc]"
+        "[not(ancestor::body or ancestor::teiHeader or ancestor::front or ancestor::back)]"
     )
-    # collect_ids=False forgives repeated ids, but has the side effect of loading external DTDs.
-    parser.resolvers.add(_NothingExternal())
-    data = path.read_bytes()
-    if not data.strip():
-        raise ValueError(f"{path.name} is empty.")
-    try:
-        root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
-    except etree.XMLSyntaxError as error:
-        reason = error.msg
-        if "depth" in reason:
-            reason = f"its elements nest more than {MAX_DEPTH} deep"
-        elif "amplification" in reason:
-            reason = "its entities expand to many times its size"
-        elif "Entity" in reason:
-            reason += " (external entities are never loaded)"
-        raise ValueError(f"{path.name} cannot be read as XML: {reason}.") from None
-    for element in root.iter(etree.Element):
-        element.tag = element.tag.rpartition("}")[2]
-    return root
-
-
-def _members(text: Element) -> list[Element]:
-    """Return the text, or a text for each division if its body is a series of documents."""
-    divisions = [
-        division
-        for division in text.xpath(f"body//{_DOCUMENT}[not(ancestor::{_DOCUMENT})]")
-        if not any(map(is_left_out, division.iterancestors("div", "note")))
+    if not texts:
+        return [root] if root.xpath("descendant-or-self::tenor | sourceDoc") else []
+    # A translation that stands alone is the document.
+    sources = [
+        text
+        for text in texts
+        if not any(map(is_editors_comment, [text, *text.iterancestors("text", "group")]))
     ]
-    if len(divisions) < 2:
-        return [text]
-    members = [etree.Element("text") for _ in divisions]
-    for member, division in zip(members, divisions, strict=True):
-        member.set("id", _own_id(division, None))
-        division.tag = "body"
-        member.append(division)
+    return [element for text in sources or texts for element in _divided(text)]
+
+
+def as_members(elements: list[Element], chosen: bool = False) -> list[Member]:
+    """Give each document its header, unless that describes a whole cartulary or collection.
+
+    `chosen` says that the user picked these elements.
+    """
+    owners = [
+        element if element.tag in _TEI else next(element.iterancestors(*_TEI), element)
+        for element in elements
+    ]
+    n_documents = Counter(owners)
+    members = []
+    for element, owner in zip(elements, owners, strict=True):
+        # The user may have picked one charter out of many.
+        alone = n_documents[owner] == 1 and not (chosen and len(document_elements(owner)) > 1)
+        whole = owner if alone else element
+        members.append(Member(_text_of(element), whole, element if chosen else whole))
     return members
 
 
-def _own_id(text: Element, owner: Element | None) -> str:
-    holders = [text] if owner is None else [owner, text]
-    ids = [holder.get(key) for key in (_XML_ID, "id", "n") for holder in holders]
-    return str(next(filter(None, [*ids, text.findtext("body/idno")]), "")).strip()
+def _text_of(element: Element) -> Element:
+    return next(element.iterchildren("text"), element) if element.tag in _TEI else element
 
 
-def _transcription(text: Element) -> list[Element]:
+def _divided(text: Element) -> list[Element]:
+    """Return the text, or its divisions if its body is a series of documents."""
+    divisions = [
+        division
+        for division in text.iterfind("body//*[@type]")
+        if is_division(division)
+        and division.get("type").lower() in _DOCUMENT_TYPES
+        and not any(map(_encloses_no_document, _between(division, text)))
+    ]
+    divisions = outermost(divisions)
+    return divisions if len(divisions) > 1 else [text]
+
+
+def _encloses_no_document(element: Element) -> bool:
+    # A letter in a chapter of a novel, or one that another text quotes, is a part of that text.
+    quoted = element.tag in ("floatingText", "quote", "q", "text")
+    return quoted or element.get("type") == "chapter" or is_left_out(element)
+
+
+def _between(element: Element, ancestor: Element) -> list[Element]:
+    ancestors = list(element.iterancestors())
+    return ancestors[: ancestors.index(ancestor)]
+
+
+def transcription(text: Element) -> list[Element]:
     """Return the elements that hold the document itself."""
-    body = text.find("body")
-    if body.xpath("tenor | chDesc"):
-        return list(body.findall("tenor"))
-    editions = body.xpath(f".//{_EDITION}[not(ancestor::{_EDITION})]")
-    # Editions with different subtypes are one text twice, such as a transliteration.
-    primary = [edition for edition in editions if edition.get("subtype") in (None, "primary")]
-    return (
-        primary or [e for e in editions if e.get("subtype") == editions[0].get("subtype")] or [body]
-    )
+    if text.xpath("descendant-or-self::tenor | .//chDesc"):
+        return outermost(list(text.iter("tenor")))
+    body = next(text.iterchildren("body", "sourceDoc"), text)
+    editions = [
+        division
+        for division in body.iterfind(".//*[@type]")
+        if is_division(division)
+        and division.get("type").lower() in _EDITION_TYPES
+        and not any(map(is_left_out, [division, *_between(division, body)]))
+    ]
+    if not editions:
+        return [body]
+    editions = list(filter(has_own_words, outermost(editions)))
+    best = min(map(_version, editions), key=_rank, default=None)
+    return [edition for edition in editions if _version(edition) == best]
+
+
+def _version(edition: Element) -> tuple[str, str]:
+    subtype = edition.get("subtype", "").lower()
+    return edition.get("type").lower(), "" if subtype == "primary" else subtype
+
+
+def _rank(version: tuple[str, str]) -> tuple[int, int]:
+    kind, subtype = version
+    name = "diplomatic" if kind == "diplomatic" else subtype
+    return _VERSION_RANKS.get(name, _RANK_OF_OTHER_VERSIONS), _EDITION_TYPES.index(kind)

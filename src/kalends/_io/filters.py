@@ -1,0 +1,63 @@
+"""Keep the rows whose columns have, or lack, certain values."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from .columns import label, listing, named_column
+
+Conditions = str | Sequence[str] | Mapping[str, str | float | Iterable[str | float]]
+
+_CONDITION = re.compile(r"([^=]+?)\s*(!=|==?)(.*)", re.DOTALL)
+_VALUES_SHOWN = 10
+
+
+def matching_rows(
+    columns: Mapping[str, Sequence[Any]], where: Conditions, source: str
+) -> list[int]:
+    """Return the rows that have one of the wanted values in each column, and no unwanted one."""
+    values: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
+    for column, wanted, value in _conditions(where):
+        values[named_column(columns, column, source), wanted].add(_key(value))
+    rows = list(range(len(next(iter(columns.values())))))
+    for (column, wanted), listed in values.items():
+        cells = columns[column]
+        left = [row for row in rows if _has_any(cells[row], listed) == wanted]
+        if not left:
+            usual = Counter(label(cells[row]) or "" for row in rows).most_common(_VALUES_SHOWN)
+            raise ValueError(
+                f"No document of {source} meets the where option; the commonest values of "
+                f"{column!r} are {listing(value for value, _ in usual)}."
+            )
+        rows = left
+    return rows
+
+
+def _conditions(where: Conditions) -> Iterable[tuple[str, bool, object]]:
+    """Yield each column, whether its value is wanted or unwanted, and the value."""
+    if isinstance(where, Mapping):
+        for column, values in where.items():
+            several = isinstance(values, Iterable) and not isinstance(values, str)
+            listed = list(values) if several else [values]  # type: ignore[arg-type]
+            if not listed:
+                raise ValueError(f"The where option has no value for {column!r}.")
+            yield from ((column, True, value) for value in listed)
+        return
+    for condition in [where] if isinstance(where, str) else where:
+        match = _CONDITION.fullmatch(condition.strip())
+        if not match or match[1].endswith(("<", ">")):
+            raise ValueError(
+                f"The where option takes column=value or column!=value, not {condition!r}."
+            )
+        yield match[1], match[2] != "!=", match[3]
+
+
+def _key(value: object) -> str:
+    return (label(value) or "").casefold()
+
+
+def _has_any(cell: object, listed: set[str]) -> bool:
+    """Tell whether a cell is one of the values, or lists one between semicolons."""
+    key = _key(cell)
+    return key in listed or not listed.isdisjoint(key.split("; "))

@@ -1,0 +1,40 @@
+"""Sum up what could not be read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from .table import Problem
+
+_CAUSES_BY_KIND = {
+    "file": "File not read",
+    "date": "Date not read",
+    "text": "No text",
+    "id": "Repeated id",
+    "metadata": "Metadata do not match",
+}
+
+
+def summarize_problems(problems: Iterable[Problem], examples: int = 3) -> list[str]:
+    """Return a line for each cause, the commonest first, with indented examples below it."""
+    groups: defaultdict[str, list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[problem.cause or _CAUSES_BY_KIND[problem.kind]].append(problem)
+    lines = []
+    for cause, group in sorted(groups.items(), key=lambda item: -len(item[1])):
+        shown = _varied(group)[:examples]
+        lines.append(f"{cause} ({len(group):,}):")
+        lines += [f"  {problem}" for problem in shown]
+        if shown and len(group) > len(shown):
+            lines.append(f"  and {len(group) - len(shown):,} more")
+    return lines
+
+
+def _varied(group: list[Problem]) -> list[Problem]:
+    """Return the problems with the first of each message in front, as those show the most."""
+    seen: set[str] = set()
+    first: list[Problem] = []
+    repeats: list[Problem] = []
+    for problem in group:
+        (repeats if problem.message in seen else first).append(problem)
+        seen.add(problem.message)
+    return first + repeats

@@ -1,0 +1,117 @@
+"""Put the parts that XInclude points to in their place, if they lie in the corpus's folder."""
+
+import re
+from copy import deepcopy
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from lxml import etree
+
+from .parsing import MAX_DEPTH, TOO_DEEP, XINCLUDE, Element, outermost, parse
+
+#: Parts may be included repeatedly, up to this many bytes beyond their files' sizes.
+MAX_REPEATED_BYTES = 10_000_000
+MAX_INCLUDE_DEPTH = 20
+# Editions keep their licence and their taxonomies in shared files, which say nothing of a document.
+_NEVER_READ = ("publicationStmt", "classDecl", "revisionDesc", "editionStmt")
+_POINTER_TO_ID = re.compile(r"([\w.-]+)|element\(([\w.-]+)\)")
+
+
+class _Unavailable(Exception):
+    """A part cannot be included. The message says why."""
+
+
+class Includes:
+    """The parts of one file."""
+
+    def __init__(self, folder: Path, members_are_read: bool) -> None:
+        self._folder = folder.resolve()
+        self._members_are_read = members_are_read
+        self._roots: dict[Path, Element] = {}
+        self._spare_bytes = MAX_REPEATED_BYTES
+        self._files: set[Path] = set()
+        #: The files that were included whole, and so are no documents of their own.
+        self.whole_files: set[Path] = set()
+        #: A sentence for each part that is missing.
+        self.failures: list[str] = []
+
+    def parse(self, path: Path) -> Element:
+        """Return the file's root, with its parts in place."""
+        root = parse(path)
+        self._expand(root, [(path.resolve(), None)])
+        if self._files and root.xpath(f"boolean({'*/' * (MAX_DEPTH - 1)}*)"):
+            raise ValueError(f"{path.name} cannot be read as XML: {TOO_DEEP}.")
+        return root
+
+    def _expand(self, root: Element, chain: list[tuple[Path, str | None]]) -> None:
+        for include in outermost(list(root.iterdescendants(XINCLUDE))):
+            if next(include.iterancestors(*_NEVER_READ), None) is not None:
+                include.clear(keep_tail=True)
+                continue
+            try:
+                part = self._part(include, chain)
+            except _Unavailable as reason:
+                if next(include.iterancestors("encodingDesc"), None) is None:
+                    self.failures.append(f"The part {include.get('href', '')!r} {reason}.")
+                part = ""  # The file's fallback is usually an error message, not its words.
+            include.clear(keep_tail=True)
+            include.tag = "included-part"
+            if isinstance(part, str):
+                include.text = part
+            else:
+                include.append(part)
+        etree.strip_tags(root, "included-part")
+
+    def _part(self, include: Element, chain: list[tuple[Path, str | None]]) -> Element | str:
+        path, pointer = self._target(include, chain[-1][0]), include.get("xpointer")
+        if self._members_are_read and include.getparent().tag == "teiCorpus" and not pointer:
+            return ""  # It is read as a file of the folder, under its own name.
+        if (path, pointer) in chain or len(chain) > MAX_INCLUDE_DEPTH:
+            raise ValueError(
+                f"{path.name} includes itself, or parts nest more than {MAX_INCLUDE_DEPTH} deep."
+            )
+        try:
+            if include.get("parse") == "text":
+                part = path.read_text(include.get("encoding", "utf-8-sig"))
+                include.text = part  # lxml refuses characters that XML cannot hold.
+            else:
+                part = self._element(path, pointer)
+        except (ValueError, OSError, LookupError) as error:
+            raise _Unavailable(f"cannot be read ({str(error).rstrip('.')})") from None
+        self._spare_bytes += 0 if path in self._files else 2 * path.stat().st_size
+        self._spare_bytes -= len(
+            part if isinstance(part, str) else etree.tostring(part, encoding=str)
+        )
+        if self._spare_bytes < 0:
+            raise ValueError(f"{chain[0][0].name} includes the same parts too many times.")
+        self._files.add(path)
+        if not pointer:
+            self.whole_files.add(path)
+        if not isinstance(part, str):
+            self._expand(part, [*chain, (path, pointer)])
+        return part
+
+    def _target(self, include: Element, holder: Path) -> Path:
+        address = urlsplit(include.get("href", ""))
+        if address.scheme or address.netloc:
+            raise _Unavailable("lies outside the corpus's folder, and was not read")
+        path = (holder.parent / unquote(address.path)).resolve() if address.path else holder
+        if not path.is_relative_to(self._folder):
+            raise _Unavailable("lies outside the corpus's folder, and was not read")
+        if not path.is_file():
+            raise _Unavailable("does not exist")
+        return path
+
+    def _element(self, path: Path, pointer: str | None) -> Element:
+        if path not in self._roots:
+            self._roots[path] = parse(path)
+        found = [self._roots[path]]
+        if pointer:
+            if not (match := _POINTER_TO_ID.fullmatch(pointer)):
+                raise _Unavailable(f"has the xpointer {pointer!r}, and only ids are followed")
+            found = found[0].xpath("//*[@xml:id = $id or @id = $id]", id=match[1] or match[2])
+            if not found:
+                raise _Unavailable(f"has no element {pointer!r}")
+        part = deepcopy(found[0])
+        part.tail = None
+        return part

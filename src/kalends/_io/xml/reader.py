@@ -1,0 +1,165 @@
+"""Read XML files by Kalends' rules, and by the user's XPath where there is one."""
+
+from pathlib import Path
+
+from ..document import Document, FileContents, NoDocuments, StatedDate
+from ..settings import XPaths
+from .date_labels import covering_label, stated_date, value_label
+from .dates import find_date
+from .documents import Member, as_members, document_elements, transcription
+from .entities import UNKNOWN_ENTITY
+from .includes import Includes
+from .layout import PAGE_FORMATS, PageReader
+from .metadata import cell, usual_columns
+from .parsing import Element
+from .text import Transcriber, declared_glyphs
+from .xpath import Found, UserXPath
+
+#: The roots of the files that stand beside the pages of an export, and hold no text.
+_COMPANION_FILES = ("mets", "trpDocMetadata", "trpDoc")
+
+
+class XmlReader:
+    """Read the XML files of one corpus, which is a folder or a single file."""
+
+    def __init__(self, corpus: Path, xpaths: XPaths) -> None:
+        self._corpus = corpus
+        self._all: list[UserXPath] = []
+        self._documents = self._compile("xpath_documents", xpaths.documents)
+        self._text = self._compile("xpath_text", xpaths.text)
+        self._id = self._compile("xpath_id", xpaths.id)
+        self._date = self._compile("xpath_date", xpaths.date)
+        self._drop = [self._compile("xpath_drop", path) for path in xpaths.drop]
+        self._columns = {
+            name: self._compile("xpath_columns", path) for name, path in xpaths.columns.items()
+        }
+
+    def _compile(self, option: str, written: str | None) -> UserXPath | None:
+        if written is None:
+            return None
+        per_document = option not in ("xpath_documents", "xpath_drop")
+        self._all.append(UserXPath(option, written, per_document))
+        return self._all[-1]
+
+    def check_matches(self) -> None:
+        """Refuse an XPath that has matched nothing in any file, since it must be a mistake."""
+        for path in self._all:
+            if not path.matched:
+                raise path.error(f"matches nothing in {self._corpus.resolve().name}")
+
+    def read(self, path: Path, name: str) -> FileContents:
+        """Read a file. Its only document is called `name`."""
+        in_folder = self._corpus.is_dir()
+        includes = Includes(self._corpus if in_folder else path.parent, members_are_read=in_folder)
+        root = includes.parse(path)
+        members = as_members(self._document_elements(root), chosen=bool(self._documents))
+        if not members and not (in_folder and root.tag in (*_COMPANION_FILES, "teiCorpus")):
+            if self._documents:
+                raise NoDocuments(
+                    f"{path.name} has nothing that the xpath_documents option selects."
+                )
+            raise NoDocuments(
+                " ".join(
+                    [
+                        f"{path.name} has no text in TEI, EpiDoc, CEI, PAGE or ALTO.",
+                        *includes.failures,
+                    ]
+                )
+            )
+        documents = self._read_members(root, members)
+        self._name(documents, members, name)
+        for document in documents:
+            label = document.date.label if document.date else ""
+            if unknown := UNKNOWN_ENTITY.search(document.text + label):
+                raise ValueError(
+                    f"{path.name} cannot be read as XML: the entity &{unknown[1]}; is neither "
+                    "standard nor declared in the file (external entities are never loaded)."
+                )
+        return FileContents(documents, includes.whole_files, includes.failures)
+
+    def _document_elements(self, root: Element) -> list[Element]:
+        if self._documents:
+            return self._documents.elements(root)
+        if root.tag in PAGE_FORMATS:
+            return [root]
+        # With a path to its text, a file of any kind is one document.
+        found = document_elements(root)
+        return found or [root] * bool(
+            self._text and self._text.for_each(as_members([root]), share=False)[0]
+        )
+
+    def _read_members(self, root: Element, members: list[Member]) -> list[Document]:
+        dropped = {element for path in self._drop if path for element in path.elements(root)}
+        texts = self._select(self._text, members, share=False)
+        if root.tag in PAGE_FORMATS:
+            pages = PageReader(root, dropped)
+            documents = [_page(pages, *pair) for pair in zip(members, texts, strict=True)]
+        else:
+            glyphs = declared_glyphs(root)
+            documents = [
+                _edition(Transcriber(dropped, glyphs), *pair)
+                for pair in zip(members, texts, strict=True)
+            ]
+        dates = self._select(self._date, members)
+        for document, member, found in zip(documents, members, dates, strict=True):
+            document.date = find_date(member) if found is None else _chosen_date(found)
+        for column, path in self._columns.items():
+            for document, found in zip(documents, self._select(path, members), strict=True):
+                document.columns[column] = cell(found or [])
+        return documents
+
+    def _name(self, documents: list[Document], members: list[Member], name: str) -> None:
+        chosen = self._select(self._id, members, share=False)
+        for n, (document, member, found) in enumerate(zip(documents, members, chosen, strict=True)):
+            usual = name if len(members) == 1 else member.own_id or f"{name}-{n + 1}"
+            document.id = cell((found or [])[:1]) or usual
+
+    @staticmethod
+    def _select(
+        path: UserXPath | None, members: list[Member], share: bool = True
+    ) -> list[list[Found] | None]:
+        """Return what the user's path selects for each document, or None if there is no path."""
+        if path is None:
+            return [None] * len(members)
+        return list(path.for_each(members, share))
+
+
+def _edition(transcriber: Transcriber, member: Member, found: list[Found] | None) -> Document:
+    parts = transcription(member.text) if found is None else _only_elements(found)
+    words = [transcriber.read(parts), *(item for item in found or [] if isinstance(item, str))]
+    if len(words) == 1:
+        transcriber.count_the_rest(member.whole, parts)
+    return Document(
+        "",
+        " ".join(" ".join(words).split()),
+        columns=usual_columns(member, parts),
+        kept=+transcriber.kept,
+        left_out=+transcriber.left_out,
+    )
+
+
+def _page(pages: PageReader, member: Member, found: list[Found] | None) -> Document:
+    # An attribute or a text stands for the element that holds it.
+    chosen = found and [item.getparent() if hasattr(item, "is_text") else item for item in found]
+    text = pages.read(member.whole, chosen)
+    page_format = PAGE_FORMATS.get(member.whole.tag, "")
+    return Document("", text, kept=+pages.kept, left_out=+pages.left_out, page_format=page_format)
+
+
+def _only_elements(found: list[Found]) -> list[Element]:
+    return [item for item in found if not isinstance(item, str)]
+
+
+def _chosen_date(found: list[Found]) -> StatedDate | None:
+    """Return the date in the elements or values that the user's path selects."""
+    if elements := _only_elements(found):
+        return stated_date(elements)
+    labels, source = [], "xpath_date"
+    for value in found:
+        if name := getattr(value, "attrname", None):
+            source = f"{value.getparent().tag}/@{name}"
+        labels.append(
+            value_label(value, name.endswith("-iso")) if name else " ".join(value.split())
+        )
+    labels = list(filter(None, labels))
+    return StatedDate(covering_label(labels), source) if labels else None
