@@ -1,7 +1,16 @@
+import json
+import re
+import warnings
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from kalends import CorpusWarning, read_corpus
+
+EDITIONS = Path(__file__).parent / "editions"
+CASES = [json.loads(line) for line in (EDITIONS / "expected.jsonl").read_text("utf8").splitlines()]
+NAN = np.nan
 
 
 def tei(body, header="", front="", attributes=""):
@@ -57,6 +66,37 @@ def read(tmp_path):
         "<div type='translation'><p>I gave</p></div><div><p>dedi terram</p></div>",
         "<div><p>Found 1901</p></div><div type='edition'><head>Text</head>dedi terram</div>",
         "<div type='edition' subtype='diplomatic'>DD</div><div type='edition'>dedi terram</div>",
+        "<div type='edition'><ab><lb/><gap/></ab></div><div type='diplomatic'>dedi terram</div>",
+        "<div type='transcription'>DD</div><div type='edition'>dedi terram</div>",
+        "<div type='edition' subtype='transliteration'>DD</div>"
+        "<div type='edition' subtype='reading'>dedi terram</div>",
+        "<div type='translation'><div type='edition'>I gave</div></div><p>dedi terram</p>",
+        "<div type='editorialComments'><p>Lost</p></div><p>dedi terram</p>",
+        "<div type='preface'><p>I edited</p></div><div subtype='preface'>dedi terram</div>",
+        "<p>dedi terram</p><div type='endorsement'>1311</div><ab type='archiveStamp'>PRO</ab>",
+        "<p>dedi terram <add place='dorse'>1311</add><stamp>PRO</stamp></p>",
+        "<div type='edition'><div type='textpart' subtype='stamp'><ab>dedi terram</ab></div></div>",
+        "<div type='edition'><ab><stamp>dedi terram</stamp></ab></div>",
+        "<castList><castItem>A</castItem></castList><sp><speaker>A</speaker>dedi terram</sp>",
+        "<l>dedi<stage>aside</stage>terram</l>",
+        "<p><w>\n <choice><expan>ded</expan><abbr>d</abbr></choice>\n i</w> <w>terram</w></p>",
+        "<p>dedi <w>\n<seg>ter</seg>\n<lb/>\n<seg>ram</seg>\n</w></p>",
+        "<p>dedi <w part='I'>ter</w>\n<lb/><w part='F'>ram</w></p>",
+        "<p><w part='I'>dedi</w><gap/><w part='F'>terram</w></p>",
+        "<p><persName><w>dedi</w></persName><w>terram</w></p>",
+        "<p><persName><forename>dedi</forename><surname>terram</surname></persName></p>",
+        "<p>dedi <placeName>terra</placeName>m</p>",
+        "<p>dedi <expan>\n<abbr>t</abbr>\n<ex>erram</ex></expan></p>",
+        "<p>dedi ter<pc>-</pc>\n<pb/>\n<fw>12</fw>\n<lb break='no'/>ram</p>",
+        "<p>dedi ter=<lb/>ram</p>",
+        "<p>dedi ter<lb rend='hyphen'/>ram</p>",
+        "<l>dedi ter¬</l><l>ram</l>",
+        "<p>dedi ter<g ref='char:EOLhyphen'/>ram</p>",
+        "<p>dedi<hi rend='sup'>12</hi> terra<hi rend='sup'>m</hi></p>",
+        "<p>dedi <abbr>t</abbr><expan>terram</expan></p>",
+        "<p>dedi <orig reg='terram'>terrã</orig></p>",
+        "<p>dedi <app loc='1'><lem>terram</lem><rdg>turrim</rdg></app></p>",
+        "<l>dedi terram <app loc='1'><lem>Dedi</lem><rdg>do</rdg></app></l>",
     ],
 )
 def test_only_the_documents_own_words(read, body):
@@ -185,3 +225,243 @@ def test_charters_as_divisions_of_one_body(read):
     corpus = read(tei(body, "<origDate when='1400'/>"))
     assert (corpus.ids, corpus.texts) == (["7", "doc-2"], ["a", "b"])
     np.testing.assert_equal(corpus.years[:, 0], [1245, np.nan])
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_faults_met_in_real_editions(case):
+    with warnings.catch_warnings(action="ignore", category=CorpusWarning):
+        corpus = read_corpus(EDITIONS / case["file"])
+    expected = case["documents"]
+    assert [re.findall(r"\w+", text) for text in corpus.texts] == [
+        document["text"].split() for document in expected
+    ]
+    years = [[document["earliest"], document["latest"]] for document in expected]
+    np.testing.assert_equal(corpus.years, np.array(years, float))
+    assert [problem.kind for problem in corpus.problems] == [
+        "text" for document in expected if not document["text"]
+    ]
+
+
+def test_a_dash_at_the_end_of_a_line_joins_nothing(read):
+    assert read(tei("<p>dedi -<lb/>terram</p>")).texts == ["dedi - terram"]
+
+
+def test_a_sign_stands_for_the_letter_that_the_header_gives(read):
+    header = "<encodingDesc><charDecl><glyph xml:id='r'><mapping>r</mapping></glyph></charDecl>"
+    assert read(tei("<p>ter<g ref='#r'/>am</p>", header + "</encodingDesc>")).texts == ["terram"]
+
+
+def test_cei_footnote_letters_are_told_from_letters_above_the_line(read):
+    tenor = "Otto<sup>a</sup> zu<sup>o</sup> dem<sup>b</sup> bru<sup>e</sup>der<sup>c)</sup>"
+    assert read(cei(1, "", tenor)).texts == ["Otto zuo dem brueder"]
+
+
+@pytest.mark.parametrize(
+    ("date", "years"),
+    [
+        ("<date when='1125' precision='medium'/>", [1115, 1135]),
+        ("<date when='1125'><precision match='@when' degree='0.3'/></date>", [1115, 1135]),
+        ("<date when='1125' cert='low'>1125?</date>", [1125, 1125]),
+        ("<date when='1125'>um 1125</date>", [1115, 1135]),
+        ("about <date when='1125'>1125</date>", [1115, 1135]),
+        ("<date when='-0044' scope='circa'/>", [-54, -34]),
+        ("<date notAfter='1125' scope='circa'/>", [NAN, 1135]),
+        ("<date notBefore='1120' notAfter='1130' scope='circa'/>", [1110, 1140]),
+        ("<date notBefore='1120' notAfter='1130'>c. 1120-1130</date>", [1110, 1140]),
+        ("<date notBefore='1120' notAfter='1130' precision='medium'>c. 1125</date>", [1120, 1130]),
+        ("<date notBefore='0101' notAfter='0200' precision='low'>s. ii</date>", [101, 200]),
+        ("<date when='1139-12-31'>1132-1140<note>Or 1170</note></date>", [1132, 1140]),
+        ("<date when='1701-02-03'>3 February 1700/1</date>", [1701, 1701]),
+        ("<date when='1245' notBefore='1240' notAfter='1250'/>", [1240, 1250]),
+        ("<date notAfter='1470-04-22'>April 1470 (before the 22nd)</date>", [1470, 1470]),
+        ("<date notBefore='1470-04-09'>1470, avril (après le 9). — Paris</date>", [1470, 1470]),
+        ("<date when='1470-04'>Avril (avant le 22) 1470</date>", [1470, 1470]),
+        ("<date notAfter='1470-04-22'>before 22 April 1470</date>", [NAN, 1470]),
+        ("before <date notAfter='1470-04-22'>22 April 1470</date>", [NAN, 1470]),
+        ("<date notAfter='1250'>1250</date>", [NAN, 1250]),
+        ("<date notBefore='1230'/><date notAfter='1240'/>", [1230, 1240]),
+        ("<date>Monday</date> <date when='1245-03-12+01:00'/>", [1245, 1245]),
+        ("<date when-iso='124'/>", [1240, 1249]),
+        ("<date when-iso='1230-05/1240'/>", [1230, 1240]),
+        ("<date when-iso='-0043'/>", [-44, -44]),
+        ("<date when='0000-00-00'>1245</date>", [1245, 1245]),
+        ("<date calendar='#julian'>1245</date>", [1245, 1245]),
+        ("<placeName>York</placeName>, 12 March 1245", [1245, 1245]),
+    ],
+)
+def test_attributes_and_words_of_a_date(read, date, years):
+    corpus = read(tei("<p>a</p>", front=f"<docDate>{date}</docDate>"))
+    np.testing.assert_equal(corpus.years, [years])
+
+
+def test_a_rulers_name_stays_in_a_date(tmp_path):
+    front = "<docDate>2 <persName>Edw. III</persName></docDate>"
+    (tmp_path / "a.xml").write_text(tei("<p>a</p>", front=front))
+    assert read_corpus(tmp_path, reigns="english").years.tolist() == [[1328, 1329]]
+
+
+def witnesses(*descriptions):
+    """Each description is some words and a year, either of which may be empty."""
+    listed = "".join(
+        f"<witness>{words}<origDate when='{year}'/></witness>" for words, year in descriptions
+    )
+    return f"<listWit>{listed}</listWit>"
+
+
+def events(**years):
+    dates = "".join(f"<date type='{kind}' when='{year}'/>" for kind, year in years.items())
+    return f"<fileDesc><sourceDesc><bibl><bibl>{dates}</bibl></bibl></sourceDesc></fileDesc>"
+
+
+@pytest.mark.parametrize(
+    ("header", "year"),
+    [
+        (witnesses(("", 1311), ("", 1500)), 1311),
+        (witnesses(("Copy of the original", 1500), ("Original, with a copy", 1311)), 1311),
+        (witnesses(("Original perdu", ""), ("B", 1500)), NAN),
+        (witnesses(("Abschrift", 1500)), NAN),
+        (witnesses(("", 1500)) + "<creation><date when='1311'/></creation>", 1311),
+        ("<sourceDesc><msDesc type='copy'><origDate when='1500'/></msDesc></sourceDesc>", NAN),
+        ("<origDate when='1311'/><additions><origDate when='1700'/></additions>", 1311),
+        ("<creation>1311</creation>", 1311),
+        (events(written=1730, premiere=1731, print=1732), 1730),
+        (events(written="", print=1732, premiere=1731), 1731),
+        (events(print=1732, premiere=1790), 1732),
+        (
+            "<fileDesc><sourceDesc><bibl type='printSource'><date>1920</date></bibl>"
+            "<bibl type='firstEdition'><date>1860</date></bibl></sourceDesc></fileDesc>",
+            1860,
+        ),
+    ],
+)
+def test_which_date_is_the_documents(read, header, year):
+    np.testing.assert_equal(read(tei("<p>a</p>", header)).years, [[year, year]])
+
+
+@pytest.mark.parametrize(
+    ("front", "body"),
+    [
+        ("<div><closer><dateline><date when='1887'/></dateline></closer></div>", ""),
+        ("<div type='introduction'><dateline>1887</dateline></div>", ""),
+        ("<titlePage><docDate>1887</docDate></titlePage>", ""),
+        ("", "<div type='commentary'><p/><dateline><date when='1887'/></dateline></div>"),
+        ("", "<quote><dateline><date when='1100'/></dateline></quote>"),
+        ("", "<div type='dorse'><dateline><date when='1700'/></dateline></div>"),
+    ],
+)
+def test_dates_of_prefaces_comments_and_quotations_lose(read, front, body):
+    body = f"<p>a</p>{body}<closer><dateline><date when='1245'/></dateline></closer>"
+    assert read(tei(body, front=front)).years.tolist() == [[1245, 1245]]
+
+
+@pytest.mark.parametrize(
+    ("header", "reason"),
+    [
+        ("<origDate calendar='#hijri'>650</origDate>", "another calendar"),
+        ("<origDate when-custom='0650' datingMethod='#hijri'>650</origDate>", "another calendar"),
+        ("<origDate when='--03-12'/>", "no year"),
+        ("<origDate notBefore='1250' notAfter='1240'/>", "backwards"),
+        ("<origDate when='soon'/>", "not understood"),
+        ("<origDate>1245 — or a century later</origDate>", "Cannot read"),
+        ("<origin><p>Made at York in 1245 or so</p></origin>", "Cannot read"),
+        (witnesses(("", ""), ("", 1500)), "may be a later copy"),
+        (witnesses(("", 1500), ("", 1311)), "may be a later copy"),
+    ],
+)
+def test_a_date_that_cannot_be_used_is_reported(read, header, reason):
+    with pytest.warns(CorpusWarning, match=reason):
+        corpus = read(tei("<p>a</p>", header))
+    assert corpus.unreadable.all()
+    assert np.isnan(corpus.years).all()
+
+
+def test_letters_in_a_novel_are_not_documents(read):
+    letters = "<div type='letter'>b</div><div type='letter'>c</div>"
+    assert read(tei(f"<div type='chapter'><p>a</p>{letters}</div>")).texts == ["a b c"]
+
+
+def test_numbers_that_start_again_do_not_repeat_ids(read, tmp_path):
+    letters = "<div type='letter' n='1'>a</div><div type='letter' n='2'>b</div>"
+    assert read(tei(letters * 2)).ids == ["doc-1", "doc-2", "doc-3", "doc-4"]
+    for name in ("doc", "more"):
+        (tmp_path / f"{name}.xml").write_text(tei(letters))
+    assert read_corpus(tmp_path).ids == ["doc-1", "doc-2", "more-1", "more-2"]
+
+
+def test_standard_entities_need_no_dtd(read):
+    doctype = """<!DOCTYPE TEI.2 SYSTEM "tei2.dtd" [
+        <!-- <!ENTITY own "old"> --> <!ENTITY % set SYSTEM "set.ent"> %set;
+        <!ENTITY own "<hi>&eacute;t</hi>"> <!ENTITY thorn "th">]>"""
+    body = "<p n='&auml;'>&own; &thorn;e &lgr;&oacgr;&ggr;&ogr;&sfgr; &THgr; &LT; &amp;c</p>"
+    corpus = read(doctype + tei(body, "<fileDesc>&funder;</fileDesc>"))
+    assert corpus.texts == ["ét the λόγος Θ < &c"]
+    assert read(tei("<p>a&nbsp;b</p>")).texts == ["a b"]
+    with pytest.raises(ValueError, match="line 4"):
+        read(doctype + "\n" + tei("<p>&eacute;</q>"))
+
+
+def test_usual_metadata_of_an_inscription(read):
+    header = """<fileDesc><titleStmt><title>Epitaph<note>Lost</note></title></titleStmt>
+        <sourceDesc><msDesc>
+          <msIdentifier><repository>Museo</repository><idno>3501</idno></msIdentifier>
+          <msContents><summary>For Zethus</summary></msContents>
+          <support><material>marble</material><objectType>lid</objectType></support>
+          <origin><origPlace><placeName type="region">Sicilia</placeName><placeName/>
+            <placeName>Catina</placeName><geo>37.5, 15.1</geo></origPlace></origin>
+        </msDesc></sourceDesc></fileDesc>
+        <profileDesc><textClass><keywords><term>funerary</term></keywords></textClass></profileDesc>"""
+    corpus = read(tei("<div type='edition' xml:lang='la'>a</div>", header, "", "xml:lang='en'"))
+    assert {name: cells[0] for name, cells in corpus.columns.items()} == {
+        "date": "",
+        "title": "Epitaph",
+        "place": "Catina",
+        "summary": "For Zethus",
+        "type": "funerary",
+        "latitude": 37.5,
+        "longitude": 15.1,
+        "language": "la",
+        "repository": "Museo",
+        "shelfmark": "3501",
+        "material": "marble",
+        "object": "lid",
+        "file": "doc.xml",
+    }
+
+
+def test_usual_metadata_of_letters_and_charters(read):
+    header = """<fileDesc><titleStmt><author>An editor</author></titleStmt></fileDesc>
+        <correspAction type="sent"><placeName>Leeds</placeName>
+          <persName><forename>Ann</forename><surname>Smith</surname></persName></correspAction>
+        <correspAction type="received"><persName>Jo</persName></correspAction>"""
+    letter = read(tei("<p>a</p>", header))
+    found = [letter.labels(name)[0] for name in ("author", "recipient", "place")]
+    assert found == ["Ann Smith", "Jo", "Leeds"]
+
+    listed = "".join(
+        f"<witness ana='#{kind}'><msDesc><msIdentifier><idno>{mark}</idno></msIdentifier></msDesc>"
+        "</witness>"
+        for kind, mark in [("copy", "B 9"), ("original", "A 17")]
+    )
+    assert read(tei("<p>a</p>", f"<listWit>{listed}</listWit>")).labels("shelfmark") == ["A 17"]
+
+    charter = read(
+        "<text type='charter'><body><idno>7</idno><chDesc><abstract><issuer>Otto</issuer> gives"
+        "</abstract><witnessOrig><archIdentifier><arch>Wien</arch></archIdentifier></witnessOrig>"
+        "<lang_MOM>Deutsch</lang_MOM></chDesc><tenor>a</tenor></body></text>"
+    )
+    names = ("author", "summary", "repository", "shelfmark", "language")
+    found = [charter.labels(name)[0] for name in names]
+    assert found == ["Otto", "Otto gives", "Wien", "7", "Deutsch"]
+
+
+def test_words_are_counted_by_their_markup(read):
+    body = (
+        "<div type='edition'><p>dedi <hi>ter<hi>ram</hi> meam</hi><note>Died in 1301</note></p>"
+        "</div><div type='translation'><p>I gave</p></div>"
+    )
+    corpus = read(tei(body, "<origin><origDate>1245</origDate></origin>"))
+    assert corpus.date_sources == ["origin/origDate"]
+    assert corpus.kept_markup == [{"div[@type='edition']": 3, "p": 3, "hi": 2}]
+    assert corpus.left_out_markup == [
+        {"note": 3, "div[@type='translation']": 2, "teiHeader": 1, "back": 1}
+    ]

@@ -60,6 +60,8 @@ def read_documents(
         reader = XmlReader(path, xpaths)
         documents, encodings = _read_files(path, files, encoding, reader.read, problems)
         reader.check_matches()
+        if xpaths.id is None:
+            _tell_volumes_apart(documents)
         documents = gather_pages(documents, pages if path.is_dir() else "file", path.resolve().name)
     else:
         documents, encodings = _read_files(path, files, encoding, None, problems)
@@ -108,6 +110,16 @@ def _read_files(
         if outcome.code_page:
             encodings[place] = outcome.code_page
     return documents, encodings
+
+
+def _tell_volumes_apart(documents: list[Document]) -> None:
+    """Put the file's name before each id, in files of several documents that repeat another's."""
+    n_ids = Counter(document.id for document in documents)
+    n_documents = Counter(document.file for document in documents)
+    repeating = {document.file for document in documents if n_ids[document.id] > 1}
+    for document in documents:
+        if document.file in repeating and n_documents[document.file] > 1:
+            document.id = f"{PurePosixPath(document.file).with_suffix('')}-{document.id}"
 
 
 def _unread_file(place: str, error: Exception) -> Problem:

@@ -2,11 +2,12 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from ..._dates.parser import Span, parse_date
 from ..._dates.spans import LAST_YEAR
 from ..document import StatedDate
-from .markup import markup_name
+from .markup import markup_name, value_words
 from .parsing import Element
 
 #: The attributes for a point in time, for its earliest and for its latest limit.
@@ -28,9 +29,9 @@ _CHRISTIAN_CALENDAR = re.compile(
     r"julia|julien|giulian|gregor|(old|new).?style|christ|\b(os|ns|ad)\b"
 )
 _CIRCA = re.compile(r"circa|ca?\.?|approx.*|about|around|vers|um")
-_PLACES_AND_NOTES = ("note", "placeName", "settlement", "name", "pubPlace", "persName", "bibl")
+_PLACES_AND_NOTES = ("note", "bibl", "placeName", "settlement", "pubPlace", "lb")
 # A remark on the day, as in "April 1470 (before the 22nd)", and a place after a dash.
-_REMARK = re.compile(r"\([^()\d]*\d\d?[^()\d]*\)|\s[—–]\s\D*$")
+_REMARK = re.compile(r"\([^()\d]*\d\d?[^()\d]*\)|\s[—–]\s\D{1,80}$")
 
 
 def stated_date(elements: list[Element]) -> StatedDate | None:
@@ -125,7 +126,7 @@ def _date_in_words(element: Element, source: str) -> StatedDate | None:
 def _foreign_calendar(element: Element, attribute: str) -> str:
     """Return the calendar that an attribute names, unless it counts years from Christ's birth."""
     name = str(element.get(attribute, ""))
-    if not name or _CHRISTIAN_CALENDAR.search(name.lower()):
+    if not name or _CHRISTIAN_CALENDAR.search(" ".join(value_words(name))):
         return ""
     path = "string(ancestor::*/teiHeader/profileDesc/calendarDesc/calendar[@xml:id = $id])"
     description = element.xpath(path, id=name.lstrip("#")).lower()
@@ -150,18 +151,21 @@ def _label_from_attributes(element: Element) -> str:
     if not (earliest or latest):
         return label
     said = [] if _foreign_calendar(element, "calendar") else _wordings(element)
+    said = [words if all(span_of(words)) else _REMARK.sub(" ", words).strip() for words in said]
     written = next((words for words in said if any(span_of(words))), "")
-    if earliest is None or latest is None:
-        return written if _closes_open_end(element, label, written) else label
-    if earliest == latest and _is_wider(span_of(written), earliest):
+    if None in (earliest, latest) and _closes_open_end(element, label, written):
+        return written
+    if earliest and earliest == latest and _is_wider(span_of(written), earliest):
         return written  # The attribute only serves to sort a date such as "1132-1140".
     # A range already holds the doubt that precision="low" states, so only "circa" widens it.
+    is_range = earliest and latest and earliest < latest
+    approximate = re.sub(r"^(before |after )?(?=-?\d)", r"\1c. ", label)
     circa = (
         any(_CIRCA.fullmatch(value.lower()) for value in _qualifiers(element))
-        or (earliest == latest and _is_imprecise(element))
-        or span_of(written) == span_of(f"c. {label}")
+        or (_is_imprecise(element) and not is_range)
+        or (written and span_of(written) == span_of(approximate))
     )
-    return f"c. {label}" if circa and label[0] in "-0123456789" else label
+    return approximate if circa else label
 
 
 def _qualifiers(element: Element) -> list[str]:
@@ -202,18 +206,22 @@ def _wordings(element: Element) -> list[str]:
     holders, parent = [element], element.getparent()
     # A word such as "about" often stands just outside the element.
     encloses = parent is not None and parent.tag in ("docDate", "dateline", "origDate", "issued")
-    if encloses and len(parent.findall(element.tag)) == 1:
+    others = chain(
+        element.itersiblings(element.tag), element.itersiblings(element.tag, preceding=True)
+    )
+    if encloses and next(others, None) is None:
         holders.insert(0, parent)
-    wordings = [_words(holder) for holder in holders]
-    return [form for words in wordings for form in (words, _REMARK.sub(" ", words).strip())]
+    return [_words(holder) for holder in holders]
 
 
 def _words(element: Element) -> str:
-    def text(holder: Element) -> str:
-        children = (
-            (" " if child.tag in (*_PLACES_AND_NOTES, "lb") else text(child)) + (child.tail or "")
-            for child in holder
-        )
-        return (holder.text or "") + "".join(children)
+    """Return an element's words, without the place and the notes that may stand among them."""
 
-    return " ".join(text(element).split()).strip(",;: ").removesuffix(" .").rstrip(",; ")
+    def text(holder: Element) -> str:
+        pieces = [holder.text or ""]
+        for child in holder:
+            apart = child.tag in _PLACES_AND_NOTES or child.get("type") == "place"
+            pieces += [" " if apart else text(child), child.tail or ""]
+        return "".join(pieces)
+
+    return " ".join(text(element).split()).removesuffix(" .").strip(",;: ")

@@ -69,10 +69,19 @@ def as_members(elements: list[Element], chosen: bool = False) -> list[Member]:
     members = []
     for element, owner in zip(elements, owners, strict=True):
         # The user may have picked one charter out of many.
-        alone = n_documents[owner] == 1 and not (chosen and len(document_elements(owner)) > 1)
+        alone = n_documents[owner] == 1 and not (chosen and _is_one_of_several(element, owner))
         whole = owner if alone else element
         members.append(Member(_text_of(element), whole, element if chosen else whole))
     return members
+
+
+def _is_one_of_several(element: Element, owner: Element) -> bool:
+    holders = [] if element is owner else [element, *_between(element, owner)]
+    return any(
+        sibling is not holder and sibling.attrib.get("type") == holder.attrib.get("type")
+        for holder in holders
+        for sibling in holder.getparent().iterchildren(holder.tag)
+    )
 
 
 def _text_of(element: Element) -> Element:

@@ -27,7 +27,8 @@ class Includes:
     def __init__(self, folder: Path, members_are_read: bool) -> None:
         self._folder = folder.resolve()
         self._members_are_read = members_are_read
-        self._roots: dict[Path, Element] = {}
+        # Each file's elements by their ids, with its root under None.
+        self._elements: dict[Path, dict[str | None, Element]] = {}
         self._spare_bytes = MAX_REPEATED_BYTES
         self._files: set[Path] = set()
         #: The files that were included whole, and so are no documents of their own.
@@ -103,15 +104,17 @@ class Includes:
         return path
 
     def _element(self, path: Path, pointer: str | None) -> Element:
-        if path not in self._roots:
-            self._roots[path] = parse(path)
-        found = [self._roots[path]]
-        if pointer:
-            if not (match := _POINTER_TO_ID.fullmatch(pointer)):
-                raise _Unavailable(f"has the xpointer {pointer!r}, and only ids are followed")
-            found = found[0].xpath("//*[@xml:id = $id or @id = $id]", id=match[1] or match[2])
-            if not found:
-                raise _Unavailable(f"has no element {pointer!r}")
-        part = deepcopy(found[0])
+        if path not in self._elements:
+            root = parse(path)
+            self._elements[path] = {None: root} | {
+                name: name.getparent() for name in root.xpath("//@*[local-name() = 'id']")
+            }
+        match = _POINTER_TO_ID.fullmatch(pointer or "")
+        if pointer and not match:
+            raise _Unavailable(f"has the xpointer {pointer!r}, and only ids are followed")
+        found = self._elements[path].get(match[1] or match[2] if match else None)
+        if found is None:
+            raise _Unavailable(f"has no element {pointer!r}")
+        part = deepcopy(found)
         part.tail = None
         return part

@@ -40,7 +40,7 @@ class PageReader:
             region = next((holder for holder in holders if holder.tag in _REGIONS), line)
             kind, text = self._type(region), _line_text(line, self._dropped)
             if chosen is None:
-                keep = not _NOT_THE_TEXT.search(" ".join(value_words(kind)))
+                keep = region is whole or not _NOT_THE_TEXT.search(" ".join(value_words(kind)))
             else:
                 keep = not wanted.isdisjoint([*holders, *line.iterdescendants()])
             keep = keep and self._dropped.isdisjoint(holders)

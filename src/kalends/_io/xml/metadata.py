@@ -36,7 +36,8 @@ _OF_DOCUMENT = _compiled(
     author=[
         f"{_SENT}/{_NAME}",
         ".//chDesc//issuer",
-        "teiHeader/fileDesc/titleStmt/author",
+        "teiHeader/fileDesc/titleStmt/author[not(persName)]"
+        " | teiHeader/fileDesc/titleStmt/author/persName[1]",
         "teiHeader//msItem/author",
         "(. | front | text/front | body)/docAuthor",
     ],

@@ -37,8 +37,7 @@ class XmlReader:
     def _compile(self, option: str, written: str | None) -> UserXPath | None:
         if written is None:
             return None
-        per_document = option not in ("xpath_documents", "xpath_drop")
-        self._all.append(UserXPath(option, written, per_document))
+        self._all.append(UserXPath(option, written))
         return self._all[-1]
 
     def check_matches(self) -> None:
@@ -84,13 +83,11 @@ class XmlReader:
             return [root]
         # With a path to its text, a file of any kind is one document.
         found = document_elements(root)
-        return found or [root] * bool(
-            self._text and self._text.for_each(as_members([root]), share=False)[0]
-        )
+        return found or [root] * bool(self._text and self._text.for_each(as_members([root]))[0])
 
     def _read_members(self, root: Element, members: list[Member]) -> list[Document]:
         dropped = {element for path in self._drop if path for element in path.elements(root)}
-        texts = self._select(self._text, members, share=False)
+        texts = _select(self._text, members)
         if root.tag in PAGE_FORMATS:
             pages = PageReader(root, dropped)
             documents = [_page(pages, *pair) for pair in zip(members, texts, strict=True)]
@@ -100,28 +97,29 @@ class XmlReader:
                 _edition(Transcriber(dropped, glyphs), *pair)
                 for pair in zip(members, texts, strict=True)
             ]
-        dates = self._select(self._date, members)
+        dates = _select(self._date, members)
         for document, member, found in zip(documents, members, dates, strict=True):
             document.date = find_date(member) if found is None else _chosen_date(found)
         for column, path in self._columns.items():
-            for document, found in zip(documents, self._select(path, members), strict=True):
+            for document, found in zip(documents, _select(path, members), strict=True):
                 document.columns[column] = cell(found or [])
         return documents
 
     def _name(self, documents: list[Document], members: list[Member], name: str) -> None:
-        chosen = self._select(self._id, members, share=False)
-        for n, (document, member, found) in enumerate(zip(documents, members, chosen, strict=True)):
-            usual = name if len(members) == 1 else member.own_id or f"{name}-{n + 1}"
+        names = [member.own_id or f"{name}-{n}" for n, member in enumerate(members, 1)]
+        if len(members) == 1:
+            names = [name]
+        elif len(set(names)) < len(names):
+            # The numbers start again in each book of a collection.
+            names = [f"{name}-{n}" for n in range(1, len(members) + 1)]
+        chosen = _select(self._id, members)
+        for document, usual, found in zip(documents, names, chosen, strict=True):
             document.id = cell((found or [])[:1]) or usual
 
-    @staticmethod
-    def _select(
-        path: UserXPath | None, members: list[Member], share: bool = True
-    ) -> list[list[Found] | None]:
-        """Return what the user's path selects for each document, or None if there is no path."""
-        if path is None:
-            return [None] * len(members)
-        return list(path.for_each(members, share))
+
+def _select(path: UserXPath | None, members: list[Member]) -> list[list[Found] | None]:
+    """Return what the user's path selects for each document, or None if there is no path."""
+    return [None] * len(members) if path is None else list(path.for_each(members))
 
 
 def _edition(transcriber: Transcriber, member: Member, found: list[Found] | None) -> Document:

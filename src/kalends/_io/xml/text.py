@@ -196,8 +196,8 @@ class Transcriber:
 
 
 def own_words(element: Element) -> str:
-    """Return the words of a title, a name or the like, without any notes in it."""
-    return " ".join(Transcriber().read([element]).split())
+    """Return the words of a title, a name or the like, without any notes or identifiers."""
+    return " ".join(Transcriber(set(element.iterdescendants("idno"))).read([element]).split())
 
 
 def declared_glyphs(root: Element) -> dict[str, str]:

@@ -24,9 +24,13 @@ _TOKEN = re.compile(
 class UserXPath:
     """One of the user's expressions. It remembers whether it has ever matched."""
 
-    def __init__(self, option: str, written: str, per_document: bool) -> None:
+    def __init__(self, option: str, written: str) -> None:
         self._description = f"The XPath {written!r} of the {option} option"
-        expression, self._is_absolute = _rewritten(written, ".//" if per_document else "//")
+        for_whole_file = option in ("xpath_documents", "xpath_drop")
+        expression, self._is_absolute = _rewritten(written, "//" if for_whole_file else ".//")
+        # Whoever asks for "//p" as the text does not mean the licence in the header.
+        self._skips_header = option == "xpath_text" and "teiHeader" not in written
+        self._shares = option in ("xpath_date", "xpath_columns")
         self.matched = False
         try:
             self._find = etree.XPath(expression)
@@ -44,11 +48,11 @@ class UserXPath:
         self.matched |= bool(found)
         return found
 
-    def for_each(self, members: list[Member], share: bool) -> list[list[Found]]:
+    def for_each(self, members: list[Member]) -> list[list[Found]]:
         """Return what the expression selects for each document of a file.
 
         A path such as "//date" runs through the whole file, but each document gets only what lies
-        within it. With `share`, if none has anything, all get what it selects in a common header.
+        within it. If none has anything, a date or a column may come from their common header.
         """
         if self._is_absolute and members:
             wholes = {member.whole for member in members}
@@ -56,12 +60,14 @@ class UserXPath:
             for item in self._evaluate(members[0].context):
                 owner = next((holder for holder in _holders(item) if holder in wholes), None)
                 owned[owner].append(item)
-            if share and set(owned) == {None}:
+            if self._shares and set(owned) == {None}:
                 results = [list(filter(_is_common, owned[None]))] * len(members)
             else:
                 results = [owned[member.whole] for member in members]
         else:
             results = [self._evaluate(member.context) for member in members]
+        if self._skips_header:
+            results = [[item for item in found if not _in_header(item)] for found in results]
         self.matched |= any(results)
         return results
 
@@ -87,6 +93,10 @@ def _holders(item: Found) -> list[Element]:
     # lxml gives the text after an element to that element, although it lies outside it.
     own = [] if getattr(item, "is_tail", False) else [element]
     return [*own, *element.iterancestors()]
+
+
+def _in_header(item: Found) -> bool:
+    return any(holder.tag == "teiHeader" for holder in _holders(item))
 
 
 def _is_common(item: Found) -> bool:

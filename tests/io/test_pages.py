@@ -1,0 +1,110 @@
+import pytest
+
+from kalends import read_corpus
+
+
+def reading(text, index=""):
+    return f"<TextEquiv {index}><Unicode>{text}</Unicode></TextEquiv>"
+
+
+def region(*lines, attributes=""):
+    inner = "".join(f"<TextLine>{reading(line)}</TextLine>" for line in lines)
+    return f"<TextRegion {attributes}>{inner}{reading(' '.join(lines))}</TextRegion>"
+
+
+def page(content):
+    namespace = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
+    created = "<Metadata><Created>2021-03-04T10:00:00</Created></Metadata>"
+    return f'<PcGts xmlns="{namespace}">{created}<Page>{content}</Page></PcGts>'
+
+
+def alto(blocks, tags=""):
+    return f"<alto><Tags>{tags}</Tags><Layout><Page>{blocks}</Page></Layout></alto>"
+
+
+def block(words, attributes="", end=""):
+    strings = "".join(f"<String CONTENT='{word}'/>" for word in words.split())
+    return f"<TextBlock {attributes}><TextLine>{strings}{end}</TextLine></TextBlock>"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def fill(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(content, encoding="utf8")
+        return tmp_path
+
+    return fill
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        page(region("dedi ter-", "ram")),
+        page(f"<TextRegion>{reading('dedi ter¬' + chr(10) + 'ram')}</TextRegion>"),
+        page(
+            f"<TextRegion><TextLine><Word>{reading('dedi')}</Word><Word>{reading('terram')}</Word>"
+            "</TextLine></TextRegion>"
+        ),
+        page(
+            "<TextRegion><TextLine>"
+            + reading("dodi torram", "index='2'")
+            + reading("dedi terram", "index='1'")
+            + "</TextLine></TextRegion>"
+        ),
+        page(
+            "<ReadingOrder><OrderedGroup><RegionRefIndexed index='10' regionRef='b'/>"
+            "<RegionRefIndexed index='2' regionRef='a'/></OrderedGroup></ReadingOrder>"
+            + region("terram", attributes="id='b'")
+            + region("dedi", attributes="id='a'")
+        ),
+        page(
+            region("12", attributes="type='page-number'")
+            + region("dedi terram")
+            + region("1311", attributes="custom='structure {type:marginalia;}'")
+        ),
+        alto(block("dedi ter", end="<HYP CONTENT='-'/>") + block("ram")),
+        alto(
+            f"<TopMargin>{block('12')}</TopMargin><PrintSpace>{block('dedi terram')}</PrintSpace>"
+        ),
+        alto(
+            block("dedi terram", "TAGREFS='a'") + block("Archives", "TAGREFS='b'"),
+            "<OtherTag ID='a' LABEL='MainZone'/><OtherTag ID='b' LABEL='StampZone'/>",
+        ),
+    ],
+)
+def test_the_running_text_of_a_page(folder, xml):
+    corpus = read_corpus(folder({"a.xml": xml}))
+    assert corpus.texts == ["dedi terram"]
+    assert corpus.undated.all()
+
+
+def test_a_folder_of_pages_is_one_document(folder):
+    path = folder(
+        {
+            "deed/page/2.xml": page(region("dedi ter¬")),
+            "deed/page/10.xml": page(region("ram") + region("10", attributes="type='header'")),
+            "deed/alto/2.xml": alto(block("dedi ter")),
+            "deed/alto/10.xml": alto(block("ram")),
+            "deed/mets.xml": "<mets/>",
+            "loose.xml": page(region("ego")),
+            "metadata.csv": "id,date\ndeed,1245\nloose,1300\n",
+        }
+    )
+    corpus = read_corpus(path)
+    assert (corpus.ids, corpus.texts) == (["loose", "deed"], ["ego", "dedi terram"])
+    assert corpus.years[:, 0].tolist() == [1300, 1245]
+    assert corpus.left_out_markup[1] == {"TextRegion (header)": 1}
+    assert len(read_corpus(path, pages="file", metadata=False)) == 5
+    assert read_corpus(path / "deed" / "page").ids == ["10", "2"]
+    assert read_corpus(path / "deed" / "page", pages="folder").texts == ["dedi terram"]
+
+
+def test_regions_are_chosen_by_xpath(folder):
+    regions = region("a", attributes="id='x'") + region("b", attributes="id='y' type='marginalia'")
+    path = folder({"register/1.xml": page(regions)})
+    assert read_corpus(path, xpath_text="pc:TextRegion").texts == ["a b"]
+    assert read_corpus(path, xpath_text="TextRegion", xpath_drop="*[@id='x']").texts == ["b"]
+    corpus = read_corpus(path, xpath_documents="TextRegion")
+    assert (corpus.ids, corpus.texts) == (["x", "y"], ["a", "b"])
