@@ -189,7 +189,7 @@ def test_mistaken_settings(table, tmp_path, content, message):
 
 
 def test_problems_are_summed_up_by_cause(tmp_path):
-    rows = [f"a,soon{letter}" for letter in "bcdfg"] + ["a,1250-1240", ",1245"]
+    rows = [f"a,soon{letter} 1245" for letter in "bcdfg"] + ["a,1250-1240", ",1245"]
     (tmp_path / "a.csv").write_text("\n".join(["text,date", *rows]))
     with pytest.warns(CorpusWarning) as warned:
         assert len(read_corpus(tmp_path / "a.csv").problems) == 7

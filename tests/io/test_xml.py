@@ -71,6 +71,8 @@ def read(tmp_path):
         "<div type='edition' subtype='transliteration'>DD</div>"
         "<div type='edition' subtype='reading'>dedi terram</div>",
         "<div type='translation'><div type='edition'>I gave</div></div><p>dedi terram</p>",
+        "<div type='edition' subtype='diplomatic'>DD</div>"
+        "<div type='edition' subtype='editorial'>dedi terram</div>",
         "<div type='editorialComments'><p>Lost</p></div><p>dedi terram</p>",
         "<div type='preface'><p>I edited</p></div><div subtype='preface'>dedi terram</div>",
         "<p>dedi terram</p><div type='endorsement'>1311</div><ab type='archiveStamp'>PRO</ab>",
@@ -318,10 +320,7 @@ def events(**years):
     [
         (witnesses(("", 1311), ("", 1500)), 1311),
         (witnesses(("Copy of the original", 1500), ("Original, with a copy", 1311)), 1311),
-        (witnesses(("Original perdu", ""), ("B", 1500)), NAN),
-        (witnesses(("Abschrift", 1500)), NAN),
         (witnesses(("", 1500)) + "<creation><date when='1311'/></creation>", 1311),
-        ("<sourceDesc><msDesc type='copy'><origDate when='1500'/></msDesc></sourceDesc>", NAN),
         ("<origDate when='1311'/><additions><origDate when='1700'/></additions>", 1311),
         ("<creation>1311</creation>", 1311),
         (events(written=1730, premiere=1731, print=1732), 1730),
@@ -361,9 +360,12 @@ def test_dates_of_prefaces_comments_and_quotations_lose(read, front, body):
         ("<origDate when-custom='0650' datingMethod='#hijri'>650</origDate>", "another calendar"),
         ("<origDate when='--03-12'/>", "no year"),
         ("<origDate notBefore='1250' notAfter='1240'/>", "backwards"),
-        ("<origDate when='soon'/>", "not understood"),
+        ("<origDate when='soon'/>", "Cannot read the date 'soon'"),
         ("<origDate>1245 — or a century later</origDate>", "Cannot read"),
         ("<origin><p>Made at York in 1245 or so</p></origin>", "Cannot read"),
+        (witnesses(("Original perdu", ""), ("B", 1500)), "may be a later copy"),
+        (witnesses(("Abschrift", 1500)), "may be a later copy"),
+        ("<sourceDesc><msDesc n='copy'><origDate when='1500'/></msDesc></sourceDesc>", "copy"),
         (witnesses(("", ""), ("", 1500)), "may be a later copy"),
         (witnesses(("", 1500), ("", 1311)), "may be a later copy"),
     ],
@@ -373,6 +375,12 @@ def test_a_date_that_cannot_be_used_is_reported(read, header, reason):
         corpus = read(tei("<p>a</p>", header))
     assert corpus.unreadable.all()
     assert np.isnan(corpus.years).all()
+
+
+def test_an_editors_heading_dates_a_letter_and_is_not_its_text(read):
+    heading = "<seg rend='dateline'>Scr. a. <date when='-0043'>711 (43)</date></seg>"
+    corpus = read(tei(f"<label>{heading}<seg rend='salute'>salutem</seg></label><p>dico</p>"))
+    assert (corpus.texts, corpus.years.tolist()) == (["salutem dico"], [[-43, -43]])
 
 
 def test_letters_in_a_novel_are_not_documents(read):

@@ -24,8 +24,8 @@ class Problem:
     Attributes
     ----------
     kind : {"file", "date", "text", "id", "metadata"}
-        An unreadable file, an unreadable date, an empty text, a repeated id, or a file and a
-        metadata table that do not match.
+        An unreadable file or part of one, an unreadable date, an empty text, a repeated id, or a
+        file and a metadata table that do not match.
     place : str
         The file, and the row if it is a table.
     message : str

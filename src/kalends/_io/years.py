@@ -75,12 +75,12 @@ def _read_column(table: Table, column: str | None, reigns: Reigns | None) -> lis
 
 
 def _cause(message: str) -> str:
-    """Return what the messages for many dates share, which is the reason without any quotation."""
+    """Return what many messages share, which is the reason without quotations or advice."""
     match = re.fullmatch(r"Cannot read the date .*['\".]: (.*?)\.?", message, re.DOTALL)
     if not match:
         return ""
-    reason = re.sub(rf"^{_QUOTED}", "a word", match[1])
-    return "Date not read: " + re.sub(rf"(?<!\w){_QUOTED}|-?\b\d{{3,}}\b", "...", reason)
+    reason = re.sub(rf"^{_QUOTED}", "a word", match[1]).partition(";")[0]
+    return "Date not read: " + re.sub(rf"(?<!\w){_QUOTED}|-?\b\d{{2,}}\b", "...", reason)
 
 
 def _fuller(first: RowDate, second: RowDate) -> RowDate:

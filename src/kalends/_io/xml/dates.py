@@ -30,6 +30,7 @@ _WRITING = "@type='written' or @type='creation' or @type='composition'"
 _EVENTS = "(standOff/listEvent/event | teiHeader/fileDesc/sourceDesc//date)"
 # A dateline that closes a division of the front matter signs a preface or a dedication.
 _IN_FRONT = "front//dateline[not(ancestor::closer or ancestor::div[@type='dedication'])]"
+_DATELINES = ".//*[self::dateline or self::seg[@rend='dateline']][not(ancestor::front)]"
 
 
 def _paths(*paths: str) -> list[etree.XPath]:
@@ -54,7 +55,7 @@ _FROM_EDITOR = _paths(
     ".//date[@type='textDate'] | .//div[@type='history'][@subtype='date']//date",
 )
 _IN_TEXT = _paths(
-    f".//dateline[not(ancestor::front)]//date[{_STATES_YEAR}]",
+    f"{_DATELINES}//date[{_STATES_YEAR}]",
     f".//dateline[not(ancestor::front)][{HEADING_DATELINE}]",
     f"(. | front | body | body/*[1] | div[1])/head//date[{_STATES_YEAR}]",
     f".//*[self::opener or self::closer][not(ancestor::front)]/date[{_STATES_YEAR}]",
@@ -65,8 +66,8 @@ _OF_WRITING, _OF_PUBLICATION = _paths(
 )
 _LAST_IN_TEXT = _paths(
     ".//titlePage//docDate",
-    f".//dateline[not(ancestor::front)][{_HAS_FIGURES}]",
-    ".//dateline[not(ancestor::front)]//date",
+    f"{_DATELINES}[{_HAS_FIGURES}]",
+    f"{_DATELINES}//date",
 )
 _LAST_IN_HEADER = _paths(f".//origin[{_HAS_FIGURES}]", f".//creation[not(*)][{_HAS_FIGURES}]")
 
@@ -83,9 +84,10 @@ def find_date(member: Member) -> StatedDate | None:
         or _of_original(listed)
         or _of_first_publication(whole)
         or _first(text, _IN_TEXT, elsewhere)
-        or _of_unmarked_witnesses(listed)
+        or _of_first_witness(listed)
         or _first(text, _LAST_IN_TEXT, elsewhere)
         or _first(header, _LAST_IN_HEADER, elsewhere)
+        or _of_any_witness(listed)
     )
 
 
@@ -122,18 +124,19 @@ def _of_original(listed: list[Element]) -> StatedDate | None:
     return next(filter(None, map(_of_witness, filter(is_original, listed))), None)
 
 
-def _of_unmarked_witnesses(listed: list[Element]) -> StatedDate | None:
+def _of_first_witness(listed: list[Element]) -> StatedDate | None:
     """Return the first witness's date if it is the earliest: editions list the original first."""
     if any(map(is_original, listed)):
         return None
     dates = [_of_witness(witness) for witness in listed if not is_copy(witness)]
-    stated = [date for date in dates if date]
-    if not stated:
-        return None
-    earliest = min(stated, key=_start)
-    if earliest is dates[0]:
-        return earliest
-    return replace(earliest, fault="it is the date of a witness that may be a later copy")
+    earliest = min(filter(None, dates), key=_start, default=None)
+    return earliest if dates and earliest is dates[0] else None
+
+
+def _of_any_witness(listed: list[Element]) -> StatedDate | None:
+    """Return a date to report. It may be the day of the copying or that of the document."""
+    date = next(filter(None, map(_of_witness, listed)), None)
+    return date and replace(date, fault="it belongs to a witness that may be a later copy")
 
 
 def _of_first_publication(whole: Element) -> StatedDate | None:

@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -14,6 +14,7 @@ MAX_REPEATED_BYTES = 10_000_000
 MAX_INCLUDE_DEPTH = 20
 # Editions keep their licence and their taxonomies in shared files, which say nothing of a document.
 _NEVER_READ = ("publicationStmt", "classDecl", "revisionDesc", "editionStmt")
+_ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|[/\\]{2}")
 _POINTER_TO_ID = re.compile(r"([\w.-]+)|element\(([\w.-]+)\)")
 
 
@@ -93,11 +94,12 @@ class Includes:
         return part
 
     def _target(self, include: Element, holder: Path) -> Path:
-        address = urlsplit(include.get("href", ""))
-        if address.scheme or address.netloc:
-            raise _Unavailable("lies outside the corpus's folder, and was not read")
-        path = (holder.parent / unquote(address.path)).resolve() if address.path else holder
-        if not path.is_relative_to(self._folder):
+        href = unquote(include.get("href", ""))
+        if "\0" in href:
+            raise _Unavailable("does not exist")
+        # Even resolving a path on another computer would reach out to it.
+        path = None if _ADDRESS.match(href) else (holder.parent / (href or holder.name)).resolve()
+        if path is None or not path.is_relative_to(self._folder):
             raise _Unavailable("lies outside the corpus's folder, and was not read")
         if not path.is_file():
             raise _Unavailable("does not exist")

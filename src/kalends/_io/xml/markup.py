@@ -28,7 +28,7 @@ _SUMMARIES = frozenset(
 _COMMENTS = frozenset(
     word_list(
         """introduction translation commentary commentaries comment apparatus bibliography note
-        footnote endnote annotation remark figure tradition witnesses editorial commentaire
+        footnote endnote annotation remark figure tradition witnesses commentaire
         traduction remarque bibliographie kommentar apparat anmerkung anmerkungen uebersetzung
         ubersetzung einleitung uberlieferung ueberlieferung literatur commento traduzione
         bibliografia comentario traduccion"""
@@ -103,6 +103,9 @@ def is_left_out(element: Element) -> bool:
         return element.get("reason") in ("explanation", "subaudible")
     if tag == "dateline":
         return bool(element.xpath(HEADING_DATELINE))
+    if tag == "seg" and element.get("rend") == "dateline":
+        # This is how the editor's heading of a letter is marked where the schema has no dateline.
+        return bool(element.getparent().tag == "label")
     if tag in ("ref", "seg") and "note" in element.get("type", "").lower():
         return True
     if tag == "sup" or (tag in ("hi", "ref") and "sup" in element.get("rend", "")):

@@ -32,7 +32,7 @@ _BLOCKS = frozenset(
 _WHOLE_WORDS = frozenset(
     word_list(
         """w persName placeName orgName geogName name forename surname addName roleName genName
-        nameLink settlement region country rs testis date measure term title"""
+        nameLink settlement region country rs testis issuer recipient date measure term title"""
     )
 )
 #: These may hold a part of a word.
