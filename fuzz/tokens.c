@@ -1,8 +1,8 @@
 /* libFuzzer target for all the C that reads texts; docs/development.md has the command. */
 #include <stdlib.h>
 
-#include "../dating/stems.h"
-#include "../dating/surface.h"
+#include "../ensemble/stems.h"
+#include "../ensemble/surface.h"
 #include "shingles.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
@@ -12,10 +12,10 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (!size) return 0;
+    if (size < 2) return 0;
     uint8_t flags = *data;
-    kl_text text = {data + 1, size - 1};
-    kl_text_rules rules = {flags & 1, flags & 2, flags & 4, flags & 8, flags & 16};
+    kl_text text = {data + 2, size - 2};
+    kl_text_rules rules = {flags & 1, flags & 2, data[1] & 1, flags & 4, flags & 8, flags & 16};
     kl_shingler shingler = {rules, 1 + (size_t)(flags >> 6), flags & 32};
 
     /* Every buffer has exactly the size that the headers promise. */
@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t *fingerprints = malloc(most * sizeof *fingerprints);
     int32_t *counts = malloc(most * sizeof *counts);
     uint8_t *joined = malloc(kl_tokens_room(text.size));
-    uint32_t *spans = malloc((text.size / 2 + 1) * 2 * sizeof *spans), signature[3];
+    uint32_t *spans = malloc(kl_most_tokens(rules, text.size) * 2 * sizeof *spans), signature[3];
     static const uint32_t parameters[KL_PERMUTATION_GROUP] = {1, 3, 5};
     int64_t offsets[2], total = 0;
     kl_shingler_count(&shingler, &text, 1, offsets, fingerprints, counts);
@@ -45,6 +45,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int64_t i = 0; i < offsets[1]; i++) total += counts[i];
     size_t expected = count < shingler.order ? 0 : count - shingler.order + 1;
     if (spaces != count) abort();
+    for (size_t i = 1; i < 2 * count; i++)
+        if (spans[i] < spans[i - 1] || spans[i] > text.size) abort();
     if (!rules.prepared && !shingler.characters && (size_t)total != expected) abort();
     free(fingerprints), free(counts), free(joined), free(spans), free(places);
     return 0;

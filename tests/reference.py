@@ -1,5 +1,6 @@
 """The text rules and the paper's distances, written naively. The C must agree."""
 
+import contextlib
 import math
 import random
 import re
@@ -14,6 +15,22 @@ ORDINAL = "°ºªᵒᵃ"
 NUMERAL = "m{0,4}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4})"
 LOOK_ALIKES = "vi di dii dij mi li ci mix div dix liv cd cl cm dl md ml mm"
 ENDINGS = "o a i e mo ma mi to ta ti vo no or em im am um os as es is cim"
+
+ET_SIGNS = "&\ufe60\uff06⁊⹒🙰🙱🙲🙳🙴🙵"
+HYPHEN = "[-\u2010\u2011\u058a\u2e17\u2e40\u2e5d\ufe63\uff0d=\u00ad¬]"
+BAR = "[|¦‖]"
+BREAK = f"(?:[\n\v\f\r\x85\u2028\u2029]|{BAR})"
+BLANK = f"(?:[^\\S\x1c-\x1f]|{BAR})"
+DIVISION = re.compile(f"{BAR}+|(?:[\u00ad¬]|{HYPHEN}(?={BLANK}*{BREAK})){BLANK}*{HYPHEN}?")
+ET = re.compile(f"&amp;|&(?!(?:#|[a-zA-Z0-9])[a-zA-Z0-9]+;)|[{ET_SIGNS[1:]}]")
+LETTER_FORMS = dict(
+    pair.split(":")
+    for pair in """
+        æ:ae Æ:AE œ:oe Œ:OE ꜳ:aa Ꜳ:AA ꜵ:ao Ꜵ:AO ꜷ:au Ꜷ:AU ꜹ:av Ꜹ:AV ꜽ:ay Ꜽ:AY ꝏ:oo Ꝏ:OO
+        ᵫ:ue ꝡ:vy Ꝡ:VY ꝛ:r Ꝛ:R ꝺ:d Ꝺ:D ꝼ:f Ꝼ:F ᵹ:g Ᵹ:G ꞃ:r Ꞃ:R ꞅ:s Ꞅ:S ꞇ:t Ꞇ:T ς:σ ϗ:και Ϗ:Και
+        \u05f0:\u05d5\u05d5 \u05f1:\u05d5\u05d9 \u05f2:\u05d9\u05d9 \u0671:\u0627
+    """.split()  # noqa: SIM905
+)
 
 
 def kind(char):
@@ -46,18 +63,82 @@ def is_numeral(word, marked):
     return len(capitals) > 1 if capitals else word not in LOOK_ALIKES.split()
 
 
-def spans(text):
-    digits = r"N(?:[soM]*\.?N)*[soM]*"
-    return [m.span() for m in re.finditer(rf"H[soM]*|(?:L[soM]*|{digits})+", kinds_of(text))]
+def script(char):
+    return unicodedata.name(char, "?").split()[0]
 
 
-def kinds_of(text):
-    return "".join(map(kind, text))
+def is_point(char):
+    if unicodedata.category(char) == "Mn" and script(char) in ("HEBREW", "ARABIC", "SYRIAC"):
+        return char not in "\u0653\u0654\u0655\u065f"
+    return char in "\u037a\u06e5\u06e6"
 
 
-def tokens(text, lowercase=False, fold=False, keep_numbers=False, keep_underdots=False):
-    kinds, found = kinds_of(text), []
-    for start, stop in spans(text):
+def plain(char):
+    """A character's letters without their typography. Greek accents are still there."""
+    name = unicodedata.name(char, "")
+    if re.match("COMBINING (LATIN SMALL|CYRILLIC) LETTER", name):
+        with contextlib.suppress(KeyError):
+            char = unicodedata.lookup(name[10:].replace("CYRILLIC", "CYRILLIC SMALL"))
+    parts = unicodedata.normalize("NFKD", char).lstrip(" \u0640")
+    scripts = ("LATIN", "GREEK", "CYRILLIC", "ARMENIAN", "HEBREW", "ARABIC")
+    if kind(char) in "Lo" and parts and script(parts[0]) in scripts:
+        char = parts if all(kind(part) in "LM" for part in parts) else char
+    return "".join(LETTER_FORMS.get(part, part) for part in char if not is_point(part))
+
+
+def plain_word(word, keep_underdots):
+    letters, on_greek = "", False
+    for char in "".join(map(plain, word)):
+        if kind(char) != "M":
+            on_greek = script(char) == "GREEK" and kind(char) == "L"
+        elif on_greek and not (keep_underdots and char == "\u0323"):
+            continue
+        letters += char
+    return letters
+
+
+def typographic_kinds(text):
+    """Line breaks inside words are silent. A sign for "et" is an E, followed by e for its rest."""
+    kinds = [
+        " " if char in "\u02bc\u02bd" else "M" if not plain(char) else kind(char) for char in text
+    ]
+
+    def is_letter(at):
+        return at < len(text) and (kinds[at] == "L" or text[at] in "ºªᵒᵃ")
+
+    def is_capital(at):
+        return text[at] != text[at].lower()
+
+    last = None  # the place of the last character that is neither silent nor a mark
+    for at, char in enumerate(text):
+        if char in "ºªᵒᵃ" and (last is None or kinds[last] != "N"):
+            kinds[at] = "L"
+        if last is not None and kinds[last] == "L" and (gap := DIVISION.match(text, at)):
+            after = gap.end()
+            while after < len(text) and kinds[after] == "s" and text[after] != "\u00ad":
+                after += 1
+            if is_letter(after) and (is_capital(last) or not is_capital(after)):
+                kinds[at : gap.end()] = "s" * len(gap[0])
+        if sign := ET.match(text, at):
+            end = sign.end()
+            end += text[end : end + 1] in ("c", "C") and not is_letter(end + 1)
+            kinds[at:end] = "E".ljust(end - at, "e")
+        if kinds[at] not in "soM":
+            last = at
+    return "".join(kinds)
+
+
+def compose(word, keep_underdots):
+    word = unicodedata.normalize("NFD", word)
+    return unicodedata.normalize("NFC", word if keep_underdots else word.replace("\u0323", ""))
+
+
+def tokens_with_spans(text, lowercase=False, fold=False, keep_numbers=False, keep_underdots=False):
+    typography = fold in (True, "typography")
+    kinds = typographic_kinds(text) if typography else "".join(map(kind, text))
+    digits, found, spans = r"N(?:[soM]*\.?N)*[soM]*", [], []
+    for match in re.finditer(rf"Ee*|H[soM]*|(?:L[soM]*|{digits})+", kinds):
+        start, stop = match.span()
         word, end, in_number = "", start, False
         for at in range(start, stop):
             if kinds[at] in "so" or (kinds[at] == "M" and in_number):
@@ -67,21 +148,33 @@ def tokens(text, lowercase=False, fold=False, keep_numbers=False, keep_underdots
             else:
                 word += text[at]
             in_number, end = kinds[at] in "N.", at + 1
-        word = unicodedata.normalize("NFD", word)
-        word = unicodedata.normalize("NFC", word if keep_underdots else word.replace("\u0323", ""))
+        if kinds[start] == "E":
+            word = ("Et" if word[0] == "⹒" else "et") + word[1:].removeprefix("amp;")
         before = text[start - 2] if start > 1 else " "
         touches = (not before.isascii() or kind(before) not in " .") and found
         dotted = start and text[start - 1] == "." == text[end : end + 1]
         dotted = dotted and (not touches or found[-1] == "#" or len(found[-1].encode()) > 1)
-        if not keep_numbers and is_numeral(word, dotted or "o" in kinds[start:stop]):
+        marked, ordinal = dotted or "o" in kinds[start:stop], False
+        if typography:
+            unsigned = plain_word(word[0] + re.sub("[ºªᵒᵃ]", "", word[1:]), keep_underdots)
+            ordinal = is_numeral(compose(unsigned, keep_underdots), marked or word[-1] in ORDINAL)
+            word = plain_word(word, keep_underdots)
+        word = compose(word, keep_underdots)
+        if not keep_numbers and (ordinal or is_numeral(word, marked)):
             word = "#"
         if lowercase:
-            word = "".join(char.lower()[0] for char in re.sub("(?<=.)Σ$", "ς", word))
-        if fold:
+            word = word if typography else re.sub("(?<=.)Σ$", "ς", word)
+            word = "".join(char.lower()[0] for char in word)
+        if fold in (True, "latin"):
             word = re.sub("[aA][eE]|[æÆęĘ]", lambda m: "E" if m[0][0].isupper() else "e", word)
             word = word.translate(str.maketrans("vVjJ", "uUiI"))
         found.append(word)
-    return found
+        spans.append([start, end])
+    return found, spans
+
+
+def tokens(text, **rules):
+    return tokens_with_spans(text, **rules)[0]
 
 
 def shingle_counts(text, order=2, unit="word", **rules):

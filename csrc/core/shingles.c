@@ -4,7 +4,8 @@
 #include "unicode.h"
 
 size_t kl_shingler_most(const kl_shingler *shingler, size_t size) {
-    return shingler->characters ? 2 * size : shingler->rules.prepared ? size + 1 : size / 2 + 1;
+    return shingler->characters ? kl_most_characters(shingler->rules, size)
+                                : kl_most_tokens(shingler->rules, size);
 }
 
 size_t kl_shingler_cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text) {

@@ -1,6 +1,7 @@
 #include "tokens.h"
 
 #include "numerals.h"
+#include "typography.h"
 #include "unicode.h"
 
 enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2, BLOCK = 64, SHORT_WORD = 16 };
@@ -8,6 +9,8 @@ enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2, BLOCK = 64, SHORT_WORD = 16 }
 /* Bit positions in byte_traits, a byte apart so that eight bytes' traits pack by shifting. */
 enum { IN_WORD = 0, NOT_ASCII_LETTER = 8, NOT_NUMERAL = 16, NUMERAL_CAPITAL = 24 };
 static uint32_t byte_traits[256];
+/* The same, but the signs that may divide a word or stand for one are left to read_word. */
+static uint32_t typographic_byte_traits[256];
 static uint8_t folded_byte[256];
 
 void kl_tokens_setup(void) {
@@ -18,6 +21,10 @@ void kl_tokens_setup(void) {
             byte_traits[byte] = 1u << IN_WORD | (uint32_t)(kind != KL_LETTER) << NOT_ASCII_LETTER |
                                 (uint32_t)!numeral << NOT_NUMERAL |
                                 (uint32_t)(numeral && byte < 'a') << NUMERAL_CAPITAL;
+        kl_role role = byte < 0x80 ? kl_glyph_lookup(byte)->role : KL_NO_ROLE;
+        bool sign = kl_may_divide_word(role) || role == KL_ET_SIGN;
+        typographic_byte_traits[byte] =
+            sign ? 1u << IN_WORD | 1u << NOT_ASCII_LETTER | 1u << NOT_NUMERAL : byte_traits[byte];
         bool consonant_form = (byte | 0x20) == 'v' || (byte | 0x20) == 'j';
         folded_byte[byte] = (uint8_t)(byte - consonant_form);
     }
@@ -26,8 +33,12 @@ void kl_tokens_setup(void) {
 void kl_tokens_init(kl_tokens *tokens, kl_text_rules rules, size_t largest_text, kl_arena *arena) {
     *tokens = (kl_tokens){.rules = rules};
     tokens->bytes = kl_arena_take(arena, kl_tokens_room(largest_text), 1);
-    tokens->starts = kl_arena_take(arena, 2 * largest_text + 2, sizeof(uint32_t));
-    tokens->word = kl_arena_take(arena, largest_text, sizeof(uint32_t));
+    tokens->starts =
+        kl_arena_take(arena, kl_most_characters(rules, largest_text) + 2, sizeof(uint32_t));
+    /* One more, because "&" is read as two letters. */
+    tokens->word = kl_arena_take(arena, largest_text + 1, sizeof(uint32_t));
+    if (rules.fold_typography)
+        tokens->plain = kl_arena_take(arena, 2 * largest_text, sizeof(uint32_t));
     tokens->composed =
         kl_arena_take(arena, 2 * largest_text + KL_LONGEST_DECOMPOSITION, sizeof(uint32_t));
 }
@@ -53,7 +64,7 @@ static uint8_t *fold_spelling(uint8_t *word, const uint8_t *end) {
 /* Close the token written from tokens->size to `end`. */
 KL_INLINE void finish_token(kl_tokens *tokens, uint8_t *end, size_t source_start,
                             size_t source_end) {
-    if (tokens->rules.fold) end = fold_spelling(tokens->bytes + tokens->size, end);
+    if (tokens->rules.fold_spelling) end = fold_spelling(tokens->bytes + tokens->size, end);
     *end = ' ';
     if (tokens->sources) {
         tokens->sources[2 * tokens->count] = (uint32_t)source_start;
@@ -77,78 +88,146 @@ static bool between_dots(const kl_tokens *tokens, kl_text text, size_t start, si
            tokens->bytes[tokens->size - 2] == '#';
 }
 
-static void lower_word(uint32_t *word, size_t length) {
-    if (length > 1 && word[length - 1] == CAPITAL_SIGMA) word[length - 1] = FINAL_SIGMA;
-    for (size_t i = 0; i < length; i++) word[i] += (uint32_t)kl_unicode_lookup(word[i])->to_lower;
+KL_INLINE void write_word(kl_tokens *tokens, uint32_t *word, size_t length, size_t start,
+                          size_t end) {
+    if (tokens->rules.lowercase) {
+        if (length > 1 && word[length - 1] == CAPITAL_SIGMA && !tokens->rules.fold_typography)
+            word[length - 1] = FINAL_SIGMA;
+        for (size_t i = 0; i < length; i++)
+            word[i] += (uint32_t)kl_unicode_lookup(word[i])->to_lower;
+    }
+    uint8_t *out = tokens->bytes + tokens->size;
+    for (size_t i = 0; i < length; i++) out = kl_utf8_write(word[i], out);
+    finish_token(tokens, out, start, end);
+}
+
+static size_t read_et_sign(kl_tokens *tokens, kl_text text, size_t start) {
+    size_t end = start, length = kl_read_et_sign(text.bytes, text.size, &end, tokens->word);
+    if (length) write_word(tokens, tokens->word, length, start, end);
+    return end;
+}
+
+/* Write tokens->word to tokens->composed in plain letters, and return its new length. */
+static size_t compose_plainly(kl_tokens *tokens, size_t length, bool drop_ordinals) {
+    bool keep_underdots = tokens->rules.keep_underdots;
+    length = kl_plain_letters(tokens->word, length, keep_underdots, drop_ordinals, tokens->plain);
+    return kl_unicode_compose(tokens->plain, length, keep_underdots, tokens->composed);
+}
+
+/* Whether tokens->word is a numeral if each raised a or o in it is an ordinal sign. */
+static bool is_ordinal_numeral(kl_tokens *tokens, size_t length, bool marked) {
+    marked |= kl_glyph_lookup(tokens->word[length - 1])->kind == KL_ORDINAL;
+    return kl_is_roman_numeral(tokens->composed, compose_plainly(tokens, length, true), marked);
+}
+
+/* What scan_word found, beside the characters that it left in tokens->word. */
+typedef struct {
+    size_t length, start, end;
+    bool unsettled;    /* it may change when it is composed or written in plain letters */
+    bool ordinal;      /* an ordinal sign was dropped from it */
+    bool raised_vowel; /* it has a raised a or o, which may be a letter or an ordinal sign */
+} scanned_word;
+
+/* Gather the characters of the word at `at`, if one starts there, and return where it stopped. */
+KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typography,
+                           scanned_word *found) {
+    uint32_t *word = tokens->word, letter = 0;
+    kl_kind last = KL_SEPARATOR;
+    for (size_t next = at; at < text.size; at = next) {
+        uint32_t code = kl_utf8_read(text.bytes, text.size, &next);
+        const kl_character *character = kl_unicode_lookup(code);
+        const kl_glyph *glyph = kl_glyph_lookup(code);
+        kl_kind kind = typography ? glyph->kind : character->kind;
+        if (kind != KL_LETTER || last != KL_LETTER) {
+            if (typography && last == KL_LETTER && kl_may_divide_word(glyph->role)) {
+                size_t resumed = kl_skip_word_division(text.bytes, text.size, at, letter);
+                if (resumed > at) {
+                    next = resumed;
+                    continue;
+                }
+            }
+            if (typography && kind == KL_ORDINAL && kl_is_letter(glyph) && last != KL_DIGIT) {
+                kind = KL_LETTER;
+                found->raised_vowel = true;
+            }
+            if (last == KL_DIGIT && (code == '.' || code == ',') && digit_at(text, next))
+                kind = KL_DIGIT;
+            if (kind == KL_SEPARATOR) {
+                if (found->length) break;
+                return typography && glyph->role == KL_ET_SIGN ? read_et_sign(tokens, text, at)
+                                                               : next;
+            }
+            found->ordinal |= kind == KL_ORDINAL && found->length;
+            if (kind == KL_SILENT || kind == KL_ORDINAL) continue;
+            if (kind == KL_MARK) {
+                if (!found->length || last == KL_DIGIT) continue;
+            } else {
+                if (found->length && (kind == KL_IDEOGRAPH || last == KL_IDEOGRAPH)) break;
+                if (!found->length) found->start = at;
+                if (kind == KL_DIGIT && !tokens->rules.keep_numbers) {
+                    code = '#';
+                    found->length -= last == KL_DIGIT;
+                }
+                last = kind;
+            }
+        }
+        if (kind == KL_LETTER) letter = code;
+        word[found->length++] = code;
+        found->unsettled |= character->unsettled;
+        if (typography) found->unsettled |= glyph->variant | (kind == KL_MARK);
+        found->end = next;
+    }
+    return at;
 }
 
 /* The whole rule, one character at a time. Reads at most one token and returns where it stopped. */
 KL_NOINLINE size_t read_word(kl_tokens *tokens, kl_text text, size_t at) {
     const kl_text_rules rules = tokens->rules;
-    uint32_t *word = tokens->word;
-    size_t length = 0, start = at, end = at;
-    bool unsettled = false, ordinal = false;
-    kl_kind last = KL_SEPARATOR;
-    for (size_t next = at; at < text.size; at = next) {
-        uint32_t code = kl_utf8_read(text.bytes, text.size, &next);
-        const kl_character *character = kl_unicode_lookup(code);
-        kl_kind kind = character->kind;
-        if (kind != KL_LETTER || last != KL_LETTER) {
-            if (last == KL_DIGIT && (code == '.' || code == ',') && digit_at(text, next))
-                kind = KL_DIGIT;
-            if (kind == KL_SEPARATOR) {
-                if (!length) return next;
-                break;
-            }
-            ordinal |= kind == KL_ORDINAL && length;
-            if (kind == KL_SILENT || kind == KL_ORDINAL) continue;
-            if (kind == KL_MARK) {
-                if (!length || last == KL_DIGIT) continue;
-            } else {
-                if (length && (kind == KL_IDEOGRAPH || last == KL_IDEOGRAPH)) break;
-                if (!length) start = at;
-                if (kind == KL_DIGIT && !rules.keep_numbers) {
-                    code = '#';
-                    length -= last == KL_DIGIT;
-                }
-                last = kind;
-            }
-        }
-        word[length++] = code;
-        unsettled |= character->unsettled;
-        end = next;
-    }
-    if (!length) return at;
+    scanned_word found = {0};
+    at = rules.fold_typography ? scan_word(tokens, text, at, true, &found)
+                               : scan_word(tokens, text, at, false, &found);
+    if (!found.length) return at;
 
-    if (unsettled) {
-        length = kl_unicode_compose(word, length, rules.keep_underdots, tokens->composed);
+    uint32_t *word = tokens->word;
+    size_t length = found.length;
+    bool marked = found.ordinal || between_dots(tokens, text, found.start, found.end);
+    bool numeral =
+        found.raised_vowel && !rules.keep_numbers && is_ordinal_numeral(tokens, length, marked);
+    if (found.unsettled) {
+        length = rules.fold_typography
+                     ? compose_plainly(tokens, length, false)
+                     : kl_unicode_compose(word, length, rules.keep_underdots, tokens->composed);
         word = tokens->composed;
     }
-    bool marked = ordinal || between_dots(tokens, text, start, end);
-    if (!rules.keep_numbers && kl_is_roman_numeral(word, length, marked)) {
+    if (numeral || (!rules.keep_numbers && kl_is_roman_numeral(word, length, marked))) {
         word[0] = '#';
         length = 1;
     }
-    if (rules.lowercase) lower_word(word, length);
-    uint8_t *out = tokens->bytes + tokens->size;
-    for (size_t i = 0; i < length; i++) out = kl_utf8_write(word[i], out);
-    finish_token(tokens, out, start, end);
+    write_word(tokens, word, length, found.start, found.end);
     return at;
 }
 
 /* What read_word does to a run that opens with a letter beyond ASCII, and so is no numeral, if it
  * has only letters that need no composing. Returns false, having read nothing, for any other. */
-KL_INLINE bool copy_letters(kl_tokens *tokens, kl_text text, size_t start, size_t end) {
+KL_INLINE bool copy_letters(kl_tokens *tokens, kl_text text, size_t start, size_t end,
+                            bool typography) {
     if (text.bytes[start] < 0x80) return false;
     uint8_t *out = tokens->bytes + tokens->size;
     const int32_t lower = tokens->rules.lowercase ? -1 : 0;
     for (size_t at = start; at < end;) {
         uint32_t code = kl_utf8_read(text.bytes, end, &at);
-        const kl_character *character = kl_unicode_lookup(code);
-        if ((character->kind != KL_LETTER) | character->unsettled |
-            (code == CAPITAL_SIGMA && at == end))
-            return false;
-        out = kl_utf8_write(code + (uint32_t)(character->to_lower & lower), out);
+        if (typography) {
+            const kl_glyph *glyph = kl_glyph_lookup(code);
+            if (!glyph->simple) return false;
+            code += (uint32_t)(lower ? glyph->to_plain_lower : glyph->to_plain);
+        } else {
+            const kl_character *character = kl_unicode_lookup(code);
+            if ((character->kind != KL_LETTER) | character->unsettled |
+                (code == CAPITAL_SIGMA && at == end))
+                return false;
+            code += (uint32_t)(character->to_lower & lower);
+        }
+        out = kl_utf8_write(code, out);
     }
     finish_token(tokens, out, start, end);
     return true;
@@ -172,11 +251,11 @@ typedef struct {
     uint64_t in_word, not_ascii_letter, not_numeral, numeral_capital;
 } block_traits;
 
-KL_INLINE block_traits classify(const uint8_t *block) {
+KL_INLINE block_traits classify(const uint8_t *block, const uint32_t *traits) {
     block_traits bits = {0};
     for (int first = 0; first < BLOCK; first += 8) {
         uint32_t packed = 0;
-        for (int i = 7; i >= 0; i--) packed = 2 * packed + byte_traits[block[first + i]];
+        for (int i = 7; i >= 0; i--) packed = 2 * packed + traits[block[first + i]];
         bits.in_word |= (uint64_t)(packed >> IN_WORD & 0xFF) << first;
         bits.not_ascii_letter |= (uint64_t)(packed >> NOT_ASCII_LETTER & 0xFF) << first;
         bits.not_numeral |= (uint64_t)(packed >> NOT_NUMERAL & 0xFF) << first;
@@ -193,7 +272,7 @@ KL_INLINE uint64_t ends_of_flagged(uint64_t runs, uint64_t flags, uint64_t *carr
 }
 
 /* Find runs between ASCII separators a block at a time, which spares a branch for each byte. */
-static void read_runs(kl_tokens *shared, kl_text text) {
+KL_INLINE void read_runs(kl_tokens *shared, kl_text text, bool typography) {
     /* A local copy stays in registers; stores of bytes could alias the shared one. */
     kl_tokens tokens = *shared;
     uint64_t open_run = 0, capital_before = 0, odd_carry = 0, plain_carry = 0;
@@ -202,7 +281,7 @@ static void read_runs(kl_tokens *shared, kl_text text) {
         uint8_t last_block[BLOCK] = {0};
         const uint8_t *block = text.bytes + base;
         if (text.size - base < BLOCK) block = memcpy(last_block, block, text.size - base);
-        block_traits bits = classify(block);
+        block_traits bits = classify(block, typography ? typographic_byte_traits : byte_traits);
 
         uint64_t after_word = bits.in_word << 1 | open_run;
         uint64_t starts = bits.in_word & ~after_word, ends = after_word & ~bits.in_word;
@@ -219,11 +298,13 @@ static void read_runs(kl_tokens *shared, kl_text text) {
             if (!ends) break;
             int bit = kl_lowest_bit(ends);
             size_t end = base + (size_t)bit;
+            /* The rest of a divided word has been read with its beginning. */
+            if (typography && end <= read_to) continue;
             if (plain >> bit & 1) {
                 copy_word(&tokens, text, start, end);
                 continue;
             }
-            if (read_to <= start && copy_letters(&tokens, text, start, end)) continue;
+            if (read_to <= start && copy_letters(&tokens, text, start, end, typography)) continue;
             shared->size = tokens.size, shared->count = tokens.count;
             for (read_to = KL_MAX(read_to, start); read_to < end;)
                 read_to = read_word(shared, text, read_to);
@@ -250,8 +331,10 @@ void kl_tokens_read(kl_tokens *tokens, kl_text text) {
     tokens->size = tokens->count = tokens->starts[0] = 0;
     if (tokens->rules.prepared)
         read_prepared(tokens, text);
+    else if (tokens->rules.fold_typography) /* Each call is compiled for its own constant. */
+        read_runs(tokens, text, true);
     else
-        read_runs(tokens, text);
+        read_runs(tokens, text, false);
 }
 
 kl_status kl_tokens_list(kl_text_rules rules, kl_text text, uint8_t *joined, size_t *size,

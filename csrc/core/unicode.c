@@ -5,7 +5,6 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum {
-    UNDERDOT = 0x323,
     /* No script stacks more marks; the bound keeps reordering linear. */
     MOST_STACKED_MARKS = 32,
     /* Hangul composes by arithmetic (The Unicode Standard, section 3.12). */
@@ -39,7 +38,7 @@ static size_t append_decomposed(uint32_t code, bool keep_underdots, uint32_t *ou
         n = append_decomposed(row[1], keep_underdots, out, n);
         return row[2] ? append_decomposed(row[2], keep_underdots, out, n) : n;
     }
-    if (code == UNDERDOT && !keep_underdots) return n;
+    if (code == KL_UNDERDOT && !keep_underdots) return n;
     size_t at = n;
     uint8_t rank = character->combining_class;
     for (; rank && at && n - at < MOST_STACKED_MARKS && class_of(out[at - 1]) > rank; at--)

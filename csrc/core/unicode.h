@@ -24,15 +24,16 @@ typedef struct {
 
 /* One character decomposes into at most this many. */
 #define KL_LONGEST_DECOMPOSITION 4
+#define KL_UNDERDOT 0x323
 
 const char *kl_unicode_version(void);
 
 #define KL_PAGE 128
 extern const kl_character kl_characters[];
-extern const uint16_t kl_pages[][KL_PAGE], kl_page_of[];
+extern const uint16_t kl_character_pages[][KL_PAGE], kl_character_page_of[];
 
 KL_INLINE const kl_character *kl_unicode_lookup(uint32_t code) {
-    return &kl_characters[kl_pages[kl_page_of[code / KL_PAGE]][code % KL_PAGE]];
+    return &kl_characters[kl_character_pages[kl_character_page_of[code / KL_PAGE]][code % KL_PAGE]];
 }
 
 /* Write the word in Normalization Form C and return its length. */

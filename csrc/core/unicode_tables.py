@@ -1,7 +1,10 @@
-"""Write unicode_tables.h from Python's Unicode database: python unicode_tables.py FOLDER"""
+"""Write the tokeniser's tables from Python's Unicode database: python unicode_tables.py FOLDER"""
 
+import re
 import sys
 import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 # In the order of kl_kind in unicode.h.
@@ -16,6 +19,49 @@ HANGUL_FOLLOWERS = [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
 PAGE = 128  # KL_PAGE
 # Planes 4 to 13, 15 and 16 are unassigned or private: letters, like a page in plane 4.
 ASSIGNED_PLANES = (0, 1, 2, 3, 14)
+LONGEST_DECOMPOSITION = 4  # KL_LONGEST_DECOMPOSITION
+
+# In the order of kl_role in typography.h.
+NO_ROLE, SPACE, LINE_END, BAR, HYPHEN, SOFT_HYPHEN, APOSTROPHE, ET_SIGN, GREEK_LETTER = range(9)
+ET_SIGNS = "&\ufe60\uff06⁊⹒🙰🙱🙲🙳🙴🙵"
+SIGNS = {
+    SPACE: "\t",
+    LINE_END: "\n\v\f\r\x85\u2028\u2029",
+    BAR: "|¦‖",
+    # Transcribers type the equals sign for a double hyphen.
+    HYPHEN: "-\u2010\u2011\u058a\u2e17\u2e40\u2e5d\ufe63\uff0d=",
+    # Programs for text recognition write the not sign.
+    SOFT_HYPHEN: "\u00ad¬",
+    # Unicode counts the first two as letters. The others are the Greek koronis and psili.
+    APOSTROPHE: "\u02bc\u02bd\u1fbd\u1fbf",
+    ET_SIGN: ET_SIGNS,
+}
+ROLES = {char: role for role, chars in SIGNS.items() for char in chars}
+# In other scripts, such as Hangul and Thai, a compatibility form is more than a letter's shape.
+FOLDED_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC", "ARMENIAN", "HEBREW", "ARABIC")
+POINTED_SCRIPTS = ("HEBREW", "ARABIC", "SYRIAC")
+# Madda and hamza are part of a letter, and are written in unpointed texts too.
+ARABIC_LETTER_PARTS = "\u0653\u0654\u0655\u065f"
+# The spacing iota subscript, and the Quran's small waw and yeh. Unicode counts them as letters.
+SPACING_POINTS = "\u037a\u06e5\u06e6"
+# Latin ligatures and letter forms that have no decomposition, but whose names spell them.
+NAMED_FORM = re.compile(
+    "LATIN (SMALL|CAPITAL) (?:LETTER|LIGATURE) "
+    "(?:(AA|AE|AO|AU|AV|AY|OE|OO|UE|VY)|INSULAR ([A-Z])|(R) ROTUNDA)"
+)
+# Variants that Unicode's data do not relate to their plain letters.
+UNLISTED_FORMS = dict.fromkeys(ET_SIGNS, "et") | {
+    "⹒": "Et",
+    "ϗ": "και",
+    "Ϗ": "Και",
+    "\u03c2": "\u03c3",  # final sigma
+    "\u05f0": "\u05d5\u05d5",  # the three Yiddish ligatures
+    "\u05f1": "\u05d5\u05d9",
+    "\u05f2": "\u05d9\u05d9",
+    "\u0671": "\u0627",  # alef wasla, which is alef in an unpointed text
+}
+
+Record = tuple[object, ...]
 
 
 def kind_of(char: str) -> int:
@@ -34,6 +80,7 @@ def kind_of(char: str) -> int:
     return {"L": LETTER, "M": MARK, "N": DIGIT}.get(category[0], SEPARATOR)
 
 
+@cache
 def canonical_pairs() -> dict[int, tuple[int, int]]:
     pairs = {}
     for code in range(0x30000):
@@ -43,59 +90,142 @@ def canonical_pairs() -> dict[int, tuple[int, int]]:
     return pairs
 
 
-def array(declaration: str, items: list[object]) -> str:
+def composing_pairs() -> dict[int, tuple[int, int]]:
+    pairs = canonical_pairs().items()
+    return {code: pair for code, pair in pairs if unicodedata.is_normalized("NFC", chr(code))}
+
+
+@cache
+def followers() -> set[int]:
+    """The characters that can compose with the one before them."""
+    return {second for _, second in composing_pairs().values()} | set(HANGUL_FOLLOWERS)
+
+
+def is_unsettled(char: str) -> bool:
+    return (
+        unicodedata.combining(char) > 0
+        or ord(char) in followers()
+        or not unicodedata.is_normalized("NFC", char)
+        or "\u0323" in unicodedata.normalize("NFD", char)
+    )
+
+
+def script_of(char: str) -> str:
+    return unicodedata.name(char, "").partition(" ")[0]
+
+
+def is_vowel_point(char: str) -> bool:
+    pointing = unicodedata.category(char) == "Mn" and script_of(char) in POINTED_SCRIPTS
+    return char in SPACING_POINTS or (pointing and char not in ARABIC_LETTER_PARTS)
+
+
+def simpler_form(char: str) -> str:
+    """One step towards the plain letters that a character stands for, or the character itself."""
+    name = unicodedata.name(char, "")
+    if char in UNLISTED_FORMS:
+        return UNLISTED_FORMS[char]
+    if is_vowel_point(char):
+        return ""
+    if named := NAMED_FORM.fullmatch(name):
+        letters = named[2] or named[3] or named[4]
+        return letters.lower() if named[1] == "SMALL" else letters
+    if raised := re.fullmatch("COMBINING (LATIN|CYRILLIC) (?:SMALL )?LETTER (.+)", name):
+        try:
+            return unicodedata.lookup(f"{raised[1]} SMALL LETTER {raised[2]}")
+        except KeyError:  # It has no counterpart on the line.
+            return char
+    if not unicodedata.decomposition(char) or kind_of(char) not in (LETTER, ORDINAL):
+        return char
+    # The isolated form of an Arabic point decomposes into a space or a tatweel, and the point.
+    parts = unicodedata.normalize("NFKD", char).lstrip(" \u0640")
+    if script_of(parts[0]) not in FOLDED_SCRIPTS or {*map(kind_of, parts)} - {LETTER, MARK}:
+        return char
+    return parts[0] if script_of(parts[0]) == "GREEK" else parts
+
+
+def plain_form(char: str) -> str:
+    simpler = simpler_form(char)
+    return char if simpler == char else "".join(map(plain_form, simpler))
+
+
+def describe_glyph(code: int) -> Record:
+    """A kl_glyph."""
+    char = chr(code)
+    kind, role = kind_of(char), ROLES.get(char, NO_ROLE)
+    decomposed = plain_form(char)
+    plain = unicodedata.normalize("NFC", decomposed)
+    variant = plain != unicodedata.normalize("NFC", char)
+    if role == APOSTROPHE:
+        kind = SEPARATOR
+    elif unicodedata.category(char) == "Zs":
+        role = SPACE
+    elif not plain:
+        kind = MARK
+    elif kind == LETTER and script_of(plain[-1]) == "GREEK":
+        role = GREEK_LETTER
+    letters = [*map(ord, plain)] if variant else []
+    # The tokeniser's buffers have room for no more.
+    assert not variant or len(decomposed) <= min(LONGEST_DECOMPOSITION, 2 * len(char.encode()))
+
+    # A variant of an ASCII letter is not simple, because it may be part of a Roman numeral.
+    simple = kind == LETTER and len(plain) == 1 and not (variant and plain.isascii())
+    simple = simple and not is_unsettled(plain)
+    offsets = [ord(each[0]) - code if simple else 0 for each in (plain, plain.lower())]
+    return kind, role, int(variant), len(letters), tuple(letters or [0]), int(simple), *offsets
+
+
+def describe_character(code: int) -> Record:
+    """A kl_character."""
+    char = chr(code)
+    return (
+        kind_of(char),
+        unicodedata.combining(char),
+        int(is_unsettled(char)),
+        int(code in canonical_pairs()),
+        ord(char.lower()[0]) - code,
+    )
+
+
+def array(declaration: str, items: Sequence[object]) -> str:
     body = ",".join(map(str, items)).replace("(", "\n{").replace(")", "}")
     return f"const {declaration} = {{{body}}};\n"
 
 
-def header() -> str:
-    pairs = canonical_pairs()
-    composed = {c: p for c, p in pairs.items() if unicodedata.is_normalized("NFC", chr(c))}
-    followers = {second for _, second in composed.values()} | set(HANGUL_FOLLOWERS)
-
-    def describe(code: int) -> tuple[int, ...]:
-        char = chr(code)
-        combining = unicodedata.combining(char)
-        unsettled = (
-            combining > 0
-            or code in followers
-            or not unicodedata.is_normalized("NFC", char)
-            or "\u0323" in unicodedata.normalize("NFD", char)
-        )
-        return (
-            kind_of(char),
-            combining,
-            int(unsettled),
-            int(code in pairs),
-            ord(char.lower()[0]) - code,
-        )
-
-    records: dict[tuple[int, ...], int] = {}
+def paged_table(name: str, describe: Callable[[int], Record]) -> str:
+    """The distinct records, the distinct pages of their numbers, and each stretch's page."""
+    records: dict[Record, int] = {}
     pages: dict[tuple[int, ...], int] = {}
-    page_of = []
+    page_of: list[int] = []
     for first in range(0, sys.maxunicode + 1, PAGE):
         if first >> 16 in ASSIGNED_PLANES or first == 4 << 16:
             described = map(describe, range(first, first + PAGE))
             page = tuple(records.setdefault(record, len(records)) for record in described)
+            page_of.append(pages.setdefault(page, len(pages)))
         else:
-            page = list(pages)[page_of[(4 << 16) // PAGE]]
-        page_of.append(pages.setdefault(page, len(pages)))
-    return "".join(
-        [
-            f'#define KL_UNICODE_VERSION "{unicodedata.unidata_version}"\n',
-            array("kl_character kl_characters[]", list(records)),
-            array(f"uint16_t kl_pages[][{PAGE}]", list(pages)),
-            array("uint16_t kl_page_of[]", list(page_of)),
-            array("uint32_t kl_decompositions[][3]", [(c, *p) for c, p in pairs.items()]),
-            array("uint32_t kl_compositions[][3]", sorted((*p, c) for c, p in composed.items())),
-        ]
+            page_of.append(page_of[(4 << 16) // PAGE])
+    return (
+        array(f"{name} {name}s[]", list(records))
+        + array(f"uint16_t {name}_pages[][{PAGE}]", list(pages))
+        + array(f"uint16_t {name}_page_of[]", page_of)
+    )
+
+
+def unicode_header() -> str:
+    decompositions = [(code, *pair) for code, pair in canonical_pairs().items()]
+    compositions = sorted((*pair, code) for code, pair in composing_pairs().items())
+    return (
+        f'#define KL_UNICODE_VERSION "{unicodedata.unidata_version}"\n'
+        + paged_table("kl_character", describe_character)
+        + array("uint32_t kl_decompositions[][3]", decompositions)
+        + array("uint32_t kl_compositions[][3]", compositions)
     )
 
 
 def write(folder: Path) -> None:
-    target = folder / "unicode_tables.h"
     folder.mkdir(parents=True, exist_ok=True)
-    target.write_text(header(), encoding="ascii")
+    (folder / "unicode_tables.h").write_text(unicode_header(), encoding="ascii")
+    glyphs = paged_table("kl_glyph", describe_glyph)
+    (folder / "typography_tables.h").write_text(glyphs, encoding="ascii")
 
 
 if __name__ == "__main__":

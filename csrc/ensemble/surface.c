@@ -1,7 +1,7 @@
 #include "surface.h"
 
 #include "../core/hashes.h"
-#include "../core/unicode.h"
+#include "../core/typography.h"
 
 enum { N_SLOTS = 512 };
 
@@ -65,10 +65,30 @@ static bool is_space(uint32_t code) {
 }
 
 /* A sentence ends where one of . ! ? comes before a space or the end, with no word between. */
-static void count_marks(kl_text text, int64_t *counts) {
+static void count_marks(kl_text text, bool fold_typography, int64_t *counts) {
     bool stopped = false, counted = false;
+    uint32_t letter = 0; /* the last letter, while its word lasts */
     for (size_t at = 0; at < text.size;) {
+        size_t start = at;
         uint32_t code = kl_utf8_read(text.bytes, text.size, &at);
+        if (fold_typography) {
+            const kl_glyph *glyph = kl_glyph_lookup(code);
+            if (letter && kl_may_divide_word(glyph->role)) {
+                size_t resumed = kl_skip_word_division(text.bytes, text.size, start, letter);
+                if (resumed > start) {
+                    at = resumed;
+                    continue;
+                }
+            }
+            if (glyph->kind != KL_MARK && glyph->kind != KL_SILENT)
+                letter = kl_is_letter(glyph) ? code : 0;
+            if (glyph->role == KL_APOSTROPHE) code = '\'';
+            if (glyph->role == KL_ET_SIGN) {
+                uint32_t word[3];
+                at = start;
+                if (kl_read_et_sign(text.bytes, text.size, &at, word)) code = word[0];
+            }
+        }
         kl_kind kind = (code | 0x20) - 'a' < 26 ? KL_LETTER
                        : code == ' '            ? KL_SEPARATOR
                                                 : kl_unicode_lookup(code)->kind;
@@ -94,7 +114,7 @@ kl_status kl_surface_count(kl_text_rules rules, const kl_text *texts, size_t n_t
     for (size_t i = 0; i < n_texts && !arena.failed; i++, counts += KL_SURFACE_COUNTS) {
         kl_tokens_read(&tokens, texts[i]);
         count_words(&tokens, counts);
-        count_marks(texts[i], counts);
+        count_marks(texts[i], rules.fold_typography, counts);
     }
     return kl_arena_release(&arena);
 }

@@ -70,6 +70,19 @@ static void test_text(void) {
     CHECK((uint32_t)kl_fingerprint(memcpy(joined, "in dei", 6), 6) == 2714027006u);
 }
 
+static void test_typography(void) {
+    const char *text = "con-\nce\u017F\u017Fi & o\uFB03cium p\u1D43rte \u1F00\u03C0\u02BC";
+    const char *expected = "concessi et officium parte \u03B1\u03C0 ";
+    uint8_t joined[256];
+    uint32_t spans[128];
+    size_t size, count;
+    kl_text given = {(const uint8_t *)text, strlen(text)};
+    kl_text_rules rules = {.fold_typography = true};
+    CHECK(kl_tokens_list(rules, given, joined, &size, spans, &count) == KL_OK);
+    CHECK(count == 5 && size == strlen(expected) && !memcmp(joined, expected, size));
+    CHECK(spans[0] == 0 && spans[1] == 10);
+}
+
 static void test_signatures(void) {
     kl_permutations permutations = {multipliers, increments, BANDS - 3};
     uint32_t signature[BANDS];
@@ -199,6 +212,7 @@ int main(void) {
     for (size_t number = 0; kl_kernels_available(number); number++) {
         kl_kernels_activate(kl_kernels_available(number));
         test_text();
+        test_typography();
         test_signatures();
         test_float_kernels();
         for (int fractional = 0; fractional < 2; fractional++) {

@@ -37,7 +37,7 @@ cdef extern from "shingles.h" nogil:
         const uint8_t *bytes
         size_t size
     ctypedef struct kl_text_rules:
-        bint lowercase, fold, keep_numbers, keep_underdots, prepared
+        bint lowercase, fold_spelling, fold_typography, keep_numbers, keep_underdots, prepared
     ctypedef struct kl_shingler:
         kl_text_rules rules
         size_t order
@@ -52,6 +52,7 @@ cdef extern from "shingles.h" nogil:
     kl_status kl_tokens_list(kl_text_rules, kl_text, uint8_t *joined, size_t *size, uint32_t *spans,
                              size_t *count)
     size_t kl_largest_text(const kl_text *, size_t)
+    size_t kl_most_tokens(kl_text_rules, size_t size)
     size_t kl_tokens_room(size_t size)
     size_t kl_shingler_most(const kl_shingler *, size_t size)
     kl_status kl_shingler_list(const kl_shingler *, kl_text, uint64_t *, size_t *count)

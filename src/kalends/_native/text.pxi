@@ -102,17 +102,19 @@ cdef class Cutter:
 
     cdef kl_shingler c
 
-    def __cinit__(self, int order, bint characters, bint lowercase, bint fold, bint keep_numbers,
-                  bint keep_underdots, bint prepared):
+    def __cinit__(self, int order, bint characters, bint lowercase, bint fold_spelling,
+                  bint fold_typography, bint keep_numbers, bint keep_underdots, bint prepared):
         require(order > 0)
-        self.c.rules = kl_text_rules(lowercase, fold, keep_numbers, keep_underdots, prepared)
+        self.c.rules = kl_text_rules(
+            lowercase, fold_spelling, fold_typography, keep_numbers, keep_underdots, prepared
+        )
         self.c.order, self.c.characters = order, characters
 
     def tokens(self, text):
         """The tokens as UTF-8, each followed by a space, and their places in the text."""
         cdef Texts texts = Texts([text])
         joined = np.empty(kl_tokens_room(texts.items.size), np.uint8)
-        spans = np.empty((texts.items.size // 2 + 1, 2), np.uint32)
+        spans = np.empty((kl_most_tokens(self.c.rules, texts.items.size), 2), np.uint32)
         cdef uint8_t[::1] joined_view = joined
         cdef uint32_t[:, ::1] spans_view = spans
         cdef size_t size = 0, count = 0

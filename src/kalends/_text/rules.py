@@ -41,6 +41,10 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
     def __post_init__(self) -> None:
         check_count("order", self.order, MAX_ORDER)
         check_choice("unit", self.unit, ("word", "char"))
+        if self.fold not in (False, True, "latin", "typography"):
+            raise ValueError(
+                f"fold must be True, False, 'latin' or 'typography'; got {self.fold!r}."
+            )
         if self.tokenizer is None:
             return
         if not callable(self.tokenizer):
@@ -50,8 +54,16 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
 
     @cached_property
     def cutter(self) -> core.Cutter:
-        options = self.lowercase, bool(self.fold), self.keep_numbers, self.keep_underdots
-        return core.Cutter(self.order, self.unit == "char", *options, self.tokenizer is not None)
+        return core.Cutter(
+            order=self.order,
+            characters=self.unit == "char",
+            lowercase=self.lowercase,
+            fold_latin=self.fold in (True, "latin"),
+            fold_typography=self.fold in (True, "typography"),
+            keep_numbers=self.keep_numbers,
+            keep_underdots=self.keep_underdots,
+            prepared=self.tokenizer is not None,
+        )
 
     def tokens(self, text: str) -> list[str]:
         check_texts([text])
