@@ -5,6 +5,8 @@
 #include "unicode.h"
 
 enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2, BLOCK = 64, SHORT_WORD = 16 };
+/* ę. Words in other scripts need not be searched for Latin spellings. */
+enum { LAST_FOLDED_LETTER = 0x119 };
 
 /* Bit positions in byte_traits, a byte apart so that eight bytes' traits pack by shifting. */
 enum { IN_WORD = 0, NOT_ASCII_LETTER = 8, NOT_NUMERAL = 16, NUMERAL_CAPITAL = 24 };
@@ -12,6 +14,15 @@ static uint32_t byte_traits[256];
 /* The same, but the signs that may divide a word or stand for one are left to read_word. */
 static uint32_t typographic_byte_traits[256];
 static uint8_t folded_byte[256];
+
+/* v to u and j to i: each is the letter before it. */
+KL_INLINE uint8_t as_vowel(uint8_t byte) {
+    return (uint8_t)(byte - (((byte | 0x20) == 'v') | ((byte | 0x20) == 'j')));
+}
+
+KL_INLINE bool is_ae(uint8_t first, uint8_t second) {
+    return ((first | 0x20) == 'a') & ((second | 0x20) == 'e');
+}
 
 void kl_tokens_setup(void) {
     for (uint32_t byte = 0; byte < 256; byte++) {
@@ -25,8 +36,7 @@ void kl_tokens_setup(void) {
         bool sign = kl_may_divide_word(role) || role == KL_ET_SIGN;
         typographic_byte_traits[byte] =
             sign ? 1u << IN_WORD | 1u << NOT_ASCII_LETTER | 1u << NOT_NUMERAL : byte_traits[byte];
-        bool consonant_form = (byte | 0x20) == 'v' || (byte | 0x20) == 'j';
-        folded_byte[byte] = (uint8_t)(byte - consonant_form);
+        folded_byte[byte] = as_vowel((uint8_t)byte);
     }
 }
 
@@ -48,7 +58,7 @@ static uint8_t *fold_spelling(uint8_t *word, const uint8_t *end) {
     uint8_t *out = word;
     for (const uint8_t *at = word; at < end; at++) {
         uint8_t byte = *at, next = at + 1 < end ? at[1] : 0;
-        bool digraph = ((byte | 0x20) == 'a') & ((next | 0x20) == 'e');
+        bool digraph = is_ae(byte, next);
         bool ligature = (byte == 0xC3) & ((next | 0x20) == 0xA6);
         bool caudata = (byte == 0xC4) & ((next | 1) == 0x99);
         if (digraph | ligature | caudata) {
@@ -64,7 +74,6 @@ static uint8_t *fold_spelling(uint8_t *word, const uint8_t *end) {
 /* Close the token written from tokens->size to `end`. */
 KL_INLINE void finish_token(kl_tokens *tokens, uint8_t *end, size_t source_start,
                             size_t source_end) {
-    if (tokens->rules.fold_spelling) end = fold_spelling(tokens->bytes + tokens->size, end);
     *end = ' ';
     if (tokens->sources) {
         tokens->sources[2 * tokens->count] = (uint32_t)source_start;
@@ -98,6 +107,7 @@ KL_INLINE void write_word(kl_tokens *tokens, uint32_t *word, size_t length, size
     }
     uint8_t *out = tokens->bytes + tokens->size;
     for (size_t i = 0; i < length; i++) out = kl_utf8_write(word[i], out);
+    if (tokens->rules.fold_spelling) out = fold_spelling(tokens->bytes + tokens->size, out);
     finish_token(tokens, out, start, end);
 }
 
@@ -128,10 +138,11 @@ typedef struct {
     bool raised_vowel; /* it has a raised a or o, which may be a letter or an ordinal sign */
 } scanned_word;
 
-/* Gather the characters of the word at `at`, if one starts there, and return where it stopped. */
+/* Gather the characters of the word at `at`, if one starts there, and return where it stopped.
+ * A sign for "et" needs no further work, and is written as a token at once. */
 KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typography,
                            scanned_word *found) {
-    uint32_t *word = tokens->word, letter = 0;
+    uint32_t *word = tokens->word, last_letter = 0;
     kl_kind last = KL_SEPARATOR;
     for (size_t next = at; at < text.size; at = next) {
         uint32_t code = kl_utf8_read(text.bytes, text.size, &next);
@@ -140,7 +151,7 @@ KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typo
         kl_kind kind = typography ? glyph->kind : character->kind;
         if (kind != KL_LETTER || last != KL_LETTER) {
             if (typography && last == KL_LETTER && kl_may_divide_word(glyph->role)) {
-                size_t resumed = kl_skip_word_division(text.bytes, text.size, at, letter);
+                size_t resumed = kl_skip_word_division(text.bytes, text.size, at, last_letter);
                 if (resumed > at) {
                     next = resumed;
                     continue;
@@ -171,7 +182,7 @@ KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typo
                 last = kind;
             }
         }
-        if (kind == KL_LETTER) letter = code;
+        if (kind == KL_LETTER) last_letter = code;
         word[found->length++] = code;
         found->unsettled |= character->unsettled;
         if (typography) found->unsettled |= glyph->variant | (kind == KL_MARK);
@@ -214,6 +225,7 @@ KL_INLINE bool copy_letters(kl_tokens *tokens, kl_text text, size_t start, size_
     if (text.bytes[start] < 0x80) return false;
     uint8_t *out = tokens->bytes + tokens->size;
     const int32_t lower = tokens->rules.lowercase ? -1 : 0;
+    uint32_t lowest = UINT32_MAX;
     for (size_t at = start; at < end;) {
         uint32_t code = kl_utf8_read(text.bytes, end, &at);
         if (typography) {
@@ -228,23 +240,39 @@ KL_INLINE bool copy_letters(kl_tokens *tokens, kl_text text, size_t start, size_
             code += (uint32_t)(character->to_lower & lower);
         }
         out = kl_utf8_write(code, out);
+        lowest = KL_MIN(lowest, code);
     }
+    if (tokens->rules.fold_spelling && lowest <= LAST_FOLDED_LETTER)
+        out = fold_spelling(tokens->bytes + tokens->size, out);
     finish_token(tokens, out, start, end);
     return true;
+}
+
+/* Looks past the end of a short word, since a loop of fixed length becomes vector code. */
+KL_INLINE bool may_hold_ae(const uint8_t *word) {
+    uint8_t found[SHORT_WORD];
+    for (int i = 0; i < SHORT_WORD; i++) found[i] = is_ae(word[i], word[i + 1]);
+    return kl_load64(found) | kl_load64(found + 8);
 }
 
 /* What read_word does to ASCII letters that cannot be a numeral. */
 KL_INLINE void copy_word(kl_tokens *tokens, kl_text text, size_t start, size_t end) {
     uint8_t *out = tokens->bytes + tokens->size, lower = tokens->rules.lowercase ? 0x20 : 0;
-    if (end - start <= SHORT_WORD && start + SHORT_WORD <= text.size) {
+    bool unfolded = tokens->rules.fold_spelling;
+    if (end - start <= SHORT_WORD && start + SHORT_WORD < text.size) {
         uint8_t letters[SHORT_WORD];
         memcpy(letters, text.bytes + start, SHORT_WORD);
         for (int i = 0; i < SHORT_WORD; i++) letters[i] |= lower;
+        if (unfolded && !may_hold_ae(text.bytes + start)) {
+            for (int i = 0; i < SHORT_WORD; i++) letters[i] = as_vowel(letters[i]);
+            unfolded = false;
+        }
         memcpy(out, letters, SHORT_WORD);
     } else {
         for (size_t i = start; i < end; i++) out[i - start] = text.bytes[i] | lower;
     }
-    finish_token(tokens, out + (end - start), start, end);
+    uint8_t *out_end = out + (end - start);
+    finish_token(tokens, unfolded ? fold_spelling(out, out_end) : out_end, start, end);
 }
 
 typedef struct {
@@ -331,7 +359,8 @@ void kl_tokens_read(kl_tokens *tokens, kl_text text) {
     tokens->size = tokens->count = tokens->starts[0] = 0;
     if (tokens->rules.prepared)
         read_prepared(tokens, text);
-    else if (tokens->rules.fold_typography) /* Each call is compiled for its own constant. */
+    else if (tokens->rules
+                 .fold_typography) /* A constant argument takes the test out of the loops. */
         read_runs(tokens, text, true);
     else
         read_runs(tokens, text, false);
