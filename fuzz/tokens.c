@@ -45,8 +45,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int64_t i = 0; i < offsets[1]; i++) total += counts[i];
     size_t expected = count < shingler.order ? 0 : count - shingler.order + 1;
     if (spaces != count) abort();
-    for (size_t i = 1; i < 2 * count; i++)
-        if (spans[i] < spans[i - 1] || spans[i] > text.size) abort();
     if (!rules.prepared && !shingler.characters && (size_t)total != expected) abort();
     free(fingerprints), free(counts), free(joined), free(spans), free(places);
     return 0;

@@ -17,7 +17,7 @@ LOOK_ALIKES = "vi di dii dij mi li ci mix div dix liv cd cl cm dl md ml mm"
 ENDINGS = "o a i e mo ma mi to ta ti vo no or em im am um os as es is cim"
 
 ET_SIGNS = "&\ufe60\uff06⁊⹒🙰🙱🙲🙳🙴🙵"
-HYPHEN = "[-\u2010\u2011\u058a\u2e17\u2e40\u2e5d\ufe63\uff0d=\u00ad¬]"
+HYPHEN = "[-\u2010\u2011\u2027\u2043\u2212\u058a\u2e17\u2e40\u2e5d\ufe63\uff0d=\u00ad¬]"
 BAR = "[|¦‖]"
 BREAK = f"(?:[\n\v\f\r\x85\u2028\u2029]|{BAR})"
 BLANK = f"(?:[^\\S\x1c-\x1f]|{BAR})"

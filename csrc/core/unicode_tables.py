@@ -28,8 +28,8 @@ SIGNS = {
     SPACE: "\t",
     LINE_END: "\n\v\f\r\x85\u2028\u2029",
     BAR: "|¦‖",
-    # Transcribers type the equals sign for a double hyphen.
-    HYPHEN: "-\u2010\u2011\u058a\u2e17\u2e40\u2e5d\ufe63\uff0d=",
+    # Transcribers type the equals sign for a double hyphen. Dashes stand between words.
+    HYPHEN: "-\u2010\u2011\u2027\u2043\u2212\u058a\u2e17\u2e40\u2e5d\ufe63\uff0d=",
     # Programs for text recognition write the not sign.
     SOFT_HYPHEN: "\u00ad¬",
     # Unicode counts the first two as letters. The others are the Greek koronis and psili.
