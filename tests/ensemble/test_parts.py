@@ -1,6 +1,7 @@
 """Each part against a naive version of itself."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 from operator import eq
 
@@ -210,8 +211,7 @@ def test_searching_near_stems_finds_every_clause(seed):
     gaps = np.array([" "] * 9 + ["\u2009", "\f", "\n" + " " * 60, ", ", ""], object)
     texts = [" ".join(random.choice(pieces, random.integers(60))) for _ in range(400)]
     texts = [re.sub(" ", lambda _: gaps[random.integers(len(gaps))], text) for text in texts]
-    naive = [re.sub(CLAUSES.pattern, lambda m: " " * len(m[0]), text, flags=re.I) for text in texts]
-    assert CLAUSES.blank(texts) == naive != texts
+    assert CLAUSES.blank(texts) == replace(CLAUSES, stems={}).blank(texts) != texts
 
 
 def test_quantiles_invert_the_distribution_function():
@@ -242,6 +242,9 @@ def test_calibration_restores_coverage(shape):
         "Anno regni regis Henrici tercio",
         "millesimo ducentesimo quinto",
         "indictione V",
+        "an-\nno domini mille-\nsimo",
+        "in[di]ctione V",
+        "annᵒ domini MCC",
         "ab incarnatione domini DCCCXL",
         "in the twenty-third year of our reign",
         "in the year of our Lord twelve hundred and ten",

@@ -81,7 +81,7 @@ similarity = _bundled(
     },
     unit={"type": click.Choice(["word", "char"]), "help": "Use char for text without spaces."},
     lowercase={"is_flag": True, "help": "Ignore letter case."},
-    fold={"is_flag": True, "help": "Read v as u, j as i and ae as e."},
+    fold={"is_flag": True, "help": "Ignore ligatures, Greek accents, u/v, i/j, ae/e and the like."},
     keep_numbers={"is_flag": True, "help": "Tell numbers apart; by default all are alike."},
     keep_underdots={"is_flag": True, "help": "Treat dots under letters as spelling."},
 )

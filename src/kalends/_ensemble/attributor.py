@@ -27,7 +27,7 @@ MAX_CLASSES = 2000
 # "None of these" is the answer for about this share of the texts that do have a known label.
 FALSE_ALARMS = 0.05
 # These character shingles keep letter case and spelling, which tell writers and places apart.
-SPELLING = replace(word_rules(order=4, unit="char"), lowercase=False, fold=False)
+SPELLING = replace(word_rules(order=4, unit="char"), lowercase=False, fold="typography")
 
 
 @dataclass(frozen=True)

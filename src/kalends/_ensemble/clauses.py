@@ -1,28 +1,29 @@
 """Find the clauses in which a document states its own year."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from .._base.arrays import Array
 from .._native import core
 from .._storage import Stored
+from .._text.rules import ShingleRules, word_rules
 
 OPENINGS = [
     "anno",
-    r"ann[iu]s?\s+(?:ab|domini|dominic\w+|regni|imperii)",
+    r"ann[iu]s? (?:ab|domini|dominic\w+|regni|imperii)",
     r"indi[ct]+ion\w*",
     "incarna[ct]ion[ei]s?",
     "mill?esim[oa]",
-    r"\w{2,7}[cg]entesim[oa]",
-    r"in\s+the\s+(?:[\w-]+\s+){0,2}year",
-    r"year\s+of\s+(?:our\s+lord|grace|the\s+reign)",
-    "l['’]an",
-    r"en\s+lan",
-    r"im\s+jahre?",
-    r"nach\s+(?:[ck]h?ristu?[ies]+|gott?es)\s+geburt\w*",
+    r"[deinoqst]\w{1,6}[cg]entesim[oa]",
+    r"in the (?:\w+ ){0,3}year",
+    r"year of (?:our lord|grace|the reign)",
+    "l an",
+    r"en lan",
+    r"im jahre?",
+    r"nach (?:[ck]h?ristu?[ies]+|gott?es) geburt\w*",
 ]
-INITIALS = "adeilmnoqsty"
 # The words skipped after an opening. A regnal year with the ruler's titles seldom has more.
 CLAUSE_WORDS = 10
 # It is ten times as quick to try the pattern only near four characters that a match must have.
@@ -35,19 +36,25 @@ STEMS = {
 }
 TEXTS_AT_ONCE = 256
 
+Spans = list[tuple[int, int]]
+
 
 @dataclass(frozen=True)
 class DatingClauses(Stored, stored_as="dating_clauses"):
     pattern: str | None  # letter case is ignored
     stems: dict[str, tuple[int, int]]  # without any, the pattern is tried everywhere
+    # If given, the pattern reads these tokens, with a space after each, in place of the text. A
+    # bracket or a line-end hyphen inside a word then hides no clause.
+    tokens: ShingleRules | None = None
 
     @classmethod
     def of(cls, dating_clause: str | None) -> Self:
         """From `Dater`'s parameter."""
         if dating_clause != "auto":
             return cls(dating_clause, {})
-        opening = rf"\b(?=[{INITIALS}])(?:{'|'.join(OPENINGS)})\b"
-        return cls(opening + rf"(?:\W{{1,8}}\w+){{0,{CLAUSE_WORDS}}}", dict(STEMS))
+        pattern = rf"(?<!\S)(?:{'|'.join(OPENINGS)})(?!\S)(?: \S+){{0,{CLAUSE_WORDS}}}"
+        tokens = replace(word_rules(keep_numbers=True), fold="typography")
+        return cls(pattern, dict(STEMS), tokens)
 
     def __post_init__(self) -> None:
         if not isinstance(self.pattern, str | None):
@@ -63,25 +70,57 @@ class DatingClauses(Stored, stored_as="dating_clauses"):
         """The texts with spaces over their dating clauses, so that positions stay as they were."""
         if self.pattern is None:
             return texts
-        pattern = re.compile(self.pattern, re.IGNORECASE)
+        batches = (
+            texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)
+        )
+        return [
+            _blank_spans(text, spans)
+            for batch in batches
+            for text, spans in zip(batch, self._find(batch), strict=True)
+        ]
+
+    def _find(self, texts: list[str]) -> list[Spans]:
+        if self.tokens is None:
+            return self._match(texts)
+        cut = [self.tokens.cutter.tokens(text) for text in texts]
+        lines = [tokens.decode(errors="surrogatepass") for tokens, _ in cut]
+        return [
+            _in_text(matches, line, places)
+            for line, (_, places), matches in zip(lines, cut, self._match(lines), strict=True)
+        ]
+
+    def _match(self, texts: list[str]) -> list[Spans]:
+        pattern = re.compile(self.pattern or "", re.IGNORECASE)
         if not self.stems:
-            return [pattern.sub(lambda clause: " " * len(clause[0]), text) for text in texts]
-        read = list(texts)
-        for first in range(0, len(texts), TEXTS_AT_ONCE):
-            for number, places in self._stem_finder.find(texts[first : first + TEXTS_AT_ONCE]):
-                read[first + number] = _blank_at(texts[first + number], pattern, places)
-        return read
+            return [[clause.span() for clause in pattern.finditer(text)] for text in texts]
+        found: list[Spans] = [[] for _ in texts]
+        for number, places in self._stem_finder.find(texts):
+            done = 0
+            for place in places:
+                if place >= done and (clause := pattern.match(texts[number], place)):
+                    found[number].append(clause.span())
+                    done = clause.end()
+        return found
 
     @cached_property
     def _stem_finder(self) -> core.Stems:
         return core.Stems({stem.encode(): reach for stem, reach in self.stems.items()})
 
 
-def _blank_at(text: str, pattern: re.Pattern[str], places: list[int]) -> str:
+def _in_text(spans: Spans, line: str, token_spans: Array) -> Spans:
+    """Where stretches of a text's line of tokens stand in the text itself."""
+    found, token, done = [], 0, 0
+    for start, end in spans:
+        first = token + line.count(" ", done, start)
+        token, done = first + line.count(" ", start, end), end
+        found.append((token_spans.item(first, 0), token_spans.item(token, 1)))
+    return found
+
+
+def _blank_spans(text: str, spans: Spans) -> str:
     pieces: list[str] = []
     done = 0
-    for place in places:
-        if place >= done and (clause := pattern.match(text, place)):
-            pieces += text[done:place], " " * len(clause[0])
-            done = clause.end()
+    for start, end in spans:
+        pieces += text[done:start], " " * (end - max(start, done))
+        done = end
     return "".join([*pieces, text[done:]])

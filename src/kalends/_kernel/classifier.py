@@ -14,7 +14,7 @@ from .._base.sparse_types import Items
 from .._base.types import Label, Labels
 from .._scoring.errors import score_labels
 from .._search.measure import CountFunction
-from .._text.rules import Tokenizer
+from .._text.rules import Folding, Tokenizer
 from .attributes import Attribute, Categories, simplex_vertices
 from .coding import CategoryCoding
 from .estimator import KernelEstimator
@@ -91,7 +91,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
         idf: bool = False,
         unit: str = "word",
         lowercase: bool = False,
-        fold: bool = False,
+        fold: Folding = False,
         keep_numbers: bool = False,
         keep_underdots: bool = False,
         tokenizer: Tokenizer | None = None,

@@ -17,7 +17,7 @@ from .._base.labels import as_numbers
 from .._base.sparse_types import Items
 from .._base.sphere import great_circle_km
 from .._search.measure import CountFunction
-from .._text.rules import Tokenizer
+from .._text.rules import Folding, Tokenizer
 from .attributes import Attribute, Numbers
 from .coding import NumberCoding
 from .estimator import KernelEstimator
@@ -115,7 +115,7 @@ class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegresso
         idf: bool = False,
         unit: str = "word",
         lowercase: bool = False,
-        fold: bool = False,
+        fold: Folding = False,
         keep_numbers: bool = False,
         keep_underdots: bool = False,
         tokenizer: Tokenizer | None = None,

@@ -60,16 +60,6 @@ def batches(list texts, Py_ssize_t characters):
     return cut
 
 
-def highest(const int32_t[::1] counts not None):
-    """At least 1. NumPy's maximum takes as long to start as a short text takes to count."""
-    cdef int32_t most = 1
-    cdef Py_ssize_t i
-    cdef const int32_t *first = &counts[0]
-    for i in range(counts.shape[0]):
-        most = max(most, first[i])
-    return most
-
-
 def fingerprint(bytes shingle):
     cdef bytes padded = shingle + bytes(KL_STRIPE)
     return kl_fingerprint(padded, len(shingle))

@@ -17,7 +17,7 @@ from .._base.sparse_types import TextsOrCounts
 from .._base.types import Ids, Labels
 from .._text.counts import count_documents
 from .._text.estimator import TextEstimator
-from .._text.rules import ShingleRules, Tokenizer
+from .._text.rules import Folding, ShingleRules, Tokenizer
 from . import tuning
 from .approximate import LshSettings
 from .ids import as_ids, as_new_ids
@@ -92,7 +92,7 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
         seed: int = 1,
         unit: str = "word",
         lowercase: bool = False,
-        fold: bool = False,
+        fold: Folding = False,
         keep_numbers: bool = False,
         keep_underdots: bool = False,
         tokenizer: Tokenizer | None = None,

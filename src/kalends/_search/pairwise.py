@@ -6,7 +6,7 @@ from .._base.arrays import Appender, Array
 from .._base.checks import check_cells
 from .._base.sparse_types import TextsOrCounts
 from .._text.counts import count_documents
-from .._text.rules import ShingleRules, Tokenizer
+from .._text.rules import Folding, ShingleRules, Tokenizer
 from .measure import CountFunction, Measure
 from .snapshot import Snapshot
 
@@ -22,7 +22,7 @@ def pairwise_distances(
     idf: bool = False,
     unit: str = "word",
     lowercase: bool = False,
-    fold: bool = False,
+    fold: Folding = False,
     keep_numbers: bool = False,
     keep_underdots: bool = False,
     tokenizer: Tokenizer | None = None,

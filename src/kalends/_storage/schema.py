@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from types import UnionType
-from typing import Any, ClassVar, Self, Union, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin, get_type_hints
 
 CLASSES: dict[str, type["Stored"]] = {}
 NAMES: dict[type["Stored"], str] = {}
@@ -88,6 +88,8 @@ def _has_type(value: Any, kind: Any) -> bool:
         return True
     if origin in (Union, UnionType):
         return any(_has_type(value, each) for each in arguments)
+    if origin is Literal:
+        return isinstance(value, str) and value in arguments
     if origin is Callable:
         return callable(value)
     if origin in (list, tuple):

@@ -239,7 +239,7 @@ def _dater_fit(old: Fields) -> Record:
 
 def _dating_clauses(clause: str | None) -> Record:
     if clause != "auto":
-        return _record("dating_clauses", pattern=clause, stems={})
+        return _record("dating_clauses", pattern=clause, stems={}, tokens=None)
     pattern = (
         r"\b(?=[adeilmnoqsty])(?:anno|ann[iu]s?\s+(?:ab|domini|dominic\w+|regni|imperii)"
         r"|indi[ct]+ion\w*|incarna[ct]ion[ei]s?|mill?esim[oa]|\w{2,7}[cg]entesim[oa]"
@@ -249,7 +249,7 @@ def _dating_clauses(clause: str | None) -> Record:
     )
     openings = " ann", " ind", " inc", " mil", " in ", " yea", " l a", " en ", " im ", " nac"
     stems = dict.fromkeys(openings, (2, 2)) | {"esim": (9, 14)}
-    return _record("dating_clauses", pattern=pattern, stems=stems)
+    return _record("dating_clauses", pattern=pattern, stems=stems, tokens=None)
 
 
 def _attributor_fit(old: Fields) -> Record:

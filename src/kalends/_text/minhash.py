@@ -16,7 +16,7 @@ from .._base.types import Texts
 from .._native import core
 from .counts import count_documents
 from .estimator import TextEstimator
-from .rules import ShingleRules, Tokenizer
+from .rules import Folding, ShingleRules, Tokenizer
 
 if TYPE_CHECKING:
     from datasketch import MinHash
@@ -83,7 +83,7 @@ class MinHasher(
         hash: str = "kalends",
         unit: str = "word",
         lowercase: bool = False,
-        fold: bool = False,
+        fold: Folding = False,
         keep_numbers: bool = False,
         keep_underdots: bool = False,
         tokenizer: Tokenizer | None = None,

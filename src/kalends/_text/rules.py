@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import islice
 from operator import length_hint
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from .._native import core
 from .._storage import Stored
 
 Result = TypeVar("Result")
+Folding = bool | Literal["latin", "typography"]
 Tokenizer = Callable[[str], Iterable[str]]
 
 # A batch's fingerprints stay in the cache until they are used.
@@ -28,7 +29,7 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
     order: int
     unit: str
     lowercase: bool
-    fold: bool | str
+    fold: Folding
     keep_numbers: bool
     keep_underdots: bool
     tokenizer: Tokenizer | None
@@ -58,7 +59,7 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
             order=self.order,
             characters=self.unit == "char",
             lowercase=self.lowercase,
-            fold_latin=self.fold in (True, "latin"),
+            fold_spelling=self.fold in (True, "latin"),
             fold_typography=self.fold in (True, "typography"),
             keep_numbers=self.keep_numbers,
             keep_underdots=self.keep_underdots,

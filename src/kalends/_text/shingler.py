@@ -13,7 +13,7 @@ from .._base.types import Texts
 from .._storage import Stored
 from .counts import Counter, ShingleCounts
 from .estimator import TextEstimator
-from .rules import ShingleRules, Tokenizer
+from .rules import Folding, ShingleRules, Tokenizer
 from .vocabulary import Vocabulary
 
 
@@ -64,7 +64,7 @@ class Shingler(
         unit: str = "word",
         *,
         lowercase: bool = False,
-        fold: bool = False,
+        fold: Folding = False,
         keep_numbers: bool = False,
         keep_underdots: bool = False,
         tokenizer: Tokenizer | None = None,
