@@ -10,7 +10,8 @@ import atheris
 
 with atheris.instrument_imports(include=["kalends"]):
     from kalends._dates.parser import parse_date
-    from kalends._dates.words import UNDATED, WORDS, plain
+    from kalends._dates.undated import is_undated
+    from kalends._dates.words import WORDS, plain
 
 # Random bytes seldom spell a word, so most inputs are put together from the parser's own.
 PIECES = [
@@ -18,7 +19,9 @@ PIECES = [
     *"-–/x,;()[]?.<>~+0123456789",
     *["c", "s", "th", "xiii", "iv", "1245", "1201", "99", "03", "12", "44", "833", "12450312"],
     *["Edw. III", "John", "Mary", "temp.", "bc", "ad", "before", "after", "march", "a)"],
+    *["X", "XX", "..", "%", "±", "n.d.", "AH", "512", "1118", "--"],
 ]
+EDTF_PIECES = [*"-/,[]{}?~%+X012", "..", "1245", "12", "00", "21", "S2", "T10:00", "Z"]
 # Python's own ValueErrors must not pass for an explanation.
 ACCIDENTS = re.compile("invalid literal|substring not found|unpack|empty sequence|zip\\(")
 
@@ -27,7 +30,9 @@ def check(data: bytes) -> None:
     if not data:
         return
     mode, rest = data[0], data[1:]
-    if mode & 6:
+    if mode & 14 == 14:
+        label = "".join(EDTF_PIECES[b % len(EDTF_PIECES)] for b in rest)
+    elif mode & 6:
         label = "".join(
             PIECES[(b & 127) % len(PIECES)].replace("_", " ") + " " * (b >> 7) for b in rest
         )
@@ -46,7 +51,7 @@ def check(data: bytes) -> None:
 
 def check_years(label: str, first: int | None, last: int | None) -> None:
     if first is None and last is None:
-        assert UNDATED.fullmatch(re.sub("[^a-z1-9]", "", plain(label))) or label == "<NA>", label
+        assert is_undated(re.sub(r"[\W0]", "", plain(label))) or label == "NaT", label
     assert all(year is None or (year and -10_200 < year < 2_300) for year in (first, last)), label
     if first is not None and last is not None:
         assert first <= last, label

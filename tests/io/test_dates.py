@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from kalends import parse_date
-from kalends._dates.parser import _parse_by_grammar, parse_column
+from kalends._dates.column import parse_column
+from kalends._dates.parser import _parse_by_grammar
 from kalends._dates.words import WORDS
 
 READABLE = {
@@ -75,14 +76,62 @@ READABLE = {
     (71, 130): "71-130; 71 AD – 130 AD; AD 71-130",
     (14, 37): "14-37; AD 14-37; 14-37 AD",
     (98, 98): "98; 8.6.98 AD; 0098-06-08; AD 98",
-    (None, None): "; n.d.; s.d.; [s. d.]; ?; -; undated; o. J.; 99999999; N/A; #N/A; nan",
+    (None, None): """; n.d.; s.d.; [s. d.]; ?; -; undated; o. J.; 99999999; N/A; #N/A; nan;
+        Date Unknown; s.l.n.d.; Datum unbekannt; без даты; XXXX; XXXX-XX-XX""",
+}
+EDTF = {
+    (1245, 1245): """1245-XX-XX; 1245-03-XX; +1245-03-12T00:00:00Z; +1245-00-00T00:00:00Z; 1245-21;
+        1245-03-12T23:20:30+04:30; 1245-03-12+01:00; ?1245-03; 1245-~03; 1245-03-%12;
+        1245-03-12/1245-04""",
+    (1235, 1255): "1245~; 1245%; ~1245-03; 1245-03~-12; 1245-03-12~",
+    (1240, 1249): "124X; 1245S3; 124X-03-12",
+    (1200, 1299): "12XX; 1250S2",
+    (1045, 1945): "1X45",
+    (1, 99): "00XX",
+    (-49, -40): "-004X",
+    (1204, 1206): "1204-06/1206-08",
+    (1230, 1240): "[1230..1240]; {1230,1240}; [1230, 1235..1240]; 1230?/1240; 1230-24/1240-21",
+    (1230, 1249): "1230/124X",
+    (1220, 1250): "1230~/1240~",
+    (None, 1240): "[..1240]; /1240; ../1240-12; [..1230-12-03,1240]",
+    (1230, None): "1230/; 1230/..; [1230..]; [1230-01,1230-12..]",
+    (1210, 1221): "1210-21",
+}
+CATALOGUES = {
+    (1470, 1470): """April 1470 (before the 22nd); April (before the 22nd) 1470; 1470 (vor Ostern);
+        April, before the 22nd, 1470; [before 22 April] 1470; Avril (avant le 13) 1470;
+        (avant le 13) avril 1470; Avril (le 13 au plus tard) 1470; 13 (ou avant) avril 1470;
+        1470 [avant la mi-juillet]; Mars (avant Pâques) 1470; 1470 April (vor 22.);
+        1470 vor April 22; aprile (prima del 22) 1470; abril (antes del 22) de 1470;
+        1470, po 22 kwietnia; 1470 před 22. dubnem; 1470 (voor 22 april); 1470, ante 22 aprile;
+        after 3 May, before 4 June 1470; April 1470 (22nd or later); 1470, towards the end;
+        c. 22 April 1470; um Ostern 1470; vers la fin de 1470; 1470. IV. 22.; 1470年4月22日;
+        o. J. [1470]; 1470 [sic]; ©1470; M.CCCC.LXX; 1470 X""",
+    (1470, 1471): "1470 (après le 22 avril)-1471 (avant le 3 mai); 1470 [i.e. 1471]",
+    (None, 1470): "before 22 April 1470; avant Pâques 1470; x1470; unknown-1470; kurz vor 1470",
+    (1230, None): """1230 x; 1230x; 1230 ff.; 1230 onwards; from March 1230; 1230-03-12 or later;
+        1230-unknown; peu après 1230; od 1230""",
+    (1240, 1260): """Circa1250; cca. 1250; c:a 1250; v. 1250; h. 1250; ab. 1250; ≈1250; ±1250;
+        1250±10; 1250 +/- 10; um das Jahr 1250; około 1250; kolem roku 1250; 1250 körül;
+        omkring 1250; omstr. 1250; autour de 1250; aux environs de 1250; vers l'an 1250;
+        intorno al 1250; alrededor de 1250; por volta de 1250; ca: 1250; 1250 or so;
+        sans date (vers 1250); 3 May [c. 1250]; около 1250""",
+    (1220, 1250): "1230 ca.-1240 ca.; 1230 (ca.)-1240",
+    (1300, 1399): "13--; [13--?]; 13uu; 13??; 13..; 13xx",
+    (1850, 1859): "[185-]; [185-?]; 185u; années 1850",
+    (1151, 1200): "undatiert (2. Hälfte 12. Jh.); 2. poł. XII w.; вторая половина XII в.",
+    (1201, 1225): "1. V. 13. Jh.",
+    (1118, 1118): "AH 512/1118; 512 H./1118; 1118 (AH 512); 512 AH (1118 CE)",
+    (512, 1118): "512-1118; 512 x 1118",
+    (1200, 1500): "1200/1500",
 }
 UNREADABLE = """1201-12; 1 Henry IV; 1250-1240; 1250-40; 50-100 BC; 0; 12/03/45; 12 March; March 45;
-    Mar-45; 3/12; 12-1245; 45123; 3000; 1.245; 1 245; 12??; 12--; 124x; 12[..]; 8…(?);
+    Mar-45; 3/12; 12-1245; 45123; 3000; 1.245; 1 245; 124x; 12[..]; 8…(?);
     8(?) 02 09; 13th; xiii; AH 650; 100 BC - 50; 1245 46; 1245-13-45; p. 245; True; inf; 1e3;
     half of the 13th century; before 1230 - after 1240; after 1240, before 1230; century;
     not 1245; #REF!; 14th-13th century; 1245 BC AD; 12 45; 1245-03-45; 1230-40-20;
-    l245; 12o5; 12a5; the 60s; 1230.1240; 1245 or 12"""
+    l245; 12o5; 12a5; the 60s; 1230.1240; 1245 or 12; 185-?; XXXX-03-12; Y-12000; 1245 AM;
+    100 ± 20 BC; an 12; undated, March; 1240/1230; [1240..1230]"""
 
 
 def labels(text):
@@ -91,7 +140,12 @@ def labels(text):
 
 @pytest.mark.parametrize(
     ("written", "years"),
-    [(label, years) for years, text in READABLE.items() for label in labels(text)],
+    [
+        (label, years)
+        for forms in (READABLE, EDTF, CATALOGUES)
+        for years, text in forms.items()
+        for label in labels(text)
+    ],
 )
 def test_reads(written, years):
     assert parse_date(written) == years
@@ -102,6 +156,24 @@ def test_refuses_and_quotes_the_date(written):
     with pytest.raises(ValueError, match="Cannot read the date") as caught:
         parse_date(written)
     assert written[:20] in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "written",
+    labels(
+        """512/1118; 1118/512; 512 (1118); 512=1118; 512-13/1118-19; 700/1300; 1245/1829;
+        c. 512/1118; 0512/1118; 6th/12th century; 510s/1110s; 1429/1118"""
+    ),
+)
+def test_two_calendars_are_no_range(written):
+    with pytest.raises(ValueError, match="two calendars"):
+        parse_date(written)
+
+
+def test_computers_count_a_year_zero():
+    assert parse_date(np.datetime64("-0043-03-15")) == (-44, -44)
+    assert parse_date(np.datetime64("0000")) == (-1, -1)
+    assert parse_date(np.datetime64("1845-03-12T10", "ns")) == (1845, 1845)
 
 
 @pytest.mark.parametrize(

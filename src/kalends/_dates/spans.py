@@ -7,11 +7,30 @@ from math import inf
 
 from .tokens import Token, shape
 
+Span = tuple[int | None, int | None]
+
 CIRCA_YEARS = 10
 LAST_YEAR = 2100
 # Before any writing, and short of the -9999 that databases use for "unknown".
 FIRST_YEAR = -5000
 _RANGE_LINKS = ("-", "x", "/")
+# How far other eras lie from the Christian one: the Coptic, the Seleucid, and in the last range
+# the Buddhist, Armenian, Ottoman, Persian and Islamic, which drifts with its shorter years.
+_GAPS_BETWEEN_ERAS = frozenset([*range(283, 286), *range(310, 314), *range(540, 626)])
+# In each pattern the group is a word for "before", "after" or "about" that leaves the year certain.
+_OF_THE_DAY = [
+    re.compile(pattern)
+    for pattern in [
+        r"(>)p?[nM][pnM]*[-x|,]*(<)p?[nM][pnM]*,?\(?Y",  # after 3 May, before 4 June 1470
+        r"(?<!Y)M[(,]*([<>~]+)\(?[pnM]",  # April (before the 22nd) 1470
+        r"\(([<>~]+)p?[nM][-x/|pnM]*\(",  # [before 22 April] 1470
+        r"\(p?[nM][pnM]*([<>~]+)\(",  # April (the 22nd at the latest) 1470
+        r"n\(([<>~]+)\(M",  # 22 (or before) April 1470
+        r"(~)pY",  # towards the end of 1470
+        r"(~)\(?p?(?:n[-x/|n]*)?M",  # about Easter 1470
+        r"Y[(,M]*([<>~]+)p\(?$",  # 1470, towards the end
+    ]
+]
 
 
 @dataclass
@@ -51,10 +70,11 @@ class _Term:
         )
 
 
-def span(tokens: list[Token]) -> tuple[int | None, int | None]:
+def span(tokens: list[Token]) -> Span:
     """Return the years that cover everything the label allows."""
-    terms = _terms(tokens)
+    terms = _terms(_without_qualifiers_of_days(tokens))
     _spread_eras(terms)
+    _refuse_two_calendars(terms)
     if len(terms) == 2 and {(t.has(">"), t.has("<")) for t in terms} == {(1, 0), (0, 1)}:
         terms.sort(key=lambda term: term.has("<"))  # "before 1240, after 1230" is one range.
         terms[1].link = "x"
@@ -77,6 +97,31 @@ def _without_year_zero(year: float) -> int | None:
     return None if abs(year) == inf else int(year) - (year <= 0)
 
 
+def _without_qualifiers_of_days(tokens: list[Token]) -> list[Token]:
+    symbols = shape(tokens)
+    dropped = {
+        position
+        for pattern in _OF_THE_DAY
+        for match in pattern.finditer(symbols)
+        for group in range(1, pattern.groups + 1)
+        for position in range(*match.span(group))
+    }
+    return [token for position, token in enumerate(tokens) if position not in dropped]
+
+
+def _refuse_two_calendars(terms: list[_Term]) -> None:
+    """Refuse "512/1118" and "1118 (512)", which historians of Islam write for a single year."""
+    if any(term.token.negative or term.has("B<>") for term in terms):
+        return
+    for earlier, later in pairwise(terms):
+        gap = abs(later.period()[0] - earlier.period()[0])
+        if later.link not in ("-", "x") and gap in _GAPS_BETWEEN_ERAS:
+            raise ValueError(
+                "it may be one date in two calendars; "
+                "write the Christian date alone, or use a dash for a range"
+            )
+
+
 def _terms(tokens: list[Token]) -> list[_Term]:
     """Give each year the link that leads to it and the qualifiers that belong to it."""
     symbols = shape(tokens)
@@ -96,6 +141,8 @@ def _terms(tokens: list[Token]) -> list[_Term]:
             waiting, link = [], ""
         elif not terms or (link in _RANGE_LINKS and re.match("[p<>]-", symbols[match.start() :])):
             waiting += phrase  # The hyphen of "mid-13th century" is no link either.
+        elif not link and re.fullmatch(r"[nM]+\(?[<>]\(?", match[0]):
+            terms[-1].qualifiers += phrase  # "1148-08-14 or later" qualifies the whole date.
         elif re.search("[nM]", match[0]):
             # "1148, before 14 August" qualifies the day and leaves the year as it is.
             terms[-1].qualifiers += [token for token in phrase if token.symbol in "ABS"]

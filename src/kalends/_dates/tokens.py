@@ -6,47 +6,6 @@ from dataclasses import dataclass
 from .words import WORDS, roman_value
 
 _LONGEST_PHRASE = 3
-_ROMAN_MONTH = "(?:xii|xi|x|ix|viii|vii|vi|v|iv|iii|ii|i)"
-_MONTH = r"(?:0?[1-9]|1[0-2])"
-_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
-_TIME = r"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?)?"
-_ERA_FOLLOWS = r"(?= ?(?:a\.? ?d|b\.? ?c|c\.?e|[nv]\.? ?chr))"
-
-# Applied in order. A day and month in figures become "#", which stands for any month.
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"[‐‑−]", "-"),
-        (r"[‒—―]|^([^-]*\d ?)--(?= ?\d)", r"\1–"),
-        (r"(?<=\d)(?:οσ|ου)\b", "th"),
-        (r"(?<=\d)[\[\]](?=\d)", ""),  # 94[8]
-        (r"^\[?(?:[ns]\. ?d\.|undated|no date)\]?[,:]? ?", ""),  # n.d. [c. 1250]
-        (r"^<(.*)>$", r"\1"),
-        (r"(?:^|(?<=[ ,;]))[a-h]\)(?= )", "|"),  # a) 772 b) 775
-        (r"^[(\[]?(?:\?|\.\.\.?) ?[-–/x×]|^-/|^(?:to|until|till|bis)\b", "<"),
-        (r"^from (\d+)$", r">\1"),
-        (r"(?:[-–/x×] ?(?:\?|\.\.\.?)|(?<=\d{4}) ?[-–]|(?<=\d)\+)[)\]]?$", ">"),
-        (r"^(-?\d{3,4}|-\d\d?)\.\d+$|^(-?\d+)[.,]00?$|^(-?\d{3,4}),\d$", r"\1\2\3"),
-        (r"(?<!\d)(\d{4})(?:0\d|1[0-2]|99)(?:[0-2]\d|3[01]|99)(?!\d)", r"\1 #"),
-        (rf"(?<!\d)(\d{{3,4}})([-–/.])(?:{_MONTH}|00)\2(?:{_DAY}|00)(?!\d){_TIME}", r"\1 #"),
-        (
-            rf"(?<!\d)(?:{_DAY}([-–/. ]) ?{_MONTH}|{_MONTH}([-/.]){_DAY})(?:\1|\2) ?"
-            rf"(\d{{3,4}}(?!\d)|\d\d?{_ERA_FOLLOWS}){_TIME}",
-            r"# \3",
-        ),
-        (rf"(?<![\d/–-]){_DAY}(?! x )[-/. ] ?{_ROMAN_MONTH}[-/. ] ?(\d{{3,4}})(?!\d)", r"# \1"),
-        (rf"(?<!\d)(\d{{3,4}}) (?!x ){_ROMAN_MONTH}(?: {_DAY})?$", r"\1 #"),
-        (rf"(?<![\d/–-])(?:{_MONTH}[/.]|0[1-9]-)(\d{{4}})(?!\d)", r"# \1"),
-        (rf"(?<!\d)({_DAY})[-/]([a-z]{{3,}})[-/](?=\d{{3}})", r"\1 \2 "),  # 12-Mar-1245
-        (r"\bc([1-9]|1\d|20)(?:th)?\b", r"\1 century"),
-        (r"\b([ivx]+) ?([1-4])[/⁄]4\b", r"\2 quarter \1"),  # s. xiii 2/4
-        (r"\b((?:s|saec)\.? ?[ivx]+) ?([12])\b(?![/⁄])", r"\2 half \1"),
-        (r"\b([ivx]+) in\b", r"\1 ineunte"),
-        (r"(?<=[a-z])-(?=c\b|cent)|(?<=\bj)\.?-(?=c\b)", " "),
-    ]
-]
-# A thousands separator, a point between two years, or a letter typed for a digit.
-_GARBLED_YEAR = re.compile(r"^[12][.,' ]\d{3}(?!\d)|^(\d)\d{3}\.\1\d{3}$|(?<![a-z])[adelioruy]\d")
 _TOKEN = re.compile(
     r"(?P<decade>\d{1,3}0)(?:['’]?s|er(?: jahre)?)\b"
     r"|(?P<ordinal>\d\d?)(?:st|nd|rd|th|er|re|eme|e|de|ste|o|a)\b"
@@ -56,8 +15,13 @@ _TOKEN = re.compile(
 _SIGNS = {
     **{sign: sign for sign in "-/,<>~|"},
     **dict.fromkeys("–×", "x"),
+    **dict.fromkeys("≈∼±", "~"),
+    "≤": "<",
+    "≥": ">",
+    ":": ",",
+    "©": "_",
     **dict.fromkeys("()[]", "("),
-    **dict.fromkeys(";&", "|"),
+    **dict.fromkeys(";&=", "|"),
     "#": "M",
 }
 _ROMAN_ORDINAL = re.compile("([ivx]+)(?:e|er|eme|o|th)?")
@@ -65,7 +29,7 @@ _ROMAN_ORDINAL = re.compile("([ivx]+)(?:e|er|eme|o|th)?")
 
 @dataclass
 class Token:
-    """A symbol from `date_words`, its number if it has one, and the text it came from."""
+    """A symbol from `words`, its number if it has one, and the text it came from."""
 
     symbol: str
     value: int = 0
@@ -81,13 +45,7 @@ def shape(tokens: list[Token]) -> str:
 
 
 def tokenize(label: str) -> list[Token]:
-    """Return the tokens of a label in plain lower case. Any unknown word is a ValueError."""
-    if "#" in label:
-        raise ValueError("'#' is not understood")
-    if _GARBLED_YEAR.search(label):
-        raise ValueError("write the year in plain digits")
-    for pattern, replacement in _REWRITES:
-        label = pattern.sub(replacement, label)
+    """Return the tokens of a label in standard spelling. Any unknown word is a ValueError."""
     matches = list(_TOKEN.finditer(label))
     tokens: list[Token] = []
     position = 0
@@ -133,7 +91,7 @@ def _follows_minus(label: str, start: int, before: list[Token]) -> bool:
     return (
         label[start - 1 : start] in ("-", "–")
         and not re.fullmatch("[a-wyz]", label[max(start - 2, 0) : start - 1])
-        and re.search(r"(^\(*|[-x/|~<>])[-x]$", shape(before)) is not None
+        and re.search(r"(^\(*|[-x/|<>]|(?:^|[-x/|<>])\(*~)[-x]$", shape(before)) is not None
     )
 
 
@@ -155,7 +113,7 @@ def _join_fractions(tokens: list[Token]) -> list[Token]:
         if is_fraction and before.symbol in "onR" and 0 != before.value <= token.value:
             which = before.value if before.value > 0 else token.value
             joined[-1] = Token("p", which, token.text, parts=token.value)
-        elif token.text in ("meta", "mitad"):
+        elif token.text in ("meta", "mitad", "pol", "polowa", "polowie", "polovina", "poloviny"):
             joined.append(Token("p", 2, token.text))
         elif is_fraction:
             raise ValueError(f"it does not say which {token.text!r}")

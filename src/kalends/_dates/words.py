@@ -11,38 +11,47 @@ import unicodedata
 # An underscore joins the words of a phrase.
 _WORDS_BY_SYMBOL = {
     "~": """c ca cca cir circ circa circiter about around approx approximately abt um etwa gegen
-        ungefahr vers environ env verso intorno hacia cerca omstreeks rond ok okolo kolem
-        ок около περι περιπου""",
-    "<": """before bef pre ante by not_after not_later_than no_later_than or_earlier
-        or_before in_or_before on_or_before vor nicht_nach spatestens oder_fruher avant
-        au_plus_tard prima_del prima_di antes voor przed pred terminus_ante_quem taq до πριν προ""",
+        ungefahr vers environ env verso intorno hacia cerca omstreeks rond ok okolo kolem cirka
+        zirka circum appr aprox approximativement aproximadamente approssimativamente roughly near
+        toward towards or_so or_thereabouts ungef ung gg herum autour alentours environs attorno
+        incirca alrededor volta cap_a cap_al cap_el omstr ongeveer omtrent omkring omkr noin asi kol
+        priblizne korul kb ок около примерно прибл περι περιπου""",
+    "<": """before bef pre ante by not_after not_later_than no_later_than or_earlier or_before
+        in_or_before on_or_before vor nicht_nach spatestens oder_fruher avant au_plus_tard prima_del
+        prima_di entro antes abans voor fore prior_to earlier_than ou_avant non_post przed
+        pred terminus_ante_quem taq до πριν προ""",
     ">": """after aft post since not_before not_earlier_than no_earlier_than or_later or_after
-        in_or_after on_or_after nach nicht_vor fruhestens oder_spater apres au_plus_tot dopo
-        ab seit depuis despues depois na po terminus_post_quem tpq после μετα""",
+        in_or_after on_or_after nach nicht_vor fruhestens oder_spater apres au_plus_tot dopo ab seit
+        ff onwards onward later_than ou_apres ou_plus_tard o_dopo non_ante a_partir_de efter despres
+        depuis despues depois na po terminus_post_quem tpq после μετα""",
     "B": """bc b_c bce b_c_e v_chr vor_chr vor_christus v_u_z av_j_c av_jc avant_j_c a_c ac a_de_c
         a_chr a_chr_n p_n_e pr_n_l pr_kr до_н_э π_χ""",
     "A": """ad a_d ce c_e anno_domini n_chr nach_chr nach_christus u_z ap_j_c apr_j_c ap_jc apr_jc
         apres_j_c d_c dc d_de_c p_chr p_chr_n na_chr n_e n_l н_э μ_χ""",
-    "C": """century centuries cent s saec saeculum saeculi sec secolo secoli siecle siecles siglo
-        siglos seculo seculos segle jh jhd jhdt jhs jahrh jahrhundert jahrhunderts eeuw w wiek
+    "C": """century centuries cent s saec saeculum saeculi sec secc secolo secoli siecle siecles
+        siglo siglos seculo seculos segle jh jhd jhdt jhs jahrh jahrhundert jahrhunderts eeuw w wiek
         wieku stol stoleti в вв век века αι αιωνασ αιωνα""",
-    "S": "v_s v_st o_s a_st old_style",
+    "S": "v_s v_st o_s a_st anc_st ancien_style vieux_style old_style",
     "M": """spring summer autumn fall winter fruhjahr fruhling sommer herbst printemps ete automne
         hiver primavera estate autunno inverno verano otono invierno easter ostern paques pasqua
-        whitsun pentecost pfingsten midsummer michaelmas christmas weihnachten noel
-        janner hornung mrz mrt gener febrer marc maig juny juliol setembre desembre maj marts
-        styczen stycznia luty lutego marzec marca kwiecien kwietnia maja czerwiec czerwca lipiec
-        lipca sierpien sierpnia wrzesien wrzesnia pazdziernik pazdziernika listopad listopada
-        grudzien grudnia leden ledna unor unora brezen brezna duben dubna kveten kvetna cerven
-        cervna cervenec cervence srpen srpna zari rijen rijna listopadu prosinec prosince""",
+        pascua pascha paschae lent careme advent epiphany candlemas lichtmess chandeleur ascension
+        himmelfahrt pentecote toussaint allerheiligen martinmas martini michaelis lammas whitsun
+        pentecost pfingsten midsummer michaelmas christmas weihnachten noel janner hornung mrz mrt
+        gener febrer marc maig juny juliol setembre desembre maj marts styczen stycznia luty lutego
+        marzec marca kwiecien kwietnia maja czerwiec czerwca lipiec lipca sierpien sierpnia wrzesien
+        wrzesnia pazdziernik pazdziernika listopad listopada grudzien grudnia leden ledna unor unora
+        brezen brezna duben dubna kveten kvetna cerven cervna cervenec cervence srpen srpna zari
+        rijen rijna listopadu prosinec prosince lednem unorem breznem dubnem kvetnem cervnem
+        cervencem srpnem zarim rijnem listopadem prosincem""",
     "x": "to until till through bis a au al hasta tot",
-    "|": "or and oder und o u od bzw ou et e y en vel aut",
+    "|": "or and oder und o u od bzw ou et e y en vel aut i_e recte lub albo nebo eller или",
     "_": """the of in on from between year dated probably prob possibly perhaps anno am im den des
-        der dem von zu zwischen jahr wohl wahrscheinlich vermutlich vielleicht le la l de du d
-        annee entre
-        probablement il del dal di tra fra el ano tussen van inter die mens mense r
-        г гг год года το του τον
-        n_s n_st new_style monday tuesday wednesday thursday friday saturday sunday""",
+        der dem von zu zwischen jahr wohl wahrscheinlich vermutlich vielleicht le la l de du d annee
+        entre probablement il del dal di tra fra el ano tussen van inter die mens mense r г гг год
+        года το του τον shortly soon just kurz bald peu poco paulo kort sic but aux all dell della
+        das jahre jahres annum por roku rok ar lundi mardi mercredi jeudi vendredi samedi dimanche
+        montag dienstag mittwoch donnerstag freitag samstag sonntag n_s n_st nouv_st nouveau_style
+        new_style monday tuesday wednesday thursday friday saturday sunday""",
 }
 # These may also be cut to their first three letters or more.
 _MONTHS = """january february march april may june july august september october november december
@@ -61,18 +70,22 @@ _MONTHS = """january february march april may june july august september october
     νοεμβριοσ νοεμβριου δεκεμβριοσ δεκεμβριου"""
 _THIRDS = (
     """early beginning start anfang anf beginn fruhes fruhen debut commencement inizio inizi
-    principios comienzos inicio begin ineunte init""",
-    "mid middle mitte mi milieu mediados meados midden med medio",
-    "late end ende spates spaten fin fine finales fines final eind ex exeunte",
+    principios comienzos inicio begin ineunte init pocz poczatek pocatek zacatek начало нач""",
+    "mid middle mitte mi milieu mediados meados midden med medio середина сер",
+    """late end ende spates spaten fin fine finales fines final eind einde ex exeunte koniec konec
+    конец кон""",
 )
 _FRACTIONS = {
-    2: "half halfte h moitie meta mitad metade helft",
-    3: "drittel tiers terzo tercio",
-    4: "quarter viertel quart quarto cuarto kwart",
+    2: """half halfte h moitie meta mitad metade helft pol polowa polowie polovina poloviny половина
+        пол""",
+    3: "drittel tiers terzo tercio треть",
+    4: "quarter viertel quart quarto cuarto kwart cwierc ctvrtina четверть",
 }
 _ORDINALS = (
-    "first erste erstes ersten premier premiere prima primo primera primer primeira eerste",
-    "second zweite zweites zweiten seconde deuxieme seconda secondo segunda segundo tweede",
+    """first erste erstes ersten premier premiere prima primo primera primer primeira eerste
+    pierwsza prvni первая""",
+    """second zweite zweites zweiten seconde deuxieme seconda secondo segunda segundo tweede druga
+    druha вторая""",
     "third drittes dritten troisieme tercer derde",
     "fourth viertes vierten quatrieme",
     "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth", "thirteenth",
@@ -89,13 +102,6 @@ WORDS: dict[str, tuple[str, int]] = {
     **{word: ("o", n) for n, words in enumerate(_ORDINALS, 1) for word in words.split()},
     **dict.fromkeys(["last", "letztes", "letzten", "dernier", "ultimo"], ("o", LAST)),
 }
-
-#: Ways to say that there is no date, with everything but letters and digits taken out.
-UNDATED = re.compile(
-    "|nd|sd|sa|od|oj|sf|zd|zj|na|nan|none|null|undated|nodate|notdated|unknown|sinedato|sinedata"
-    "|sineanno|sansdate|nondate|inconnue?|undatiert|ohnedatum|ohnejahr|unbekannt|senzadata"
-    "|sinfecha|semdata|ongedateerd|99999999"
-)
 
 _ROMAN = re.compile("m{0,2}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4})")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}

@@ -7,8 +7,9 @@ from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
-from .._dates.parser import Span, parse_column
+from .._dates.column import parse_column
 from .._dates.reigns import Reigns, ReignTable, as_reigns
+from .._dates.spans import Span
 from .columns import named_column
 from .formats import TABLE_SUFFIXES, read_table
 from .table import Problem, Table, cell_text
