@@ -10,8 +10,10 @@ from typing import Any
 from .columns import listing
 from .document import Document, FileContents, NoDocuments, XPathError
 from .formats import TABLE_SUFFIXES, read_table
+from .gutenberg import without_licence
 from .settings import XPaths
-from .table import Problem, Table, read_text
+from .table import Problem, Table
+from .text_files import read_text
 
 XML_SUFFIXES = (".xml", ".tei", ".cei")
 _DOCUMENT_SUFFIXES = (".txt", *XML_SUFFIXES)
@@ -199,7 +201,7 @@ def _read_file(
     if read_xml and file.suffix.lower() in XML_SUFFIXES:
         return read_xml(file, name)
     text, encodings = read_text(file, encoding)
-    return FileContents([Document(name, text)], code_page=encodings.get(file.name))
+    return FileContents([Document(name, without_licence(text))], code_page=encodings.get(file.name))
 
 
 def find_metadata(folder: Path) -> Path | None:

@@ -1,68 +1,47 @@
 """Read a table in any of the supported formats."""
 
-import json
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from .._base.extras import import_extra
-from .delimited import read_delimited
+from .delimited import looks_like_table, read_delimited
 from .excel import read_excel
-from .table import Table, check_cells, check_expansion, distinct_names, read_text
+from .gutenberg import without_licence
+from .json_tables import read_json, read_json_lines
+from .parquet import read_parquet
+from .table import Table
+from .text_files import is_compressed, read_text
 
-JSON_LINES = (".jsonl", ".ndjson")
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".parquet", *JSON_LINES)
+_DELIMITED = (".csv", ".tsv", ".tab")
+_JSON_LINES = (".jsonl", ".ndjson")
+_EXCEL = (".xlsx", ".xlsm")
+#: The endings that mark a file in a folder as a table. A .json or .gz file may be anything.
+TABLE_SUFFIXES = (*_DELIMITED, *_EXCEL, ".parquet", *_JSON_LINES)
 
 
 def read_table(
     path: Path, known: Collection[str], encoding: str | None = None, sheet: str | None = None
 ) -> Table:
     """Read a table by its suffix. `known` holds the keys of the headings to look for."""
-    suffix = path.suffix.lower()
-    if suffix in (".csv", ".tsv", ".tab", ".txt"):  # Excel's "Unicode Text" is a .txt table.
-        return read_delimited(path, known, encoding)
-    if suffix in (".xlsx", ".xlsm"):
+    if path.suffix.lower() in _EXCEL:
         return read_excel(path, known, sheet)
-    if suffix in JSON_LINES:
-        return _read_json_lines(path, encoding)
-    if suffix == ".parquet":
-        return _read_parquet(path)
-    raise ValueError(
-        f"Cannot read {path.name}: save it as .csv, .tsv, .xlsx, .jsonl, .parquet or .xml."
-    )
-
-
-def _read_json_lines(path: Path, encoding: str | None) -> Table:
-    records, places = [], []
+    if path.suffix.lower() == ".parquet":
+        return read_parquet(path)
+    unpacked = Path(path.stem) if is_compressed(path) else path
+    suffix = unpacked.suffix.lower()
+    if suffix not in (*_DELIMITED, *_JSON_LINES, ".json", ".txt"):
+        raise ValueError(
+            f"Cannot read {path.name}: "
+            "save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet, .txt or .xml."
+        )
     text, encodings = read_text(path, encoding)
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line or line.isspace():
-            continue
-        places.append(f"{path.name}, line {number}")
-        try:
-            records.append(json.loads(line))
-        except (ValueError, RecursionError) as error:
-            reason = getattr(error, "msg", "too long a number or too deep a nesting")
-            raise ValueError(f"{places[-1]} is not valid JSON ({reason}).") from None
-        if not isinstance(records[-1], dict):
-            raise ValueError(f"{places[-1]} is not a JSON object with named fields.")
-    return replace(Table.from_records(path.name, records, places), encodings=encodings)
-
-
-def _read_parquet(path: Path) -> Table:
-    parquet = import_extra("pyarrow.parquet", "Parquet files")
-    with path.open("rb") as file:
-        try:
-            stored = parquet.ParquetFile(file)
-            check_cells(stored.metadata.num_rows, stored.metadata.num_columns)
-            groups = map(stored.metadata.row_group, range(stored.num_row_groups))
-            check_expansion(path, sum(group.total_byte_size for group in groups))
-            data = stored.read()
-            columns = [column.to_pylist() for column in data.columns]
-        except (ValueError, OSError, OverflowError, NotImplementedError) as error:
-            raise ValueError(f"{path.name} cannot be read as Parquet: {error}") from error
-    return Table(
-        path.name,
-        dict(zip(distinct_names(data.column_names), columns, strict=True)),
-        [f"{path.name}, row {n}" for n in range(1, data.num_rows + 1)],
-    )
+    if suffix == ".json":
+        table = read_json(path.name, text)
+    elif suffix in _JSON_LINES:
+        table = read_json_lines(path.name, text)
+    elif suffix in _DELIMITED or looks_like_table(text, known):  # Excel saves tables as .txt too.
+        table = read_delimited(path.name, text, known, "," if suffix == ".csv" else "\t")
+    else:
+        document = {"id": unpacked.stem, "text": without_licence(text)}
+        table = Table.from_records(path.name, [document], [path.name])
+    return replace(table, encodings=encodings)

@@ -2,28 +2,37 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from .columns import column_key
-from .table import MAX_CELLS, Table, cell_text, cell_texts, distinct_names
+from .limits import MAX_CELLS
+from .table import Table, cell_text, cell_texts, distinct_names
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 2_000
 _LONGEST_HEADING = 200
 
 
+class Header(NamedTuple):
+    """The index of a row of headings, with its counts of known names and of filled cells."""
+
+    row: int
+    n_known: int
+    n_cells: int
+
+
 def _is_empty(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
+    return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def find_header(rows: Iterable[Sequence[Any]], known: Collection[str]) -> tuple[int, int, int]:
-    """Return, for the likeliest header, its counts of known names and of cells, and its index."""
-    best, wanted = (0, 0, 0), frozenset(known)
+def find_header(rows: Iterable[Sequence[Any]], known: Collection[str]) -> Header:
+    """Return the first row with the most known names, and among those the most cells."""
+    best, wanted = Header(0, 0, 0), frozenset(known)
     for index, row in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
-        cells = [cell for cell in cell_texts(row) if cell and not cell.isspace()]
+        cells = [cell for cell in cell_texts(row) if cell.strip()]
         n_known = len(wanted & {column_key(c) for c in cells if len(c) <= _LONGEST_HEADING})
-        if (n_known, len(cells)) > best[:2]:
-            best = (n_known, len(cells), index)
+        if (n_known, len(cells)) > (best.n_known, best.n_cells):
+            best = Header(index, n_known, len(cells))
     return best
 
 
@@ -31,17 +40,14 @@ def table_from_grid(
     name: str, rows: Sequence[Sequence[Any]], known: Collection[str], *, delimited: bool
 ) -> Table:
     """Return the rows below the header. Columns with neither a name nor a value are left out."""
-    _, n_headings, start = find_header(rows, known)
+    start, _, n_headings = find_header(rows, known)
     if not n_headings:
         raise ValueError(f"{name} is empty.")
     header, n_above = rows[start], start + 1
-    # In most rows the first cell shows that the row is not empty.
     numbers = [
         number
         for number, row in enumerate(rows[n_above:], n_above + 1)
-        if row
-        and ((type(row[0]) is str and row[0].strip()) or not all(map(_is_empty, row)))
-        and row != header
+        if not all(map(_is_empty, row)) and row != header
     ]
     body = [rows[number - 1] for number in numbers]
     widest = max(map(len, [header, *body]))

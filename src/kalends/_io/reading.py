@@ -73,7 +73,7 @@ def read_corpus(
     sheet : str, optional
         The Excel sheet, if more than one could be meant.
     encoding : str, optional
-        The encoding of text files, if it is not UTF-8, UTF-16, Windows-1252 or Windows-1253.
+        The encoding of text files. By default it is detected.
     where : str, list of str or mapping, optional
         The rows to keep: ``["language=la", "type!=forgery"]`` or ``{"language": ["la", "grc"]}``.
         A row needs one of the values given for each column. Letter case does not matter.

@@ -1,20 +1,11 @@
 """The table that every reader produces, and what they all need."""
 
 import datetime
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
 from .document import Document
-
-MAX_CELLS = 50_000_000
-# Real workbooks unpack to about ten times their size.
-MAX_EXPANSION = 200
-_ALWAYS_UNPACKED_BYTES = 20_000_000
-# Offered Windows-1250 or 1251 too, the detector misreads some Western texts with few accents.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1253"]
 
 
 @dataclass(frozen=True)
@@ -68,43 +59,6 @@ class Table:
         if len(names) * len(records) > 1_000_000 + 100 * sum(map(len, records)):
             raise ValueError(f"{name} is not a table: its records have too few fields in common.")
         return cls(name, {key: [record.get(key) for record in records] for key in names}, places)
-
-
-def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
-    """Return a file's text with plain line ends, and its entry for `Table.encodings`."""
-    import chardet
-
-    data = path.read_bytes()
-    guessed = not encoding
-    if guessed:
-        # Terminal codes and DOS's end-of-file mark make a short text look binary to the detector.
-        shown = data.replace(b"\x1a", b" ").replace(b"\x1b", b" ")
-        found = chardet.detect(shown, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-        encoding = found["encoding"]
-    if encoding is None:
-        raise ValueError(f"{path.name} is not text, or needs the encoding option.")
-    try:
-        text = data.decode(encoding)
-    except (LookupError, UnicodeError):
-        raise ValueError(
-            f"{path.name} cannot be read as {encoding}; name its encoding with the encoding option."
-        ) from None
-    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
-    text = text.removeprefix("\ufeff")
-    in_doubt = guessed and not text.isascii() and not encoding.lower().startswith("utf")
-    return text, {path.name: encoding} if in_doubt else {}
-
-
-def check_cells(n_rows: int, n_columns: int) -> None:
-    """Refuse a table too large to hold, however few of its cells are filled."""
-    if n_rows * n_columns > MAX_CELLS:
-        raise ValueError(f"the table has more than {MAX_CELLS:,} cells")
-
-
-def check_expansion(path: Path, unpacked_bytes: int) -> None:
-    """Refuse a compressed file that would unpack out of all proportion."""
-    if unpacked_bytes > max(_ALWAYS_UNPACKED_BYTES, MAX_EXPANSION * path.stat().st_size):
-        raise ValueError(f"it unpacks to more than {MAX_EXPANSION} times its size")
 
 
 def cell_text(cell: object) -> str:

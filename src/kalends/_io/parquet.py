@@ -1,0 +1,76 @@
+"""Read Parquet files."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._base.extras import import_extra
+from .._dates.values import numpy_date
+from .limits import check_cells, check_expansion
+from .table import Table, distinct_names
+
+# pandas stores a period as the number of periods since 1970. For each of its frequencies, these
+# are NumPy's unit of time and how many of them make a period.
+_PERIOD_UNITS = {
+    **dict.fromkeys(["Y-DEC", "A-DEC"], ("Y", 1)),
+    "Q-DEC": ("M", 3),
+    "M": ("M", 1),
+    "D": ("D", 1),
+}
+
+
+def read_parquet(path: Path) -> Table:
+    parquet = import_extra("pyarrow.parquet", "Parquet files")
+    with path.open("rb") as file:
+        try:
+            # In nanoseconds, which are the default, times before 1677 wrap round to other years.
+            stored = parquet.ParquetFile(file, coerce_int96_timestamp_unit="us")
+            check_cells(stored.metadata.num_rows, stored.metadata.num_columns)
+            groups = map(stored.metadata.row_group, range(stored.num_row_groups))
+            check_expansion(path, sum(group.total_byte_size for group in groups))
+            data = stored.read()
+            columns = list(map(_cells, data.schema, data.columns))
+        except (ValueError, OSError, OverflowError, NotImplementedError) as error:
+            raise ValueError(f"{path.name} cannot be read as Parquet: {error}") from error
+    return Table(
+        path.name,
+        dict(zip(distinct_names(data.column_names), columns, strict=True)),
+        [f"{path.name}, row {n}" for n in range(1, data.num_rows + 1)],
+    )
+
+
+def _cells(field: Any, column: Any) -> list[Any]:
+    import pyarrow as arrow
+
+    if frequency := _period_frequency(field):
+        return [_period(count, frequency) for count in column.cast(arrow.int64()).to_pylist()]
+    if arrow.types.is_timestamp(field.type) and field.type.tz:
+        from pyarrow.compute import local_timestamp
+
+        column = local_timestamp(column)  # In UTC, New Year's Day may fall in the year before.
+    if arrow.types.is_timestamp(field.type) or arrow.types.is_date(field.type):
+        return list(map(numpy_date, column.to_numpy()))
+    return list(column.to_pylist())
+
+
+def _period_frequency(field: Any) -> str | None:
+    # Arrow knows the type only once pandas has registered it; until then it is a field's metadata.
+    if getattr(field.type, "extension_name", None) == "pandas.period":
+        return str(field.type.freq)
+    metadata = field.metadata or {}
+    if metadata.get(b"ARROW:extension:name") == b"pandas.period":
+        return str(json.loads(metadata.get(b"ARROW:extension:metadata", "{}")).get("freq"))
+    return None
+
+
+def _period(count: int | None, frequency: str) -> object:
+    """Return a period's year or first day, or else words that cannot pass for a date."""
+    if count is None:
+        return None
+    if frequency not in _PERIOD_UNITS:
+        return f"pandas period {count} of frequency {frequency}"
+    unit, length = _PERIOD_UNITS[frequency]
+    start = numpy_date(np.int64(count * length).astype(f"datetime64[{unit}]"))
+    return getattr(start, "year", start) if unit == "Y" else start

@@ -1,0 +1,83 @@
+"""Turn the bytes of a file into text."""
+
+import gzip
+import io
+import re
+import zlib
+from pathlib import Path
+
+from .limits import check_expansion
+
+_ENCODINGS = [
+    *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"],
+    *[f"cp{page}" for page in range(1250, 1257)],
+    *["gb18030", "cp932"],
+]
+# The detector judges by the first 16 KB that it is shown, and ASCII tells it nothing. So a long run
+# of ASCII is cut down to its two ends.
+_LONG_ASCII_RUN = re.compile(rb"(?<![\x01-\x7f])([\x01-\x7f]{100})[\x01-\x7f]+([\x01-\x7f]{100})")
+_UNPACKING_STEP_BYTES = 1 << 20
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
+    """Return a file's text with plain line ends, and its entry for `Table.encodings`."""
+    import chardet
+
+    data = _unpack(path) if is_compressed(path) else path.read_bytes()
+    code_pages = {}
+    if not encoding:
+        shown = _LONG_ASCII_RUN.sub(rb"\1\2", data)
+        # Terminal codes and DOS's end-of-file mark make a short text look binary to the detector.
+        shown = shown.replace(b"\x1a", b" ").replace(b"\x1b", b" ")
+        found = chardet.detect(shown, max_bytes=len(shown) + 1, include_encodings=_ENCODINGS)
+        encoding = found["encoding"]
+        if encoding is None:
+            raise ValueError(f"{path.name} is not text, or needs the encoding option.")
+        if not data.isascii() and not encoding.lower().startswith("utf"):
+            _refuse_damaged_utf8(path, data)
+            code_pages[path.name] = encoding
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise ValueError(f"There is no encoding {encoding!r}; try one such as cp1252.") from None
+    except UnicodeDecodeError as error:
+        raise _undecodable(path, encoding, error) from None
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    return text.removeprefix("\ufeff"), code_pages
+
+
+def _unpack(path: Path) -> bytes:
+    """Unpack in steps, because the size that a gzip file states cannot be trusted."""
+    data = io.BytesIO()
+    try:
+        with gzip.open(path) as file:
+            while step := file.read(_UNPACKING_STEP_BYTES):
+                data.write(step)
+                check_expansion(path, data.tell())
+    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"{path.name} cannot be read as a gzip file: {error}.") from None
+    return data.getvalue()
+
+
+def _refuse_damaged_utf8(path: Path, data: bytes) -> None:
+    """Refuse UTF-8 with stray bytes, since any code page would garble all its other letters."""
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        sound = data.decode("utf-8", "ignore")
+        n_sound_letters = len(sound) - len(sound.encode("ascii", "ignore"))
+        n_stray_bytes = len(data) - len(sound.encode())
+        if n_sound_letters >= n_stray_bytes:
+            raise _undecodable(path, "utf-8", error) from None
+
+
+def _undecodable(path: Path, encoding: str, error: UnicodeDecodeError) -> ValueError:
+    before = error.object[: error.start].decode(encoding, "replace").split("\n")
+    return ValueError(
+        f"{path.name} cannot be read as {encoding}: line {len(before)} has a stray byte after "
+        f"{before[-1][-20:]!r}. Correct it, or name another encoding with the encoding option."
+    )
