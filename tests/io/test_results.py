@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -114,3 +116,31 @@ def test_a_result_named_id_leaves_the_ids(corpus, tmp_path):
     write_results(tmp_path / "out.jsonl", {"id": ["x"] * len(corpus)}, corpus)
     first = json.loads((tmp_path / "out.jsonl").read_text("utf8").splitlines()[0])
     assert (first["id"], first["id_2"]) == (corpus.ids[0], "x")
+
+
+WRITE_UNDER_LIMITS = """
+import resource, sys, kalends
+corpus = kalends.read_corpus("corpus.csv")
+results = {"copy": ["".join(map(str, range(3000)))] * len(corpus)}
+name = sys.argv[1]
+kalends.write_results(name, results, corpus)
+_, hard_limit = resource.getrlimit(resource.RLIMIT_FSIZE)
+for limit in range(100, 26_000, 500):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, hard_limit))
+    try:
+        kalends.write_results(name, results, corpus)
+    except OSError as error:
+        print(error)
+    assert kalends.read_corpus(name, text="copy").texts == results["copy"], limit
+"""
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.jsonl", "out.xlsx"])
+def test_a_failed_write_names_the_file_and_keeps_the_old_one(corpus, tmp_path, name):
+    pytest.importorskip("resource")
+    pytest.importorskip("openpyxl")
+    command = [sys.executable, "-c", WRITE_UNDER_LIMITS, name]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stderr == ""
+    assert {line.partition(":")[0] for line in done.stdout.splitlines()} == {f"Cannot write {name}"}
+    assert {path.name for path in tmp_path.iterdir()} == {"corpus.csv", name}

@@ -1,9 +1,11 @@
 """The `kalends` command. Nothing heavy is imported until a job runs."""
 
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -16,6 +18,9 @@ _FAILED, _INTERRUPTED = 1, 130
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command, and turn a user's mistake into one sentence and a non-zero exit."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # The shell closed it, and libraries expect a stream.
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Greek id must not stop the job where output goes to a Western code page.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,22 +1,44 @@
 """What the commands print."""
 
+import errno
+import os
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
 # Line breaks and terminal codes in users' text would garble or command the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _OPTION = re.compile(r"\bthe (text|id|date|earliest|latest|reigns|metadata|sheet|encoding) option")
+# Windows reports a closed pipe as an invalid argument.
+_READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)
 
 
 def say(line: str = "") -> None:
-    click.echo(_CONTROL.sub(" ", line))
+    """Print a line. The job goes on if the reader has left, as `head` does."""
+    try:
+        click.echo(_CONTROL.sub(" ", line))
+    except OSError as error:
+        _discard_further_output(sys.stdout)
+        if error.errno not in _READER_HAS_LEFT:
+            reason = (error.strerror or str(error)).lower()
+            raise OSError(f"Cannot write to standard output: {reason}.") from error
 
 
 def warn(line: str) -> None:
-    click.echo(_CONTROL.sub(" ", line), err=True)
+    try:
+        click.echo(_CONTROL.sub(" ", line), err=True)
+    except OSError:
+        _discard_further_output(sys.stderr)
+
+
+def _discard_further_output(stream: TextIO) -> None:
+    """Lead a stream nowhere, or what is left in its buffer would fail again when Python exits."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, stream.fileno())
+    os.close(nowhere)
 
 
 def with_option_names(message: str) -> str:

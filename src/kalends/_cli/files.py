@@ -20,7 +20,8 @@ from .._io.results import check_results_path, write_results
 from .._report.columns import result_columns
 from .._report.report import SUFFIXES, check_report_size, write_report
 from .._results.estimates import Estimates
-from .._storage import load
+from .._storage import container, load
+from .._storage.errors import ForeignFileError, ModelFileError
 from .._text.estimator import TextEstimator
 from .console import say, show_table, warn, with_option_names
 
@@ -44,6 +45,7 @@ class Outputs:
             check_output(self.report, self.inputs, suffixes=SUFFIXES, other_outputs=others)
         if self.save is not None:
             check_output(self.save, self.inputs, other_outputs=given(self.out, self.report))
+            _check_replaces_only_a_model(self.save)
 
     def check_size(self, corpus: Corpus) -> None:
         if self.report is not None:
@@ -72,6 +74,18 @@ class Outputs:
         elif len(corpus):
             say()
             show_table({"id": corpus.ids, **results})
+
+
+def _check_replaces_only_a_model(path: str) -> None:
+    """A model may have any name, so only its content tells it from a file of the user's."""
+    try:
+        container.read(path)
+    except ForeignFileError:
+        raise ValueError(
+            f"Cannot write {path}: it exists and is not a Kalends model; choose another name."
+        ) from None
+    except (FileNotFoundError, ModelFileError):
+        pass  # A damaged model may be replaced like any other.
 
 
 def given(*paths: str | None) -> list[str]:

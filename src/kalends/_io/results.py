@@ -6,7 +6,8 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -19,7 +20,7 @@ from .._base.types import FilePath
 from .corpus import Corpus
 from .excel import EXCEL_ROWS
 from .outputs import check_output
-from .table import all_text, cell_text, distinct_names
+from .table import cell_text, distinct_names
 
 Columns = dict[str, list[Any]]
 
@@ -81,14 +82,7 @@ def write_results(
 
 
 def _plain_column(values: Iterable[Any]) -> list[Any]:
-    if (
-        isinstance(values, np.ndarray)
-        and values.dtype.char in "?ilqdf"
-        and np.isfinite(values).all()
-    ):
-        return list(values.tolist())
-    cells = list(values.tolist() if isinstance(values, np.ndarray) else values)
-    return cells if all_text(cells) else list(map(_plain_value, cells))
+    return list(map(_plain_value, values))
 
 
 def _plain_value(value: Any) -> Any:
@@ -121,29 +115,18 @@ def _write_json_lines(file: BinaryIO, columns: Columns) -> None:
         file.write(_encoded(json.dumps(record, ensure_ascii=False) + "\n"))
 
 
-def _inert_cells(cells: list[Any]) -> list[Any]:
+def _inert_text(value: Any) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    kinds = set(map(type, cells))
-    if kinds == {float}:
-        return [int(cell) if cell.is_integer() else cell for cell in cells]
-    texts = cells if kinds == {str} else list(map(_flat_text, cells))
-    whole = "".join(texts)
-    if not any(sign in whole for sign in "=+@-\t\r"):
-        return texts
-    return [
-        "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
-        for text in texts
-    ]
+    text = _flat_text(value)
+    return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 def _write_delimited(file: BinaryIO, columns: Columns, separator: str) -> None:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
-    file.write(codecs.BOM_UTF8)
-    stream = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
+    stream = codecs.getwriter("utf-8-sig")(file, "backslashreplace")
     writer = csv.writer(stream, delimiter=separator)
-    writer.writerow(_inert_cells(list(columns)))
-    writer.writerows(zip(*map(_inert_cells, columns.values()), strict=True))
-    stream.detach()
+    writer.writerow(map(_inert_text, columns))
+    writer.writerows(map(_inert_text, row) for row in zip(*columns.values(), strict=True))
 
 
 def _write_excel(file: BinaryIO, columns: Columns) -> None:
@@ -166,10 +149,27 @@ def _write_excel(file: BinaryIO, columns: Columns) -> None:
         for name, cells in columns.items()
         for part in _excel_columns(cells, keep_text=name == "id")
     ]
-    sheet.append([as_cell(_escaped(name)) for name in distinct_names(name for name, _ in parts)])
-    for row in zip(*(part for _, part in parts), strict=True):
-        sheet.append([as_cell(value) for value in row])
-    workbook.save(file)
+    # In memory, a failed write cannot leave an open archive that fails again when it is freed.
+    archive = io.BytesIO()
+    with _scratch_file_of(sheet):
+        sheet.append([as_cell(_escaped(name)) for name in distinct_names(n for n, _ in parts)])
+        for row in zip(*(part for _, part in parts), strict=True):
+            sheet.append([as_cell(value) for value in row])
+        workbook.save(archive)
+    file.write(archive.getbuffer())
+
+
+@contextmanager
+def _scratch_file_of(sheet: Any) -> Iterator[None]:
+    """Report a failure of the file in which openpyxl gathers a sheet's rows, and close it."""
+    from lxml.etree import SerialisationError
+
+    try:
+        yield
+    except (OSError, SerialisationError) as error:
+        with suppress(Exception):
+            sheet.close()
+        raise OSError("the temporary folder has no room for the sheet") from error
 
 
 def _escaped(text: str) -> str:
