@@ -440,6 +440,16 @@ def test_cells_merged_across_columns(tmp_path, cells, second):
     assert read_corpus(path).years.tolist() == [[1245, 1245], second]
 
 
+def test_a_column_widened_by_merging_is_one_column(tmp_path):
+    def widen(sheet):
+        sheet.merge_cells("A1:B1")
+        sheet.merge_cells("A2:B2")
+
+    rows = [["text", None, "date"], ["a", None, 1245], ["b", None, 1250]]
+    corpus = read_corpus(save_sheet(tmp_path, rows, widen))
+    assert (corpus.texts, list(corpus.columns)) == (["a", "b"], ["date"])
+
+
 def format_as_dates(sheet):
     for cell in sheet["B"][1:]:
         cell.number_format = "yyyy-mm-dd"

@@ -56,15 +56,22 @@ def table_from_grid(
     width = len(header) if delimited else widest
     if width > MAX_COLUMNS or width * len(body) > MAX_CELLS:
         raise ValueError(f"{name} has more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")
-    headings, columns = [], []
+    headings: list[str] = []
+    columns: list[list[Any]] = []
     for n in range(width):
         heading = cell_text(header[n]).strip() if n < len(header) else ""
         cells = [row[n] if n < len(row) else "" for row in body]
+        if headings[-1:] == [heading] and _adds_nothing(cells, columns[-1]):
+            continue  # Cells are often merged across two columns only to make them wider.
         if heading or not all(map(_is_empty, cells)):
             headings.append(heading or f"column_{n + 1}")
             columns.append(cells)
     named = dict(zip(distinct_names(headings), columns, strict=True))
     return Table(name, named, [f"{name}, row {number}" for number in numbers])
+
+
+def _adds_nothing(cells: Sequence[Any], others: Sequence[Any]) -> bool:
+    return all(_is_empty(cell) or cell == other for cell, other in zip(cells, others, strict=True))
 
 
 def _check_overhang(name: str, width: int, rows: Iterable[tuple[int, Sequence[Any]]]) -> None:

@@ -43,7 +43,9 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
     try:
         text = data.decode(encoding)
     except LookupError:
-        raise ValueError(f"There is no encoding {encoding!r}; try one such as cp1252.") from None
+        raise ValueError(
+            f"There is no encoding {encoding!r}; name one such as cp1252 with the encoding option."
+        ) from None
     except UnicodeDecodeError as error:
         raise _undecodable(path, encoding, error) from None
     text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
