@@ -1,27 +1,102 @@
 import json
+import re
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from models.write import answer, models
+from models.write import answer, models, schema
 
 import kalends
-from kalends._storage.container import VERSIONS
+from kalends._storage import container
 
 FOLDER = Path(__file__).with_name("models")
+CURRENT = FOLDER / f"version-{container.VERSIONS['version']}"
 FILES = sorted(FOLDER.glob("version-*/*.kalends"))
+EACH_FILE = pytest.mark.parametrize(
+    "path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_a_released_file_opens_and_answers_as_it_did(path):
+def assert_answers_as_saved(model, path):
     saved = json.loads(path.with_suffix(".json").read_text())
-    found = answer(kalends.load(path), saved["call"], saved["given"])
+    found = answer(model, saved["call"], saved["given"])
     if np.asarray(found).dtype.kind == "f":
         np.testing.assert_allclose(found, saved["answer"], rtol=1e-4, atol=1e-6)
     else:
         assert found == saved["answer"]
 
 
+@EACH_FILE
+def test_a_released_file_opens_and_answers_as_it_did(path, tmp_path):
+    model = kalends.load(path)
+    assert_answers_as_saved(model, path)
+    model.save(tmp_path / "again")
+    assert_answers_as_saved(kalends.load(tmp_path / "again"), path)
+
+
+@EACH_FILE
+def test_a_released_file_can_be_reported_on(path, tmp_path):
+    model = kalends.load(path)
+    if isinstance(model, kalends.DateEstimator | kalends.LabelEstimator):
+        texts = model.documents_.texts
+        kalends.write_report(tmp_path / "report.html", model, kalends.Corpus(["a"], texts[:1]))
+        assert texts[0] in (tmp_path / "report.html").read_text("utf8")
+        assert model.cv_.ids.tolist() == model.documents_.ids[model.cv_.rows].tolist()
+
+
+@pytest.mark.parametrize("path", sorted(CURRENT.glob("*.kalends")), ids=lambda path: path.stem)
+def test_no_constant_in_the_code_changes_a_saved_models_answers(path, monkeypatch):
+    kalends.load(path)
+    for name, module in list(sys.modules.items()):
+        if re.match(r"kalends\._(ensemble|kernel|contract|scoring)\.", name):
+            for constant, value in vars(module).items():
+                if re.fullmatch("_?[A-Z_]+", constant) and type(value) in (int, float):
+                    monkeypatch.setattr(
+                        module, constant, value // 2 if type(value) is int else value / 2
+                    )
+    monkeypatch.setattr("kalends._ensemble.clauses.OPENINGS", ["dei", "dedi"])
+    assert_answers_as_saved(kalends.load(path), path)
+
+
+@EACH_FILE
+def test_a_file_that_lacks_any_field_is_refused_on_loading(path, tmp_path, monkeypatch):
+    version, description, arrays = container.read(path)
+    objects = {}
+
+    def collect(value):
+        if isinstance(value, dict) and "object" in value:
+            objects.setdefault(*value["object"])
+        if isinstance(value, dict | list):
+            for item in value.values() if isinstance(value, dict) else value:
+                collect(item)
+
+    collect(description)
+    monkeypatch.setattr(container, "read", lambda _: (version, description, arrays))
+    accepted = set()
+    for fields in objects.values():
+        whole = dict(fields)
+        for name in whole:
+            del fields[name]
+            try:
+                model = kalends.load(path)
+            except kalends.CorruptedFileError:
+                pass
+            else:
+                accepted.add(name)
+                # An index without its documents is one that was saved before it was fitted.
+                if model.__sklearn_is_fitted__():
+                    assert_answers_as_saved(model, path)
+            fields.clear()
+            fields.update(whole)
+    # Version 1 held some fields that nothing needs.
+    assert version == 1 or not accepted
+
+
 def test_the_current_version_has_a_file_of_each_kind():
-    kept = {path.stem for path in FILES if path.parent.name == f"version-{VERSIONS['version']}"}
-    assert kept >= {name for name, *_ in models()}
+    assert {path.stem for path in CURRENT.glob("*.kalends")} == {name for name, *_ in models()}
+
+
+def test_the_stored_names_and_fields_are_those_of_the_current_version():
+    recorded = json.loads((CURRENT / "schema.json").read_text())
+    assert schema() == recorded, "see 'Changing the format' in docs/model-files.md"

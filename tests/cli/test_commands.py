@@ -222,3 +222,23 @@ def test_says_what_it_assumed_in_reading(run, rows):
     assert "The dates run from 124 to" in printed
     assert "only an earliest or a latest year: 1 document" in printed
     assert "Took" not in run("neighbors corpus.csv --encoding cp1250").out
+
+
+@METHODS
+def test_python_the_terminal_and_the_report_agree_on_empty_texts(run, rows, tables, method):
+    for row in rows[:10]:
+        row["text"] = ""
+    tables.write("corpus.csv", rows)
+    printed = run(f"date corpus.csv --report report.html --method {method}")
+    with pytest.warns(kalends.CorpusWarning):
+        corpus = kalends.read_corpus("corpus.csv")
+    dated, kind = (
+        corpus.select(corpus.dated),
+        kalends.Dater if method == "best" else kalends.PaperDater,
+    )
+    assert f"mean {kind().fit(dated.texts, dated.years).cv_.mean_error:.1f} years" in printed.out
+    assert "70 dated, 8 to date" in printed.out
+    first, last = re.search(r"run from (\d+) to (\d+)", printed.out).groups()
+    assert f'["70","dated documents, {first} to {last}"],["8","to date"]' in Path(
+        "report.html"
+    ).read_text("utf8")

@@ -1,10 +1,11 @@
 import dask.bag
+import numpy as np
 import pytest
 import reference
 from dask.distributed import Client, LocalCluster
 from numpy.testing import assert_array_equal
 
-from kalends import NeighborIndex
+from kalends import KernelRegressor, NeighborIndex
 from kalends.dask import answer
 
 TEXTS = reference.office_texts(2, 600)
@@ -35,3 +36,16 @@ def test_a_model_saved_again_is_not_mixed_with_the_old(client, tmp_path):
     with pytest.raises(ValueError, match="another model"):
         lazy.compute()
     assert answer(path, "distances", TEXTS[:2]).compute().shape == (2, 60)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_weights_are_joined_text_by_text_for_each_component(client, shared, tmp_path):
+    labels = np.random.default_rng(0).random((50, 2))
+    model = KernelRegressor(shared_bandwidth=shared).fit(TEXTS[:50], labels)
+    model.save(path := tmp_path / "model")
+    for method in ("neighbor_weights", "local_bandwidths"):
+        found = answer(path, method, TEXTS[50:75], partition_size=10).compute()
+        expected = getattr(model, method)(TEXTS[50:75])
+        for ours, theirs in [(found, expected)] if shared else zip(found, expected, strict=True):
+            assert ours.shape == theirs.shape
+            assert (ours != theirs).sum() == 0

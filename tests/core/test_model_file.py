@@ -125,6 +125,15 @@ def test_forged_arrays_are_refused_or_harmless(saved, tmp_path):
     assert refused > 4 * len(arrays)
 
 
+def test_a_field_of_the_wrong_type_is_refused(saved):
+    _, description, arrays = container.read(saved)
+    description["object"][1]["state"]["object"][1]["n_jobs"] = "two"
+    kept = {name: a for name, a in arrays.items() if "padding" not in name and name != "checksum"}
+    container.write(saved, description, kept)
+    with pytest.raises(kalends.CorruptedFileError, match=r"index_store\.n_jobs cannot be this str"):
+        kalends.load(saved)
+
+
 def test_state_cannot_stand_in_for_a_check(saved):
     content = saved.read_bytes().replace(b'\\"n_columns\\"', b'\\"n_changed\\"')[:-8]
     saved.write_bytes(content + xxhash.xxh3_64_digest(content))

@@ -2,29 +2,9 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from synthetic import FASHIONS, lexicon, write
 
 from kalends import Dater
-
-SYLLABLES = [a + b for a in "bfgkpnrst" for b in "aeou"]
-
-
-def lexicon(size, seed):
-    random = np.random.default_rng(seed)
-    return np.array(["".join(random.choice(SYLLABLES, 4)) for _ in range(size)])
-
-
-FASHIONS, FILLER = lexicon(600, 1), lexicon(1500, 2)
-
-
-def write(years, seed=0, first=1100, last=1300):
-    """Texts in which some words go in and out of fashion between `first` and `last`."""
-    random = np.random.default_rng(seed)
-    texts = []
-    for year in years:
-        places = (year - first) / (last - first) * 500 + 50 + random.normal(0, 40, 12)
-        words = [*FASHIONS[places.astype(int).clip(0, 599)], *random.choice(FILLER, 30)]
-        texts.append(" ".join(random.permutation(words)))
-    return texts
 
 
 @pytest.fixture(scope="session")

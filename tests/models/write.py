@@ -1,16 +1,18 @@
 """Save one model of each kind in the current format, with its answers: python tests/models/write.py
 
-Run it once, when a format version is released. Files of a released version never change.
+It also records the stored names and fields. Files of a released version never change.
 """
 
 import json
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import kalends
 from kalends._storage.container import VERSIONS
+from kalends._storage.schema import CLASSES, field_types
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import reference
@@ -55,6 +57,12 @@ def models():
     yield "ordered", ordered.fit(TRAINING, np.arange(24) % 3), "predict", QUERIES
     yield "dater", kalends.Dater().fit(TRAINING, YEARS, GROUPS), "predict_interval", QUERIES
     yield "attributor", kalends.Attributor().fit(TRAINING, LABELS), "predict_proba", QUERIES
+    with patch("kalends._ensemble.corpus.MAX_SAMPLE", 16):
+        sampled = kalends.Dater("lsh").fit(TRAINING, YEARS, ids=ids)
+        graded = kalends.Attributor().fit(TRAINING, np.arange(24) % 3)
+    with_clause = [f"{text} anno domini quod dedi" for text in QUERIES]
+    yield "dater-lsh-local-ridge", sampled, "predict_interval", with_clause
+    yield "attributor-local-ridge", graded, "predict_proba", QUERIES
     yield "paper-dater", kalends.PaperDater().fit(TRAINING, YEARS), "estimate.upper", QUERIES
     yield (
         "paper-attributor",
@@ -62,6 +70,12 @@ def models():
         "estimate.label",
         QUERIES,
     )
+
+
+def schema():
+    for name in kalends.__all__:
+        getattr(kalends, name)  # Importing a class declares it.
+    return {name: sorted(field_types(CLASSES[name])) for name in sorted(CLASSES)}
 
 
 def answer(model, call, given):
@@ -73,6 +87,8 @@ def answer(model, call, given):
 if __name__ == "__main__":
     folder = Path(__file__).with_name(f"version-{VERSIONS['version']}")
     folder.mkdir()
+    lines = [f" {json.dumps(name)}: {json.dumps(fields)}" for name, fields in schema().items()]
+    (folder / "schema.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     for name, model, call, given in models():
         model.save(folder / f"{name}.kalends")
         expected = {"call": call, "given": given, "answer": answer(model, call, given)}

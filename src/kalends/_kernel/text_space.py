@@ -117,6 +117,11 @@ class TextSpace(Space, stored_as="text_space"):
             derived[row] = np.log(size), *(tokens.count(word) / size for word in self.keywords)
         return np.hstack([derived[:, 0 if self.length else 1 :], table.numbers])
 
+    def _check_loaded(self) -> None:
+        super()._check_loaded()
+        if not self.indexes or any(len(index.ids_) != len(self) for index in self.indexes):
+            raise ValueError("its indexes do not match its documents")
+
     def _own_parts(self) -> Sequence[Any]:
         return [index.encode(None) for index in self.indexes]
 

@@ -79,7 +79,7 @@ def write_report(
         raise TypeError(f"A {type(model).__name__} does not give {type(estimates).__name__}.")
     data |= describe_documents(model, corpus, estimates)
     data |= {"note": note or "", "problems": list(map(str, corpus.problems))}
-    page = render_page(title or corpus.name, data)
+    page = render_page(title or (corpus.name if corpus.sources else "Estimates"), data)
     with atomic_write(path) as file:
         file.write(page)
 
