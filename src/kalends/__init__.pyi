@@ -6,6 +6,12 @@ from ._dates.parser import parse_date as parse_date
 from ._ensemble.attributor import Attributor as Attributor
 from ._ensemble.dater import Dater as Dater
 from ._evaluation.run import evaluate as evaluate
+from ._inspection.findings import Copies as Copies
+from ._inspection.findings import Excerpt as Excerpt
+from ._inspection.findings import Inspection as Inspection
+from ._inspection.findings import RecurringPassage as RecurringPassage
+from ._inspection.findings import StatedYear as StatedYear
+from ._inspection.inspection import inspect_corpus as inspect_corpus
 from ._io.corpus import Corpus as Corpus
 from ._io.reading import CorpusWarning as CorpusWarning
 from ._io.reading import read_corpus as read_corpus

@@ -1,0 +1,1 @@
+"""Find likely leaks and mistakes in a corpus, without fitting anything."""

@@ -1,0 +1,60 @@
+"""Run every check on a corpus."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from .._base.checks import has_words
+from .._io.corpus import Corpus
+from .._scoring.copies import find_copies
+from .findings import Copies, Inspection
+from .languages import find_other_language
+from .recurring import find_recurring_passages
+from .stated_years import find_stated_years
+
+
+def inspect_corpus(
+    corpus: Corpus, *, n_jobs: int | None = None, progress: bool = True
+) -> Inspection:
+    """Look for likely leaks and mistakes in a corpus, without fitting anything.
+
+    It finds passages that recur in most documents, texts that contain their own year, texts in
+    another language than the rest, and copies. Each is a reason to read the document, not proof
+    of a fault.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        As `read_corpus` returns it.
+    n_jobs : int or None
+        Threads. None uses every available core.
+    progress : bool
+        Show a bar during long work, in a terminal or notebook.
+
+    Returns
+    -------
+    Inspection
+    """
+    if not isinstance(corpus, Corpus):
+        raise TypeError(f"Pass a Corpus, as read_corpus returns it, not {type(corpus).__name__}.")
+    return Inspection(
+        find_recurring_passages(corpus.texts),
+        find_stated_years(corpus.texts, corpus.years),
+        find_other_language(corpus.texts, n_jobs, progress),
+        _sets_of_copies(corpus, n_jobs, progress),
+    )
+
+
+def _sets_of_copies(corpus: Corpus, n_jobs: int | None, progress: bool) -> list[Copies]:
+    rows = np.flatnonzero(has_words(corpus.texts)).tolist()
+    numbers = find_copies([corpus.texts[row] for row in rows], n_jobs, progress)
+    members: defaultdict[int, list[int]] = defaultdict(list)
+    for row, number in zip(rows, numbers.tolist(), strict=True):
+        members[number].append(row)
+    found = []
+    for copies in members.values():
+        if len(copies) > 1:
+            earliest, latest = corpus.years[copies].T
+            # These two pass over the open ends, which are NaN.
+            found.append(Copies(copies, bool(np.fmax.reduce(earliest) > np.fmin.reduce(latest))))
+    return sorted(found, key=lambda copies: not copies.dates_disagree)
