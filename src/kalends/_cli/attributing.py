@@ -12,15 +12,8 @@ from .._contract.labels import LabelEstimator
 from .._ensemble.attributor import Attributor
 from .._kernel.paper_estimators import PaperAttributor
 from .console import say, warn
-from .files import (
-    Outputs,
-    input_paths,
-    joined,
-    load_model,
-    read,
-    read_more,
-    refuse_with_model,
-)
+from .corpora import input_paths, joined, read, read_more
+from .files import Outputs, load_model, refuse_with_model
 from .labels import check_learnable, is_labelled, read_labels
 
 

@@ -16,18 +16,34 @@ from . import options
 def kalends(context: click.Context) -> None:
     """Date, attribute and search documents by their wording.
 
-    A CORPUS is a table (CSV, TSV, Excel, JSON Lines, Parquet), an XML file (TEI, EpiDoc, CEI) or
-    a folder of .txt or XML files. To begin:
+    A CORPUS is a table (CSV, TSV, Excel, JSON Lines, Parquet), an XML file (TEI, EpiDoc, CEI,
+    PAGE, ALTO), a .txt file, or a folder of .txt or XML files. To begin:
 
     \b
       kalends demo
+      kalends inspect charters.xlsx
       kalends date charters.xlsx --out dates.csv --report report.html
     """
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
 
 
-@kalends.command()
+@kalends.command(cls=options.CorpusCommand)
+@options.corpus
+@options.file_option("--out", "Write every document to a .csv, .tsv, .xlsx or .jsonl file.")
+@options.file_option("--save-settings", "Start a .toml file for --settings, with these options.")
+@click.option("--show", metavar="ID", multiple=True, help="Print this text whole; may be repeated.")
+@click.option("--all-findings", is_flag=True, help="List every likely leak, not only examples.")
+@click.option("--no-dates", is_flag=True, help="Read no dates, as for a corpus of authors.")
+@options.reading_with_dates
+def inspect(**given: Any) -> None:
+    """Show what is read from a corpus, and likely mistakes in it."""
+    from .inspecting import run
+
+    run(**given)
+
+
+@kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @options.out
 @options.report
@@ -51,7 +67,7 @@ def date(**given: Any) -> None:
     run(**given)
 
 
-@kalends.command()
+@kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @click.option("--label", metavar="COLUMN", help="The column to fill in, such as author.")
 @options.out
@@ -69,7 +85,7 @@ def attribute(**given: Any) -> None:
     run(**given)
 
 
-@kalends.command()
+@kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @options.out
 @click.option("--of", metavar="ID", multiple=True, help="Only for this document; may be repeated.")
@@ -94,7 +110,7 @@ def neighbors(**given: Any) -> None:
     run(**given)
 
 
-@kalends.command()
+@kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @click.option("--label", metavar="COLUMN", help="Test this column in place of the dates.")
 @options.unknown

@@ -9,9 +9,14 @@ from typing import Any, TextIO
 
 import click
 
+INDENT = "  "
+
 # Line breaks and terminal codes in users' text would garble or command the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_OPTION = re.compile(r"\bthe (text|id|date|earliest|latest|reigns|metadata|sheet|encoding) option")
+_OPTION = re.compile(
+    r"\b[Tt]he (text|id|date|earliest|latest|reigns|metadata|sheet|encoding|where|pages|xpath_\w+) "
+    r"option\b"
+)
 # Windows reports a closed pipe as an invalid argument.
 _READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)
 
@@ -43,14 +48,23 @@ def _discard_further_output(stream: TextIO) -> None:
 
 def with_option_names(message: str) -> str:
     """Spell the readers' "the sheet option" as it is typed here."""
-    return _OPTION.sub(r"--\1", message)
+    return _OPTION.sub(lambda option: "--" + option[1].replace("_", "-"), message)
 
 
-def show_table(columns: Mapping[str, Iterable[Any]]) -> None:
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, most_characters: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most_characters else text[: most_characters - 3] + "..."
+
+
+def show_table(columns: Mapping[str, Iterable[Any]], indent: str = "") -> None:
     cells = [[name, *map(_cell, values)] for name, values in columns.items()]
     widths = [max(map(len, column)) for column in cells]
     for row in zip(*cells, strict=True):
-        say("  ".join(map(str.ljust, row, widths)).rstrip())
+        say(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def _cell(value: Any) -> str:

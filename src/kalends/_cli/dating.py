@@ -10,18 +10,9 @@ from .._contract.dates import DateEstimator
 from .._ensemble.dater import Dater
 from .._io.corpus import Corpus
 from .._kernel.paper_estimators import PaperDater
-from .console import say, warn
-from .files import (
-    Outputs,
-    counted,
-    input_paths,
-    joined,
-    load_model,
-    read,
-    read_more,
-    refuse_with_model,
-    with_words,
-)
+from .console import counted, say, warn
+from .corpora import input_paths, joined, read, read_more
+from .files import Outputs, load_model, refuse_with_model, with_words
 
 
 def run(
@@ -44,8 +35,7 @@ def run(
     elif everything:
         raise click.UsageError("--all needs --model; to test on dated documents, use `evaluate`.")
     outputs = Outputs(input_paths(paths, reading, undated, model), out, report, save)
-    # Among several files, some may hold only undated documents.
-    corpus = read(paths, reading, dates=True if model is None and len(paths) == 1 else "auto")
+    corpus = read(paths, reading, dates=True if model is None else "auto")
     if undated is not None:
         corpus = joined(corpus, read_more(undated, reading))
 

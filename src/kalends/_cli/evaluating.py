@@ -12,8 +12,9 @@ from .._report.columns import whole_years
 from .._results.evaluations import CategoryEvaluation, Evaluation, NumberEvaluation
 from .attributing import new_attributor
 from .console import say
+from .corpora import input_paths, read
 from .dating import new_dater, warn_of_unreadable
-from .files import Outputs, input_paths, read, with_words
+from .files import Outputs, with_words
 from .labels import check_learnable, is_labelled, read_labels
 
 # Each fold must leave two documents to learn from.

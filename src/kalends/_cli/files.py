@@ -1,10 +1,7 @@
-"""The commands' inputs and outputs."""
+"""The commands' outputs and model files."""
 
-import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, TypeVar
 
 import click
@@ -15,7 +12,6 @@ from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
-from .._io.reading import CorpusWarning, read_corpus
 from .._io.results import check_results_path, write_results
 from .._report.columns import result_columns
 from .._report.report import SUFFIXES, check_report_size, write_report
@@ -23,7 +19,7 @@ from .._results.estimates import Estimates
 from .._storage import container, load
 from .._storage.errors import ForeignFileError, ModelFileError
 from .._text.estimator import TextEstimator
-from .console import say, show_table, warn, with_option_names
+from .console import counted, say, show_table, warn
 
 Model = TypeVar("Model", bound=TextEstimator[Any])
 
@@ -90,47 +86,6 @@ def _check_replaces_only_a_model(path: str) -> None:
 
 def given(*paths: str | None) -> list[str]:
     return [path for path in paths if path is not None]
-
-
-def input_paths(paths: Iterable[str], reading: Mapping[str, Any], *more: str | None) -> list[str]:
-    return given(*paths, reading.get("metadata"), reading.get("reigns"), *more)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def read(paths: Iterable[str], reading: Mapping[str, Any], dates: Any) -> Corpus:
-    """Read and join corpora, saying what was read and what could not be."""
-    return reduce(joined, (_read_one(path, reading, dates) for path in dict.fromkeys(paths)))
-
-
-def joined(first: Corpus, second: Corpus) -> Corpus:
-    if "id" in second.used and (repeated := set(first.ids).intersection(second.ids)):
-        name = second.sources[0].name
-        warn(f"Warning: {name} repeats {counted(len(repeated), 'id')}, such as {min(repeated)!r}.")
-    return first.join(second)
-
-
-def read_more(path: str, reading: Mapping[str, Any]) -> Corpus:
-    """Read further documents, whose file has the same text and id columns and no dates."""
-    shared = {name: reading[name] for name in ("text", "id", "encoding") if name in reading}
-    return _read_one(path, shared, False)
-
-
-def _read_one(path: str, reading: Mapping[str, Any], dates: Any) -> Corpus:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", CorpusWarning)
-        corpus = read_corpus(path, dates=dates, **reading)
-    columns = ", ".join(f"{role} from {name!r}" for role, name in corpus.used.items())
-    say(f"Read {counted(len(corpus), 'document')} from {path} ({columns}).")
-    for encoding, n in Counter(corpus.encodings.values()).items():
-        first = next(name for name, used in corpus.encodings.items() if used == encoding)
-        files = first + (f" and {counted(n - 1, 'other file')}" if n > 1 else "")
-        say(f"Took {files} for {encoding}; if letters come out wrong, use --encoding.")
-    for problem in corpus.problems:
-        warn(f"Warning: {with_option_names(str(problem))}")
-    return corpus
 
 
 def with_words(corpus: Corpus, known: np.ndarray, adjective: str) -> np.ndarray:

@@ -7,9 +7,9 @@ import click
 import numpy as np
 
 from .._base.labels import as_groups
-from .._io.corpus import Corpus
 from .._search.index import NeighborIndex
-from .files import Outputs, input_paths, load_model, read, read_more, refuse_with_model
+from .corpora import input_paths, read, read_more, rows_named
+from .files import Outputs, load_model, refuse_with_model
 
 
 def run(
@@ -32,7 +32,7 @@ def run(
     outputs = Outputs(input_paths(paths, reading, queries, model), out, save=save)
     corpus = read(paths, reading, dates=False)
     asking = corpus if queries is None else read_more(queries, reading)
-    rows = _rows_named(asking, of)
+    rows = rows_named(asking, of)
 
     if model is not None:
         index = load_model(model, NeighborIndex, "neighbors")
@@ -68,13 +68,6 @@ def _one_row_each(distances: np.ndarray, found: np.ndarray) -> tuple[np.ndarray,
         name: [cell if kept else None for cell, kept in zip(cells.tolist(), related, strict=True)]
         for name, cells in columns.items()
     }
-
-
-def _rows_named(corpus: Corpus, ids: Sequence[str]) -> np.ndarray:
-    wanted = set(ids)
-    if missing := wanted.difference(corpus.ids):
-        raise ValueError(f"No document has the id {min(missing)!r}.")
-    return np.flatnonzero([not wanted or name in wanted for name in corpus.ids])
 
 
 def _within_corpus(

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import reduce, wraps
 from typing import Any
@@ -9,6 +10,32 @@ import click
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
+
+_NOT_GIVEN = (None, False, ())
+
+
+class ReadingOption(click.Option):
+    """An option on how to read a corpus. The help lists it under a heading of its own."""
+
+    heading = "Reading the corpus"
+
+
+class XmlOption(ReadingOption):
+    heading = "Reading XML (namespace prefixes may be left out of an XPath)"
+
+
+class CorpusCommand(click.Command):
+    """A command whose help lists its own options first, and the many reading options after."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for option in self.get_params(ctx):
+            if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
+                heading = option.heading if isinstance(option, ReadingOption) else "Options"
+                sections.setdefault(heading, []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records)
 
 
 def _together(*decorators: Decorator) -> Decorator:
@@ -22,7 +49,7 @@ def _bundled(bundle: str, **options: dict[str, Any]) -> Decorator:
         @wraps(command)
         def gathered(**values: Any) -> Any:
             taken = {name: values.pop(name) for name in options}
-            given = {name: value for name, value in taken.items() if value not in (None, False)}
+            given = {name: value for name, value in taken.items() if value not in _NOT_GIVEN}
             return command(**values, **{bundle: given})
 
         return gathered
@@ -46,16 +73,78 @@ def _as_share(context: click.Context, option: click.Parameter, level: float) -> 
     return share
 
 
-_FILES: dict[str, dict[str, Any]] = {
+def _xpath(meaning: str, **settings: Any) -> dict[str, Any]:
+    return {"cls": XmlOption, "metavar": "XPATH", "help": meaning, **settings}
+
+
+def _as_named_paths(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> dict[str, str] | None:
+    paths: dict[str, str] = {}
+    for value in values:
+        # The first equals sign of a bare XPath stands after a bracket or an at sign.
+        match = re.fullmatch(r"\s*([^=\[(@/]+?)\s*=(.+)", value, re.DOTALL)
+        if not match:
+            raise click.BadParameter(f"write NAME=XPATH, as in scribe=persName, not {value!r}.")
+        if match[1] in paths:
+            raise click.BadParameter(f"the column {match[1]!r} is named twice.")
+        paths[match[1]] = match[2]
+    return paths or None
+
+
+def _reading(*groups: dict[str, dict[str, Any]]) -> Decorator:
+    options = {name: settings for group in groups for name, settings in group.items()}
+    return _bundled("reading", **{name: {"cls": ReadingOption} | options[name] for name in options})
+
+
+_COLUMNS: dict[str, dict[str, Any]] = {
+    "settings": {
+        "type": click.Path(),
+        "metavar": "FILE",
+        "help": "Take the options below from a TOML file.",
+    },
+    "where": {
+        "metavar": "COLUMN=VALUE",
+        "multiple": True,
+        "help": "Keep only these documents, or with != only the others; may be repeated.",
+    },
     "text": _column("texts, if its name is not a usual one"),
     "id": _column("ids"),
+}
+_FILES: dict[str, dict[str, Any]] = {
     "sheet": {"metavar": "NAME", "help": "The Excel sheet to read."},
     "metadata": {
         "type": click.Path(),
         "metavar": "FILE",
         "help": "A table that describes a folder's files.",
     },
+    "no_metadata": {"is_flag": True, "help": "Read none of the tables in a folder."},
     "encoding": {"metavar": "NAME", "help": "The encoding of text files, such as cp1250."},
+}
+_XML: dict[str, dict[str, Any]] = {
+    "xpath_documents": _xpath("The elements that are documents."),
+    "xpath_id": _xpath("Where a document has its id."),
+    "xpath_text": _xpath("Where it has its text."),
+    "xpath_drop": _xpath("Elements to leave out of the text; may be repeated.", multiple=True),
+    "xpath_date": _xpath("Where it has its date."),
+    "xpath_columns": _xpath(
+        "A further column; may be repeated.",
+        metavar="NAME=XPATH",
+        multiple=True,
+        callback=_as_named_paths,
+    ),
+    "pages": {
+        "cls": XmlOption,
+        "type": click.Choice(["auto", "file", "folder"]),
+        "help": "What one document is in PAGE and ALTO.",
+    },
+}
+_PROBLEMS: dict[str, dict[str, Any]] = {
+    "all_problems": {
+        "cls": click.Option,
+        "is_flag": True,
+        "help": "List everything that could not be read, not only examples.",
+    }
 }
 _DATES: dict[str, dict[str, Any]] = {
     "date": _column("dates"),
@@ -65,8 +154,8 @@ _DATES: dict[str, dict[str, Any]] = {
 }
 
 corpus = click.argument("paths", metavar="CORPUS...", nargs=-1, required=True, type=click.Path())
-reading = _bundled("reading", **_FILES)
-reading_with_dates = _bundled("reading", **_FILES, **_DATES)
+reading = _reading(_COLUMNS, _FILES, _XML, _PROBLEMS)
+reading_with_dates = _reading(_COLUMNS, _DATES, _FILES, _XML, _PROBLEMS)
 similarity = _bundled(
     "similarity",
     metric={

@@ -57,6 +57,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]", "", plain(name)) or name
 
 
+def is_usual_name(name: str, role: str, *, only_first_choice: bool = False) -> bool:
+    groups = _USUAL[role][:1] if only_first_choice else _USUAL[role]
+    return any(column_key(name) in group for group in groups)
+
+
 def label(cell: object) -> str | None:
     """Return a cell as a label: its text with single spaces, or None if it is empty."""
     return " ".join(normalize("NFC", cell_text(cell)).split()) or None

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .columns import label, listing, named_column
+from .applicability import Applicability
+from .columns import column_key, label, listing, named_column
 
 Conditions = str | Sequence[str] | Mapping[str, str | float | Iterable[str | float]]
 
@@ -14,24 +15,40 @@ _VALUES_SHOWN = 10
 
 
 def matching_rows(
-    columns: Mapping[str, Sequence[Any]], where: Conditions, source: str
+    columns: Mapping[str, Sequence[Any]],
+    where: Conditions,
+    source: str,
+    applicability: Applicability,
 ) -> list[int]:
     """Return the rows that have one of the wanted values in each column, and no unwanted one."""
     values: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
     for column, wanted, value in _conditions(where):
-        values[named_column(columns, column, source), wanted].add(_key(value))
+        try:
+            values[named_column(columns, column, source), wanted].add(_key(value))
+        except ValueError as error:
+            applicability.failed(_option(column), error)
+            note = f"{source} has no column {column!r}, so that condition does not apply to it."
+            if note not in applicability.notes:
+                applicability.notes.append(note)
     rows = list(range(len(next(iter(columns.values())))))
     for (column, wanted), listed in values.items():
         cells = columns[column]
         left = [row for row in rows if _has_any(cells[row], listed) == wanted]
-        if not left:
+        if left:
+            applicability.applied(_option(column))
+        else:
             usual = Counter(label(cells[row]) or "" for row in rows).most_common(_VALUES_SHOWN)
-            raise ValueError(
+            unmet = ValueError(
                 f"No document of {source} meets the where option; the commonest values of "
                 f"{column!r} are {listing(value for value, _ in usual)}."
             )
+            applicability.failed(_option(column), unmet)
         rows = left
     return rows
+
+
+def _option(column: str) -> str:
+    return f"where {column_key(column)}"
 
 
 def _conditions(where: Conditions) -> Iterable[tuple[str, bool, object]]:

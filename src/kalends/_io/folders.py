@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from . import document_table
+from .applicability import Applicability
 from .columns import listing
 from .document import Document, FileContents, NoDocuments, XPathError
 from .formats import TABLE_SUFFIXES, read_table
@@ -27,7 +29,12 @@ _RESULT_HEADINGS = (
     ["id", "label", "probability", "none_of_these"],
     ["id", "label", "is_correct"],
     ["id", "rank", "neighbor", "similarity"],
+    document_table.HEADINGS,
 )
+
+
+def is_folder_or_xml(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() in XML_SUFFIXES
 
 
 def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
@@ -49,7 +56,12 @@ def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
 
 
 def read_documents(
-    path: Path, encoding: str | None, skip: Path | None, xpaths: XPaths, pages: str
+    path: Path,
+    encoding: str | None,
+    skip: Path | None,
+    xpaths: XPaths,
+    pages: str,
+    applicability: Applicability,
 ) -> Table:
     """Read one XML file, or every document below a folder except the table `skip`."""
     problems: list[Problem] = []
@@ -61,7 +73,7 @@ def read_documents(
 
         reader = XmlReader(path, xpaths)
         documents, encodings = _read_files(path, files, encoding, reader.read, problems)
-        reader.check_matches()
+        reader.check_matches(applicability)
         if xpaths.id is None:
             _tell_volumes_apart(documents)
         documents = gather_pages(documents, pages if path.is_dir() else "file", path.resolve().name)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .delimited import looks_like_table, read_delimited
+from .document_table import restore_document_table
 from .excel import read_excel
 from .gutenberg import without_licence
 from .json_tables import read_json, read_json_lines
@@ -24,7 +25,7 @@ def read_table(
 ) -> Table:
     """Read a table by its suffix. `known` holds the keys of the headings to look for."""
     if path.suffix.lower() in _EXCEL:
-        return read_excel(path, known, sheet)
+        return restore_document_table(read_excel(path, known, sheet), delimited=False)
     if path.suffix.lower() == ".parquet":
         return read_parquet(path)
     unpacked = Path(path.stem) if is_compressed(path) else path
@@ -41,6 +42,7 @@ def read_table(
         table = read_json_lines(path.name, text)
     elif suffix in _DELIMITED or looks_like_table(text, known):  # Excel saves tables as .txt too.
         table = read_delimited(path.name, text, known, "," if suffix == ".csv" else "\t")
+        table = restore_document_table(table, delimited=True)
     else:
         document = {"id": unpacked.stem, "text": without_licence(text)}
         table = Table.from_records(path.name, [document], [path.name])

@@ -10,10 +10,18 @@ import numpy as np
 
 from .._base.types import FilePath
 from .._dates.reigns import Reigns, ReignTable
-from .columns import DATE_ROLES, USUAL_NAMES, column_key, date_columns, text_and_id_columns
+from .applicability import Applicability
+from .columns import (
+    DATE_ROLES,
+    USUAL_NAMES,
+    column_key,
+    date_columns,
+    named_column,
+    text_and_id_columns,
+)
 from .corpus import Corpus
 from .filters import Conditions, matching_rows
-from .folders import XML_SUFFIXES, find_metadata, read_documents
+from .folders import find_metadata, is_folder_or_xml, read_documents
 from .formats import read_table
 from .metadata import add_metadata
 from .problems import summarize_problems
@@ -131,46 +139,75 @@ def read_corpus(
     check_options(options)
     if settings is not None:
         options = read_settings(settings) | options
-    corpus = _read(_existing(path), options, [] if settings is None else [Path(settings)])
+    corpus = read_source(path, options, settings, Applicability())
     if corpus.problems:
         lines = [*summarize_problems(corpus.problems), "Corpus.problems lists them all."]
         warnings.warn("\n".join(lines), CorpusWarning, stacklevel=2)
     return corpus
 
 
-def _read(path: Path, options: Mapping[str, Any], settings_files: list[Path]) -> Corpus:
+def read_source(
+    source: FilePath,
+    options: Mapping[str, Any],
+    settings_file: FilePath | None,
+    applicability: Applicability,
+) -> Corpus:
+    """Read one file or folder by the options of `read_corpus`, and give no warning."""
+    path = _existing(source)
     chosen = {role: options[role] for role in ("text", "id", *DATE_ROLES) if role in options}
     known = USUAL_NAMES | set(map(column_key, chosen.values()))
-    encoding, sheet, dates = (
-        options.get("encoding"),
-        options.get("sheet"),
-        options.get("dates", "auto"),
-    )
+    encoding, sheet = options.get("encoding"), options.get("sheet")
+    dates = options.get("dates", "auto")
     reigns, xpaths = load_reigns(options.get("reigns")), XPaths.from_options(options)
     metadata = _existing(options["metadata"]) if options.get("metadata") else None
+    if not dates:
+        chosen = {role: name for role, name in chosen.items() if role not in DATE_ROLES}
 
-    if path.is_dir() or path.suffix.lower() in XML_SUFFIXES:
+    if is_folder_or_xml(path):
+        applicability.applied("metadata")
         if "metadata" not in options and path.is_dir():
             metadata = find_metadata(path)
         _refuse_xpath_as_column(chosen, has_metadata=bool(metadata))
-        table = read_documents(path, encoding, metadata, xpaths, options.get("pages", "auto"))
+        pages = options.get("pages", "auto")
+        table = read_documents(path, encoding, metadata, xpaths, pages, applicability)
         details = read_table(metadata, known, encoding, sheet) if metadata else None
+        roles = ("id", *DATE_ROLES) if details else DATE_ROLES
+        chosen = {role: name for role, name in chosen.items() if role in roles}
+        chosen = _columns_present(chosen, details or table, applicability)
         used = _describe_documents(table, details, chosen, dates)
-    elif metadata:
-        raise ValueError(f"A metadata table goes with a folder or XML, and {path.name} is neither.")
-    elif xpaths != XPaths():
-        raise ValueError(f"XPath goes with a folder or XML, and {path.name} is neither.")
     else:
+        neither = f"goes with a folder or XML, and {path.name} is neither."
+        if metadata:
+            applicability.failed("metadata", ValueError(f"A metadata table {neither}"))
+        if xpaths != XPaths():
+            applicability.failed("xpath", ValueError(f"XPath {neither}"))
         table = read_table(path, known, encoding, sheet)
         if not table.places:
             raise ValueError(f"{path.name} has no rows of documents.")
+        chosen = _columns_present(chosen, table, applicability)
         used = text_and_id_columns(table, chosen)
         if dates:
             used |= date_columns(table, chosen, dates is True)
 
-    files = [path, metadata, reigns_file(options.get("reigns")), *settings_files]
-    sources = [file.absolute() for file in files if file]
-    return _assemble(table, used, reigns, options.get("where"), sources)
+    rows = None
+    if where := options.get("where"):
+        rows = matching_rows(table.columns, where, table.name, applicability)
+    files = [path, metadata, reigns_file(options.get("reigns")), settings_file]
+    return _assemble(table, used, reigns, rows, [Path(file).absolute() for file in files if file])
+
+
+def _columns_present(
+    chosen: Mapping[str, str], table: Table, applicability: Applicability
+) -> dict[str, str]:
+    """Return those of the user's columns that the table has."""
+    present = {}
+    for role, name in chosen.items():
+        try:
+            present[role] = named_column(table.columns, name, table.name)
+            applicability.applied(role)
+        except ValueError as error:
+            applicability.failed(role, error)
+    return present
 
 
 def _refuse_xpath_as_column(chosen: Mapping[str, str], has_metadata: bool) -> None:
@@ -231,17 +268,17 @@ def _assemble(
     table: Table,
     used: Mapping[str, str],
     reigns: Reigns | None,
-    where: Conditions | None,
+    kept_rows: Sequence[int] | None,
     sources: list[Path],
 ) -> Corpus:
-    """Make a corpus of the rows that meet the conditions. Only their problems are reported."""
+    """Make a corpus of the kept rows, or of all. Only their problems are reported."""
     numbers = range(1, len(table.places) + 1)
     given_ids = cell_texts(table.columns[used["id"]]) if "id" in used else map(str, numbers)
     ids = [name.strip() or f"row-{n}" for n, name in zip(numbers, given_ids, strict=True)]
     texts = _texts(table, used["text"])
     # Every row's date is read, since the clear ones decide what "1201-12" means in the others.
     dates = read_years(table, used, reigns)
-    rows = matching_rows(table.columns, where, table.name) if where else range(len(ids))
+    rows = range(len(ids)) if kept_rows is None else kept_rows
     spans = [date.years for date in dates]
     problems = [span for row in rows if isinstance(span := spans[row], Problem)]
     problems += _empty_or_repeated(rows, table.places, ids, texts)
@@ -261,7 +298,7 @@ def _assemble(
         kept_markup=[document.kept for document in table.documents] or None,
         left_out_markup=[document.left_out for document in table.documents] or None,
     )
-    return corpus.select(rows) if where else corpus
+    return corpus if kept_rows is None else corpus.select(rows)
 
 
 def _texts(table: Table, column: str) -> list[str]:

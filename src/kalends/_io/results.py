@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,14 +20,13 @@ from .._base.extras import import_extra
 from .._base.types import FilePath
 from .corpus import Corpus
 from .excel import EXCEL_ROWS
+from .formulas import escape_formula
 from .outputs import check_output
 from .table import cell_text, distinct_names
 
 Columns = dict[str, list[Any]]
 
 _EXCEL_CELL_CHARACTERS = 32_767
-_FORMULA = re.compile(r"\s*[=+@-].|[\t\r=]", re.DOTALL)
-_SIGNED_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?([eE][+-]?\d+)?")
 # Only what Excel would show again digit for digit: no leading zeros, and at most 11 digits.
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(0|[1-9][0-9]{0,4})\.[0-9]{0,4}[1-9]")
 _NEEDS_EXCEL_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -115,18 +115,15 @@ def _write_json_lines(file: BinaryIO, columns: Columns) -> None:
         file.write(_encoded(json.dumps(record, ensure_ascii=False) + "\n"))
 
 
-def _inert_text(value: Any) -> str:
-    """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    text = _flat_text(value)
-    return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
-
-
 def _write_delimited(file: BinaryIO, columns: Columns, separator: str) -> None:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     stream = codecs.getwriter("utf-8-sig")(file, "backslashreplace")
-    writer = csv.writer(stream, delimiter=separator)
-    writer.writerow(map(_inert_text, columns))
-    writer.writerows(map(_inert_text, row) for row in zip(*columns.values(), strict=True))
+    plain = csv.writer(stream, delimiter=separator)
+    quoting = csv.writer(stream, delimiter=separator, quoting=csv.QUOTE_ALL)
+    for row in chain([columns], zip(*columns.values(), strict=True)):
+        cells = [escape_formula(_flat_text(value)) for value in row]
+        # A space that begins a cell is read back only from within quotes.
+        (quoting if any(cell.startswith(" ") for cell in cells) else plain).writerow(cells)
 
 
 def _write_excel(file: BinaryIO, columns: Columns) -> None:

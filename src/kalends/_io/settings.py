@@ -116,8 +116,10 @@ def read_settings(path: FilePath) -> dict[str, Any]:
         keys = options[table] if isinstance(options.get(table), dict) else {}
         if stray := [key for key in keys if key.startswith(("xpath_", "xpath-"))]:
             raise ValueError(f"{path.name}: {stray[0]} has to stand above the heading [{table}].")
-    if options.get("metadata"):
-        options["metadata"] = path.parent / options["metadata"]
-    if reigns := reigns_file(options.get("reigns")):
-        options["reigns"] = path.parent / reigns
-    return options
+    return options | {name: path.parent / file for name, file in named_files(options).items()}
+
+
+def named_files(options: Mapping[str, Any]) -> dict[str, Path]:
+    """Return the options whose values are files."""
+    files = {"metadata": options.get("metadata"), "reigns": reigns_file(options.get("reigns"))}
+    return {name: Path(file) for name, file in files.items() if file}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..applicability import Applicability
 from ..document import Document, FileContents, NoDocuments, StatedDate
 from ..settings import XPaths
 from .date_labels import covering_label, stated_date, value_label
@@ -40,11 +41,15 @@ class XmlReader:
         self._all.append(UserXPath(option, written))
         return self._all[-1]
 
-    def check_matches(self) -> None:
-        """Refuse an XPath that has matched nothing in any file, since it must be a mistake."""
+    def check_matches(self, applicability: Applicability) -> None:
+        """Report each XPath that has matched nothing in any file, since it must be a mistake."""
         for path in self._all:
-            if not path.matched:
-                raise path.error(f"matches nothing in {self._corpus.resolve().name}")
+            applicability.applied("xpath")
+            if path.matched:
+                applicability.applied(path.description)
+            else:
+                error = path.error(f"matches nothing in {self._corpus.resolve().name}")
+                applicability.failed(path.description, error)
 
     def read(self, path: Path, name: str) -> FileContents:
         """Read a file. Its only document is called `name`."""

@@ -25,7 +25,7 @@ class UserXPath:
     """One of the user's expressions. It remembers whether it has ever matched."""
 
     def __init__(self, option: str, written: str) -> None:
-        self._description = f"The XPath {written!r} of the {option} option"
+        self.description = f"The XPath {written!r} of the {option} option"
         for_whole_file = option in ("xpath_documents", "xpath_drop")
         expression, self._is_absolute = _rewritten(written, "//" if for_whole_file else ".//")
         # Whoever asks for "//p" as the text does not mean the licence in the header.
@@ -38,7 +38,7 @@ class UserXPath:
             raise self.error(f"is not valid XPath 1.0 ({error})") from None
 
     def error(self, reason: str) -> XPathError:
-        return XPathError(f"{self._description} {reason}.")
+        return XPathError(f"{self.description} {reason}.")
 
     def elements(self, root: Element) -> list[Element]:
         """Return the elements that the expression selects in a file."""

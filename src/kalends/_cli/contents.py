@@ -1,0 +1,148 @@
+"""Print what a corpus holds: its counts, dates, markup and columns, and some of its texts."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from .._base.checks import has_words
+from .._io.columns import label
+from .._io.corpus import Corpus
+from .._text.rules import word_rules
+from .console import INDENT, counted, say, shortened, show_table
+
+_SAMPLE_TEXTS = 3
+# An editor's words are most often at the start or the end of a text, so both are shown.
+_SAMPLE_START, _SAMPLE_END = 200, 80
+# No language has words of so many characters on average.
+_LONGEST_WORDS = 40
+_VALUES_SHOWN, _VALUE_CHARACTERS = 3, 24
+
+
+def say_contents(corpus: Corpus) -> None:
+    _say_lengths(corpus)
+    _say_dates(corpus)
+    _say_markup(corpus)
+    _say_columns(corpus)
+    rows = np.flatnonzero(has_words(corpus.texts))
+    if len(rows):
+        say_heading("Sample texts (--show ID prints any text whole)")
+        evenly = np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE_TEXTS)).astype(int)
+        say_texts(corpus, rows[evenly].tolist(), whole=False)
+
+
+def say_heading(heading: str) -> None:
+    say()
+    say(heading)
+
+
+def say_texts(corpus: Corpus, rows: Iterable[int], *, whole: bool) -> None:
+    for row in rows:
+        source = f", from {corpus.date_sources[row]}" if corpus.date_sources[row] else ""
+        say(f"{INDENT}{corpus.ids[row]} ({date_of(corpus, row)}{source})")
+        text = " ".join(corpus.texts[row].split())
+        if not whole and len(text) > _SAMPLE_START + _SAMPLE_END:
+            text = f"{text[:_SAMPLE_START]} ... {text[-_SAMPLE_END:]}"
+        say(2 * INDENT + text)
+
+
+def date_of(corpus: Corpus, row: int) -> str:
+    return "date not read" if corpus.unreadable[row] else _years(*corpus.years[row])
+
+
+def _years(earliest: float, latest: float) -> str:
+    first, last = (f"{-year:.0f} BC" if year < 0 else f"{year:.0f}" for year in (earliest, latest))
+    if math.isnan(earliest):
+        return "no date" if math.isnan(latest) else f"{last} or earlier"
+    if math.isnan(latest):
+        return f"{first} or later"
+    return first if earliest == latest else f"{first} to {last}"
+
+
+def _say_lengths(corpus: Corpus) -> None:
+    rules = word_rules()
+    lengths = np.array([len(rules.spans(text)) for text in corpus.texts])
+    say_heading("Texts")
+    say(f"{INDENT}{counted(len(corpus), 'document')} with {counted(lengths.sum(), 'word')}.")
+    if len(filled := lengths[lengths > 0]) > 1:
+        say(
+            f"{INDENT}The shortest text has {counted(filled.min(), 'word')}, the median "
+            f"{np.median(filled):,.0f} and the longest {filled.max():,}."
+        )
+    is_unspaced = np.array(list(map(len, corpus.texts))) > _LONGEST_WORDS * lengths
+    if n_unspaced := int((is_unspaced & (lengths > 0)).sum()):
+        say(
+            f"{INDENT}With hardly any spaces between words: {counted(n_unspaced, 'document')}. "
+            "Their words cannot be compared."
+        )
+    if n_empty := len(corpus) - len(filled):
+        say(f"{INDENT}Without any words: {counted(n_empty, 'document')}.")
+
+
+def _say_dates(corpus: Corpus) -> None:
+    say_heading("Dates")
+    earliest, latest = corpus.years.T
+    is_open = np.isnan(earliest) != np.isnan(latest)
+    kinds = {
+        "dated to one year": earliest == latest,
+        "dated to a range": earliest < latest,
+        "with only an earliest or a latest year": is_open,
+        "undated": corpus.undated & ~is_open,
+        "with a date that could not be read": corpus.unreadable,
+    }
+    counts = [f"{mask.sum():,} {kind}" for kind, mask in kinds.items() if mask.any()]
+    say(f"{INDENT}{', '.join(counts)}.")
+    if len(dated := np.flatnonzero(corpus.dated)) > 1:
+        # A slip such as 124 for 1240, or 999 for "unknown", shows at one of the ends.
+        first, last = dated[earliest[dated].argmin()], dated[latest[dated].argmax()]
+        say(
+            f"{INDENT}They run from {_years(earliest[first], earliest[first])} "
+            f"({corpus.ids[first]}) to {_years(latest[last], latest[last])} ({corpus.ids[last]})."
+        )
+    if sources := Counter(filter(None, corpus.date_sources)).most_common():
+        rows = {source: row for row, source in reversed(list(enumerate(corpus.date_sources)))}
+        examples = [rows[source] for source, _ in sources]
+        table = {
+            "Taken from": [source for source, _ in sources],
+            "Documents": [f"{n:,}" for _, n in sources],
+            "Example": [f"{corpus.ids[row]} ({date_of(corpus, row)})" for row in examples],
+        }
+        show_table(table, INDENT)
+
+
+def _say_markup(corpus: Corpus) -> None:
+    totals = corpus.markup_totals()
+    for kept, heading in {
+        True: "Markup kept in the texts (--xpath-drop leaves an element out)",
+        False: "Markup left out of the texts",
+    }.items():
+        if kinds := [total for total in totals if total.kept == kept]:
+            say_heading(heading)
+            table = {
+                "Markup": [kind.markup for kind in kinds],
+                "Words": [f"{kind.words:,}" for kind in kinds],
+                "Documents": [f"{kind.documents:,}" for kind in kinds],
+            }
+            show_table(table, INDENT)
+
+
+def _say_columns(corpus: Corpus) -> None:
+    if not corpus.columns:
+        return
+    values = [Counter(filter(None, map(label, cells))) for cells in corpus.columns.values()]
+    say_heading("Other columns (for --where, --group and --label)")
+    table = {
+        "Column": list(corpus.columns),
+        "Filled": [f"{counts.total():,}" for counts in values],
+        "Distinct": [f"{len(counts):,}" for counts in values],
+        "Commonest values": list(map(_commonest, values)),
+    }
+    show_table(table, INDENT)
+
+
+def _commonest(counts: Counter[str]) -> str:
+    return ", ".join(
+        f"{shortened(value, _VALUE_CHARACTERS)} ({n:,})"
+        for value, n in counts.most_common(_VALUES_SHOWN)
+    )
