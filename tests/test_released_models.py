@@ -5,14 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from models.write import answer, models, schema
+from models.write import TRAINING, answer, models, schema
+from sklearn.base import clone
 
 import kalends
 from kalends._storage import container
 
 FOLDER = Path(__file__).with_name("models")
 CURRENT = FOLDER / f"version-{container.VERSIONS['version']}"
-FILES = sorted(FOLDER.glob("version-*/*.kalends"))
+# These estimators' method has changed since version 1, so they are fitted again on loading.
+REFITTED = sorted(
+    [*FOLDER.glob("version-1/dater*.kalends"), *FOLDER.glob("version-1/attrib*.kalends")]
+)
+FILES = sorted(set(FOLDER.glob("version-*/*.kalends")).difference(REFITTED))
 EACH_FILE = pytest.mark.parametrize(
     "path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
@@ -33,6 +38,32 @@ def test_a_released_file_opens_and_answers_as_it_did(path, tmp_path):
     assert_answers_as_saved(model, path)
     model.save(tmp_path / "again")
     assert_answers_as_saved(kalends.load(tmp_path / "again"), path)
+
+
+@pytest.mark.parametrize("path", REFITTED, ids=lambda path: path.stem)
+def test_a_file_of_an_earlier_method_is_fitted_again_once(path, tmp_path):
+    with pytest.warns(kalends.RefittedWarning) as caught:
+        model = kalends.load(path)
+    assert len(caught) == 1
+    documents, saved = model.documents_, json.loads(path.with_suffix(".json").read_text())
+    assert documents.texts == TRAINING
+    assert (documents.ids[1] == "no. 1") == (
+        path.stem in ("dater-local-ridge", "attributor-local-ridge")
+    )
+    dates = isinstance(model, kalends.Dater)
+    fresh = clone(model).fit(TRAINING, documents.ranges if dates else documents.labels)
+    model.save(tmp_path / "again")
+    for other in model, kalends.load(tmp_path / "again"):
+        np.testing.assert_array_equal(other.predict(saved["given"]), fresh.predict(saved["given"]))
+    if dates:
+        lower, upper = np.transpose(saved["answer"])
+        assert (
+            (lower < model.predict(saved["given"])) & (model.predict(saved["given"]) < upper)
+        ).all()
+    else:
+        assert (
+            model.predict_proba(saved["given"]).argmax(1) == np.argmax(saved["answer"], 1)
+        ).all()
 
 
 @EACH_FILE

@@ -1,5 +1,7 @@
 from . import plots as plots
 from ._base.checks import NoEvidenceWarning as NoEvidenceWarning
+from ._base.checks import RefittedWarning as RefittedWarning
+from ._base.checks import StrayDateWarning as StrayDateWarning
 from ._contract.dates import DateEstimator as DateEstimator
 from ._contract.labels import LabelEstimator as LabelEstimator
 from ._dates.parser import parse_date as parse_date

@@ -19,11 +19,10 @@ def random_comparer(random, n_rows, width, density):
     scales = (np.where(dense.any(axis=1), shared.diagonal(), np.inf) ** -0.5).astype(np.float32)
     matrix, sizes = sparse.csr_array(dense), dense.sum(axis=1)
     sets = SparseRows(matrix.indptr.astype(np.int64), matrix.indices, width)
-    documents, wording = (
-        EncodedTexts(sets, scales, sizes, sizes),
-        Wording(None, None, None, weights),
+    documents = EncodedTexts(sets, scales, sizes, sizes)
+    comparer = Comparer.build(
+        Wording(None, None, None, weights), documents, n_rows // 2, "exact", 1
     )
-    comparer = Comparer.build(wording, documents, np.arange(0, n_rows, 2), "exact", 1)
     return comparer, dense, weights, shared * scales * scales[:, None]
 
 
@@ -41,16 +40,16 @@ def test_comparisons_match_dense_products(seed, instruction_set):
     random = np.random.default_rng(seed)
     n_rows, width = random.integers(1, 40 if seed % 2 else 1500, 2)
     comparer, dense, weights, cosines = random_comparer(random, n_rows, width, random.random())
-    documents, native = comparer.documents, comparer.native
+    documents, native = comparer.documents, comparer.exact.native
     rows, chosen = random.integers(n_rows, size=7), random.integers(n_rows, size=(7, 5))
 
-    similarities = comparer.similarities(documents, rows)
-    assert np.allclose(similarities, cosines[rows][:, comparer.compared], atol=1e-6)
-    shared = native.shared_with(documents.shingles.native, rows, chosen)
+    similarities = comparer.exact.similarities(documents, rows)
+    assert np.allclose(similarities, cosines[rows][:, comparer.exact.rows], atol=1e-6)
+    shared = native.shared_with(documents.items.native, rows, chosen)
     assert np.allclose(shared, (dense * weights @ dense.T)[rows[:, None], chosen])
 
     values, columns = random.random(n_rows), np.arange(width)
-    sums, counts = native.sum_over_holders(columns, values[comparer.compared])
+    sums, counts = native.sum_over_holders(columns, values[comparer.exact.rows])
     assert np.allclose(sums, values @ dense)
     assert (counts == dense.sum(axis=0)).all()
 
@@ -68,7 +67,7 @@ def test_long_neighbours_are_compared_on_a_sample():
     sampled = dense[:, ::4] * np.sqrt(weights[::4])
     sampled /= np.linalg.norm(sampled, axis=1, keepdims=True)
     strengths = np.full(70, 0.4, np.float32)
-    found = comparer.native.ridge_weights(neighbors.rows, neighbors.similarities, strengths)
+    found = comparer.exact.native.ridge_weights(neighbors.rows, neighbors.similarities, strengths)
     assert np.allclose(found, naive_ridge(sampled @ sampled.T, neighbors, strengths), atol=1e-4)
 
 

@@ -10,6 +10,7 @@ import pytest
 from scipy.special import betainc, softmax
 
 from kalends._ensemble.calibration import SHAPES, Calibration
+from kalends._ensemble.calibration import Tested as HeldOut
 from kalends._ensemble.clauses import DatingClauses
 from kalends._ensemble.ridge import Ridge
 from kalends._ensemble.timeline import CellDistributions, Timeline
@@ -24,9 +25,9 @@ CLAUSES = DatingClauses.of("auto")
 def test_new_shingles_count_in_the_norm_and_known_texts_encode_as_learned(drift):
     wording, learned = Wording.learn(drift.texts[:50], LETTERS, 1, False)
     again = wording.encode([*drift.texts[:50], drift.texts[0] + " zzzzz yyyyy", ""])
-    assert (again.shingles.matrix[:50] != learned.shingles.matrix).nnz == 0
+    assert (again.items.matrix[:50] != learned.items.matrix).nnz == 0
     assert np.allclose(again.scales[:50], learned.scales)
-    assert np.allclose(learned.shingles.matrix @ wording.weights * learned.scales**2, 1)
+    assert np.allclose(learned.items.matrix @ wording.weights * learned.scales**2, 1)
     assert again.scales[50] < learned.scales[0]
     assert again.scales[51] == 0
 
@@ -106,14 +107,17 @@ def test_pool_trains_like_adam_on_finite_differences(n_cells):
 
 def test_calibration_mixes_beta_distribution_functions():
     random = np.random.default_rng(0)
-    masses, mixtures = random.dirichlet(np.full(30, 0.2), 9), random.dirichlet(np.ones(6), 2)
+    masses, mixtures = (
+        random.dirichlet(np.full(30, 0.2), 9),
+        random.dirichlet(np.ones(len(SHAPES)), 4),
+    )
     distributions = CellDistributions(Timeline(np.arange(31.0), 1), masses)
     spreads = distributions.spreads()
     wideness = (spreads - spreads.min()) / np.ptp(spreads)
-    blended = np.column_stack([1 - wideness, wideness]) @ mixtures
+    blended = np.column_stack([1 - wideness, wideness]) @ (0.7 * mixtures[:2] + 0.3 * mixtures[2:])
     functions = betainc(SHAPES, SHAPES, np.minimum(masses.cumsum(axis=1), 1)[:, :, None])
     calibration = Calibration(np.array([spreads.min(), spreads.max()]), mixtures)
-    found = calibration.apply(distributions, lacking=np.zeros(9, bool)).masses
+    found = calibration.apply(distributions, np.full(9, 0.3), lacking=np.zeros(9, bool)).masses
     assert np.allclose(found.cumsum(axis=1), (functions @ blended[:, :, None])[..., 0], atol=1e-5)
 
 
@@ -216,7 +220,9 @@ def test_searching_near_stems_finds_every_clause(seed):
 
 def test_quantiles_invert_the_distribution_function():
     random = np.random.default_rng(0)
-    timeline = Timeline.covering(np.sort(random.integers(-500, 500, (80, 2))).astype(float))
+    timeline = Timeline.covering(
+        np.sort(random.integers(-500, 500, (80, 2))).astype(float), np.ones(80)
+    )
     found = CellDistributions(timeline, random.dirichlet(np.ones(len(timeline.widths)), 9))
     shares, no_limits = random.random(4), np.tile([-np.inf, np.inf], (9, 1))
     assert np.allclose(found.below(found.quantiles(shares, no_limits)), shares)
@@ -224,15 +230,23 @@ def test_quantiles_invert_the_distribution_function():
     assert np.allclose(found.below(ends), found.by_year(no_limits).cumsum(axis=1))
 
 
-@pytest.mark.parametrize("shape", [0.7, 1, 2])
-def test_calibration_restores_coverage(shape):
-    truth = 100 * np.random.default_rng(0).beta(shape, shape, 20_000)
-    found = CellDistributions(Timeline(np.arange(101.0), 1), np.full((len(truth), 100), 0.01))
-    calibration = Calibration.learn(found, np.column_stack([truth, truth]), np.ones(len(truth)))
-    calibrated = calibration.apply(found, lacking=np.zeros(len(truth), bool))
-    for level in (0.5, 0.8, 0.9):
-        lower, _, upper = calibrated.intervals(level)
-        assert np.mean((lower < truth) & (truth < upper)) == pytest.approx(level, abs=0.02)
+@pytest.mark.parametrize("shapes", [(0.7, 0.7), (1, 0.6), (2, 1)])
+def test_calibration_restores_the_coverage_of_usual_and_of_novel_texts(shapes):
+    random, size = np.random.default_rng(0), 20_000
+    found = CellDistributions(Timeline(np.arange(101.0), 1), np.full((size, 100), 0.01))
+    truths = [100 * random.beta(shape, shape, size) for shape in shapes]
+    novelties = [np.full(size, 0.1), np.full(size, 0.9)]
+    calibration = Calibration.learn(
+        *(
+            HeldOut(found, n, np.c_[t, t], np.ones(size))
+            for n, t in zip(novelties, truths, strict=True)
+        )
+    )
+    for novelty, truth in zip(novelties, truths, strict=True):
+        calibrated = calibration.apply(found, novelty, lacking=np.zeros(size, bool))
+        for level in (0.5, 0.8, 0.9):
+            lower, _, upper = calibrated.intervals(level)
+            assert np.mean((lower < truth) & (truth < upper)) == pytest.approx(level, abs=0.02)
 
 
 @pytest.mark.parametrize(

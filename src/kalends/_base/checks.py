@@ -22,6 +22,14 @@ class NoEvidenceWarning(UserWarning):
     """Some texts share nothing with the labelled documents, so nothing follows about them."""
 
 
+class StrayDateWarning(UserWarning):
+    """A few dates lie so far from all the others that they were taken for slips."""
+
+
+class RefittedWarning(UserWarning):
+    """A model from an earlier release was fitted again on loading, since its method has changed."""
+
+
 def check_column(texts: Any) -> None:
     """Refuse what can be iterated over but is not a sequence of texts."""
     if isinstance(texts, str):

@@ -1,5 +1,7 @@
 """Users' years, limits and levels."""
 
+from calendar import isleap
+from datetime import date
 from numbers import Real
 from typing import Any
 
@@ -8,15 +10,25 @@ import numpy as np
 from .arrays import Array
 from .labels import is_missing, unmasked
 
+DAY = 1 / 365.25
+# Dates are told apart by the day only in a corpus of at most so many years.
+MOST_YEARS_BY_DAY = 40
+MAX_STEPS = 20_000
 
-def as_ranges(years: Any, name: str) -> Array:
-    """Floats of shape (n, 2), with infinities for open ends."""
+
+def as_ranges(years: Any, name: str, by_day: bool = False) -> Array:
+    """Floats of shape (n, 2), with infinities for open ends.
+
+    A calendar date becomes its year or, `by_day`, a year with a fraction.
+    """
     try:
         values = np.asarray(unmasked(years))
-        if values.dtype.kind in "mMcb" or values.ndim == 0:
+        if values.dtype.kind == "M":
+            values = values.astype("M8[D]").astype(object)
+        if values.dtype.kind in "mcb" or values.ndim == 0:
             raise TypeError(f"got {values.dtype if values.ndim else repr(years)}")
         if values.dtype.kind not in "iuf":
-            cells = [np.nan if is_missing(cell) else cell for cell in values.ravel().tolist()]
+            cells = [_as_year(cell, by_day) for cell in values.ravel().tolist()]
             values = np.array(cells, float).reshape(values.shape)
     except (TypeError, ValueError) as error:
         raise ValueError(
@@ -36,10 +48,46 @@ def as_ranges(years: Any, name: str) -> Array:
     return ranges
 
 
-def as_limits(limits: Any, n_texts: int) -> Array:
+def _as_year(cell: Any, by_day: bool) -> Any:
+    if is_missing(cell):
+        return np.nan
+    if isinstance(cell, date):
+        return decimal_year(cell) if by_day else cell.year
+    return cell
+
+
+def decimal_year(day: date) -> float:
+    """The year plus the part of it that has passed at noon, so 2 July 2021 is 2021.5."""
+    return day.year + (day.timetuple().tm_yday - 0.5) / (365 + isleap(day.year))
+
+
+def time_step(ranges: Array) -> float:
+    """A day for a short corpus with full dates, and otherwise a year."""
+    ends = ranges[np.isfinite(ranges)]
+    # A half is only the middle of two years.
+    by_day = len(ends) and np.mean(ends % 0.5 != 0) > 0.1
+    return (
+        DAY if by_day and np.subtract(*np.quantile(ends, [0.99, 0.01])) <= MOST_YEARS_BY_DAY else 1
+    )
+
+
+def check_span(ends: Array, step: float) -> None:
+    if np.ptp(ends) > MAX_STEPS * step or np.abs(ends).max() > 1e12 * step:
+        raise ValueError(
+            f"The years run from {ends.min():.0f} to {ends.max():.0f}; the limit is a span of "
+            f"{MAX_STEPS * step:,.0f}. Give years, and NaN for what is unknown."
+        )
+
+
+def stretches(ranges: Array, step: float) -> Array:
+    """The time that ranges cover. Year y is the stretch from y - 1/2 to y + 1/2, as a day is."""
+    return ranges + step * np.array([-0.5, 0.5])
+
+
+def as_limits(limits: Any, n_texts: int, by_day: bool = False) -> Array:
     if limits is None:
         return np.tile([-np.inf, np.inf], (n_texts, 1))
-    ranges = as_ranges(limits, "limits")
+    ranges = as_ranges(limits, "limits", by_day)
     if np.shape(limits) != (n_texts, 2) and (n_texts or len(ranges)):
         raise ValueError(f"limits must have shape ({n_texts}, 2); got {np.shape(limits)}.")
     return ranges

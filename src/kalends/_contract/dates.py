@@ -1,7 +1,8 @@
 """The contract of the estimators of dates."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,17 +10,21 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
 from .._base.arrays import Array
-from .._base.checks import as_texts
-from .._base.types import Ids, Labels, Numbers, Texts
+from .._base.checks import as_texts, check_count, has_words
+from .._base.types import Dates, Ids, Labels, Table, Texts
 from .._base.years import as_limits, as_ranges, check_level, is_closed, middles
-from .._results.distributions import HALF_YEARS, DateDistributions
+from .._results.covariates import Covariates
+from .._results.distributions import DateDistributions
 from .._results.documents import DatedDocuments
 from .._results.estimates import DateEstimates
-from .._results.explanations import Outlier
+from .._results.explanations import Explanation, Outlier
 from .._results.validations import DateValidation
 from .._scoring.errors import mean
 from .documents import dated_documents, usable_rows
 from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+
+# Limits conflict with the wording if they lie wholly outside its central 95% interval.
+CONFLICT_PROBABILITY = 0.05
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,16 @@ class DateFit(Fit):
     documents: DatedDocuments
     cv: DateValidation
     group_cv: DateValidation | None
+
+
+class Dated(NamedTuple):
+    """What a method finds out about some texts' dates, before any limits are applied."""
+
+    distributions: DateDistributions
+    within_period: DateDistributions  # the same, given that the texts lie in the corpus's period
+    unfamiliar: Array
+    expected_errors: Callable[[Array], Array]  # from the texts' limits
+    findings: Findings
 
 
 FitType = TypeVar("FitType", bound=DateFit)
@@ -41,6 +56,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         The documents that it learnt from.
     grid_ : ndarray
         The successive years that distributions run over.
+    covariate_names_ : list of str
+        The columns that it was given as `covariates`.
     cv_ : DateValidation
         Results for dated documents held out with their copies.
     group_cv_ : DateValidation or None
@@ -50,7 +67,13 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
     _LEARNS_FROM_OPEN_RANGES: ClassVar[bool] = True
 
     def fit(
-        self, texts: Texts, years: Numbers, groups: Labels | None = None, ids: Ids | None = None
+        self,
+        texts: Texts,
+        years: Dates,
+        groups: Labels | None = None,
+        ids: Ids | None = None,
+        covariates: Table | None = None,
+        undated: Texts | None = None,
     ) -> Self:
         """Learn from dated documents. Those without a date or without words are left out.
 
@@ -60,89 +83,146 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             The documents.
         years : array-like of shape (n,) or (n, 2)
             Each one's year, or its earliest and latest. BCE is negative. NaN, None or an
-            infinity is an open end.
+            infinity is an open end. A corpus of up to 40 years is dated by the day if it is given
+            calendar dates, or years with fractions; results are then years with fractions.
         groups : array-like or None
-            Each one's archive or collection.
+            Each one's archive or collection, or the document that it is a passage of.
         ids : array-like or None
             What results call them; by default their positions.
+        covariates : data frame, mapping of names to columns, array or None
+            What else is known of each document, such as its archive, its type or the latitude and
+            longitude of its find-spot. Values may be missing. Only `Dater` takes them.
+        undated : sequence of str or None
+            Documents of the same kind that have no date, such as those to be dated. They link the
+            dated ones, and show what wording only dated documents have. `PaperDater` ignores them.
+
+        Warns
+        -----
+        StrayDateWarning
+            If a few years lie far from all the others, as 9999 would. They are not used.
         """
-        documents = dated_documents(texts, years, groups, ids, self._LEARNS_FROM_OPEN_RANGES)
-        self._state = self._learn(documents)
+        texts = as_texts(texts)
+        documents, rows = dated_documents(
+            texts, years, groups, ids, self._LEARNS_FROM_OPEN_RANGES, self._given_step()
+        )
+        known = Covariates.read(covariates, len(texts)).take(rows)
+        self._state = self._learn(documents, known, [] if undated is None else as_texts(undated))
         return self
 
     def estimate(
-        self, texts: Texts, level: float = 0.9, limits: Numbers | None = None
+        self,
+        texts: Texts,
+        level: float = 0.9,
+        limits: Dates | None = None,
+        covariates: Table | None = None,
     ) -> DateEstimates:
         """Everything about the texts' dates, from one pass.
 
         Parameters
         ----------
         texts : sequence of str
-            The texts to date.
+            The texts to date. A text's answer does not depend on the others.
         level : float
             The probability of the central interval, between 0 and 1.
         limits : array-like of shape (n, 2) or None
             The earliest and latest year that each text is known to have; NaN or None if open.
+        covariates : as in `fit`, or None
+            What else is known of each text. A column that is left out counts as missing.
         """
         check_level(level)
         texts = as_texts(texts)
-        limits = as_limits(limits, len(texts))
-        distributions, findings = self._date(texts, N_PARALLELS)
+        limits = as_limits(limits, len(texts), by_day=self.documents_.step < 1)
+        dated = self._date(texts, N_PARALLELS, self._read_covariates(covariates, len(texts)))
+        distributions, findings = dated.distributions, dated.findings
         lower, median, upper = distributions.intervals(level, limits)
-        # The corpus says nothing of years outside its grid, so there the limits are all we know.
-        outside = distributions.outside_grid(limits)
+        # The corpus says nothing of years outside its period, so there the limits are all we know.
+        outside = distributions.outside_period(limits)
         lower[outside], upper[outside] = limits[outside].T
+        unlikely = dated.within_period.tail_probabilities(limits) < CONFLICT_PROBABILITY
         return DateEstimates(
             estimate=median,
             lower=lower,
             upper=upper,
             level=level,
             no_evidence=findings.no_evidence | outside,
+            unfamiliar=dated.unfamiliar,
+            conflict=unlikely & ~findings.no_evidence,
+            expected_error=np.where(outside, np.nan, dated.expected_errors(limits)),
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
             _distributions=distributions,
             _limits=limits,
         )
 
-    def predict(self, texts: Texts, limits: Numbers | None = None) -> Array:
+    def predict(
+        self, texts: Texts, limits: Dates | None = None, covariates: Table | None = None
+    ) -> Array:
         """Each text's median year. Warns of texts without evidence.
 
         Parameters
         ----------
-        texts, limits
+        texts, limits, covariates
             As in `estimate`.
         """
-        result = self.estimate(texts, limits=limits)
+        result = self.estimate(texts, limits=limits, covariates=covariates)
         warn_if_lacking(result.no_evidence)
         return result.estimate
 
     def predict_interval(
-        self, texts: Texts, level: float = 0.9, limits: Numbers | None = None
+        self,
+        texts: Texts,
+        level: float = 0.9,
+        limits: Dates | None = None,
+        covariates: Table | None = None,
     ) -> Array:
         """The ends of each text's central interval, as an array of shape (n, 2).
 
         Parameters
         ----------
-        texts, level, limits
+        texts, level, limits, covariates
             As in `estimate`.
         """
-        result = self.estimate(texts, level, limits)
+        result = self.estimate(texts, level, limits, covariates)
         warn_if_lacking(result.no_evidence)
         return np.column_stack([result.lower, result.upper])
 
-    def predict_distribution(self, texts: Texts, limits: Numbers | None = None) -> Array:
+    def predict_distribution(
+        self, texts: Texts, limits: Dates | None = None, covariates: Table | None = None
+    ) -> Array:
         """The probability of each year of `grid_`, with one row for each text.
 
         Parameters
         ----------
-        texts, limits
+        texts, limits, covariates
             As in `estimate`.
         """
-        result = self.estimate(texts, limits=limits)
+        result = self.estimate(texts, limits=limits, covariates=covariates)
         warn_if_lacking(result.no_evidence)
         return result.probabilities
 
-    def score(self, X: Texts, y: Numbers, sample_weight: ArrayLike | None = None) -> float:
+    def explain_all(
+        self,
+        texts: Texts,
+        n_parallels: int = 5,
+        n_phrases: int = 10,
+        covariates: Table | None = None,
+    ) -> list[Explanation]:
+        """`explain` for many texts, faster than one by one.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts to explain.
+        n_parallels, n_phrases : int
+            How many to give for each, at most.
+        covariates
+            As in `estimate`.
+        """
+        texts, n_parallels = as_texts(texts), check_count("n_parallels", n_parallels, least=0)
+        dated = self._date(texts, n_parallels, self._read_covariates(covariates, len(texts)))
+        return self._explanations(texts, dated.findings, n_phrases)
+
+    def score(self, X: Texts, y: Dates, sample_weight: ArrayLike | None = None) -> float:
         """R² of the estimates against the years, or against the middles of the ranges.
 
         Texts without words are left out, and so are dates that are missing or have an open end.
@@ -155,7 +235,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         sample_weight : array-like or None
             How much each document counts.
         """
-        texts, ranges = as_texts(X), as_ranges(y, "y")
+        texts, ranges = as_texts(X), as_ranges(y, "y", by_day=self.documents_.step < 1)
         if not len(rows := usable_rows(texts, is_closed(ranges))):
             raise ValueError("A score needs texts with words whose dates have both their ends.")
         estimates = self.estimate([texts[row] for row in rows]).estimate
@@ -174,8 +254,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         """
         check_level(level)
         documents, distributions = self.documents_, self._date_held_out()
-        before_start, before_end = distributions.below(documents.ranges + HALF_YEARS).T
-        tails = 2 * np.minimum(before_end, 1 - before_start)
+        tails = distributions.tail_probabilities(documents.ranges)
         rows = np.argsort(tails, kind="stable")[: np.count_nonzero(tails < 1 - level)]
         found = distributions[rows].intervals(level)
         return [
@@ -205,15 +284,35 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
     def group_cv_(self) -> DateValidation | None:
         return self._fitted.group_cv
 
-    def _learn(self, documents: DatedDocuments) -> FitType:
+    @property
+    def covariate_names_(self) -> list[str]:
+        return []
+
+    def _read_covariates(self, given: Table | None, n_texts: int) -> Covariates:
+        covariates = Covariates.read(given, n_texts)
+        if unknown := set(covariates.names).difference(self.covariate_names_):
+            raise ValueError(
+                f"The model was not fitted with the covariate {min(unknown)!r}; "
+                f"it has {self.covariate_names_ or 'none'}."
+            )
+        return covariates
+
+    def _given_step(self) -> float | None:
+        return None
+
+    def _learn(
+        self, documents: DatedDocuments, covariates: Covariates, undated: list[str]
+    ) -> FitType:
         raise NotImplementedError
 
-    def _date(self, texts: list[str], n_parallels: int) -> tuple[DateDistributions, Findings]:
+    def _refit(self, documents: DatedDocuments) -> FitType:
+        if has_words(documents.texts).sum() > 1:
+            documents, _ = dated_documents(documents.texts, documents.ranges, None, documents.ids)
+        return self._learn(documents, Covariates.read(None, len(documents)), [])
+
+    def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         raise NotImplementedError
 
     def _date_held_out(self) -> DateDistributions:
         """The distribution of each of `documents_`, found without it and its copies."""
         raise NotImplementedError
-
-    def _find(self, texts: list[str], n_parallels: int) -> Findings:
-        return self._date(texts, n_parallels)[1]

@@ -1,24 +1,42 @@
 """Choose the documents that can be learnt from among those given to `fit`."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.checks import as_texts, has_words
+from .._base.checks import StrayDateWarning, as_texts, has_words
 from .._base.labels import as_categories, as_groups
-from .._base.types import Ids, Labels, Numbers, Texts
-from .._base.years import as_ranges, is_closed
+from .._base.strays import describe_strays, stray_ends
+from .._base.types import Dates, Ids, Labels, Texts
+from .._base.years import as_ranges, check_span, is_closed, known_ends, time_step
 from .._results.documents import DatedDocuments, LabelledDocuments
 
 
 def dated_documents(
-    texts: Texts, years: Numbers, groups: Labels | None, ids: Ids | None, open_ranges: bool
-) -> DatedDocuments:
-    ranges = as_ranges(years, "years")
-    dated = np.asarray(np.isfinite(ranges).any(axis=1)) if open_ranges else is_closed(ranges)
+    texts: Texts,
+    years: Dates,
+    groups: Labels | None,
+    ids: Ids | None,
+    open_ranges: bool = True,
+    step: float | None = None,
+) -> tuple[DatedDocuments, Array]:
+    """The documents, and their rows among those given. By default the dates decide the `step`."""
+    ranges = as_ranges(years, "years", by_day=True)
+    # Numbers that are given with their own step are no years, and may well have long tails.
+    strays = np.zeros(ranges.shape, bool) if step else stray_ends(ranges)
+    step = step or time_step(np.where(strays, np.nan, ranges))
+    ranges = as_ranges(years, "years", by_day=step < 1)
+    kept = np.where(strays, [-np.inf, np.inf], ranges)
+    dated = np.asarray(np.isfinite(kept).any(axis=1)) if open_ranges else is_closed(kept)
     rows, columns = _usable(texts, dated, groups, ids, "dated")
-    return DatedDocuments(**columns, ranges=ranges[rows])
+    check_span(known_ends(kept[rows]), step)
+    documents = DatedDocuments(**columns, ranges=kept[rows], step=step)
+    if strays.any():
+        names = np.arange(len(ranges)) if ids is None else np.array(ids)
+        warnings.warn(describe_strays(ranges, strays, names), StrayDateWarning, stacklevel=3)
+    return documents, rows
 
 
 def labelled_documents(

@@ -2,12 +2,12 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
 from .._base.arrays import Array
-from .._base.checks import NoEvidenceWarning, as_texts, check_count
+from .._base.checks import NoEvidenceWarning, RefittedWarning, as_texts, check_count
 from .._base.parallel import with_progress
 from .._base.types import Texts
 from .._results.documents import Documents
@@ -35,8 +35,17 @@ class Findings:
     no_evidence: Array
     parallel_rows: Array  # each text's nearest documents, nearest first
     similarities: Array
-    # Given a text's number and how many are wanted, the phrases that move its answer.
-    phrases: Callable[[int, int], list[Phrase]] = lambda number, n_phrases: []
+    # Given a text's number and how many are wanted, its phrases and the documents that have each.
+    phrases: Callable[[int, int], list[tuple[Phrase, Array]]] = lambda number, n_phrases: []
+    # Given a text's number, the fields of its `Explanation` that name the answer and its rivals.
+    rivals: Callable[[int], dict[str, Any]] = lambda number: {}
+
+
+@dataclass(frozen=True)
+class Outdated(Stored, stored_as="outdated"):
+    """What is left of a fit whose method has changed since its file was saved."""
+
+    documents: Documents
 
 
 FitType = TypeVar("FitType", bound=Fit)
@@ -71,10 +80,15 @@ class DocumentEstimator(TextEstimator[FitType]):
         n_parallels, n_phrases : int
             How many to give for each, at most.
         """
-        check_count("n_parallels", n_parallels, least=0)
+        texts = as_texts(texts)
+        findings = self._find(texts, check_count("n_parallels", n_parallels, least=0))
+        return self._explanations(texts, findings, n_phrases)
+
+    def _explanations(
+        self, texts: list[str], findings: Findings, n_phrases: int
+    ) -> list[Explanation]:
         check_count("n_phrases", n_phrases, least=0)
-        texts, documents, rules = as_texts(texts), self._fitted.documents, self._fitted.passages
-        findings = self._find(texts, n_parallels)
+        documents, rules = self._fitted.documents, self._fitted.passages
         # Many texts cite the same documents.
         words_of = lru_cache(4096)(lambda row: Words(documents.texts[row], rules.words))
 
@@ -91,14 +105,41 @@ class DocumentEstimator(TextEstimator[FitType]):
                 for row, similarity in zip(rows.tolist(), similarities.tolist(), strict=True)
                 if similarity > 0
             ]
-            phrases = [] if lacking else findings.phrases(number, n_phrases)
-            return Explanation(parallels, phrases, lacking)
+            if lacking:
+                return Explanation(parallels, [], no_evidence=True)
+            phrases = [
+                replace(phrase, **documents.attestation(holders))
+                for phrase, holders in findings.phrases(number, n_phrases)
+            ]
+            return Explanation(parallels, phrases, no_evidence=False, **findings.rivals(number))
 
         title = "Explaining" if self.progress else None
         return list(with_progress(map(explain, range(len(texts))), title, len(texts), lambda _: 1))
 
     def _find(self, texts: list[str], n_parallels: int) -> Findings:
         raise NotImplementedError
+
+    def _refit(self, documents: Any) -> FitType:
+        raise NotImplementedError
+
+    @classmethod
+    def _field_types(cls) -> dict[str, Any]:
+        types = super()._field_types()
+        return types | {"state": types["state"] | Outdated}
+
+    @classmethod
+    def _from_fields(cls, fields: dict[str, Any]) -> Self:
+        restored = super()._from_fields(fields)
+        if isinstance(outdated := fields["state"], Outdated):
+            restored._state = restored._refit(outdated.documents)
+            warnings.warn(
+                f"This {cls.__name__} was saved by an earlier release, whose method has changed. "
+                "It was fitted again to the documents in its file, so its answers differ a little. "
+                "Save it to keep the new fit. The file has no groups: fit it yourself to use them.",
+                RefittedWarning,
+                stacklevel=2,
+            )
+        return restored
 
 
 def warn_if_lacking(no_evidence: Array) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
 from .._base.arrays import Array
-from .._base.checks import as_texts
+from .._base.checks import as_texts, has_words
 from .._base.labels import as_categories
 from .._base.types import Ids, Labels, Texts
 from .._results.documents import LabelledDocuments
@@ -159,6 +159,11 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
 
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
         raise NotImplementedError
+
+    def _refit(self, documents: LabelledDocuments) -> FitType:
+        if has_words(documents.texts).sum() > 1:
+            documents = labelled_documents(documents.texts, documents.labels, None, documents.ids)
+        return self._learn(documents)
 
     def _find(self, texts: list[str], n_parallels: int) -> Findings:
         return self._attribute(texts, n_parallels).findings

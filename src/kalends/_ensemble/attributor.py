@@ -18,6 +18,7 @@ from .._text.rules import word_rules
 from .corpus import Options
 from .ensemble import Ensemble, support
 from .label_features import LabelFeatures
+from .merging import Merged
 from .sources import LABEL_SOURCES
 from .training import HeldOut, Task, train_ensemble
 
@@ -36,8 +37,8 @@ class AttributorFit(LabelFit, stored_as="attributor_fit"):
     least_support: float  # a text with less is "none of these"
 
     def _check_loaded(self) -> None:
-        corpus, documents = self.ensemble.corpus, self.documents
-        if (len(documents), len(documents.classes)) != (len(corpus), corpus.targets.width):
+        shape = len(self.ensemble.document_entries), self.ensemble.corpus.targets.width
+        if (len(self.documents), len(self.documents.classes)) != shape:
             raise ValueError("its documents do not match its index")
 
 
@@ -74,15 +75,19 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         self.progress = progress
 
     def _learn(self, documents: LabelledDocuments) -> AttributorFit:
-        classes, n_documents = documents.classes, len(documents)
+        classes = documents.classes
         if len(classes) > MAX_CLASSES:
             raise ValueError(f"There are {len(classes):,} labels; the limit is {MAX_CLASSES:,}.")
-        ranks, ones = _ranks(classes, self.ordered), np.ones(n_documents, np.float32)
-        targets = sparse.csr_array((ones, (np.arange(n_documents), documents.codes)))
-        sizes = np.bincount(documents.codes)
+        ranks = _ranks(classes, self.ordered)
+        merged = Merged.of(documents, documents.texts, documents.codes)
+        codes = documents.codes[merged.examples]
+        targets = sparse.csr_array(
+            (np.ones(len(codes), np.float32), (np.arange(len(codes)), codes))
+        )
+        sizes = (merged.means @ targets).sum(axis=0)
         task = Task(
             targets=targets,
-            vagueness=np.zeros(n_documents),
+            vagueness=np.zeros(len(codes)),
             allowed=lambda rows: targets[rows].toarray(),
             characters=SPELLING,
             sources=LABEL_SOURCES,
@@ -90,11 +95,12 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             cells_are_classes=True,
         )
         ensemble, held_out, probabilities = train_ensemble(
-            documents.texts, documents.groups, task, self._options
+            merged, documents.texts, None, task, self._options
         )
 
         def validate(tested: HeldOut, found: Array) -> LabelValidation:
-            return validate_labels(documents, tested.rows, found, tested.weights)
+            rows, places, weights = merged.documents_among(tested.rows, tested.weights)
+            return validate_labels(documents, rows, found[places], weights)
 
         grouped = documents.groups is not None
         return AttributorFit(
@@ -110,14 +116,16 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         fit = self._fitted
         answers = fit.ensemble.answer(texts, n_parallels, self._options)
 
-        def only(code: int) -> Array:
-            """Phrases pull for or against the likeliest class."""
-            return (np.arange(len(self.classes_)) == code).astype(float)
+        def contrast(number: int) -> Array:
+            """The likeliest class against the others, each by the root of its probability."""
+            rivals = np.sqrt(answers.probabilities[number])
+            likeliest = np.arange(len(rivals)) == rivals.argmax()
+            return np.where(likeliest, 1, -rivals / max(rivals[~likeliest].sum(), 1e-30))
 
         return Attribution(
             answers.probabilities,
             none_of_these=answers.lacking | (answers.support < fit.least_support),
-            findings=fit.ensemble.findings(texts, texts, answers, only),
+            findings=fit.ensemble.findings(texts, texts, answers, n_parallels, contrast),
         )
 
     @property

@@ -7,7 +7,7 @@ keeps separate peaks apart.
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import nnls
@@ -19,23 +19,35 @@ from .._storage import Stored
 from .timeline import CellDistributions
 
 # A shape below 1 widens a distribution, a shape above 1 narrows it, and 1 changes nothing.
-SHAPES = np.array([0.5, 0.75, 1, 1.5, 2.5, 5])
+SHAPES = np.array([0.3, 0.5, 0.75, 1, 1.5, 2.5, 5])
 # The central intervals whose coverage is matched.
 LEVELS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99])
 # This many imaginary documents need no change. They keep a small corpus from asking for much.
 PRIOR_COUNT = 20
 # Mass is even within a cell, so where a few cells hold most of it one round falls short.
-N_ROUNDS = 3
+N_ROUNDS = 5
 # The shape 1 always gets about this weight, so that no tail is thinned to nothing.
 LEAST_UNCHANGED = 0.05
 
 
+class Tested(NamedTuple):
+    """Held-out distributions, with the true ranges and how much each counts."""
+
+    distributions: CellDistributions
+    novelty: Array
+    ranges: Array
+    weights: Array
+
+
 @dataclass(frozen=True)
 class Calibration(Stored, stored_as="calibration"):
-    """One mixture for narrow distributions and one for wide ones, blended in between."""
+    """Four mixtures: for narrow and wide distributions, of usual and of novel texts.
+
+    A text is novel if its group has no dated documents. Each text gets a blend of the four.
+    """
 
     spreads: Array  # up to the first a distribution is narrow, and from the second it is wide
-    mixtures: Array  # a row of the shapes' weights for each of the two
+    mixtures: Array  # the shapes' weights: usual narrow, usual wide, novel narrow and novel wide
     shapes: Array = field(default_factory=SHAPES.copy)
     n_steps: int = 512  # of the table of the Beta functions
     # This share goes evenly to all years. No year is then ruled out, so limits that lie far from
@@ -43,48 +55,73 @@ class Calibration(Stored, stored_as="calibration"):
     floor: float = 1e-6
 
     @classmethod
-    def learn(cls, held_out: CellDistributions, ranges: Array, weights: Array) -> Self:
-        """From held-out distributions and their true ranges, by least squares on the coverage."""
-        spreads = held_out.spreads()
-        narrow_and_wide = np.quantile(spreads, [0.25, 0.75]) + np.array([0, 1e-6])
-        wideness = np.interp(spreads, narrow_and_wide, [0, 1])
-        blend = np.column_stack([1 - wideness, wideness])
-        normal_matrix = blend.T * weights @ blend + PRIOR_COUNT * np.eye(2)
+    def learn(cls, usual: Tested, novel: Tested) -> Self:
+        """Choose the mixtures so that both kinds of held-out document get their coverage."""
+        narrow_and_wide = np.quantile(usual.distributions.spreads(), [0.25, 0.75]) + np.array(
+            [0, 1e-6]
+        )
+        unchanged = np.tile(SHAPES == 1, (4, 1)).astype(float)
+        calibration = cls(narrow_and_wide, unchanged)
+        # There is one equation for each kind of document and width. `members` weighs the documents
+        # in it, and `response` says how its coverage moves with that of each mixture.
+        members, response = [], []
+        for tested in (usual, novel):
+            wideness = calibration._wideness(tested.distributions)
+            by_width = np.array([1 - wideness, wideness])
+            members.append(by_width * tested.weights)
+            blends = np.vstack([by_width * (1 - tested.novelty), by_width * tested.novelty])
+            response.append(members[-1] @ blends.T)
+        system = np.vstack(response) + PRIOR_COUNT * np.eye(4)
         # The probability that each shape gives to the central interval of each level.
         offered = 2 * betainc(SHAPES, SHAPES, (1 + LEVELS[:, None]) / 2) - 1
-        unchanged = np.tile(SHAPES == 1, (2, 1)).astype(float)
 
-        calibration = cls(narrow_and_wide, unchanged)
         for _ in range(N_ROUNDS):
-            covered = _coverage(replace(held_out, masses=calibration._warp(held_out)), ranges)
+            excess = [
+                weights
+                @ (
+                    _coverage(calibration._warp(each.distributions, each.novelty), each.ranges)
+                    - LEVELS
+                )
+                for weights, each in zip(members, (usual, novel), strict=True)
+            ]
             present = calibration.mixtures @ offered.T
-            excess = blend.T * weights @ (covered - LEVELS) + PRIOR_COUNT * (LEVELS - present)
-            wanted = present + np.linalg.solve(normal_matrix, excess)
+            wanted = present + np.linalg.solve(
+                system, np.vstack(excess) + PRIOR_COUNT * (LEVELS - present)
+            )
             mixtures = np.array([_nearest_mixture(offered, each) for each in wanted])
             mixtures += LEAST_UNCHANGED * unchanged
             calibration = cls(narrow_and_wide, mixtures / mixtures.sum(axis=1, keepdims=True))
         return calibration
 
-    def apply(self, distributions: CellDistributions, lacking: Array) -> CellDistributions:
+    def apply(
+        self, distributions: CellDistributions, novelty: Array, lacking: Array
+    ) -> CellDistributions:
         """A text without evidence has the corpus's own distribution, which needs no change."""
-        masses = self._warp(distributions)
+        masses = self._warp(distributions, novelty).masses
         masses[lacking] = distributions.masses[lacking]
         masses *= 1 - self.floor
         masses += self.floor * distributions.timeline.even.astype(float)
         return replace(distributions, masses=masses)
 
-    def _warp(self, distributions: CellDistributions) -> Array:
-        wideness = np.interp(distributions.spreads(), self.spreads, [0, 1])
-        return core.warp(distributions.masses, self._table, wideness)
+    def _wideness(self, distributions: CellDistributions) -> Array:
+        return np.interp(distributions.spreads(), self.spreads, [0, 1])
+
+    def _warp(self, distributions: CellDistributions, novelty: Array) -> CellDistributions:
+        wideness = self._wideness(distributions)
+        usual, novel = (core.warp(distributions.masses, table, wideness) for table in self._tables)
+        return replace(distributions, masses=usual + novelty[:, None] * (novel - usual))
 
     @cached_property
-    def _table(self) -> Array:
-        """Both mixtures, at the shares from 0 to 1/2 that csrc/ensemble/distribution.h reads."""
+    def _tables(self) -> list[Array]:
+        """The mixtures in pairs, at the shares that csrc/ensemble/distribution.h reads."""
         shares = np.linspace(0, 1, self.n_steps + 1)[:, None] ** 2 / 2
-        return betainc(self.shapes, self.shapes, shares) @ self.mixtures.T
+        return [
+            betainc(self.shapes, self.shapes, shares) @ pair.T
+            for pair in np.split(self.mixtures, 2)
+        ]
 
     def _check_loaded(self) -> None:
-        if self.mixtures.shape != (2, len(self.shapes)) or not 0 < self.n_steps <= 1 << 16:
+        if self.mixtures.shape != (4, len(self.shapes)) or not 0 < self.n_steps <= 1 << 16:
             raise ValueError("its calibration is incomplete")
 
 

@@ -74,7 +74,7 @@ class DatingClauses(Stored, stored_as="dating_clauses"):
             texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)
         )
         return [
-            _blank_spans(text, spans)
+            blank_spans(text, spans)
             for batch in batches
             for text, spans in zip(batch, self._find(batch), strict=True)
         ]
@@ -117,7 +117,7 @@ def _in_text(spans: Spans, line: str, token_spans: Array) -> Spans:
     return found
 
 
-def _blank_spans(text: str, spans: Spans) -> str:
+def blank_spans(text: str, spans: Spans) -> str:
     pieces: list[str] = []
     done = 0
     for start, end in spans:

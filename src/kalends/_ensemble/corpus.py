@@ -1,7 +1,8 @@
 """The labelled documents, indexed so that any text can be compared with them."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -15,14 +16,18 @@ from .clusters import cluster
 from .comparer import Comparer
 from .neighbors import Neighbors
 from .sparse_rows import SparseRows
-from .wording import Wording
+from .wording import EncodedTexts, Wording
 
-# The ridge on wording needs a dense matrix of similarities. So it is fitted to a random sample of
-# at most this many documents, and the held-out tests run on the same sample.
+# The documents come in a shuffled order, and the first so many are the sample. The held-out tests
+# run on the sample.
 MAX_SAMPLE = 6000
+# A ridge needs a dense matrix of similarities. So one is fitted to the sample and one to each block
+# of so many other documents, and their curves are averaged. Time and memory then grow linearly.
+BLOCK_SIZE = 3500
 # A text gives no evidence if it has far fewer known words, by number or by share, than this
 # quantile of the labelled documents has. ENOUGH_WORDS are never too few by number.
 POOREST, ENOUGH_WORDS = 0.02, 12
+SEVERAL_FOLDS = -1
 
 
 @dataclass(frozen=True)
@@ -48,16 +53,24 @@ class SampleComparison:
     neighbors_in_other_groups: Neighbors
 
 
-@dataclass(frozen=True)
+class KnownWords(NamedTuple):
+    """How much of each text's vocabulary the labelled documents have. Repeats do not count."""
+
+    n_words: Array
+    n_known: Array
+    pair_share: Array
+
+
+@dataclass
 class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     comparer: Comparer
-    sample: Array  # rows of the documents, in ascending order
+    n_sample: int
     copies: Array  # a number for each document, which its copies share
     targets: SparseRows  # each document's label, as a distribution over the cells
     totals: Array  # the sum of the targets
     vagueness: Array  # how much less than usual each label is trusted, added to a ridge's strength
-    least_known: float
-    least_share: float
+    least_known: float = 1
+    least_share: float = 0
 
     @classmethod
     def build(
@@ -70,23 +83,25 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         options: Options,
     ) -> tuple[Self, SampleComparison]:
         wording, documents = Wording.learn(texts, characters, options.n_jobs, options.progress)
-        sample = np.sort(np.random.default_rng(0).permutation(len(texts))[:MAX_SAMPLE])
-        comparer = Comparer.build(wording, documents, sample, options.method, options.n_jobs)
+        sample = np.arange(min(len(texts), MAX_SAMPLE))
+        comparer = Comparer.build(wording, documents, len(sample), options.method, options.n_jobs)
         groups = _clusters_of_vocabulary(comparer) if groups is None else groups
         comparison = _compare_sample(comparer, sample, groups, options)
-        nearest, known_shares = comparison.neighbors, documents.n_known / documents.n_words.clip(1)
+        nearest = comparison.neighbors
         corpus = cls(
             comparer=comparer,
-            sample=sample,
+            n_sample=len(sample),
             copies=link_copies(sample, nearest.rows, nearest.similarities, len(texts)),
             targets=SparseRows.of(targets),
             totals=targets.sum(axis=0, dtype=float),
             vagueness=vagueness.astype(np.float32),
-            least_known=float(
-                np.clip(np.quantile(documents.n_known, POOREST) / 2, 1, ENOUGH_WORDS)
-            ),
-            least_share=float(np.quantile(known_shares, POOREST) * 2 / 3),
         )
+        # A document's copies know all its words, so they must not set what is expected of a text.
+        n_words, n_known, _ = corpus.known_outside_folds(
+            documents, sample, corpus.copies, corpus.copies[sample]
+        )
+        corpus.least_known = float(np.clip(np.quantile(n_known, POOREST) / 2, 1, ENOUGH_WORDS))
+        corpus.least_share = float(np.quantile(n_known / n_words.clip(1), POOREST) * 2 / 3)
         return corpus, comparison
 
     def __len__(self) -> int:
@@ -96,20 +111,72 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def wording(self) -> Wording:
         return self.comparer.wording
 
-    def lacks_evidence(self, n_words: Array, n_known: Array) -> Array:
-        """Which texts have too few distinct words that a labelled document also has."""
-        return (n_known < self.least_known) | (n_known < self.least_share * n_words)
+    @property
+    def sample(self) -> Array:
+        return np.arange(self.n_sample)
+
+    @cached_property
+    def phrases(self) -> sparse.csr_array:
+        """Which words and word pairs each document has."""
+        everyone = np.arange(len(self))
+        return self.comparer.documents.items.leading(everyone, self.wording.n_word_columns)
+
+    @cached_property
+    def phrase_holders(self) -> sparse.csc_array:
+        return self.phrases.tocsc()
+
+    def other_blocks(self) -> list[Array]:
+        """The compared documents outside the sample, in blocks of about equal size.
+
+        Copies of the sample's documents are left out. They add little, and the sample could not
+        otherwise be held out without fitting every block again.
+        """
+        rest = self.comparer.exact.rows[self.n_sample :]
+        rest = rest[~np.isin(self.copies[rest], self.copies[self.sample])]
+        return np.array_split(rest, -(-len(rest) // BLOCK_SIZE)) if len(rest) else []
+
+    def known(self, texts: EncodedTexts) -> KnownWords:
+        n_known = texts.n_items_below(len(self.wording.words.vocabulary))
+        n_pairs = texts.n_items_below(self.wording.n_word_columns) - n_known
+        return KnownWords(texts.n_words, n_known, n_pairs / texts.n_pairs.clip(1))
+
+    def known_outside_folds(
+        self, texts: EncodedTexts, rows: Array, folds: Array, own: Array
+    ) -> KnownWords:
+        """For the texts in `rows`, as if the documents in each one's `own` fold did not exist."""
+        only_fold = self._only_fold_of_copies if folds is self.copies else self._only_fold(folds)
+        found = texts.items.leading(rows, self.wording.n_word_columns).tocoo()
+        known = only_fold[found.col] != own[found.row]
+        is_word = found.col < len(self.wording.words.vocabulary)
+        n_known, n_pairs = (
+            np.bincount(found.row, known & kind, len(rows)) for kind in (is_word, ~is_word)
+        )
+        return KnownWords(texts.n_words[rows], n_known, n_pairs / texts.n_pairs[rows].clip(1))
+
+    def _only_fold(self, folds: Array) -> Array:
+        """For each word and word pair, the one fold that has it, or SEVERAL_FOLDS."""
+        holders = self.phrase_holders
+        theirs = folds.astype(np.int32)[holders.indices]
+        first, last = (
+            each.reduceat(theirs, holders.indptr[:-1]) for each in (np.minimum, np.maximum)
+        )
+        return np.where(first == last, first, SEVERAL_FOLDS)
+
+    @cached_property
+    def _only_fold_of_copies(self) -> Array:
+        return self._only_fold(self.copies)
+
+    def lacks_evidence(self, words: KnownWords) -> Array:
+        return words.n_known < np.maximum(self.least_known, self.least_share * words.n_words)
 
     def _check_loaded(self) -> None:
-        if not len(self) == len(self.targets) == len(self.comparer.documents):
+        if not self.n_sample <= len(self) == len(self.targets) == len(self.comparer.documents):
             raise ValueError("its documents and labels differ in number")
-        if not np.array_equal(self.sample, self.comparer.compared[: len(self.sample)]):
-            raise ValueError("its sample names documents that it lacks")
 
 
 def _clusters_of_vocabulary(comparer: Comparer) -> Array:
     everyone, n_words = np.arange(len(comparer.documents)), len(comparer.wording.words.vocabulary)
-    words = comparer.documents.shingles.leading(everyone, n_words)
+    words = comparer.documents.items.leading(everyone, n_words)
     clusters = cluster(words, comparer.wording.weights[:n_words])
     return everyone if clusters is None else clusters
 
@@ -122,11 +189,11 @@ def _compare_sample(
 
     def compare(start: int, stop: int) -> tuple[Neighbors, Neighbors]:
         rows = sample[start:stop]
-        similarities = comparer.similarities(documents, rows)
+        similarities = comparer.exact.similarities(documents, rows)
         among_sample[start:stop] = similarities[:, : len(sample)]
         return (
-            comparer.nearest(documents, rows, similarities, folds=each_alone),
-            comparer.nearest(documents, rows, similarities, folds=groups),
+            comparer.nearest(documents, rows, similarities, each_alone, rows),
+            comparer.nearest(documents, rows, similarities, groups, groups[rows]),
         )
 
     title = options.title("Comparing")

@@ -11,8 +11,8 @@ import numpy as np
 
 from .._base.arrays import Array
 from .evidence import Evidence
-from .features import Feature, FeatureSet, View, familiarity_features
-from .sources import NeighborVote, Source, WordingRidge
+from .features import Feature, FeatureSet, KnownPairs, RidgeMass, View, familiarity_features
+from .sources import Form, NeighborVote, Source, WordingRidge
 from .timeline import Timeline
 
 # A curve is spiky, since it sums the years of single documents. How far to smooth it depends on
@@ -26,26 +26,30 @@ class DateFeatures(FeatureSet, stored_as="date_features"):
 
     @classmethod
     def choose(cls, sources: list[Source], timeline: Timeline) -> Self:
-        n_ridges, wording, vote = (
-            sum(s.is_ridge for s in sources),
-            WordingRidge.name,
-            NeighborVote.name,
-        )
+        wording, vote = WordingRidge.name, NeighborVote.name
         cell_features: list[Feature] = [
             *(
-                BlurredCurve(
-                    source.name, blur, starting_weight=weight / (n_ridges if source.is_ridge else 1)
-                )
+                BlurredCurve(source.name, blur, starting_weight=weight)
                 for source in sources
+                if source.form is not Form.SCORES
                 for blur, weight in zip(BLURS, source.date_weights, strict=True)
+                if weight is not None
             ),
-            *(ShareOfPeak(wording, blur) for blur in BLURS),
-            PriorDetail(FINEST),
+            *(
+                Score(source.name, band)
+                for source in sources
+                if source.form is Form.SCORES
+                for band in range(source.n_rows)
+            ),
+            *(ShareOfPeak(wording, blur) for blur in (FINE, MEDIUM)),
+            *(PriorDetail(blur) for blur in BLURS),
             BackgroundDensity(),
             DistanceFromMean(wording),
         ]
         context_features = [
             *familiarity_features(),
+            KnownPairs(),
+            *(RidgeMass(s.name) for s in sources if s.form is Form.RIDGE and s.name != wording),
             Concentration(vote),
             Scatter(vote),
             PeakHeight(wording, FINEST),
@@ -106,6 +110,17 @@ class BlurredCurve(Feature, stored_as="blurred_curve"):
 
 
 @dataclass(frozen=True)
+class Score(Feature, stored_as="score"):
+    """arcsinh(one row of a source's scores)."""
+
+    source: str
+    row: int
+
+    def compute(self, view: DateView) -> Array:
+        return np.arcsinh(view.evidence.scores[self.source][:, self.row])
+
+
+@dataclass(frozen=True)
 class ShareOfPeak(Feature, stored_as="share_of_peak"):
     """gain * density / the text's highest density: how the cell compares with the best one."""
 
@@ -120,7 +135,7 @@ class ShareOfPeak(Feature, stored_as="share_of_peak"):
 
 @dataclass(frozen=True)
 class PriorDetail(Feature, stored_as="prior_detail"):
-    """log(finely blurred prior / background + floor): whether documents heap up in the cell."""
+    """log(blurred prior / background + floor): the curve of a text that is like all others."""
 
     blur: float
     floor: float = 0.05

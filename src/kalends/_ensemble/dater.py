@@ -1,42 +1,64 @@
 """The most accurate estimator of dates. `_learn` and `_date` give its steps in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from numbers import Real
+from typing import Any, Literal
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.checks import as_texts
-from .._contract.dates import DateEstimator, DateFit
-from .._contract.estimator import Findings
+from .._base.checks import as_texts, has_words
+from .._contract.dates import Dated, DateEstimator, DateFit
 from .._contract.passages import PassageRules
+from .._results.covariates import Covariates
 from .._results.documents import DatedDocuments
 from .._results.explanations import PhraseHistory
 from .._results.validations import DateValidation
 from .._scoring.validation import VALIDATION_LEVEL, validate_dates, widest_precise
 from .._text.rules import word_rules
-from .calibration import Calibration
+from .beyond import Beyond, end_folds
 from .clauses import DatingClauses
-from .corpus import Options
+from .corpus import IndexedCorpus, Options
 from .date_features import DateFeatures
 from .ensemble import Ensemble
+from .familiarity import Familiarity, cut_fragments, held_out_profiles
+from .formulas import hide_formulas
+from .heaps import heap_weights
 from .holdouts import ThreeWays
+from .merging import Merged, shuffled_distinct
+from .repeats import Repeats
+from .rivals import Rivals
 from .sources import DATE_SOURCES
 from .timeline import CellDistributions, Timeline
 from .training import HeldOut, Task, train_ensemble
+from .uncertainty import Known, Pooled, Uncertainty
+
+# Groups that each hold less than this share of the corpus are works cut into passages, not
+# archives. The next text will then come from a new group, and is not unfamiliar for that.
+SMALL_GROUP = 0.02
+MOST_HELD_OUT_AT_ENDS = 500
+PREVALENCE_BLUR = 0.08
 
 
 @dataclass(frozen=True)
 class DaterFit(DateFit, stored_as="dater_fit"):
     clauses: DatingClauses
+    formula_words: list[str]
+    covariates: Covariates
     timeline: Timeline
     ensemble: Ensemble
-    calibration: Calibration
+    uncertainty: Uncertainty
     held_out: Array  # the sample's calibrated probabilities, each found without its copies
+    repeats: Repeats = field(default_factory=Repeats)
+    rivals: Rivals = field(default_factory=Rivals)
 
     def _check_loaded(self) -> None:
-        corpus = self.ensemble.corpus
-        shape = len(corpus.sample), len(self.timeline.widths)
-        if len(self.documents) != len(corpus) or self.held_out.shape != shape:
+        shape = self.ensemble.corpus.n_sample, len(self.timeline.widths)
+        n_documents = len(self.ensemble.document_entries)
+        if (
+            self.held_out.shape != shape
+            or not len(self.documents) == len(self.covariates) == n_documents
+        ):
             raise ValueError("its documents do not match its index")
 
 
@@ -56,8 +78,17 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         What not to read, because undated documents lack it. "auto" knows the usual Latin,
         English, French and German ways to state a year; a str is your own regular expression;
         None reads everything.
+    resolution : "auto" or float
+        The smallest difference between two dates that matters. "auto" is a year, or a day for a
+        short corpus with full dates. Give a number to estimate any other quantity.
     progress : bool
         Show a bar during long work, in a terminal or notebook.
+
+    Attributes
+    ----------
+    formula_words_ : list of str
+        Words that many dated documents have and the `undated` ones lack. They were not learnt
+        from, nor were the unusual words next to them.
     """
 
     def __init__(
@@ -66,16 +97,19 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         n_jobs: int | None = None,
         *,
         dating_clause: str | None = "auto",
+        resolution: float | Literal["auto"] = "auto",
         progress: bool = True,
     ) -> None:
         self.method = method
         self.n_jobs = n_jobs
         self.dating_clause = dating_clause
+        self.resolution = resolution
         self.progress = progress
 
-    def _learn(self, documents: DatedDocuments) -> DaterFit:
-        ranges = documents.ranges
-        if np.isinf(ranges).all(axis=0).any():
+    def _learn(
+        self, documents: DatedDocuments, covariates: Covariates, undated: list[str]
+    ) -> DaterFit:
+        if np.isinf(documents.ranges).all(axis=0).any():
             raise ValueError(
                 "Every date is open at the same end, so any early or late enough year would fit "
                 "them all. Some documents need an earliest year, and some a latest."
@@ -83,66 +117,91 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         # 1. Hide the clauses that state the year, since undated texts have none.
         clauses = DatingClauses.of(self.dating_clause)
         texts = clauses.blank(documents.texts)
-
-        # 2. Divide the years into cells, so that each date is a distribution over them.
-        timeline = Timeline.covering(ranges)
-        task = Task(
-            targets=timeline.targets(ranges),
-            vagueness=timeline.vagueness(ranges),
-            allowed=lambda rows: timeline.allowed(ranges[rows]),
-            characters=word_rules(order=5, unit="char"),
-            sources=DATE_SOURCES,
-            choose_features=lambda sources: DateFeatures.choose(sources, timeline),
-            cells_are_classes=False,
+        undated = shuffled_distinct(
+            clauses.blank([t for t, ok in zip(undated, has_words(undated), strict=True) if ok])
         )
+        texts, formula_words = hide_formulas(texts, undated, self.n_jobs)
+
+        # 2. Merge identical documents, and divide the years into cells.
+        merged = Merged.of(documents, texts, documents.ranges, covariates.descriptions())
+        timeline, task = _task(merged, documents, undated)
 
         # 3. Learn the sources of evidence, and how to pool them, from held-out documents.
-        ensemble, held_out, masses = train_ensemble(texts, documents.groups, task, self._options)
+        ensemble, held_out, masses = train_ensemble(merged, texts, covariates, task, self._options)
+        pooled = ThreeWays(
+            *(
+                Pooled(m, h.evidence.lacking, h.evidence.profiles)
+                for h, m in zip(held_out, masses, strict=True)
+            )
+        )
 
-        # 4. Learn how much to widen or narrow the distributions.
-        calibration = _learn_calibration(timeline, ranges, held_out, masses)
+        # 4. Learn which texts are unfamiliar, and how far to trust the distributions.
+        entries = [texts[row] for row in merged.entries]
+        familiarity, beyond = _learn_familiarity(
+            ensemble.corpus, entries, merged, documents, timeline, held_out, self.n_jobs
+        )
+        usual = _precisely_dated(
+            merged,
+            documents,
+            [held_out.with_copies, held_out.alone],
+            [pooled.with_copies, pooled.alone],
+        )
+        novel = _precisely_dated(merged, documents, [held_out.with_group], [pooled.with_group])
+        uncertainty = Uncertainty.learn(familiarity, beyond, usual, novel)
 
         # 5. Measure the error on the held-out documents.
-        def validate(tested: HeldOut, masses: Array) -> tuple[DateValidation, Array]:
-            found = calibration.apply(CellDistributions(timeline, masses), tested.evidence.lacking)
-            intervals = found.intervals(VALIDATION_LEVEL)
-            return validate_dates(documents, tested.rows, intervals, tested.weights), found.masses
+        def validate(tested: HeldOut, found: Pooled) -> DateValidation:
+            rows, places, weights = merged.documents_among(tested.rows, tested.weights)
+            widened = beyond.widen(
+                uncertainty.within_period(found).masses, uncertainty.margins(found)
+            )
+            intervals = widened.intervals(VALIDATION_LEVEL)
+            return validate_dates(documents, rows, intervals.take(places), weights)
 
-        cv, calibrated = validate(held_out.with_copies, masses.with_copies)
-        group_cv = None
-        if documents.groups is not None:
-            group_cv, _ = validate(held_out.with_group, masses.with_group)
+        grouped = documents.groups is not None
         return DaterFit(
             documents=documents,
             passages=PassageRules(),
-            cv=cv,
-            group_cv=group_cv,
+            cv=validate(held_out.with_copies, pooled.with_copies),
+            group_cv=validate(held_out.with_group, pooled.with_group) if grouped else None,
             clauses=clauses,
+            formula_words=formula_words,
+            covariates=covariates,
             timeline=timeline,
             ensemble=ensemble,
-            calibration=calibration,
-            held_out=calibrated.astype(np.float32),
+            uncertainty=uncertainty,
+            held_out=uncertainty.within_period(pooled.with_copies).masses.astype(np.float32),
         )
 
-    def _date(
-        self, texts: list[str], n_parallels: int, own_rows: Array | None = None
-    ) -> tuple[CellDistributions, Findings]:
+    def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         """`DateEstimator.estimate` takes the median and the interval from these distributions."""
-        fit = self._fitted
+        fit, uncertainty = self._fitted, self._fitted.uncertainty
         read = fit.clauses.blank(texts)
-        answers = fit.ensemble.answer(read, n_parallels, self._options, own_rows)
-        pooled = CellDistributions(fit.timeline, answers.probabilities)
-        calibrated = fit.calibration.apply(pooled, answers.lacking)
-        return calibrated, fit.ensemble.findings(
-            texts, read, answers, lambda _: fit.timeline.centers
+        answers = fit.ensemble.answer(read, n_parallels, self._options, covariates)
+        pooled = Pooled(answers.probabilities, answers.lacking, answers.profiles)
+        inner = fit.repeats.apply(uncertainty.within_period(pooled), answers, fit.ensemble)
+        margins = uncertainty.margins(pooled)
+        findings = fit.ensemble.findings(
+            texts, read, answers, n_parallels, lambda number: fit.rivals.contrast(inner[[number]])
+        )
+        return Dated(
+            distributions=uncertainty.beyond.widen(inner.masses, margins),
+            within_period=inner,
+            unfamiliar=margins < 0,
+            expected_errors=lambda limits: uncertainty.expected_errors(pooled, inner, limits),
+            findings=replace(findings, rivals=lambda number: fit.rivals.describe(inner[[number]])),
         )
 
     def _date_held_out(self) -> CellDistributions:
-        fit, sample = self._fitted, self._fitted.ensemble.corpus.sample
-        rest = np.setdiff1d(np.arange(len(fit.documents)), sample)
-        found, _ = self._date([fit.documents.texts[row] for row in rest], 0, own_rows=rest)
-        masses = np.empty((len(fit.documents), len(fit.timeline.widths)))
-        masses[sample], masses[rest] = fit.held_out, found.masses
+        fit, ensemble = self._fitted, self._fitted.ensemble
+        rest = np.arange(ensemble.corpus.n_sample, len(ensemble.corpus))
+        rows = ensemble.citations.items[ensemble.citations.offsets[rest]]
+        read = fit.clauses.blank([fit.documents.texts[row] for row in rows])
+        answers = ensemble.answer(read, 0, self._options, fit.covariates.take(rows), own_rows=rest)
+        found = fit.uncertainty.within_period(
+            Pooled(answers.probabilities, answers.lacking, answers.profiles)
+        )
+        masses = np.vstack([fit.held_out, found.masses])[ensemble.document_entries]
         return CellDistributions(fit.timeline, masses)
 
     def phrase_history(self, phrase: str) -> PhraseHistory:
@@ -157,33 +216,106 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
 
         def spelt(text: str) -> bytes:
             """Each token between two spaces, so that only whole words match."""
-            return b" " + corpus.wording.words.rules.cutter.tokens(text)[0]
+            tokens, _ = corpus.wording.words.rules.cutter.tokens(text)
+            return b" " + tokens if corpus.wording.has_spaces else tokens.strip()
 
         (wanted,) = map(spelt, as_texts([phrase]))
         if not wanted.strip():
             raise ValueError(f"The phrase {phrase!r} has no words.")
         found = np.array([wanted in spelt(text) for text in fit.documents.texts])
-        shares = fit.timeline.smooth_shares(found @ corpus.targets.matrix, corpus.totals)
+        entries = np.bincount(fit.ensemble.document_entries, found) > 0
+        shares = fit.timeline.smooth_shares(
+            entries @ corpus.targets.matrix, corpus.totals, self.grid_
+        )
         return PhraseHistory(self.grid_, shares, fit.documents.ids[found])
 
     @property
     def grid_(self) -> Array:
-        return self._fitted.timeline.years
+        return self._fitted.uncertainty.beyond.timeline.years
+
+    @property
+    def covariate_names_(self) -> list[str]:
+        return self._fitted.covariates.names
+
+    @property
+    def formula_words_(self) -> list[str]:
+        return self._fitted.formula_words
 
     @property
     def _options(self) -> Options:
         return Options(self.method, self.n_jobs, self.progress)
 
+    def _given_step(self) -> float | None:
+        resolution: Any = self.resolution
+        if isinstance(resolution, Real) and 0 < float(resolution) < np.inf:
+            return float(resolution)
+        if resolution != "auto":
+            raise ValueError(f"resolution must be 'auto' or a positive number; got {resolution!r}.")
+        return None
 
-def _learn_calibration(
-    timeline: Timeline, ranges: Array, held_out: ThreeWays[HeldOut], masses: ThreeWays[Array]
-) -> Calibration:
-    # Documents held out with their whole group are not used. Their errors are much larger, so they
-    # would widen the interval of every text. The network already gives such texts wide intervals.
-    tested = held_out.with_copies, held_out.alone
-    found = CellDistributions(timeline, np.vstack([masses.with_copies, masses.alone]))
-    truth = ranges[np.concatenate([each.rows for each in tested])]
-    precise = np.ptp(truth, axis=1) <= widest_precise(ranges[held_out.with_copies.rows])
-    weights = precise * np.concatenate([each.weights * ~each.evidence.lacking for each in tested])
-    rows = np.flatnonzero(weights) if weights.any() else np.arange(len(masses.with_copies))
-    return Calibration.learn(found[rows], truth[rows], weights[rows])
+
+def _task(merged: Merged, documents: DatedDocuments, undated: list[str]) -> tuple[Timeline, Task]:
+    ranges = documents.ranges[merged.examples]
+    importance = heap_weights(
+        ranges, np.ptp(ranges, axis=1) <= widest_precise(ranges, documents.step)
+    )
+    timeline = Timeline.covering(ranges, importance, documents.step)
+    targets = timeline.targets(ranges)
+    if importance.min() < 1:
+        damping = (importance @ targets + 1e-9) / (targets.sum(axis=0) + 1e-9)
+        timeline = replace(timeline, damping=damping.astype(np.float32))
+    return timeline, Task(
+        targets=targets,
+        vagueness=timeline.vagueness(ranges),
+        allowed=lambda rows: timeline.allowed(ranges[rows]),
+        characters=word_rules(order=5, unit="char"),
+        sources=DATE_SOURCES,
+        choose_features=lambda sources: DateFeatures.choose(sources, timeline),
+        cells_are_classes=False,
+        importance=importance,
+        smoothing=timeline.blur_matrix(PREVALENCE_BLUR),
+        unlabelled=undated,
+    )
+
+
+def _learn_familiarity(
+    corpus: IndexedCorpus,
+    texts: list[str],
+    merged: Merged,
+    documents: DatedDocuments,
+    timeline: Timeline,
+    held_out: ThreeWays[HeldOut],
+    n_jobs: int | None,
+) -> tuple[Familiarity, Beyond]:
+    """`texts` are those of the corpus's entries."""
+    groups = merged.groups
+    small = groups is not None and np.median(np.bincount(groups)[groups]) < SMALL_GROUP * len(
+        groups
+    )
+    usual = held_out.with_group if small else held_out.with_copies
+    fragments, rows = cut_fragments(texts[: corpus.n_sample])
+    of_fragments = held_out_profiles(corpus, fragments, usual.folds, usual.folds[rows], n_jobs)
+    familiarity = Familiarity.learn(np.concatenate([usual.evidence.profiles, of_fragments]))
+
+    folds, distances = end_folds(documents.ranges[merged.entries])
+    rows, outside = np.flatnonzero(folds)[:MOST_HELD_OUT_AT_ENDS], np.empty(0)
+    if len(rows):
+        at_ends = [texts[row] for row in rows]
+        outside = familiarity.margins(
+            held_out_profiles(corpus, at_ends, folds, folds[rows], n_jobs)
+        )
+    inside, ranges = familiarity.margins(usual.evidence.profiles), documents.ranges[merged.examples]
+    return familiarity, Beyond.learn(timeline, ranges, inside, outside, distances[rows])
+
+
+def _precisely_dated(
+    merged: Merged, documents: DatedDocuments, held_out: list[HeldOut], pooled: list[Pooled]
+) -> Known:
+    """The held-out entries that can test an interval or, failing any, all with no weight."""
+    joined = Pooled(*map(np.concatenate, zip(*pooled, strict=True)))
+    entries = np.concatenate([each.rows for each in held_out])
+    ranges = documents.ranges[merged.entries[entries]]
+    precise = np.ptp(ranges, axis=1) <= widest_precise(ranges, documents.step)
+    weights = np.concatenate([each.weights for each in held_out]) * precise * ~joined.lacking
+    rows = np.flatnonzero(weights) if weights.any() else np.arange(len(weights))
+    return Known(joined.take(rows), ranges[rows], weights[rows])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from .._base.checks import check_count
 from .._base.parallel import map_ranges
 from .._contract.estimator import Findings
 from .._native import core
+from .._results.covariates import Covariates
 from .._results.explanations import Phrase
 from .._storage import Stored
 from .corpus import IndexedCorpus, Options
@@ -20,8 +20,9 @@ from .evidence import Evidence
 from .features import FeatureSet
 from .neighbors import N_NEIGHBORS
 from .network import NetworkInput, PoolingNetwork
-from .phrases import PhraseRules, label_directions
+from .phrases import PhraseRules
 from .sources import Query, Source, WordingRidge
+from .sparse_rows import SparseRows
 
 # Texts are answered in batches of about so many characters, which the threads share.
 BATCH_CHARACTERS = 150_000
@@ -38,13 +39,17 @@ class Answers(NamedTuple):
     probabilities: Array  # of each cell
     lacking: Array
     support: Array
-    parallel_rows: Array
+    profiles: Array
+    # The nearest entries of the corpus. There is always at least one.
+    neighbors: Array
     similarities: Array
 
 
 @dataclass(frozen=True)
 class Ensemble(Stored, stored_as="ensemble"):
     corpus: IndexedCorpus
+    citations: SparseRows  # for each entry of the corpus, the user's documents that stand for it
+    document_entries: Array  # for each of the user's documents, its entry
     sources: list[Source]
     features: FeatureSet
     network: PoolingNetwork
@@ -52,25 +57,32 @@ class Ensemble(Stored, stored_as="ensemble"):
     compiled: dict[str, int] = field(default_factory=COMPILED.copy)
 
     def answer(
-        self, texts: list[str], n_parallels: int, options: Options, own_rows: Array | None = None
+        self,
+        texts: list[str],
+        n_parallels: int,
+        options: Options,
+        covariates: Covariates | None = None,
+        own_rows: Array | None = None,
     ) -> Answers:
-        """`own_rows` is for labelled documents outside the sample, to hide them from themselves."""
+        """`own_rows` is for entries outside the sample, to hide them from themselves."""
         check_count("n_parallels", n_parallels, N_NEIGHBORS, least=0)
-        n_parallels = min(n_parallels, len(self.corpus))
         if not texts:
-            no_cells, no_rows = np.empty((0, self.corpus.targets.width)), np.empty((0, n_parallels))
-            return Answers(no_cells, np.empty(0, bool), np.empty(0), no_rows.astype(int), no_rows)
+            return Answers(*(each[:0] for each in self.answer([""], n_parallels, options)))
+        known = covariates or Covariates.read(None, len(texts))
 
         def answer_batch(start: int, stop: int) -> Answers:
             own = None if own_rows is None else own_rows[start:stop]
-            evidence = self._gather_evidence(texts[start:stop], own)
+            evidence = self._gather_evidence(
+                texts[start:stop], known.take(np.arange(start, stop)), own
+            )
             inputs = self.features.compute(evidence)
             return Answers(
                 prior_where_lacking(self.network.predict(inputs), inputs, evidence.lacking),
                 evidence.lacking,
                 support(evidence),
-                evidence.neighbors.rows[:, :n_parallels].copy(),
-                evidence.neighbors.similarities[:, :n_parallels].astype(float),
+                evidence.profiles,
+                evidence.neighbors.rows[:, : max(n_parallels, 1)].copy(),
+                evidence.neighbors.similarities[:, : max(n_parallels, 1)].astype(float),
             )
 
         step = 1 + BATCH_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1)
@@ -85,41 +97,61 @@ class Ensemble(Stored, stored_as="ensemble"):
         texts: list[str],
         read: list[str],
         answers: Answers,
-        cell_values: Callable[[int], Array],
+        n_parallels: int,
+        contrast: Callable[[int], Array],
     ) -> Findings:
         """`read` are the texts as the ensemble saw them.
 
-        Given a text's likeliest cell, `cell_values` gives the scale along which its phrases pull.
+        Given a text's number, `contrast` weighs the cells: those of its answer positively, and
+        those of its rivals negatively.
         """
-        directions = lru_cache(256)(lambda cell: label_directions(self.corpus, cell_values(cell)))
+        ridge = next(each.ridge for each in self.sources if isinstance(each, WordingRidge))
 
-        def phrases(number: int, n_phrases: int) -> list[Phrase]:
-            toward = directions(int(answers.probabilities[number].argmax()))
-            return self.phrases.find(texts[number], read[number], self.corpus, toward, n_phrases)
+        def phrases(number: int, n_phrases: int) -> list[tuple[Phrase, Array]]:
+            leanings = ridge.dual @ contrast(number).astype(np.float32)
+            found = self.phrases.find(texts[number], read[number], self.corpus, leanings, n_phrases)
+            return [(phrase, self.citations.items_of(entries)) for phrase, entries in found]
 
-        return Findings(answers.lacking, answers.parallel_rows, answers.similarities, phrases)
+        return Findings(answers.lacking, *self._parallels(answers, n_parallels), phrases)
 
-    def _gather_evidence(self, texts: list[str], own_rows: Array | None) -> Evidence:
+    def _parallels(self, answers: Answers, n_parallels: int) -> tuple[Array, Array]:
+        """The nearest documents. An entry is cited once for each label that its text has."""
+        citations, entries = self.citations, answers.neighbors[:, : len(self.corpus)]
+        places = np.arange(min(n_parallels, len(citations.items)))
+        sizes = citations.offsets[entries + 1] - citations.offsets[entries]
+        ends = np.cumsum(sizes, axis=1)
+        ranks = (ends[:, None] <= places[:, None]).sum(axis=2).clip(max=entries.shape[1] - 1)
+
+        def at_rank(values: Array) -> Array:
+            return np.take_along_axis(values, ranks, axis=1)
+
+        within = (places - at_rank(ends - sizes)).clip(max=at_rank(sizes) - 1)
+        rows = citations.items[citations.offsets[at_rank(entries)] + within]
+        return rows, at_rank(answers.similarities)
+
+    def _gather_evidence(
+        self, texts: list[str], covariates: Covariates, own_rows: Array | None
+    ) -> Evidence:
         corpus, comparer = self.corpus, self.corpus.comparer
         encoded, rows = corpus.wording.encode(texts), np.arange(len(texts))
-        similarities = comparer.similarities(encoded, rows)
-        neighbors, n_known = comparer.nearest(encoded, rows, similarities), encoded.n_known
-        if own_rows is not None:
+        similarities = comparer.exact.similarities(encoded)
+        neighbors = comparer.nearest(encoded, rows, similarities)
+        if own_rows is None:
+            words = corpus.known(encoded)
+        else:
             neighbors = neighbors.outside(corpus.copies, corpus.copies[own_rows])
-            n_known = comparer.documents.n_known[own_rows]
-        query = Query(corpus, texts, similarities[:, : len(corpus.sample)], neighbors)
-        return Evidence.gather(
-            self.sources,
-            [source.curves(query) for source in self.sources],
-            totals=corpus.totals[None],
-            neighbors=neighbors,
-            n_words=encoded.n_words,
-            lacking=corpus.lacks_evidence(encoded.n_words, n_known),
-        )
+            words = corpus.known_outside_folds(
+                encoded, rows, corpus.copies, corpus.copies[own_rows]
+            )
+        query = Query(corpus, texts, covariates, encoded, similarities, neighbors, own_rows)
+        curves = [(source, source.curves(query)) for source in self.sources]
+        return Evidence.gather(corpus, curves, corpus.totals[None], neighbors, words)
 
     def _check_loaded(self) -> None:
         if self.compiled != COMPILED:
             raise ValueError(f"it was made for a C core with the sizes {self.compiled}")
+        if not self.document_entries.max() < len(self.citations) == len(self.corpus):
+            raise ValueError("its documents do not match its index")
         # Answering one text touches every part, so parts that do not fit together fail here.
         with np.errstate(all="ignore"):
             self.answer([""], 1, Options("exact", n_jobs=1, progress=False))

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from .._base.arrays import Array
+from .corpus import IndexedCorpus, KnownWords
 from .neighbors import Neighbors
-from .sources import Source
+from .sources import Form, Source
 
 
 @dataclass(frozen=True)
@@ -15,43 +16,66 @@ class Evidence:
     # Each source's curves, by its name. They have a row for each text and a column for each cell.
     ridges: dict[str, Array]
     votes: dict[str, Array]
+    scores: dict[str, Array]  # with a further axis, between the texts and the cells
     prior: Array  # each cell's share of the documents; one row for each text, or one for all
     neighbors: Neighbors
-    n_words: Array  # distinct words
+    words: KnownWords
     lacking: Array
 
     @classmethod
     def gather(
         cls,
-        sources: list[Source],
-        curves: list[Array],
+        corpus: IndexedCorpus,
+        curves: list[tuple[Source, Array]],
         totals: Array,
         neighbors: Neighbors,
-        n_words: Array,
-        lacking: Array,
+        words: KnownWords,
     ) -> Self:
         """`totals` is the sum of the targets of the documents that the curves could draw on."""
-        pairs = list(zip(sources, curves, strict=True))
+
+        def of_form(form: Form) -> dict[str, Array]:
+            return {source.name: curve for source, curve in curves if source.form is form}
+
         # Where a fold took every document with it, all cells are equally likely.
         totals = totals + (totals.sum(axis=1, keepdims=True) < 0.5)
         return cls(
-            ridges={source.name: curve for source, curve in pairs if source.is_ridge},
-            votes={source.name: curve for source, curve in pairs if not source.is_ridge},
+            ridges=of_form(Form.RIDGE),
+            votes=of_form(Form.VOTE),
+            scores=of_form(Form.SCORES),
             prior=(totals / totals.sum(axis=1, keepdims=True)).astype(np.float32),
             neighbors=neighbors,
-            n_words=n_words,
-            lacking=lacking,
+            words=words,
+            lacking=corpus.lacks_evidence(words),
         )
 
     def __len__(self) -> int:
         return len(self.lacking)
 
     def __getitem__(self, texts: slice) -> "Evidence":
+        def cut(curves: dict[str, Array]) -> dict[str, Array]:
+            return {name: each[texts] for name, each in curves.items()}
+
         return Evidence(
-            ridges={name: curves[texts] for name, curves in self.ridges.items()},
-            votes={name: curves[texts] for name, curves in self.votes.items()},
+            ridges=cut(self.ridges),
+            votes=cut(self.votes),
+            scores=cut(self.scores),
             prior=self.prior if len(self.prior) == 1 else self.prior[texts],
             neighbors=self.neighbors[texts],
-            n_words=self.n_words[texts],
+            words=KnownWords(*(each[texts] for each in self.words)),
             lacking=self.lacking[texts],
         )
+
+    @property
+    def profiles(self) -> np.recarray:
+        return profiles(self.neighbors, self.words)
+
+
+def profiles(neighbors: Neighbors, words: KnownWords) -> np.recarray:
+    """Measures of how well the labelled documents cover each text, by name."""
+    measures = {
+        "length": np.log1p(words.n_words),
+        "closeness": np.log(neighbors.similarities[:, :3].mean(axis=1, dtype=float) + 0.01),
+        "breadth": np.log(neighbors.similarity_at(rank=25).astype(float) + 0.003),
+        "known_pairs": words.pair_share,
+    }
+    return np.rec.fromarrays(list(measures.values()), dtype=[(name, float) for name in measures])

@@ -112,4 +112,12 @@ class TextLength(Feature, stored_as="text_length"):
     """log(1 + the number of distinct words)."""
 
     def compute(self, view: View) -> Array:
-        return np.log1p(view.evidence.n_words)
+        return np.log1p(view.evidence.words.n_words)
+
+
+@dataclass(frozen=True)
+class KnownPairs(Feature, stored_as="known_pairs"):
+    """The share of the text's word pairs that a labelled document has."""
+
+    def compute(self, view: View) -> Array:
+        return view.evidence.words.pair_share

@@ -33,15 +33,19 @@ class Holdout:
     """Some of the sample's documents, each to be judged without any document of its own fold."""
 
     folds: Array  # a number for every document of the corpus
-    places: Array  # where the held-out documents stand in the sample
+    rows: Array  # the held-out documents
     neighbors: Neighbors  # their neighbours in other folds
     weights: Array  # how much each of them counts
+    # Whether the blocks outside the sample have documents of these folds, and so cannot be used.
+    folds_span_blocks: bool = False
 
 
-def plan_holdouts(corpus: IndexedCorpus, comparison: SampleComparison) -> ThreeWays[Holdout]:
+def plan_holdouts(
+    corpus: IndexedCorpus, comparison: SampleComparison, importance: Array
+) -> ThreeWays[Holdout]:
     copies, groups, sample = corpus.copies, comparison.groups, corpus.sample
     everyone, sample_copies = np.arange(len(sample)), copies[sample]
-    weights = copy_weights(sample_copies)
+    weights = copy_weights(sample_copies) * importance[sample]
 
     # A document with a copy in another group would still meet that copy, so it gets no weight.
     n_elsewhere = np.bincount(copies, groups != group_of_first_copy(groups, copies))
@@ -53,7 +57,13 @@ def plan_holdouts(corpus: IndexedCorpus, comparison: SampleComparison) -> ThreeW
     neighbors = comparison.neighbors
     return ThreeWays(
         with_copies=Holdout(copies, everyone, neighbors.outside(copies, sample_copies), weights),
-        with_group=Holdout(groups, everyone, comparison.neighbors_in_other_groups, group_weights),
+        with_group=Holdout(
+            groups,
+            everyone,
+            comparison.neighbors_in_other_groups,
+            group_weights,
+            folds_span_blocks=True,
+        ),
         alone=Holdout(
             np.arange(len(corpus)), copied, neighbors[copied], alone_scale * weights[copied]
         ),

@@ -8,7 +8,7 @@ import numpy as np
 from .._base.arrays import Array
 from .evidence import Evidence
 from .features import Feature, FeatureSet, View, familiarity_features
-from .sources import Source
+from .sources import Form, Source
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class LabelFeatures(FeatureSet, stored_as="label_features"):
 
     @classmethod
     def choose(cls, sources: list[Source], totals: Array, ranks: Array | None) -> Self:
-        ridges = [source for source in sources if source.is_ridge]
-        votes = [source for source in sources if not source.is_ridge]
+        ridges = [source for source in sources if source.form is Form.RIDGE]
+        votes = [source for source in sources if source.form is Form.VOTE]
         features: list[Feature] = [
             *(Excess(s.name, starting_weight=s.label_weights.plain) for s in ridges),
             *(RelativeExcess(s.name, starting_weight=s.label_weights.compressed) for s in ridges),

@@ -16,7 +16,7 @@ from .._base.parallel import map_ordered
 from .._native import core
 from .._storage import Stored
 
-BATCH_SIZE, MOST_STEPS, LEAST_STEPS = 48, 650, 40
+BATCH_SIZE, MOST_STEPS, LEAST_STEPS = 48, 1000, 40
 LEARNING_RATE = 0.02
 # The precision of the Gaussian prior around the starting weights, and around all other parameters.
 STARTING_PRECISION, OTHER_PRECISION = 1.0, 10.0
@@ -68,10 +68,13 @@ class ContextScaling(Stored, stored_as="context_scaling"):
         spread = 3 * (context.std(axis=0) + 0.05)
         return cls(context.mean(axis=0), spread, context.min(axis=0), context.max(axis=0))
 
+    def apply(self, context: Array) -> Array:
+        return (context.clip(self.least, self.most) - self.mean) / self.spread
+
     def native(self, inputs: NetworkInput) -> core.Cells:
         # The first column stays 1. It carries the weights that do not depend on the context.
         context = np.ones((len(inputs.context), 1 + len(self.mean)), np.float32)
-        context[:, 1:] = (inputs.context.clip(self.least, self.most) - self.mean) / self.spread
+        context[:, 1:] = self.apply(inputs.context)
         return core.Cells(inputs.features, inputs.log_prior, context)
 
 

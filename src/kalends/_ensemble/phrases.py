@@ -1,4 +1,4 @@
-"""Find the phrases of a text that move its answer."""
+"""Find the phrases of a text that speak for its answer, or for a rival."""
 
 from dataclasses import dataclass
 
@@ -11,17 +11,10 @@ from .._storage import Stored
 from .corpus import IndexedCorpus
 
 
-def label_directions(corpus: IndexedCorpus, cell_values: Array) -> Array:
-    """How far each compared document's label lies from the mean, on the scale of `cell_values`."""
-    values = (corpus.targets.matrix @ cell_values)[corpus.comparer.compared]
-    return values - values.mean()
-
-
 @dataclass(frozen=True)
 class PhraseRules(Stored, stored_as="phrase_rules"):
-    # A word's pull is the mean direction of the documents that have it. This many imaginary
-    # documents, which pull neither way, join them, so that a rare word pulls less.
-    shrinkage: float = 4
+    """The ridge on wording is a sum over the text's shingles, so each one's part in it is exact."""
+
     most_words: int = 6
     # Words that are more characters apart than this have something cut out between them.
     widest_gap: int = 8
@@ -29,45 +22,64 @@ class PhraseRules(Stored, stored_as="phrase_rules"):
     least_pull: float = 0.3
 
     def find(
-        self, text: str, read: str, corpus: IndexedCorpus, directions: Array, n_phrases: int
-    ) -> list[Phrase]:
-        """`read` is `text` with spaces over whatever the model does not read."""
+        self, text: str, read: str, corpus: IndexedCorpus, leanings: Array, n_phrases: int
+    ) -> list[tuple[Phrase, Array]]:
+        """The phrases, strongest first, each with the documents that have it.
+
+        `read` is `text` with spaces over whatever the model does not read. `leanings` say how far
+        similarity to each compared document speaks for the answer and against its rivals.
+        """
+        if not corpus.wording.has_spaces:
+            return []
         words = Words(read, corpus.wording.words.rules)
-        joined = words.spans[1:, 0] - words.spans[:-1, 1] <= self.widest_gap
-        pulls = self._word_pulls(read, corpus, directions)
-        found: list[tuple[float, int, int]] = []
+        columns, pair_columns = corpus.wording.columns_along(read)
+        joined = (words.spans[1:, 0] - words.spans[:-1, 1] <= self.widest_gap) & (pair_columns >= 0)
+        pulls = _word_pulls(columns, pair_columns, corpus, leanings)
+        found: list[tuple[float, int, int, Array]] = []
         while len(found) < n_phrases and pulls.any():
-            first, last = self._strongest_run(pulls, joined)
+            first = last = int(np.abs(pulls).argmax())
+            peak, holders = pulls[first], _holders(corpus, columns[first])
+            while last - first + 1 < self.most_words:
+                before = pulls[first - 1] / peak if first > 0 and joined[first - 1] else 0
+                after = pulls[last + 1] / peak if last < len(joined) and joined[last] else 0
+                if max(before, after) < self.least_pull:
+                    break
+                pair = pair_columns[first - 1 if before > after else last]
+                # A phrase stops growing where no document would have all of it.
+                if not len(
+                    fewer := np.intersect1d(holders, _holders(corpus, pair), assume_unique=True)
+                ):
+                    break
+                first, last = (first - 1, last) if before > after else (first, last + 1)
+                holders = fewer
             start, end = words.span(first, last - first + 1)
-            found.append((float(pulls[first : last + 1].sum()), start, end))
+            found.append((float(pulls[first : last + 1].sum()), start, end, holders))
             pulls[first : last + 1] = 0
         found.sort(key=lambda phrase: -abs(phrase[0]))
-        strongest = max((abs(pull) for pull, _, _ in found), default=1)
-        return [Phrase(text[start:end], start, end, pull / strongest) for pull, start, end in found]
+        strongest = max((abs(pull) for pull, *_ in found), default=1)
+        return [
+            (Phrase(text[start:end], start, end, pull / strongest), holders)
+            for pull, start, end, holders in found
+        ]
 
-    def _word_pulls(self, text: str, corpus: IndexedCorpus, directions: Array) -> Array:
-        """Each word's own pull, plus half that of each pair of words that it is in."""
-        words, pairs = corpus.wording.columns_along(text)
-        columns, places, repeats = np.unique(
-            np.append(words, pairs), return_inverse=True, return_counts=True
-        )
-        known = columns >= 0
-        sums, n_holders = corpus.comparer.native.sum_over_holders(columns[known], directions)
-        pulls = np.zeros(len(columns))
-        pulls[known] = sums / (n_holders + self.shrinkage) / repeats[known]
-        of_words, of_pairs = np.split(pulls[places], [len(words)])
-        of_words[:-1] += of_pairs / 2
-        of_words[1:] += of_pairs / 2
-        return of_words
 
-    def _strongest_run(self, pulls: Array, joined: Array) -> tuple[int, int]:
-        """The first and last word of the phrase that grows from the strongest word."""
-        first = last = int(np.abs(pulls).argmax())
-        peak = pulls[first]
-        while last - first + 1 < self.most_words:
-            before = pulls[first - 1] / peak if first > 0 and joined[first - 1] else 0
-            after = pulls[last + 1] / peak if last < len(joined) and joined[last] else 0
-            if max(before, after) < self.least_pull:
-                break
-            first, last = (first - 1, last) if before > after else (first, last + 1)
-        return first, last
+def _word_pulls(words: Array, pairs: Array, corpus: IndexedCorpus, leanings: Array) -> Array:
+    """Each word's own part, plus half that of each pair of words that it is in."""
+    columns, places, repeats = np.unique(
+        np.append(words, pairs), return_inverse=True, return_counts=True
+    )
+    index, known = corpus.comparer.exact, columns >= 0
+    sums, _ = index.native.sum_over_holders(
+        columns[known], leanings * index.sets.scales[: len(leanings)].astype(float)
+    )
+    pulls = np.zeros(len(columns))
+    pulls[known] = sums * index.weights[columns[known]] / repeats[known]
+    of_words, of_pairs = np.split(pulls[places], [len(words)])
+    of_words[:-1] += of_pairs / 2
+    of_words[1:] += of_pairs / 2
+    return of_words
+
+
+def _holders(corpus: IndexedCorpus, column: int) -> Array:
+    holders = corpus.phrase_holders
+    return holders.indices[holders.indptr[column] : holders.indptr[column + 1]]

@@ -38,6 +38,23 @@ class SparseRows(Stored, stored_as="sparse_rows"):
         offsets = self.offsets.astype(np.int32) if len(self.items) < 2**31 else self.offsets
         return sparse.csr_array((values, self.items, offsets), (len(self), self.width))
 
+    def items_of(self, rows: Array) -> Array:
+        """The items of some rows, one row after the other."""
+        starts, sizes = self.offsets[rows], self.offsets[rows + 1] - self.offsets[rows]
+        return self.items[
+            np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+        ]
+
+    def take(self, rows: Array) -> "SparseRows":
+        return self.of(self.matrix[rows])
+
+    def select_columns(self, columns: Array) -> sparse.csr_array:
+        """Only these columns, which are in ascending order. The time does not depend on `width`."""
+        places = np.searchsorted(columns, self.items).clip(max=len(columns) - 1)
+        kept = np.flatnonzero(columns[places] == self.items)
+        entries = np.ones(len(kept), np.float32), places[kept], kept.searchsorted(self.offsets)
+        return sparse.csr_array(entries, (len(self), len(columns)))
+
     def leading(self, rows: Array, n_columns: int) -> sparse.csr_array:
         """The first columns of some rows, without ever copying all the other columns."""
         pieces = np.array_split(rows, 1 + len(rows) // 4096)

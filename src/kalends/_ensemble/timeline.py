@@ -9,13 +9,12 @@ from scipy import sparse
 from scipy.special import ndtr
 
 from .._base.arrays import Array
-from .._base.years import is_closed, known_ends
+from .._base.years import MAX_STEPS, check_span, is_closed, known_ends, stretches
 from .._native import core
-from .._results.distributions import HALF_YEARS, DateDistributions
+from .._results.distributions import DateDistributions
 from .._storage import Stored
 
 N_CELLS = 192
-MAX_SPAN = 20_000
 # How far the cells run on past the documents, in standard deviations of their years. The second
 # margin is added at an end where some range is open.
 MARGIN, OPEN_MARGIN = 0.25, 0.5
@@ -28,36 +27,38 @@ RANGES_AT_ONCE = 4096
 
 @dataclass(frozen=True)
 class Timeline(Stored, stored_as="timeline"):
-    """Each cell is a run of whole years. Cells are narrowest where the documents are densest."""
+    """Each cell is a run of whole steps. Cells are narrowest where the documents are densest."""
 
     edges: Array
     scale: float  # the standard deviation of the corpus's years, which is the unit of every blur
+    step: float = 1  # the smallest unit of time, in years
     # The corpus's own distribution is smoothed by this blur, and mixed with an even one.
     blur: float = 0.12
     even_share: float = 0.2
     # In `smooth_shares`, this broad blur takes over in years that have no documents near them.
     gap_blur: float = 0.5
     gap_weight: float = 0.01
+    # Where documents heap up, the factor by which each cell counts less in the background.
+    damping: Array | None = None
 
     @classmethod
-    def covering(cls, ranges: Array) -> Self:
+    def covering(cls, ranges: Array, weights: Array, step: float = 1) -> Self:
         ends = known_ends(ranges)
-        if np.ptp(ends) > MAX_SPAN or np.abs(ends).max() > 1e9:
-            raise ValueError(
-                f"The years run from {ends.min():.0f} to {ends.max():.0f}; the limit is a span "
-                f"of {MAX_SPAN:,}. Give years, not full dates, and NaN for what is unknown."
-            )
+        check_span(ends, step)
+        ends = ends / step
         # The extremes are clipped, so that one mistyped year does not set the scale.
-        scale = max(float(np.clip(ends, *np.quantile(ends, [0.005, 0.995])).std()), 1.0)
+        clipped = np.clip(ends, *np.quantile(ends, [0.005, 0.995])).ravel()
+        scale = max(float(np.cov(clipped, aweights=np.repeat(weights, 2), ddof=0)) ** 0.5, 1.0)
         before, after = scale * (MARGIN + OPEN_MARGIN * np.any(np.isinf(ranges), axis=0))
-        year_edges = np.arange(round(ends.min() - before), round(ends.max() + after) + 2) - 0.5
-        shares = _share_of_cells(ends, scale, year_edges)
+        step_edges = np.arange(round(ends.min() - before), round(ends.max() + after) + 2) - 0.5
+        shares = _share_of_cells(ends, weights, scale, step_edges)
         cuts = np.searchsorted(np.cumsum(shares), np.arange(1, N_CELLS) / N_CELLS)
-        return cls(year_edges[np.unique([0, *cuts, len(shares)])], scale)
+        return cls(step * step_edges[np.unique([0, *cuts, len(shares)])], step * scale, step)
 
     @property
     def years(self) -> Array:
-        return np.arange(round(self.edges[0] + 0.5), round(self.edges[-1] + 0.5))
+        first, end = np.rint(self.edges[[0, -1]] / self.step + 0.5).astype(int)
+        return np.arange(first, end) * self.step
 
     @cached_property
     def widths(self) -> Array:
@@ -84,7 +85,7 @@ class Timeline(Stored, stored_as="timeline"):
 
     def allowed(self, ranges: Array) -> Array:
         """The share of each cell that lies in each range."""
-        starts, ends = (ranges + HALF_YEARS).T[:, :, None]
+        starts, ends = stretches(ranges, self.step).T[:, :, None]
         overlaps = np.minimum(ends, self.edges[1:]) - np.maximum(starts, self.edges[:-1])
         return (np.maximum(overlaps, 0) / self.widths).astype(np.float32)
 
@@ -122,19 +123,21 @@ class Timeline(Stored, stored_as="timeline"):
 
     def background(self, prior: Array) -> Array:
         """What is known of a date before the text is read."""
+        if self.damping is not None:
+            prior = prior * self.damping / (prior @ self.damping)[:, None]
         smooth = prior @ self.blur_matrix(self.blur)
         return (1 - self.even_share) * smooth + self.even_share * self.even
 
-    def smooth_shares(self, part: Array, whole: Array) -> Array:
+    def smooth_shares(self, part: Array, whole: Array, years: Array) -> Array:
         """For each year, the share that some documents have of all. Both are summed by cell."""
         blur = self.blur_matrix(self.blur).astype(float)
         blur += self.gap_weight * self.blur_matrix(self.gap_blur) + 1e-12
-        return np.interp(self.years, self.centers, np.minimum(part @ blur / (whole @ blur), 1))
+        return np.interp(years, self.centers, np.minimum(part @ blur / (whole @ blur), 1))
 
     def _check_loaded(self) -> None:
-        if not len(self.widths) or not self.widths.min() >= 1:
+        if not len(self.widths) or not self.widths.min() > self.step / 2 > 0:
             raise ValueError("its years are out of order")
-        if not self.widths.sum() <= 3 * MAX_SPAN or len(self.widths) > 10 * N_CELLS:
+        if not self.widths.sum() <= 30 * MAX_STEPS * self.step or len(self.widths) > 10 * N_CELLS:
             raise ValueError("its years span too long")
 
 
@@ -144,6 +147,15 @@ class CellDistributions(DateDistributions):
 
     timeline: Timeline
     masses: Array
+    inner: Timeline | None = None  # the corpus's own period, if `timeline` reaches beyond it
+
+    @property
+    def step(self) -> float:
+        return self.timeline.step
+
+    @property
+    def period(self) -> Array:
+        return (self.inner or self.timeline).years[[0, -1]]
 
     @property
     def grid(self) -> Array:
@@ -152,21 +164,31 @@ class CellDistributions(DateDistributions):
     def __len__(self) -> int:
         return len(self.masses)
 
-    def __getitem__(self, rows: Array) -> Self:
+    def __getitem__(self, rows: Array | list[int]) -> Self:
         return replace(self, masses=self.masses[rows])
 
     def below(self, points: Array) -> Array:
         return core.mass_below(self.masses, self.timeline.edges, points)
 
     def quantiles(self, shares: Array, limits: Array) -> Array:
-        first, last = self.below(limits + HALF_YEARS).T[:, :, None]
+        first, last = self.below(stretches(limits, self.step)).T[:, :, None]
         return core.quantiles(self.masses, self.timeline.edges, first + (last - first) * shares)
 
     def by_year(self, limits: Array) -> Array:
         widths, (earliest, latest) = self.timeline.widths, limits.T[:, :, None]
-        shares = np.repeat(self.masses / widths, np.rint(widths).astype(int), axis=1)
-        shares *= (self.grid > earliest - 1) & (self.grid < latest + 1)
+        shares = np.repeat(self.masses / widths, np.rint(widths / self.step).astype(int), axis=1)
+        shares *= (self.grid > earliest - self.step) & (self.grid < latest + self.step)
         return shares
+
+    def mean_deviations(self, limits: Array | None = None) -> Array:
+        """The mean distance of each distribution from its median, within any limits."""
+        timeline, masses, centers = self.timeline, self.masses, self.timeline.centers
+        if limits is not None:
+            masses, centers = masses * timeline.allowed(limits), centers.clip(*limits.T[:, :, None])
+        # Within the median's own cell, the distance is about a quarter of the cell's width.
+        distances = np.abs(centers - self.intervals(0.5, limits).median[:, None])
+        distances = np.maximum(distances, timeline.widths / 4)
+        return (masses * distances).sum(axis=1) / np.maximum(masses.sum(axis=1), 1e-300)
 
     def spreads(self) -> Array:
         """The logarithm of each distribution's interquartile range."""
@@ -175,14 +197,14 @@ class CellDistributions(DateDistributions):
         return np.log(third - first)
 
 
-def _share_of_cells(ends: Array, scale: float, year_edges: Array) -> Array:
+def _share_of_cells(ends: Array, weights: Array, scale: float, step_edges: Array) -> Array:
     """How the cells should be shared among the years."""
     # Precisely dated documents count most, since narrow cells can tell only those apart.
-    sharpness = 1 / (np.ptp(ends, axis=1) + 0.1 * scale)
+    sharpness = weights / (np.ptp(ends, axis=1) + 0.1 * scale)
     # Each document is smeared over a tenth of a standard deviation on either side.
     offsets = np.linspace(-0.1, 0.1, 21) * scale
     weights = np.repeat(sharpness[:, None], len(offsets), axis=1)
-    counts, _ = np.histogram(ends.mean(axis=1)[:, None] + offsets, year_edges, weights=weights)
+    counts, _ = np.histogram(ends.mean(axis=1)[:, None] + offsets, step_edges, weights=weights)
     return (1 - EVEN_CELLS) * counts / counts.sum() + EVEN_CELLS / len(counts)
 
 

@@ -1,6 +1,6 @@
 """Train an ensemble, and keep its answers for the held-out documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,48 +10,59 @@ from .._base.arrays import Array
 from .._base.blas import blas_threads
 from .._base.checks import check_choice
 from .._base.parallel import map_ordered
+from .._results.covariates import Covariates
 from .._text.rules import ShingleRules
 from .corpus import IndexedCorpus, Options
 from .ensemble import Ensemble, prior_where_lacking
 from .evidence import Evidence
 from .features import FeatureSet
 from .holdouts import Holdout, ThreeWays, plan_holdouts
+from .merging import Merged
 from .network import NetworkInput, PoolingNetwork, TrainingSet
-from .sources import ROWS_AT_ONCE, OutOfFold, Sample, Source
+from .sources import Sample, Source, Texts
+
+ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
 class Task:
-    """All that differs between learning dates and learning labels."""
+    """All that differs between learning dates and learning labels. Rows are `Merged.examples`."""
 
-    targets: sparse.csr_array  # each document's label, as a distribution over the cells
+    targets: sparse.csr_array  # each example's label, as a distribution over the cells
     vagueness: Array
-    allowed: Callable[[Array], Array]  # for some documents, the share of each cell that is right
+    allowed: Callable[[Array], Array]  # for some examples, the share of each cell that is right
     characters: ShingleRules
     sources: list[type[Source]]
     choose_features: Callable[[list[Source]], FeatureSet]
     # A year can be inferred from the years around it, but a class only from its own documents.
     cells_are_classes: bool
+    importance: Array | None = None  # how much each example counts, if not all alike
+    smoothing: Array | None = None
+    unlabelled: Sequence[str] = ()  # in a shuffled order
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Documents of the sample, with the evidence that the other folds give about each."""
+    """Entries of the sample, with the evidence that the other folds give about each."""
 
     rows: Array
     weights: Array
+    folds: Array
     evidence: Evidence
 
 
 def train_ensemble(
-    texts: list[str], groups: Array | None, task: Task, options: Options
+    merged: Merged, texts: list[str], covariates: Covariates | None, task: Task, options: Options
 ) -> tuple[Ensemble, ThreeWays[HeldOut], ThreeWays[Array]]:
-    """The ensemble, the documents that were held out, and their cells' probabilities."""
+    """The ensemble, the entries that were held out, and their cells' probabilities.
+
+    `texts` and `covariates` have a row for each of the user's documents.
+    """
     check_choice("method", options.method, ("auto", "exact", "lsh"))
-    corpus, sources, held_out = _learn_sources(texts, groups, task, options)
+    corpus, sources, held_out = _learn_sources(merged, texts, covariates, task, options)
     features = task.choose_features(sources)
 
-    training = _training_set(corpus, held_out, features, task, options)
+    training = _training_set(merged, corpus, held_out, features, task, options)
     network, probabilities = PoolingNetwork.learn(
         training, features.starting_weights, options.n_jobs
     )
@@ -59,52 +70,67 @@ def train_ensemble(
     lacking = np.concatenate([each.evidence.lacking for each in held_out])
     probabilities = prior_where_lacking(probabilities, training.inputs, lacking)
     *starts, _ = np.cumsum([len(each.rows) for each in held_out])
-    ensemble = Ensemble(corpus, sources, features, network)
+    ensemble = Ensemble(
+        corpus, merged.citations, merged.document_entries, sources, features, network
+    )
     return ensemble, held_out, ThreeWays(*np.split(probabilities, starts))
 
 
 def _learn_sources(
-    texts: list[str], groups: Array | None, task: Task, options: Options
+    merged: Merged, texts: list[str], covariates: Covariates | None, task: Task, options: Options
 ) -> tuple[IndexedCorpus, list[Source], ThreeWays[HeldOut]]:
+    entries, means = merged.entries, merged.means
+    covariates = (covariates or Covariates.read(None, len(texts))).take(entries)
+    texts = [texts[row] for row in entries]
     corpus, comparison = IndexedCorpus.build(
-        texts, task.targets, task.vagueness, groups, task.characters, options
+        texts, means @ task.targets, means @ task.vagueness, merged.groups, task.characters, options
     )
     sample = Sample(
-        corpus,
-        texts=[texts[row] for row in corpus.sample],
-        similarities=comparison.similarities,
-        neighbors=comparison.neighbors,
-        targets=task.targets[corpus.sample].toarray(),
+        Texts(corpus, texts, covariates),
+        comparison.similarities,
+        unlabelled=list(task.unlabelled),
+        smoothing=task.smoothing,
         options=options,
     )
-    learnt = [kind.learn(sample) for kind in task.sources if kind.applies_to(corpus)]
-    sources, out_of_fold = [source for source, _ in learnt], [curves for _, curves in learnt]
-    with blas_threads(1):
-        holdouts = plan_holdouts(corpus, comparison)
-        held_out = ThreeWays(*(_hold_out(corpus, sources, out_of_fold, each) for each in holdouts))
-    return corpus, sources, held_out
+    importance = np.ones(len(texts)) if task.importance is None else means @ task.importance
+    holdouts = plan_holdouts(corpus, comparison, importance)
+
+    def learn(kind: type[Source]) -> tuple[Source, ThreeWays[Array]] | None:
+        """Only the curves are kept, so each source's large matrices are freed before the next."""
+        if (learnt := kind.learn(sample)) is None:
+            return None
+        source, out_of_fold = learnt
+        with blas_threads(1):
+            return source, ThreeWays(*map(out_of_fold, holdouts))
+
+    learnt = list(filter(None, map(learn, task.sources)))
+    held_out = (
+        _hold_out(corpus, [(source, curves[way]) for source, curves in learnt], holdout)
+        for way, holdout in enumerate(holdouts)
+    )
+    return corpus, [source for source, _ in learnt], ThreeWays(*held_out)
 
 
 def _hold_out(
-    corpus: IndexedCorpus, sources: list[Source], out_of_fold: list[OutOfFold], holdout: Holdout
+    corpus: IndexedCorpus, curves: list[tuple[Source, Array]], holdout: Holdout
 ) -> HeldOut:
-    rows, folds, documents = corpus.sample[holdout.places], holdout.folds, corpus.comparer.documents
+    rows, folds = holdout.rows, holdout.folds
     # The prior leaves the fold out too. If it did not, the gap between it and the curves would
     # show the network where the missing documents lie.
     members = sparse.csr_array((np.ones(len(folds)), (folds, np.arange(len(folds)))))
     fold_totals = (members @ corpus.targets.matrix)[folds[rows]].toarray()
     evidence = Evidence.gather(
-        sources,
-        [curves(holdout) for curves in out_of_fold],
+        corpus,
+        curves,
         totals=np.maximum(corpus.totals - fold_totals, 0),
         neighbors=holdout.neighbors,
-        n_words=documents.n_words[rows],
-        lacking=corpus.lacks_evidence(documents.n_words[rows], documents.n_known[rows]),
+        words=corpus.known_outside_folds(corpus.comparer.documents, rows, folds, folds[rows]),
     )
-    return HeldOut(rows, holdout.weights, evidence)
+    return HeldOut(rows, holdout.weights, folds, evidence)
 
 
 def _training_set(
+    merged: Merged,
     corpus: IndexedCorpus,
     held_out: ThreeWays[HeldOut],
     features: FeatureSet,
@@ -119,7 +145,8 @@ def _training_set(
     ]
     with blas_threads(1):
         inputs = NetworkInput.join(map_ordered(features.compute, pieces, options.n_jobs), len(rows))
-    allowed = task.allowed(rows)
+    examples = np.flatnonzero(merged.entry_of < corpus.n_sample)
+    allowed = merged.means[rows][:, : len(examples)] @ task.allowed(examples)
     weights = np.concatenate([each.weights * ~each.evidence.lacking for each in held_out])
     if task.cells_are_classes:
         # A document whose whole class was held out with it could not have been attributed.

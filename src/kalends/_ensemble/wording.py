@@ -13,6 +13,7 @@ from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules, word_rules
 from .._text.vocabulary import Vocabulary
+from .set_index import WeightedSets
 from .sparse_rows import SparseRows
 
 # The share of each kind of shingle in the weight of an average text.
@@ -25,20 +26,22 @@ MEAN_WEIGHT, MOST_WEIGHT = 256, 65_535
 # A character shingle gets no weight if more than this share and this number of the documents have
 # it. Such shingles would take most of the time, and say next to nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
+# If the median text's tokens are longer than this, its script puts no spaces between words.
+LONGEST_WORDS = 14
 
 
 @dataclass(frozen=True)
-class EncodedTexts(Stored, stored_as="encoded_texts"):
-    shingles: SparseRows
-    scales: Array  # one over each text's norm
-    n_words: Array  # distinct words
-    n_known: Array  # those of them that a labelled document, other than the text itself, has
+class EncodedTexts(WeightedSets, stored_as="encoded_texts"):
+    """The sets hold only the shingles that the vocabulary has and gives some weight."""
 
-    def __len__(self) -> int:
-        return len(self.scales)
+    n_words: Array  # distinct words, known or not
+    n_pairs: Array
+
+    def n_items_below(self, column: int) -> Array:
+        return np.diff(np.flatnonzero(self.items.items < column).searchsorted(self.items.offsets))
 
     def _check_loaded(self) -> None:
-        if not len(self.shingles) == len(self) == len(self.n_words) == len(self.n_known):
+        if not len(self.items) == len(self) == len(self.n_words) == len(self.n_pairs):
             raise ValueError("its documents differ in number")
 
 
@@ -70,28 +73,32 @@ class Wording(Stored, stored_as="wording"):
     def learn(
         cls, texts: list[str], character_rules: ShingleRules, n_jobs: int | None, progress: bool
     ) -> tuple[Self, EncodedTexts]:
+        word_shingles, pair_shingles = _units(texts)
         words, pairs, characters = counted = [
             _CountedKind.count(texts, rules, share, n_jobs, progress)
             for rules, share in [
-                (word_rules(order=1), WORD_SHARE),
-                (word_rules(order=2), PAIR_SHARE),
+                (word_shingles, WORD_SHARE),
+                (pair_shingles, PAIR_SHARE),
                 (character_rules, CHARACTER_SHARE),
             ]
         ]
         scale = MEAN_WEIGHT * sum(len(each.rows.columns) for each in counted) / len(texts)
         weights = _whole(scale * np.concatenate([each.weights for each in counted]))
         wording = cls(words.kind(scale), pairs.kind(scale), characters.kind(scale), weights)
-        shared_words = words.n_holders[words.rows.columns] > 1
-        return wording, wording._join(words.rows, pairs.rows, characters.rows, shared_words)
+        return wording, wording._join(words.rows, pairs.rows, characters.rows)
 
     def encode(self, texts: list[str]) -> EncodedTexts:
         words, pairs, characters = (kind.look_up(texts) for kind in self._kinds)
-        return self._join(words, pairs, characters, known_words=words.columns >= 0)
+        return self._join(words, pairs, characters)
 
     @property
     def n_word_columns(self) -> int:
         """How many columns the words and the word pairs have together."""
         return len(self.words.vocabulary) + len(self.word_pairs.vocabulary)
+
+    @property
+    def has_spaces(self) -> bool:
+        return self.words.rules.unit == "word"
 
     def columns_along(self, text: str) -> tuple[Array, Array]:
         """The columns of the text's successive words, and of its word pairs; -1 if unseen."""
@@ -108,7 +115,6 @@ class Wording(Stored, stored_as="wording"):
         words: ShingleCounts,
         pairs: ShingleCounts,
         characters: ShingleCounts,
-        known_words: Array,
     ) -> EncodedTexts:
         offsets, items, scales = core.join_kinds(
             [words.native, pairs.native, characters.native],
@@ -116,15 +122,12 @@ class Wording(Stored, stored_as="wording"):
             self.weights,
             np.array([kind.unseen_weight for kind in self._kinds], float),
         )
-        n_known = np.diff(np.flatnonzero(known_words).searchsorted(words.offsets))
         shingles = SparseRows(offsets, items, len(self.weights))
-        return EncodedTexts(shingles, scales, np.diff(words.offsets), n_known)
+        return EncodedTexts(shingles, scales, np.diff(words.offsets), np.diff(pairs.offsets))
 
     def _check_loaded(self) -> None:
         if self.weights.shape != (sum(len(kind.vocabulary) for kind in self._kinds),):
             raise ValueError("its weights do not match its vocabulary")
-        if not 0 <= self.weights.min(initial=0) <= self.weights.max(initial=0) <= MOST_WEIGHT:
-            raise ValueError("its weights are out of range")
 
 
 @dataclass(frozen=True)
@@ -152,6 +155,16 @@ class _CountedKind:
     def kind(self, scale: float) -> ShingleKind:
         unseen_weight = _whole(np.array(scale * self.unseen_weight)).item()
         return ShingleKind(self.counter.rules, self.counter.vocabulary, unseen_weight)
+
+
+def _units(texts: list[str]) -> tuple[ShingleRules, ShingleRules]:
+    """Words and word pairs or, in a script without spaces, runs of about as many characters."""
+    words = word_rules()
+    spans = [words.spans(text[:1000]) for text in texts[:200]]
+    lengths = [np.diff(each).mean() for each in spans if len(each)]
+    if lengths and np.median(lengths) > LONGEST_WORDS:
+        return word_rules(order=4, unit="char"), word_rules(order=8, unit="char")
+    return words, word_rules(order=2)
 
 
 def _put_commonest_first(rows: ShingleCounts, vocabulary: Vocabulary) -> Array:

@@ -12,7 +12,8 @@ import numpy as np
 from scipy import stats
 
 from .._base.arrays import Array
-from .._results.distributions import HALF_YEARS, DateDistributions
+from .._base.years import stretches
+from .._results.distributions import DateDistributions
 from .._storage import Stored
 
 # The central interval whose coverage is matched exactly. The 50% interval then decides the tails.
@@ -20,6 +21,7 @@ MATCHED_LEVEL = 0.9
 DEGREES_OF_FREEDOM = np.geomspace(0.5, 32, 37)
 # Neighbours that all agree give s(i) = 0, and a distribution needs some width.
 LEAST_SCALE = 0.1
+N_QUANTILES = 31
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class ErrorLaw(Stored, stored_as="error_law"):
         if not len(errors):
             return cls(1.0, float(np.ptp(grid)), np.inf, *ends)
         # Where s(i) is near zero, errors are still about as large as the median error.
-        least_spread = max(float(np.median(errors)), LEAST_SCALE)
+        least_spread = max(float(np.median(errors)), LEAST_SCALE * float(grid[1] - grid[0]))
         ratios = np.sort(errors / np.maximum(spreads, least_spread))
         # A new ratio is below the k-th of n known ones with probability k / (n + 1).
         rank = min(int(np.ceil(MATCHED_LEVEL * (len(ratios) + 1))), len(ratios))
@@ -68,6 +70,10 @@ class StudentDistributions(DateDistributions):
     def grid(self) -> Array:
         return self.years
 
+    @property
+    def step(self) -> float:
+        return float(self.years[1] - self.years[0])
+
     def __len__(self) -> int:
         return len(self.centers)
 
@@ -81,8 +87,8 @@ class StudentDistributions(DateDistributions):
         law = self.law
         # Without limits the median must stay the paper's estimate, so the tails are only clipped.
         limited = np.isfinite(limits).any(axis=1, keepdims=True)
-        stretches = np.where(limited, limits.clip(law.earliest, law.latest), limits) + HALF_YEARS
-        cuts = (stretches - self.centers) / self.scales
+        allowed = np.where(limited, limits.clip(law.earliest, law.latest), limits)
+        cuts = (stretches(allowed, self.step) - self.centers) / self.scales
         # Probabilities near 1 lose their digits, so limits in the upper tail are mirrored.
         sides = np.where(cuts[:, :1] > 0, -1, 1)
         first, last = stats.t.cdf(sides * cuts, law.degrees_of_freedom).T[:, :, None]
@@ -90,10 +96,17 @@ class StudentDistributions(DateDistributions):
         # If the limits are so far out that even then nothing is left, take the nearer of them.
         steps = np.where(first == last, np.clip(0, cuts[:, :1], cuts[:, 1:]), steps)
         years = np.clip(self.centers + self.scales * steps, law.earliest, law.latest)
-        years[self.outside_grid(limits)] = np.nan
+        years[self.outside_period(limits)] = np.nan
         return years
 
+    def mean_deviations(self, limits: Array) -> Array:
+        """The mean distance of each distribution from its median, within the limits."""
+        years = self.quantiles((np.arange(N_QUANTILES) + 0.5) / N_QUANTILES, limits).clip(
+            *limits.T[:, :, None]
+        )
+        return np.abs(years - years[:, [N_QUANTILES // 2]]).mean(axis=1)
+
     def by_year(self, limits: Array) -> Array:
-        edges = np.append(self.years - 0.5, self.years[-1] + 0.5)
-        earliest, latest = (limits + HALF_YEARS).T[:, :, None]
+        edges = np.append(self.years - self.step / 2, self.years[-1] + self.step / 2)
+        earliest, latest = stretches(limits, self.step).T[:, :, None]
         return np.nan_to_num(np.diff(self.below(np.clip(edges, earliest, latest))))

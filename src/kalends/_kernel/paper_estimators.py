@@ -8,10 +8,11 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.years import middles
-from .._contract.dates import DateEstimator, DateFit
+from .._contract.dates import Dated, DateEstimator, DateFit
 from .._contract.estimator import Findings
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
 from .._contract.passages import PassageRules
+from .._results.covariates import Covariates
 from .._results.distributions import Intervals
 from .._results.documents import DatedDocuments, Documents, LabelledDocuments
 from .._results.validations import DateValidation, LabelValidation
@@ -53,7 +54,7 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
 
     It learns from the middle of each range, and leaves out ranges with an open end. An interval
     is the paper's s(i) times a factor that is fitted to held-out documents. `cv_` and `group_cv_`
-    come from five folds.
+    come from five folds. It calls a text `unfamiliar` only if there is no evidence at all.
 
     Parameters
     ----------
@@ -80,12 +81,16 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
     def grid_(self) -> Array:
         return self._fitted.grid
 
-    def _learn(self, documents: DatedDocuments) -> PaperDaterFit:
+    def _learn(
+        self, documents: DatedDocuments, covariates: Covariates, undated: list[str]
+    ) -> PaperDaterFit:
+        if covariates.names:
+            raise ValueError("The paper's method takes no covariates here; Dater does.")
         template = KernelRegressor(n_jobs=self.n_jobs, progress=self.progress)
         folds = _Folds.of(documents, middles(documents.ranges), template)
-        first, last = documents.span
+        first, last = np.array(documents.span) / documents.step
         margin = 1 + (last - first) / 4
-        grid = np.arange(round(first - margin), round(last + margin) + 1)
+        grid = np.arange(round(first - margin), round(last + margin) + 1) * documents.step
 
         held_out = _HeldOutDates.find(folds, template, groups=None)
         group_cv = None
@@ -103,11 +108,12 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
             held_out_spreads=held_out.spreads,
         )
 
-    def _date(self, texts: list[str], n_parallels: int) -> tuple[StudentDistributions, Findings]:
+    def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         fit = self._fitted
         estimator = fit.estimator.set_params(n_jobs=self.n_jobs, progress=self.progress)
         points, spreads, findings = _consult(estimator, texts, n_parallels, with_errors=True)
-        return fit.error_law.around(points.ravel(), spreads.ravel(), fit.grid), findings
+        found = fit.error_law.around(points.ravel(), spreads.ravel(), fit.grid)
+        return Dated(found, found, findings.no_evidence, found.mean_deviations, findings)
 
     def _date_held_out(self) -> StudentDistributions:
         fit = self._fitted
@@ -235,7 +241,9 @@ class _HeldOutDates:
     def error_law(self, documents: DatedDocuments, grid: Array, allowed: Array) -> ErrorLaw:
         """Fitted to the allowed documents that are precisely dated, counting copies once."""
         errors = np.abs(self.estimates - middles(documents.ranges))
-        precise = np.ptp(documents.ranges, axis=1) <= widest_precise(documents.ranges)
+        precise = np.ptp(documents.ranges, axis=1) <= widest_precise(
+            documents.ranges, documents.step
+        )
         rows = np.flatnonzero(allowed & precise & ~np.isnan(errors))
         rows = rows[np.unique(self.copies[rows], return_index=True)[1]]
         return ErrorLaw.learn(errors[rows], self.spreads[rows], grid)

@@ -6,15 +6,16 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .._base.arrays import Array
-
-# Year y is the stretch from y - 1/2 to y + 1/2. Add this to a range of years to get its stretch.
-HALF_YEARS = np.array([-0.5, 0.5])
+from .._base.years import stretches
 
 
 class Intervals(NamedTuple):
     lower: Array
     median: Array
     upper: Array
+
+    def take(self, rows: Array) -> "Intervals":
+        return Intervals(*(each[rows] for each in self))
 
 
 class DateDistributions(ABC):
@@ -24,6 +25,16 @@ class DateDistributions(ABC):
     @abstractmethod
     def grid(self) -> Array:
         """The successive years that `by_year` runs over."""
+
+    @property
+    @abstractmethod
+    def step(self) -> float:
+        """The distance between two of those years."""
+
+    @property
+    def period(self) -> Array:
+        """The first and last year that the corpus says anything about."""
+        return self.grid[[0, -1]]
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -43,9 +54,15 @@ class DateDistributions(ABC):
     def by_year(self, limits: Array) -> Array:
         """A row for each text, in proportion to the probability of each year within its limits."""
 
-    def outside_grid(self, limits: Array) -> Array:
-        """Which texts have limits that leave none of the grid's years."""
-        return (limits[:, 1] < self.grid[0]) | (limits[:, 0] > self.grid[-1])
+    def outside_period(self, limits: Array) -> Array:
+        """Which texts have limits that leave none of the period's years."""
+        (first, last), (earliest, latest) = self.period, limits.T
+        return (latest < first) | (earliest > last)
+
+    def tail_probabilities(self, ranges: Array) -> Array:
+        """The probability of a date as far out as each range, on either side."""
+        before_start, before_end = self.below(stretches(ranges, self.step)).T
+        return 2 * np.minimum(before_end, 1 - before_start)
 
     def intervals(self, level: float, limits: Array | None = None) -> Intervals:
         """Each text's median, and the central interval that has the probability `level`."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.extras import data_frame
+from .._base.years import known_ends, middles
 from .._storage import Stored
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ class Documents(Stored):
         """What is known of one document, under the names that `Parallel` uses."""
         raise NotImplementedError
 
+    def attestation(self, rows: Array) -> dict[str, Any]:
+        """What is known of the documents that have a phrase, under the names that `Phrase` uses."""
+        return {"n_documents": len(rows)}
+
     def _check_columns(self, labels: Array) -> None:
         groups = self.ids if self.groups is None else self.groups
         if not len(self) == len(self.ids) == len(groups) == len(labels):
@@ -49,9 +54,12 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
         Each one's earliest and latest year. An open end is infinite.
     groups : ndarray or None
         A number for each one's group, if there are two groups or more.
+    step : float
+        The smallest unit of time, in years: 1, or a day if a short corpus has full dates.
     """
 
     ranges: Array
+    step: float = 1
 
     @property
     def span(self) -> tuple[float, float]:
@@ -65,6 +73,11 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
             for end in self.ranges[row].tolist()
         )
         return {"id": self.ids.item(row), "earliest": earliest, "latest": latest}
+
+    def attestation(self, rows: Array) -> dict[str, Any]:
+        years = middles(known_ends(self.ranges[rows]))
+        first, last = (round(y) if self.step == 1 else float(y) for y in (years.min(), years.max()))
+        return {"n_documents": len(rows), "earliest": first, "latest": last}
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with the columns `id`, `text`, `earliest` and `latest`."""

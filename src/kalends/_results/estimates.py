@@ -28,12 +28,22 @@ class DateEstimates:
     no_evidence : ndarray of bool
         The dated documents say nothing about the text, because it is too short or too foreign.
         `Dater` then answers with the period of the corpus, and `PaperDater` with NaN. It is also
-        set if the text's limits lie outside `grid`; the interval is then those limits.
+        set if the text's limits lie outside the corpus's period; the interval is then those limits.
+    unfamiliar : ndarray of bool
+        The text is less like the corpus than nearly all its documents of that length are. It may
+        lie outside the corpus's years, and its interval can reach beyond them.
+    conflict : ndarray of bool
+        The wording points to another time than the text's limits allow. The estimate keeps to the
+        limits, so do not trust it until you know which is right.
+    expected_error : ndarray
+        The mean error, in years, of texts like this one that lie within the corpus's period.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
         The ids of the closest dated documents, nearest first, and their similarities from 0 to 1.
         A document at similarity 0 shares nothing with the text.
     grid : ndarray
         Successive years.
+    step : float
+        The distance between them: 1, or a day if the corpus is dated by the day.
     probabilities : ndarray of shape (n_texts, len(grid))
         The probability of each year.
     """
@@ -43,6 +53,9 @@ class DateEstimates:
     upper: Array
     level: float
     no_evidence: Array
+    unfamiliar: Array
+    conflict: Array
+    expected_error: Array
     parallels: Array
     similarities: Array
     _distributions: DateDistributions = field(repr=False)
@@ -55,6 +68,10 @@ class DateEstimates:
     def grid(self) -> Array:
         return self._distributions.grid
 
+    @property
+    def step(self) -> float:
+        return self._distributions.step
+
     @cached_property
     def probabilities(self) -> Array:
         check_cells(len(self), len(self.grid), "Ask about fewer texts at a time.")
@@ -63,8 +80,10 @@ class DateEstimates:
         return shares
 
     def to_frame(self) -> "pd.DataFrame":
-        """A pandas DataFrame with `estimate`, `lower`, `upper`, `no_evidence` and `parallels`."""
-        return _frame(self, "estimate", "lower", "upper")
+        """A pandas DataFrame of the estimates, intervals, expected errors, flags and parallels."""
+        return _frame(
+            self, "estimate", "lower", "upper", "expected_error", "unfamiliar", "conflict"
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Phrase:
-    """Words that move the answer.
+    """Words that speak for the answer or against it.
 
     Attributes
     ----------
@@ -43,14 +43,22 @@ class Phrase:
     start, end : int
         Where they stand in the explained text.
     pull : float
-        Negative if the documents with these words are earlier than the corpus's average, or have
-        the predicted label less often. The strongest phrase of a text has 1 or -1.
+        Positive if the words speak for the answer, and negative if they speak for its rivals: the
+        other plausible years or labels. The strongest phrase of a text has 1 or -1.
+    n_documents : int
+        How many known documents have the words, counting identical ones once.
+    earliest, latest : float or None
+        The first and last year of those documents, from an estimator of dates. A document counts
+        for the middle of its range.
     """
 
     text: str
     start: int
     end: int
     pull: float
+    n_documents: int = 0
+    earliest: float | None = None
+    latest: float | None = None
 
 
 @dataclass(frozen=True)
@@ -92,11 +100,16 @@ class Explanation:
         Strongest first. There are none without evidence, and none from the paper's estimators.
     no_evidence : bool
         The text is too short or too foreign to judge.
+    favored, rivals
+        From `Dater`, the range of years that positive phrases speak for, and a list of the
+        earlier and later ranges that they speak against.
     """
 
     parallels: list[Parallel]
     phrases: list[Phrase]
     no_evidence: bool
+    favored: tuple[float, float] | None = None
+    rivals: list[tuple[float, float]] = field(default_factory=list)
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with a row for each parallel, whose shared passages are a list."""

@@ -16,10 +16,13 @@ from .._search.index import NeighborIndex
 # lies this share of the way from that background to identity. A formula that many documents share
 # raises their backgrounds, and so does not make them copies.
 COPY_SHARE, BACKGROUND_RANK = 0.4, 10
+# A text can have more than ten copies. So a neighbour is also a copy if it lies this larger share
+# of the way from the last neighbour that was sought.
+MANY_COPIES_SHARE = 0.6
 # Neighbours this similar are always copies, and are not counted towards the tenth.
-IDENTICAL = 0.95
+IDENTICAL = 0.9
 
-N_SEARCHED = 16
+N_SEARCHED = 32
 # This matters only where the corpus is large enough for LSH. Copies are the neighbours that LSH
 # finds most surely, so its misses fall on the background.
 RECALL = 0.7
@@ -60,7 +63,11 @@ def link_copies(rows: Array, neighbors: Array, similarities: Array, n_documents:
     n_identical = (similarities >= IDENTICAL).sum(axis=1, keepdims=True)
     rank = n_identical + min(BACKGROUND_RANK, n_documents // 3 + 1)
     background = np.take_along_axis(similarities, np.minimum(rank, neighbors.shape[1]) - 1, axis=1)
-    least = np.minimum(background + COPY_SHARE * (1 - background), IDENTICAL)
+    last = similarities[:, [min(neighbors.shape[1], max(n_documents - 1, 1)) - 1]]
+    least = np.minimum(
+        background + COPY_SHARE * (1 - background), last + MANY_COPIES_SHARE * (1 - last)
+    )
+    least = np.minimum(least, IDENTICAL)
     row, place = np.nonzero(similarities >= least)
     links = np.ones(len(row), bool), (rows[row], neighbors[row, place])
     graph = sparse.csr_array(links, (n_documents, n_documents))

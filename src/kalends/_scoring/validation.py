@@ -11,15 +11,15 @@ from .._results.validations import DateValidation, LabelValidation
 from .errors import mean, median, score_labels, score_numbers
 
 VALIDATION_LEVEL = 0.9
-# The middle of a wide range is not the true year, so errors are measured on ranges up to this
-# wide. Where too few are so narrow, the limit is raised until it admits LEAST_PRECISE of them.
-PRECISE_YEARS, LEAST_PRECISE = 3, 30
+# The middle of a wide range is not the true date, so errors are measured on ranges of up to so many
+# years or days. If too few are so narrow, the limit is raised until it admits LEAST_PRECISE.
+PRECISE_STEPS, LEAST_PRECISE = 3, 30
 
 
-def widest_precise(ranges: Array) -> float:
+def widest_precise(ranges: Array, step: float) -> float:
     """The widest range that errors are measured on."""
     narrowest = np.sort(np.ptp(ranges[is_closed(ranges)], axis=1))[:LEAST_PRECISE]
-    return max(PRECISE_YEARS, narrowest[-1] if len(narrowest) else np.inf)
+    return max(PRECISE_STEPS * step, narrowest[-1] if len(narrowest) else np.inf)
 
 
 def validate_dates(
@@ -33,7 +33,7 @@ def validate_dates(
         central = np.nanquantile(years, 0.5 + np.array([-1, 1]) * VALIDATION_LEVEL / 2)
         estimates = np.where(np.isnan(estimates), mean(years), estimates)
         intervals = np.where(np.isnan(intervals), central, intervals)
-    precise = np.ptp(ranges, axis=1) <= widest_precise(ranges)
+    precise = np.ptp(ranges, axis=1) <= widest_precise(ranges, documents.step)
     # Open ranges count as precise only if no range is closed. The year in each of them that is
     # nearest to the estimate then stands in for its middle.
     nearest = np.clip(estimates, *ranges.T)[:, None]

@@ -1,0 +1,33 @@
+"""Date a text that the corpus has many times, with different dates."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._storage import Stored
+from .ensemble import Answers, Ensemble
+from .timeline import CellDistributions
+
+
+@dataclass(frozen=True)
+class Repeats(Stored, stored_as="repeats"):
+    """A bare formula that was written in 200 different years says only that it was written in one.
+
+    The network has too few such cases to learn from, and would pick a narrow peak among them. So
+    those dates themselves are mixed in, the more so the more of them there are.
+    """
+
+    # Between these similarities to the nearest document, a text comes to count as that document.
+    similarities: tuple[float, ...] = (0.5, 0.9)
+    # With this many further dates, they get half of the probability.
+    half_count: float = 3
+
+    def apply(
+        self, found: CellDistributions, answers: Answers, ensemble: Ensemble
+    ) -> CellDistributions:
+        nearest, offsets = answers.neighbors[:, 0], ensemble.citations.offsets
+        n_further = offsets[nearest + 1] - offsets[nearest] - 1
+        shares = n_further / (n_further + self.half_count)
+        shares *= np.interp(answers.similarities[:, 0], self.similarities, [0, 1])
+        dates = ensemble.corpus.targets.matrix[nearest].toarray()
+        return replace(found, masses=found.masses + shares[:, None] * (dates - found.masses))

@@ -1,0 +1,109 @@
+"""What a source of evidence is given, and what it must give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
+
+from ..._base.arrays import Array
+from ..._results.covariates import Covariates
+from ..._storage import Stored
+from ..._text.counts import ShingleCounts
+from ..corpus import IndexedCorpus, Options
+from ..holdouts import Holdout
+from ..neighbors import Neighbors
+from ..wording import EncodedTexts
+
+
+class Form(Enum):
+    RIDGE = auto()  # a weighted sum of targets, whose weights can be negative and have any sum
+    VOTE = auto()  # a weighted mean of targets
+    SCORES = auto()  # several rows for each text, on the scale of logarithms
+
+
+class DateWeights(NamedTuple):
+    """A curve's starting weight at each width of blur. None means that it is not blurred so."""
+
+    finest: float | None = 0
+    fine: float | None = 0
+    medium: float | None = 0
+    broad: float | None = 0
+
+
+class LabelWeights(NamedTuple):
+    """A curve's starting weight as it is, and with its large values compressed."""
+
+    plain: float = 0
+    compressed: float = 0
+
+
+@dataclass(frozen=True)
+class Texts:
+    corpus: IndexedCorpus
+    texts: list[str]
+    covariates: Covariates
+
+    @cached_property
+    def word_counts(self) -> ShingleCounts:
+        return self.corpus.wording.words.look_up(self.texts, counted=True)
+
+
+@dataclass(frozen=True)
+class Query(Texts):
+    """Some texts to gather evidence about."""
+
+    encoded: EncodedTexts
+    similarities: Array  # to each compared document
+    neighbors: Neighbors
+    # If the texts are labelled documents outside the sample, their rows. They must then be judged
+    # without their own labels.
+    own_rows: Array | None
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What the sources learn from. The sample is the start of `documents`."""
+
+    documents: Texts
+    similarities: Array  # among the sample
+    unlabelled: list[str]
+    # A matrix that spreads each cell over the cells near it, if some cells are nearer than others.
+    smoothing: Array | None
+    options: Options
+
+    @property
+    def corpus(self) -> IndexedCorpus:
+        return self.documents.corpus
+
+    @cached_property
+    def texts(self) -> Texts:
+        corpus, documents = self.corpus, self.documents
+        return Texts(
+            corpus, documents.texts[: corpus.n_sample], documents.covariates.take(corpus.sample)
+        )
+
+    @cached_property
+    def targets(self) -> Array:
+        return self.corpus.targets.matrix[: self.corpus.n_sample].toarray()
+
+
+# Gives the curves of held-out documents, each found without the documents of its fold.
+OutOfFold = Callable[[Holdout], Array]
+
+
+class Source(Stored):
+    name: ClassVar[str]
+    form: ClassVar[Form] = Form.RIDGE
+    n_rows: ClassVar[int] = 1  # for each text, if the form is SCORES
+    # Where the network starts from. A corpus too small to train on is left with these.
+    date_weights: ClassVar[DateWeights] = DateWeights()
+    label_weights: ClassVar[LabelWeights] = LabelWeights()
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
+        """None if the source has nothing to add for this corpus."""
+        raise NotImplementedError
+
+    def curves(self, query: Query) -> Array:
+        raise NotImplementedError

@@ -1,0 +1,115 @@
+"""Kernel ridge regression on all the documents, as the mean of ridges on blocks of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from ..._base.arrays import Array
+from ..._base.blas import blas_threads
+from ..._base.parallel import map_ordered, map_ranges, thread_count, with_progress
+from ..._storage import Stored
+from ..holdouts import Holdout
+from ..ridge import Ridge
+from ..set_index import SetIndex
+from .base import OutOfFold, Query, Sample
+
+# Idle BLAS threads spin for a while and slow ours, so only a long factorisation wakes them.
+LEAST_THREADED = 2000
+ROWS_AT_ONCE = 256
+
+# Given a block of documents, a function from any documents' rows to their similarities to it.
+Kernel = Callable[[Array], Callable[[Array], Array]]
+
+
+def cosine_kernel(index: SetIndex) -> Kernel:
+    def to_block(block: Array) -> Callable[[Array], Array]:
+        of_block = index.only(block)
+        return lambda rows: of_block.similarities(index.sets, rows)
+
+    return to_block
+
+
+def gram_matrix(
+    similarities_of: Callable[[Array], Array], rows: Array, n_jobs: int | None
+) -> Array:
+    parts = map_ranges(
+        lambda start, stop: similarities_of(rows[start:stop]), len(rows), ROWS_AT_ONCE, n_jobs
+    )
+    gram = np.empty((len(rows), len(rows)), np.float32)
+    for start, part in zip(range(0, len(rows), ROWS_AT_ONCE), parts, strict=True):
+        gram[start : start + ROWS_AT_ONCE] = part
+    return gram
+
+
+@dataclass(frozen=True)
+class BlockRidge(Stored, stored_as="block_ridge"):
+    """A block's curve is k (K + strength + vagueness)^-1 targets. Blocks count by their sizes.
+
+    k holds a text's similarities to the block's documents, and K those among them. Unlike a vote,
+    this discounts documents that only repeat each other.
+    """
+
+    dual: Array  # a row for each document, so that the mean curve is similarities @ dual
+    sample_share: float
+
+    @classmethod
+    def learn(
+        cls,
+        sample: Sample,
+        kernel: Kernel,
+        strength: float,
+        gram: Array | None = None,
+        only_sample: bool = False,
+    ) -> tuple[Self, OutOfFold]:
+        """`gram` is the kernel among the sample, if it is known already. It is overwritten."""
+        corpus, options = sample.corpus, sample.options
+        strengths, blocks = (
+            strength + corpus.vagueness,
+            [] if only_sample else corpus.other_blocks(),
+        )
+        n_used = corpus.n_sample + sum(map(len, blocks))
+        if gram is None:
+            gram = gram_matrix(kernel(corpus.sample), corpus.sample, options.n_jobs)
+        with blas_threads(thread_count(options.n_jobs) if len(gram) > LEAST_THREADED else 1):
+            ridge = Ridge.of_gram(gram, strengths[corpus.sample], sample.targets)
+
+        sample_share, n_cells = corpus.n_sample / n_used, corpus.targets.width
+        dual = np.zeros(
+            (corpus.n_sample if only_sample else len(corpus.comparer.exact.rows), n_cells),
+            np.float32,
+        )
+        dual[corpus.sample] = sample_share * ridge.dual
+
+        def fit_block(block: Array) -> Array:
+            """Fill in the block's dual, and return its part of the sample's curves."""
+            similarities_of = kernel(block)
+            system = gram_matrix(similarities_of, block, n_jobs=1)
+            system[np.diag_indices_from(system)] += strengths[block]
+            factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
+            solution = cho_solve(factor, corpus.targets.matrix[block].toarray(), check_finite=False)
+            dual[block] = weights = len(block) / n_used * solution
+            batches = np.array_split(corpus.sample, 1 + corpus.n_sample // ROWS_AT_ONCE)
+            return np.vstack([similarities_of(rows) @ weights for rows in batches])
+
+        with blas_threads(1):
+            parts = map_ordered(fit_block, blocks, options.n_jobs)
+            parts = with_progress(parts, options.title("Fitting"), len(blocks), lambda _: 1)
+            from_other_blocks = sum(parts, np.zeros_like(ridge.dual))
+
+        def out_of_fold(holdout: Holdout) -> Array:
+            own = ridge.held_out(holdout.folds[corpus.sample], holdout.rows)
+            if holdout.folds_span_blocks:
+                return own
+            return sample_share * own + from_other_blocks[holdout.rows]
+
+        return cls(dual, sample_share), out_of_fold
+
+    def curves(self, query: Query, similarities: Array) -> Array:
+        if query.own_rows is None:
+            return similarities @ self.dual
+        # The other blocks have seen these documents' labels.
+        sample = slice(query.corpus.n_sample)
+        return similarities[:, sample] @ self.dual[sample] / self.sample_share

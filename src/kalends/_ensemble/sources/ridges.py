@@ -1,0 +1,225 @@
+"""Sources that are kernel ridge regressions. Each has its own idea of similarity."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..._base.arrays import Array
+from ..._base.parallel import map_ranges, run_ranges
+from ..._text.rules import word_rules
+from ..comparer import Comparer
+from ..corpus import IndexedCorpus
+from ..covariates import CovariateCoding
+from ..names import NameFinder
+from ..neighbors import N_NEIGHBORS, Neighbors
+from ..set_index import SetIndex, WeightedSets
+from ..sparse_rows import SparseRows
+from ..wording import Wording
+from .base import DateWeights, LabelWeights, OutOfFold, Query, Sample, Source
+from .blocks import ROWS_AT_ONCE, BlockRidge, cosine_kernel
+
+WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 0.1, 0.3
+# Names are used if at least this share of the documents have any.
+LEAST_NAMED = 0.2
+# Unlabelled documents are used if there are at least so many, and so many for each labelled one.
+LEAST_LINKS, LEAST_LINKS_EACH = 100, 0.25
+MOST_LINKS = 20_000
+
+
+@dataclass(frozen=True)
+class WordingRidge(Source, stored_as="wording_ridge"):
+    """Similarity is the cosine of the texts' words, word pairs and character shingles."""
+
+    name = "wording"
+    date_weights = DateWeights(finest=0.1, fine=0.3, medium=0.6, broad=0.6)
+    label_weights = LabelWeights(plain=0.5, compressed=0.5)
+
+    ridge: BlockRidge
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
+        kernel = cosine_kernel(sample.corpus.comparer.exact)
+        ridge, out_of_fold = BlockRidge.learn(sample, kernel, WORDING_STRENGTH, sample.similarities)
+        return cls(ridge), out_of_fold
+
+    def curves(self, query: Query) -> Array:
+        return self.ridge.curves(query, query.similarities)
+
+
+@dataclass(frozen=True)
+class NameRidge(Source, stored_as="name_ridge"):
+    """The same cosine, of the texts' names alone. Witnesses and officials live only so long."""
+
+    name = "names"
+    date_weights = DateWeights(finest=0, fine=0.1, medium=0.1, broad=None)
+
+    finder: NameFinder
+    wording: Wording
+    index: SetIndex
+    ridge: BlockRidge
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
+        finder, options = NameFinder.learn(sample.texts.texts), sample.options
+        if (
+            np.mean([bool(each) for each in finder.names_in(sample.texts.texts[:500])])
+            < LEAST_NAMED
+        ):
+            return None
+        compared = sample.corpus.comparer.exact.rows
+        names = finder.names_in(sample.documents.texts[: len(compared)])
+        characters = word_rules(order=4, unit="char")
+        wording, sets = Wording.learn(names, characters, options.n_jobs, options.progress)
+        index = SetIndex.build(sets, wording.weights, compared)
+        ridge, out_of_fold = BlockRidge.learn(sample, cosine_kernel(index), NAME_STRENGTH)
+        return cls(finder, wording, index, ridge), out_of_fold
+
+    def curves(self, query: Query) -> Array:
+        names = self.wording.encode(self.finder.names_in(query.texts))
+        return self.ridge.curves(query, self.index.similarities(names))
+
+
+@dataclass(frozen=True)
+class CovariateRidge(Source, stored_as="covariate_ridge"):
+    """Similarity is wording * (floor + (1 - floor) * covariates) + alone * covariates.
+
+    So the same words count for more between documents from the same place, as in the paper's
+    product of kernels (3.1), and the place also counts a little by itself.
+    """
+
+    name = "covariates"
+    date_weights = DateWeights(finest=0, fine=0.1, medium=0.2, broad=0.2)
+
+    coding: CovariateCoding
+    index: SetIndex
+    ridge: BlockRidge
+    floor: float = 0.2
+    alone: float = 0.15
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
+        coding, corpus = CovariateCoding.learn(sample.documents.covariates), sample.corpus
+        if not coding.items:
+            return None
+        sets = coding.encode(sample.documents.covariates)
+        index = SetIndex.build(sets, coding.weights, corpus.comparer.exact.rows)
+        source = cls(coding, index, BlockRidge(np.empty(0), 1))
+
+        def kernel(block: Array) -> Callable[[Array], Array]:
+            wording, covariates = (
+                cosine_kernel(each)(block) for each in (corpus.comparer.exact, index)
+            )
+            return lambda rows: source._combine(wording(rows), covariates(rows))
+
+        gram = source._combine(
+            sample.similarities, cosine_kernel(index)(corpus.sample)(corpus.sample)
+        )
+        ridge, out_of_fold = BlockRidge.learn(sample, kernel, COVARIATE_STRENGTH, gram)
+        return replace(source, ridge=ridge), out_of_fold
+
+    def curves(self, query: Query) -> Array:
+        covariates = self.index.similarities(self.coding.encode(query.covariates))
+        return self.ridge.curves(query, self._combine(query.similarities, covariates))
+
+    def _combine(self, wording: Array, covariates: Array) -> Array:
+        return wording * (self.floor + (1 - self.floor) * covariates) + self.alone * covariates
+
+
+@dataclass(frozen=True)
+class LinkRidge(Source, stored_as="link_ridge"):
+    """Two texts are similar if the same unlabelled documents are among the nearest to both.
+
+    That links texts from one office and time even where they share few words themselves.
+    """
+
+    name = "links"
+    date_weights = DateWeights(finest=None, fine=0, medium=0.1, broad=0.1)
+
+    unlabelled: Comparer
+    index: SetIndex
+    ridge: BlockRidge
+    # A neighbour is one item of the set for each of these ranks that it is within.
+    ranks: tuple[int, ...] = (6, 20, N_NEIGHBORS)
+    # An unlabelled document this similar is the text itself, which links it to nothing.
+    identical: float = 0.9999
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
+        corpus, options, texts = sample.corpus, sample.options, sample.unlabelled[:MOST_LINKS]
+        if len(texts) < max(LEAST_LINKS, LEAST_LINKS_EACH * len(corpus)):
+            return None
+        wording, encoded = Wording.learn(
+            texts, corpus.wording.characters.rules, options.n_jobs, options.progress
+        )
+        unlabelled = Comparer.build(wording, encoded, len(texts), "exact", options.n_jobs)
+        sets = _links(unlabelled, sample.texts.texts, cls.ranks, cls.identical, options.n_jobs)
+        index = SetIndex.build(sets, np.ones(sets.items.width), corpus.sample)
+        ridge, out_of_fold = BlockRidge.learn(
+            sample, cosine_kernel(index), LINK_STRENGTH, only_sample=True
+        )
+        return cls(unlabelled, index, ridge), out_of_fold
+
+    def curves(self, query: Query) -> Array:
+        sets = _links(self.unlabelled, query.texts, self.ranks, self.identical, n_jobs=1)
+        return self.ridge.curves(query, self.index.similarities(sets))
+
+
+def _links(
+    unlabelled: Comparer,
+    texts: list[str],
+    ranks: tuple[int, ...],
+    identical: float,
+    n_jobs: int | None,
+) -> WeightedSets:
+    def find(start: int, stop: int) -> Neighbors:
+        encoded = unlabelled.wording.encode(texts[start:stop])
+        similarities = unlabelled.exact.similarities(encoded)
+        similarities[similarities > identical] = 0
+        return unlabelled.nearest(encoded, np.arange(stop - start), similarities)
+
+    nearest = Neighbors.join(list(map_ranges(find, len(texts), unlabelled.rows_at_once, n_jobs)))
+    n_unlabelled = len(unlabelled.documents)
+    items = np.hstack(
+        [nearest.rows[:, :rank] + tier * n_unlabelled for tier, rank in enumerate(ranks)]
+    )
+    real = np.hstack([nearest.similarities[:, :rank] > 0 for rank in ranks])
+    sizes = real.sum(axis=1)
+    rows = SparseRows(
+        np.append(0, np.cumsum(sizes)), items[real].astype(np.int32), len(ranks) * n_unlabelled
+    )
+    return WeightedSets(rows, (sizes.clip(1) ** -0.5).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class LocalRidge(Source, stored_as="local_ridge"):
+    """A ridge on the text's own neighbours, which in a large corpus lie in different blocks."""
+
+    name = "local"
+    date_weights = DateWeights(finest=0.05, fine=0.15, medium=0.3, broad=0.3)
+
+    strength: float = 0.4
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
+        corpus, options, source = sample.corpus, sample.options, cls()
+        if corpus.n_sample == len(corpus):
+            return None
+        title = options.title("Cross-validating")
+        return source, lambda holdout: source._sum(corpus, holdout.neighbors, options.n_jobs, title)
+
+    def curves(self, query: Query) -> Array:
+        return self._sum(query.corpus, query.neighbors, n_jobs=1, title=None)
+
+    def _sum(
+        self, corpus: IndexedCorpus, neighbors: Neighbors, n_jobs: int | None, title: str | None
+    ) -> Array:
+        weights, strengths = np.empty_like(neighbors.similarities), self.strength + corpus.vagueness
+
+        def solve(start: int, stop: int) -> None:
+            some, native = neighbors[start:stop], corpus.comparer.exact.native
+            weights[start:stop] = native.ridge_weights(some.rows, some.similarities, strengths)
+
+        run_ranges(solve, len(weights), ROWS_AT_ONCE, n_jobs, title)
+        return neighbors.sum_targets(weights, corpus.targets)

@@ -1,0 +1,82 @@
+"""Sources that take a weighted mean of the labels of similar documents."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..._base.arrays import Array
+from ..._base.blas import blas_threads
+from ..._base.parallel import map_ranges
+from ..corpus import IndexedCorpus
+from ..holdouts import Holdout
+from ..neighbors import Neighbors
+from .base import DateWeights, Form, LabelWeights, OutOfFold, Query, Sample, Source
+from .blocks import ROWS_AT_ONCE
+
+
+@dataclass(frozen=True)
+class NeighborVote(Source, stored_as="neighbor_vote"):
+    """The mean of the neighbours' targets, each weighted by its similarity to a power."""
+
+    name = "vote"
+    form = Form.VOTE
+    date_weights = DateWeights(finest=0, fine=0.1, medium=0.2, broad=0.2)
+    label_weights = LabelWeights(compressed=0.3)
+
+    power: float = 4
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
+        source, corpus = cls(), sample.corpus
+        return source, lambda holdout: source._vote(corpus, holdout.neighbors)
+
+    def curves(self, query: Query) -> Array:
+        return self._vote(query.corpus, query.neighbors)
+
+    def _vote(self, corpus: IndexedCorpus, neighbors: Neighbors) -> Array:
+        nearest = np.maximum(neighbors.similarity_at(rank=1), 1e-9)
+        weights = (neighbors.similarities / nearest[:, None]) ** self.power
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1)
+        return neighbors.sum_targets(weights, corpus.targets)
+
+
+@dataclass(frozen=True)
+class BroadVote(Source, stored_as="broad_vote"):
+    """The mean of all the sample's targets, each weighted by its similarity to the power 3/2.
+
+    It hears the many documents that are each only a little like the text.
+    """
+
+    name = "broad vote"
+    form = Form.VOTE
+    date_weights = DateWeights(finest=None, fine=0, medium=0, broad=None)
+
+    targets: Array
+
+    @classmethod
+    def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
+        source, n_sample = cls(sample.targets), sample.corpus.n_sample
+        # A copy, because the ridge on wording will overwrite the similarities.
+        weights = np.sqrt(sample.similarities)
+        weights *= sample.similarities
+
+        def out_of_fold(holdout: Holdout) -> Array:
+            def vote(start: int, stop: int) -> Array:
+                rows = holdout.rows[start:stop]
+                return source._mean(
+                    weights[rows] * (holdout.folds[rows, None] != holdout.folds[:n_sample])
+                )
+
+            with blas_threads(1):
+                parts = map_ranges(vote, len(holdout.rows), ROWS_AT_ONCE, sample.options.n_jobs)
+                return np.vstack([source.targets[:0], *parts])
+
+        return source, out_of_fold
+
+    def curves(self, query: Query) -> Array:
+        similarities = query.similarities[:, : len(self.targets)]
+        return self._mean(similarities * np.sqrt(similarities))
+
+    def _mean(self, weights: Array) -> Array:
+        return weights @ self.targets / np.maximum(weights.sum(axis=1, keepdims=True), 1e-20)
