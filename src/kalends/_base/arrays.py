@@ -1,4 +1,4 @@
-"""Allocation that NumPy does not offer."""
+"""What NumPy does not offer."""
 
 from typing import TypeAlias
 
@@ -16,6 +16,11 @@ def aligned_zeros(size: int, dtype: DTypeLike) -> Array:
     room = np.zeros(n_bytes + CACHE_LINE, np.uint8)
     start = -room.ctypes.data % CACHE_LINE
     return room[start : start + n_bytes].view(dtype)
+
+
+def is_among(values: Array, ascending: Array) -> Array:
+    """`numpy.isin`, without sorting the second array on every call."""
+    return np.searchsorted(ascending, values, "right") > np.searchsorted(ascending, values)
 
 
 class Appender:

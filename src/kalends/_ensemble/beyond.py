@@ -15,9 +15,9 @@ from .timeline import CellDistributions, Timeline
 # The share of the documents that is held out at each end of the period.
 END_SHARE = 0.25
 # Before a text is read, the odds that it lies outside the period.
-PRIOR_ODDS = 0.05
+PRIOR_ODDS = 0.2
 # The held-out documents stop where the corpus does. Real texts need not, so they reach farther.
-REACH_FACTOR = 1.5
+REACH_FACTOR = 2
 # Below this many documents, the corpus is too small to show where its period ends.
 FEW_DOCUMENTS = 20
 

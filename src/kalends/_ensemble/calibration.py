@@ -22,6 +22,8 @@ from .timeline import CellDistributions
 SHAPES = np.array([0.3, 0.5, 0.75, 1, 1.5, 2.5, 5])
 # The central intervals whose coverage is matched.
 LEVELS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99])
+# How much each counts. The usual level matters most, and the far tails often cannot be matched.
+LEVEL_WEIGHTS = np.array([2, 2, 3, 2, 3, 6, 3, 2])
 # This many imaginary documents need no change. They keep a small corpus from asking for much.
 PRIOR_COUNT = 20
 # Mass is even within a cell, so where a few cells hold most of it one round falls short.
@@ -136,7 +138,7 @@ def _coverage(distributions: CellDistributions, ranges: Array) -> Array:
 
 def _nearest_mixture(offered: Array, wanted: Array) -> Array:
     """The weights of the shapes that come nearest to giving each level its wanted probability."""
-    # Each level counts by its precision. One more heavy equation makes the weights sum to one.
-    precision = np.append((LEVELS * (1 - LEVELS)) ** -0.5, 100)
-    system = np.vstack([offered, np.ones(len(SHAPES))]) * precision[:, None]
-    return nnls(system, np.append(wanted, 1) * precision)[0]
+    # One more heavy equation makes the weights sum to one.
+    weights = np.append(LEVEL_WEIGHTS, 100)
+    system = np.vstack([offered, np.ones(len(SHAPES))]) * weights[:, None]
+    return nnls(system, np.append(wanted, 1) * weights)[0]

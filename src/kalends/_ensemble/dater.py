@@ -1,6 +1,7 @@
 """The most accurate estimator of dates. `_learn` and `_date` give its steps in order."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from numbers import Real
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.checks import as_texts, has_words
+from .._base.years import known_ends, middles
 from .._contract.dates import Dated, DateEstimator, DateFit
 from .._contract.passages import PassageRules
 from .._results.covariates import Covariates
@@ -21,11 +23,11 @@ from .clauses import DatingClauses
 from .corpus import IndexedCorpus, Options
 from .date_features import DateFeatures
 from .ensemble import Ensemble
-from .familiarity import Familiarity, cut_fragments, held_out_profiles
+from .familiarity import Familiarity, Usual, cut_fragments, held_out_profiles
 from .formulas import hide_formulas
 from .heaps import heap_weights
 from .holdouts import ThreeWays
-from .merging import Merged, shuffled_distinct
+from .merging import Merged, shuffled_rows
 from .repeats import Repeats
 from .rivals import Rivals
 from .sources import DATE_SOURCES
@@ -117,10 +119,10 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         # 1. Hide the clauses that state the year, since undated texts have none.
         clauses = DatingClauses.of(self.dating_clause)
         texts = clauses.blank(documents.texts)
-        undated = shuffled_distinct(
-            clauses.blank([t for t, ok in zip(undated, has_words(undated), strict=True) if ok])
-        )
-        texts, formula_words = hide_formulas(texts, undated, self.n_jobs)
+        undated = clauses.blank(list(compress(undated, has_words(undated))))
+        undated = [undated[row] for row in shuffled_rows(undated)]
+        years = middles(known_ends(documents.ranges))
+        texts, formula_words = hide_formulas(texts, years, undated, self.n_jobs)
 
         # 2. Merge identical documents, and divide the years into cells.
         merged = Merged.of(documents, texts, documents.ranges, covariates.descriptions())
@@ -147,7 +149,9 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             [pooled.with_copies, pooled.alone],
         )
         novel = _precisely_dated(merged, documents, [held_out.with_group], [pooled.with_group])
-        uncertainty = Uncertainty.learn(familiarity, beyond, usual, novel)
+        totals = ensemble.corpus.totals
+        (background,) = timeline.background(totals[None] / totals.sum())
+        uncertainty = Uncertainty.learn(familiarity, beyond, background, usual, novel)
 
         # 5. Measure the error on the held-out documents.
         def validate(tested: HeldOut, found: Pooled) -> DateValidation:
@@ -293,9 +297,14 @@ def _learn_familiarity(
         groups
     )
     usual = held_out.with_group if small else held_out.with_copies
-    fragments, rows = cut_fragments(texts[: corpus.n_sample])
-    of_fragments = held_out_profiles(corpus, fragments, usual.folds, usual.folds[rows], n_jobs)
-    familiarity = Familiarity.learn(np.concatenate([usual.evidence.profiles, of_fragments]))
+    # Documents are drawn by their weights, so that a heap or many copies do not set what is usual.
+    weights = usual.weights if usual.weights.any() else np.ones(len(usual.rows))
+    kept = usual.rows[np.random.default_rng(0).random(len(weights)) * weights.max() < weights]
+    fragments, places = cut_fragments([texts[row] for row in kept])
+    of_fragments = held_out_profiles(
+        corpus, fragments, usual.folds, usual.folds[kept[places]], n_jobs
+    )
+    familiarity = Familiarity(Usual.learn(usual.evidence.profiles[kept]), Usual.learn(of_fragments))
 
     folds, distances = end_folds(documents.ranges[merged.entries])
     rows, outside = np.flatnonzero(folds)[:MOST_HELD_OUT_AT_ENDS], np.empty(0)
@@ -304,7 +313,10 @@ def _learn_familiarity(
         outside = familiarity.margins(
             held_out_profiles(corpus, at_ends, folds, folds[rows], n_jobs)
         )
-    inside, ranges = familiarity.margins(usual.evidence.profiles), documents.ranges[merged.examples]
+    inside, ranges = (
+        familiarity.margins(usual.evidence.profiles[kept]),
+        documents.ranges[merged.examples],
+    )
     return familiarity, Beyond.learn(timeline, ranges, inside, outside, distances[rows])
 
 

@@ -5,7 +5,7 @@ neighbours, and word pairs that no document has. Short texts have both by chance
 compared with held-out documents, and fragments of them, of its own length.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -18,9 +18,11 @@ from .evidence import profiles
 from .neighbors import Neighbors
 
 # The share of held-out documents that are called unfamiliar.
-FALSE_ALARMS = 0.035
-MOST_FRAGMENTS, SHORTEST_FRAGMENT = 1500, 50  # the second is in characters
-MOST_BINS, LEAST_IN_BIN = 8, 300
+FALSE_ALARMS = 0.045
+# The measures of a profile that count, with their weights.
+MEASURES = {"closeness": 1.0, "known_pairs": 0.5}
+MOST_FRAGMENTS, SHORTEST_FRAGMENT = 2000, 50  # the second is in characters
+MOST_BINS, LEAST_IN_BIN = 6, 400
 
 
 def held_out_profiles(
@@ -48,7 +50,7 @@ def cut_fragments(texts: list[str]) -> tuple[list[str], Array]:
     for row, (size, place) in zip(rows, random.random((len(rows), 2)), strict=True):
         text = " ".join(texts[row].split())
         shortest = min(SHORTEST_FRAGMENT, len(text))
-        length = round(shortest * (0.7 * max(len(text), 1) / max(shortest, 1)) ** size)
+        length = round(shortest * (max(len(text), 1) / max(shortest, 1)) ** size)
         start = text.rfind(" ", 0, round(place * (len(text) - length))) + 1 if " " in text else 0
         end = text.find(" ", start + length)
         fragments.append(text[start : end if end > 0 else start + length])
@@ -56,24 +58,24 @@ def cut_fragments(texts: list[str]) -> tuple[list[str], Array]:
 
 
 @dataclass(frozen=True)
-class Familiarity(Stored, stored_as="familiarity"):
-    """What is usual at each of some lengths. Between them it is interpolated."""
+class Usual(Stored, stored_as="usual"):
+    """The profiles that are usual at each of some lengths. Between those it is interpolated."""
 
     lengths: Array
     means: dict[str, Array]  # of each measure of a profile
     deviations: dict[str, Array]
     thresholds: Array
+    weights: dict[str, float] = field(default_factory=MEASURES.copy)
 
     @classmethod
     def learn(cls, held_out: Array) -> Self:
         n_bins = int(np.clip(len(held_out) // LEAST_IN_BIN, 1, MOST_BINS))
         bins = np.array_split(held_out[np.argsort(held_out["length"], kind="stable")], n_bins)
-        names = "closeness", "known_pairs"
         usual = cls(
             lengths=np.array([each["length"].mean() for each in bins]),
-            means={name: np.array([each[name].mean() for each in bins]) for name in names},
+            means={name: np.array([each[name].mean() for each in bins]) for name in MEASURES},
             deviations={
-                name: np.array([each[name].std() + 0.01 for each in bins]) for name in names
+                name: np.array([each[name].std() + 0.01 for each in bins]) for name in MEASURES
             },
             thresholds=np.zeros(n_bins),
         )
@@ -82,16 +84,26 @@ class Familiarity(Stored, stored_as="familiarity"):
         )
 
     def margins(self, texts: Array) -> Array:
-        """From the texts' profiles. A text is unfamiliar if its margin is negative."""
-
         def at_length(values: Array) -> Array:
             return np.interp(texts["length"], self.lengths, values)
 
         scores = [
-            (texts[name] - at_length(self.means[name])) / at_length(self.deviations[name])
-            for name in self.means
+            weight * (texts[name] - at_length(self.means[name])) / at_length(self.deviations[name])
+            for name, weight in self.weights.items()
         ]
         return np.sum(scores, axis=0) - at_length(self.thresholds)
+
+
+@dataclass(frozen=True)
+class Familiarity(Stored, stored_as="familiarity"):
+    """A short text may be a short document or a piece of a long one, so either makes it usual."""
+
+    documents: Usual
+    fragments: Usual
+
+    def margins(self, texts: Array) -> Array:
+        """From the texts' profiles. A text is unfamiliar if its margin is negative."""
+        return np.maximum(self.documents.margins(texts), self.fragments.margins(texts))
 
 
 def _threshold(scores: Array) -> float:

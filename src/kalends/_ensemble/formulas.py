@@ -7,16 +7,18 @@ from each other, and so flatters every test, but it is of no use for the undated
 import numpy as np
 from scipy.stats import binom
 
-from .._base.arrays import Array
+from .._base.arrays import Array, is_among
 from .._contract.passages import Words
 from .._text.rules import word_rules
 from .._text.shingler import Shingler
 from .clauses import blank_spans
-from .merging import shuffled_distinct
+from .merging import shuffled_rows
 
 # A word marks a formula if this share of the dated documents have it, the undated ones have it at
 # most this share as often, and chance would explain that at most this often.
 LEAST_SHARE, MOST_RATIO, MOST_CHANCE = 0.15, 0.1, 1e-7
+# It must also be in use in so many of these equal parts of the corpus, taken in order of date.
+LEAST_PERIODS, N_PERIODS = 4, 5
 # The formula runs on, for at most so many words on each side, over the words that the undated
 # documents have at most this share as often. It ends at two other words in a row.
 MOST_WORDS, RARE_RATIO = 10, 0.35
@@ -25,7 +27,7 @@ MOST_COUNTED = 3000
 
 
 def hide_formulas(
-    dated: list[str], undated: list[str], n_jobs: int | None
+    dated: list[str], years: Array, undated: list[str], n_jobs: int | None
 ) -> tuple[list[str], list[str]]:
     """The dated texts with spaces over the formulas, and the words that marked those.
 
@@ -34,8 +36,10 @@ def hide_formulas(
     if len(undated) < np.log(MOST_CHANCE) / np.log(LEAST_SHARE):
         return dated, []
     shingler = Shingler(order=1, lowercase=True, fold=True, n_jobs=n_jobs, progress=False)
-    ours, theirs = shuffled_distinct(dated)[:MOST_COUNTED], undated[:MOST_COUNTED]
-    shares = shingler.fit_transform(ours).getnnz(axis=0) / len(ours)
+    rows = shuffled_rows(dated, years)[:MOST_COUNTED]
+    ours, theirs = [dated[row] for row in rows], undated[:MOST_COUNTED]
+    holders = shingler.fit_transform(ours)
+    shares = holders.getnnz(axis=0) / len(ours)
     counts = shingler.transform(theirs).getnnz(axis=0)
     if not (common := shares >= LEAST_SHARE).any():
         return dated, []
@@ -46,6 +50,12 @@ def hide_formulas(
     expected = usual * shares * len(theirs)
     marks = common & (counts <= MOST_RATIO * expected)
     marks[marks] = binom.cdf(counts[marks], len(theirs), usual * shares[marks]) < MOST_CHANCE
+    # A word of one time or office can be missing because the undated documents are of another.
+    periods = np.array_split(np.argsort(years[rows], kind="stable"), N_PERIODS)
+    in_use = [
+        holders[each][:, marks].getnnz(axis=0) >= len(each) * shares[marks] / 2 for each in periods
+    ]
+    marks[marks] = np.sum(in_use, axis=0) >= LEAST_PERIODS
     if not marks.any():
         return dated, []
 
@@ -59,7 +69,7 @@ def hide_formulas(
     def hide(text: str) -> str:
         words = Words(text, rules)
         hidden = _formula_words(
-            np.isin(words.fingerprints, markers), _among(words.fingerprints, ordinary)
+            np.isin(words.fingerprints, markers), is_among(words.fingerprints, ordinary)
         )
         return blank_spans(text, words.spans[hidden].tolist())
 
@@ -67,10 +77,6 @@ def hide_formulas(
         list(map(hide, dated)),
         names[marks][np.argsort(-shares[marks], kind="stable")].tolist(),
     )
-
-
-def _among(values: Array, ascending: Array) -> Array:
-    return np.searchsorted(ascending, values, "right") > np.searchsorted(ascending, values)
 
 
 def _formula_words(is_marker: Array, is_ordinary: Array) -> Array:

@@ -78,12 +78,13 @@ class Merged:
         return rows, places, weights[places] / np.bincount(places)[places]
 
 
-def shuffled_distinct(texts: Sequence[str]) -> list[str]:
-    _, rows = np.unique(text_keys(texts), return_index=True)
-    return [texts[row] for row in rows]
+def shuffled_rows(texts: Sequence[str], labels: Array | None = None) -> Array:
+    """The row of each distinct text, in an order of their own. Of repeats, the lowest label's."""
+    order = np.arange(len(texts)) if labels is None else np.argsort(labels, kind="stable")
+    return order[np.unique(text_keys(texts)[order], return_index=True)[1]]
 
 
 def text_keys(texts: Sequence[str]) -> Array:
-    """A hash of each text. Sorting by it shuffles texts in the same way wherever they stood."""
-    encoded = (" ".join(text.split()).encode(errors="surrogatepass") for text in texts)
+    """A hash of each text without its spaces. Sorting by it shuffles texts, always alike."""
+    encoded = (text.encode(errors="surrogatepass").translate(None, b" \t\r\n") for text in texts)
     return np.fromiter(map(xxhash.xxh3_64_intdigest, encoded), np.uint64, len(texts))

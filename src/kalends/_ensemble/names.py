@@ -1,57 +1,48 @@
 """Pick the names out of texts, in any script that has capital letters."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain
 from typing import Self
 
-from .._storage import Stored
-from .._text.rules import ShingleRules, word_rules
+import numpy as np
 
-# A word is a name if it has a capital initial at least this often.
+from .._base.arrays import Array, is_among
+from .._storage import Stored
+from .._text.rules import ShingleRules
+
+# A word is a name if it has a capital letter at least this often.
 CAPITALIZED_SHARE = 0.8
+# Names tell little unless they are between these shares of all the words.
+LEAST_NAMES, MOST_NAMES = 0.005, 0.6
+# So many texts are enough to see whether a corpus has names, and which common words are none.
+MOST_COUNTED = 1500
 
 
 @dataclass(frozen=True)
 class NameFinder(Stored, stored_as="name_finder"):
-    rules: ShingleRules
-    ordinary: list[
-        str
-    ]  # the capitalised words that are no names, since they are often in lower case
+    """A word has a capital letter if its fingerprint changes when letter case is ignored."""
+
+    with_case: ShingleRules
+    without_case: ShingleRules
+    ordinary: Array  # the sorted fingerprints of the words that are no names
 
     @classmethod
-    def learn(cls, texts: list[str]) -> Self:
-        rules = replace(word_rules(), lowercase=False)
-        counts = Counter(
-            chain.from_iterable(_tokens(text, rules) for text in texts if not text.islower())
+    def learn(cls, texts: list[str], words: ShingleRules) -> Self | None:
+        with_case = replace(words, lowercase=False)
+        cased, folded = (
+            np.concatenate([rules.cutter.fingerprints(text) for text in texts[:MOST_COUNTED]])
+            for rules in (with_case, words)
         )
-        ordinary = [
-            word
-            for word, count in counts.items()
-            if word.istitle() and count < CAPITALIZED_SHARE * (count + counts[word.lower()])
-        ]
-        return cls(rules, sorted(ordinary))
+        distinct, places = np.unique(folded, return_inverse=True)
+        shares = np.bincount(places, cased != folded) / np.bincount(places)
+        n_names = np.count_nonzero(shares[places] >= CAPITALIZED_SHARE)
+        if not LEAST_NAMES * len(folded) < n_names < MOST_NAMES * len(folded):
+            return None
+        return cls(with_case, words, distinct[shares < CAPITALIZED_SHARE])
 
-    def names_in(self, texts: list[str]) -> list[str]:
-        """Each text with only its names left."""
-        ordinary = self._ordinary
-        return [
-            " ".join(
-                [
-                    word
-                    for word in filter(str.istitle, _tokens(text, self.rules))
-                    if word not in ordinary
-                ]
-            )
-            for text in texts
-        ]
-
-    @cached_property
-    def _ordinary(self) -> frozenset[str]:
-        return frozenset(self.ordinary)
-
-
-def _tokens(text: str, rules: ShingleRules) -> list[str]:
-    tokens, _ = rules.cutter.tokens(text)
-    return tokens.decode(errors="surrogatepass").split()
+    def names_in(self, text: str) -> str:
+        """The text with only its names left."""
+        folded = self.without_case.cutter.fingerprints(text)
+        places = np.flatnonzero(self.with_case.cutter.fingerprints(text) != folded)
+        _, spans = self.with_case.cutter.tokens(text)
+        names = spans[places[~is_among(folded[places], self.ordinary)]]
+        return " ".join([text[start:end] for start, end in names.tolist()])

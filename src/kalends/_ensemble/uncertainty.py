@@ -17,6 +17,7 @@ from .timeline import CellDistributions
 
 # In learning the expected error, the weight of a document held out with its group.
 GROUP_WEIGHT = 0.5
+SHORTEST_SHARE = 0.05
 
 
 class Pooled(NamedTuple):
@@ -47,9 +48,16 @@ class Uncertainty(Stored, stored_as="uncertainty"):
     calibration: Calibration
     # The logarithm of the real error over the one that a distribution implies.
     error_ratio: LinearScore
+    # The network has not seen texts that are shorter than this, and trusts them too much. For each
+    # factor of e that they fall short by, this share of their probability follows the corpus.
+    least_length: float
+    background: Array
+    short_share: float = 0.07
 
     @classmethod
-    def learn(cls, familiarity: Familiarity, beyond: Beyond, usual: Known, novel: Known) -> Self:
+    def learn(
+        cls, familiarity: Familiarity, beyond: Beyond, background: Array, usual: Known, novel: Known
+    ) -> Self:
         """`usual` were held out with their copies or alone, and `novel` with their groups."""
         novelty = LinearScore.log_odds(_measures(usual.pooled), _measures(novel.pooled))
         tested = [
@@ -62,7 +70,11 @@ class Uncertainty(Stored, stored_as="uncertainty"):
             for each in (usual, novel)
         ]
         calibration = Calibration.learn(*tested)
-        uncertainty = cls(familiarity, beyond, novelty, calibration, error_ratio=novelty)
+        least_length = float(np.quantile(usual.pooled.profiles["length"], SHORTEST_SHARE))
+        # The ratio is learnt from the finished distributions, so until then it is a stand-in.
+        uncertainty = cls(
+            familiarity, beyond, novelty, calibration, novelty, least_length, background
+        )
 
         pooled = Pooled(*map(np.concatenate, zip(usual.pooled, novel.pooled, strict=True)))
         inner = uncertainty.within_period(pooled)
@@ -77,7 +89,11 @@ class Uncertainty(Stored, stored_as="uncertainty"):
 
     def within_period(self, pooled: Pooled) -> CellDistributions:
         found = CellDistributions(self.beyond.inner, pooled.masses)
-        return self.calibration.apply(found, expit(self.novelty(_measures(pooled))), pooled.lacking)
+        masses = self.calibration.apply(
+            found, expit(self.novelty(_measures(pooled))), pooled.lacking
+        ).masses
+        shares = np.clip(self.short_share * (self.least_length - pooled.profiles["length"]), 0, 1)
+        return replace(found, masses=masses + shares[:, None] * (self.background - masses))
 
     def margins(self, pooled: Pooled) -> Array:
         """Negative for an unfamiliar text."""
@@ -86,7 +102,7 @@ class Uncertainty(Stored, stored_as="uncertainty"):
     def expected_errors(self, pooled: Pooled, inner: CellDistributions, limits: Array) -> Array:
         """The mean distance from the estimate to the truth, if that lies within the period."""
         ratios = np.exp(self.error_ratio(self._error_measures(pooled, inner.mean_deviations())))
-        errors = np.where(pooled.lacking, 1, ratios) * inner.mean_deviations(limits)
+        errors = np.where(pooled.lacking, 1, ratios.clip(max=2)) * inner.mean_deviations(limits)
         return np.minimum(errors, np.ptp(limits, axis=1) / 2)
 
     def _error_measures(self, pooled: Pooled, implied: Array) -> Array:

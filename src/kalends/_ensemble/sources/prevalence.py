@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -16,13 +16,20 @@ from .base import Form, OutOfFold, Query, Sample, Source
 LEAST_HOLDERS, MOST_PHRASES = 8, 20_000
 # Folds are merged into this many, since each needs a table of its own.
 MOST_FOLDS = 12
+# The curves are smooth, so they are tabulated at one cell in so many, and interpolated.
+CELLS_PER_KNOT = 3
+
+
+class _Table(NamedTuple):
+    logarithms: Array  # for each phrase and knot
+    bands: Array  # each phrase's band, or -1 if it is too rare for any
 
 
 @dataclass(frozen=True)
 class Prevalence(Source, stored_as="prevalence"):
     """The sum of log((c + √n) / (n + √n)) over the text's words and word pairs.
 
-    n documents have the phrase. c is their number in the cell, as a multiple of the corpus's share
+    n documents have the phrase. c is their number near the cell, divided by the corpus's share
     there, so it would be n for a phrase that is used alike at all times. Phrases are summed in
     bands of n, and each sum is divided by the square root of its number of terms.
     """
@@ -32,10 +39,12 @@ class Prevalence(Source, stored_as="prevalence"):
     n_rows = 2
 
     columns: Array  # of the tabulated phrases
-    sums: Array  # for each of them, the sum of its documents' targets
-    smoothing: Array
-    band_starts: tuple[int, ...] = (8, 50)
-    # Each cell gets this share of an average cell's documents, so that empty ones say little.
+    n_holders: Array
+    sums: Array  # for each phrase, the sum of its documents' targets near each knot
+    smoothing: Array  # from cells to knots
+    interpolation: Array  # from knots to cells
+    band_starts: tuple[int, ...] = (LEAST_HOLDERS, 50)
+    # Each knot gets this share of an average one's documents, so that empty ones say little.
     cushion: float = 0.05
 
     @classmethod
@@ -46,21 +55,24 @@ class Prevalence(Source, stored_as="prevalence"):
         columns = np.sort(commonest[n_holders[commonest] >= LEAST_HOLDERS])
         if sample.smoothing is None or not len(columns):
             return None
-        phrases, targets = corpus.phrases[:, columns].astype(np.float32), corpus.targets.matrix
-        source = cls(columns, (phrases.T @ targets).toarray(), sample.smoothing)
+        cells = np.arange(len(sample.smoothing))
+        knots = np.union1d(cells[::CELLS_PER_KNOT], cells[-1])
+        interpolation = np.array(
+            [np.interp(cells, knots, row) for row in np.eye(len(knots))], np.float32
+        )
+        smoothing = np.ascontiguousarray(sample.smoothing[:, knots])
+        phrases = corpus.phrases[:, columns].astype(np.float32)
+        targets = corpus.targets.matrix @ smoothing
+        source = cls(columns, n_holders[columns], phrases.T @ targets, smoothing, interpolation)
 
         def out_of_fold(holdout: Holdout) -> Array:
             folds = np.unique(holdout.folds, return_inverse=True)[1] % MOST_FOLDS
-            scores = np.empty(
-                (len(holdout.rows), len(cls.band_starts), targets.shape[1]), np.float32
-            )
+            scores = np.empty((len(holdout.rows), cls.n_rows, len(cells)), np.float32)
 
             def score_fold(fold: int) -> None:
                 tested, members = folds[holdout.rows] == fold, np.flatnonzero(folds == fold)
-                asked = phrases[holdout.rows[tested]]
-                scores[tested] = source._without(
-                    asked, corpus.totals, phrases[members], targets[members]
-                )
+                table = source._table_without(corpus.totals, phrases[members], targets[members])
+                scores[tested] = source._score(phrases[holdout.rows[tested]], table)
 
             list(map_ordered(score_fold, np.unique(folds[holdout.rows]), sample.options.n_jobs))
             return scores
@@ -68,57 +80,39 @@ class Prevalence(Source, stored_as="prevalence"):
         return source, out_of_fold
 
     def curves(self, query: Query) -> Array:
-        corpus = query.corpus
-        phrases = query.encoded.items.select_columns(self.columns)
+        corpus, phrases = query.corpus, query.encoded.items.select_columns(self.columns)
         if query.own_rows is not None:
-            return self._without(
-                phrases, corpus.totals, phrases, corpus.targets.matrix[query.own_rows]
-            )
-        if not self._cache:
-            self._cache.append(self._table(self.sums, corpus.totals))
-        return self._score(phrases, *self._cache[0])
+            targets = corpus.targets.matrix[query.own_rows] @ self.smoothing
+            return self._score(phrases, self._table_without(corpus.totals, phrases, targets))
+        if not self._whole_table:
+            self._whole_table.append(self._table_without(corpus.totals, phrases[:0], self.sums[:0]))
+        return self._score(phrases, self._whole_table[0])
 
     @cached_property
-    def _cache(self) -> list[tuple[Array, Array]]:
+    def _whole_table(self) -> list[_Table]:
+        """Filled on first use, since it needs the corpus."""
         return []
 
-    def _without(
-        self,
-        asked: sparse.csr_array,
-        totals: Array,
-        phrases: sparse.csr_array,
-        targets: sparse.csr_array,
-    ) -> Array:
-        """The scores from a table that lacks the documents with these phrases and targets."""
-        used = np.flatnonzero(np.bincount(asked.indices, minlength=len(self.columns)))
-        sums = self.sums[used] - (phrases[:, used].T @ targets).toarray()
-        return self._score(
-            asked[:, used], *self._table(sums.clip(0), (totals - targets.sum(axis=0)).clip(0))
-        )
-
-    def _table(self, sums: Array, totals: Array) -> tuple[Array, Array]:
-        """Each phrase's logarithm in each cell, and its band. A phrase too rare for any has -1."""
-        n_holders = sums.sum(axis=1, keepdims=True)
+    def _table_without(self, totals: Array, phrases: sparse.csr_array, targets: Array) -> _Table:
+        """The table as it would be without the documents that have these phrases and targets."""
+        n_holders = self.n_holders - np.bincount(phrases.indices, minlength=len(self.columns))
+        n = n_holders.astype(np.float32)[:, None]
+        near_knots = (totals @ self.smoothing - targets.sum(axis=0)).clip(0)
         cushion = self.cushion * self.smoothing.mean(axis=0)
-        shares = (totals / max(totals.sum(), 1)).astype(np.float32) @ self.smoothing + cushion
-        root = np.sqrt(n_holders.clip(1))
-        logarithms = sums @ self.smoothing
-        logarithms += n_holders * cushion
-        logarithms /= shares + 1e-9
-        logarithms += root
-        logarithms /= n_holders + root
-        # A phrase is tabulated by its number of documents before any are held out. Asking for that
-        # number again afterwards treats a held-out text just like a new one.
-        bands = np.searchsorted(self.band_starts, n_holders.ravel() + 0.01) - 1
-        return np.log(logarithms, out=logarithms), bands
+        shares = (near_knots / max(totals.sum() - len(targets), 1) + cushion).astype(np.float32)
+        c = ((self.sums - phrases.T @ targets).clip(0) + n * cushion) / shares
+        root = np.sqrt(n.clip(1))
+        # A phrase must still have enough documents once some are held out. Otherwise its being in
+        # the table would show that the held-out ones have it.
+        bands = np.searchsorted(self.band_starts, n_holders, side="right") - 1
+        return _Table(np.log((c + root) / (n + root)), bands)
 
-    def _score(self, phrases: sparse.csr_array, logarithms: Array, bands: Array) -> Array:
-        scores = np.empty(
-            (phrases.shape[0], len(self.band_starts), logarithms.shape[1]), np.float32
-        )
+    def _score(self, phrases: sparse.csr_array, table: _Table) -> Array:
+        scores = []
         for band in range(len(self.band_starts)):
             in_band = phrases.copy()
-            in_band.data *= bands[phrases.indices] == band
+            in_band.data *= table.bands[phrases.indices] == band
             in_band.eliminate_zeros()
-            scores[:, band] = in_band @ logarithms / np.sqrt(1 + np.diff(in_band.indptr))[:, None]
-        return scores
+            roots = np.sqrt(1 + np.diff(in_band.indptr), dtype=np.float32)[:, None]
+            scores.append((in_band @ table.logarithms / roots) @ self.interpolation)
+        return np.stack(scores, axis=1)

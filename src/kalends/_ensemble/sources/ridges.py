@@ -21,8 +21,6 @@ from .base import DateWeights, LabelWeights, OutOfFold, Query, Sample, Source
 from .blocks import ROWS_AT_ONCE, BlockRidge, cosine_kernel
 
 WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 0.1, 0.3
-# Names are used if at least this share of the documents have any.
-LEAST_NAMED = 0.2
 # Unlabelled documents are used if there are at least so many, and so many for each labelled one.
 LEAST_LINKS, LEAST_LINKS_EACH = 100, 0.25
 MOST_LINKS = 20_000
@@ -62,14 +60,14 @@ class NameRidge(Source, stored_as="name_ridge"):
 
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
-        finder, options = NameFinder.learn(sample.texts.texts), sample.options
-        if (
-            np.mean([bool(each) for each in finder.names_in(sample.texts.texts[:500])])
-            < LEAST_NAMED
-        ):
+        corpus, options = sample.corpus, sample.options
+        if not corpus.wording.has_spaces:
             return None
-        compared = sample.corpus.comparer.exact.rows
-        names = finder.names_in(sample.documents.texts[: len(compared)])
+        finder = NameFinder.learn(sample.documents.texts, corpus.wording.words.rules)
+        if finder is None:
+            return None
+        compared = corpus.comparer.exact.rows
+        names = list(map(finder.names_in, sample.documents.texts[: len(compared)]))
         characters = word_rules(order=4, unit="char")
         wording, sets = Wording.learn(names, characters, options.n_jobs, options.progress)
         index = SetIndex.build(sets, wording.weights, compared)
@@ -77,7 +75,7 @@ class NameRidge(Source, stored_as="name_ridge"):
         return cls(finder, wording, index, ridge), out_of_fold
 
     def curves(self, query: Query) -> Array:
-        names = self.wording.encode(self.finder.names_in(query.texts))
+        names = self.wording.encode(list(map(self.finder.names_in, query.texts)))
         return self.ridge.curves(query, self.index.similarities(names))
 
 
