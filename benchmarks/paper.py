@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import paper_speed
 from harness import heading, records, row
-from scipy.stats import spearmanr
+from scipy.stats import norm, spearmanr
 
-from kalends import KernelClassifier, KernelRegressor, NeighborIndex, evaluate
+from kalends import KernelClassifier, KernelRegressor, NeighborIndex, PaperDater, evaluate
 
 PAPERS_SETTING = {"n_neighbors": 5, "bandwidth": 0.0067}
 METRICS = ("cosine", "tanimoto", "resemblance", "overlap")
@@ -150,6 +150,21 @@ def error_estimate(charters: Corpus) -> None:
     print(f"\nRank correlation of s(i) with the error: {spearmanr(s, misses).statistic:.2f}")
 
 
+def scaled_intervals(charters: Corpus) -> None:
+    training, tests = charters.part("train"), charters.part("test")
+    dater = PaperDater(n_jobs=charters.jobs)
+    dater.fit(training.column("text"), training.column("year_min", "year_max"))
+    truth = np.array(tests.column("year"))
+    estimates, s = dater.estimator_.predict(tests.column("text"), return_std=True)
+    heading("Level", "Normal, from s(i): holds", "`PaperDater`: holds", "Its median width")
+    for level in (0.5, 0.8, 0.9):
+        unscaled = np.abs(estimates - truth) <= norm.ppf((1 + level) / 2) * s
+        lower, upper = dater.predict_interval(tests.column("text"), level).T
+        scaled = (lower <= truth) & (truth <= upper)
+        width = np.median(upper - lower)
+        row(f"{level:.0%}", f"{unscaled.mean():.1%}", f"{scaled.mean():.1%}", f"{width:.1f}")
+
+
 def edge_bias(training: Corpus) -> None:
     means, medians = (
         training.evaluate(KernelRegressor(statistic=name), "year", cv="loo", period=100).by_period
@@ -178,6 +193,7 @@ def main() -> None:
     sensitivity(charters)
     variants(charters)
     error_estimate(charters)
+    scaled_intervals(charters)
     edge_bias(charters.part("train"))
 
 

@@ -13,8 +13,10 @@ import kalends.plots
 INTRODUCTION = """# API reference
 
 Written from the docstrings by `docs/write_api.py`. Estimators follow scikit-learn's conventions,
-and each has `.save(path)`, which [`load`](#load) reads. `texts` is any sequence of `str`.
+and each has `.save(path)`, which [`load`](#load) reads. `texts` is any sequence of `str`. Section
+and equation numbers refer to [the paper](method.md).
 """
+BASE_ESTIMATORS = kalends.DateEstimator, kalends.LabelEstimator
 SECTION = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
 
 
@@ -22,9 +24,33 @@ def call(name: str, target: Any) -> str:
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(target).parameters.values()
-        if parameter.name != "self"
+        if parameter.name != "self" and not parameter.name.startswith("_")
     ]
     return f"`{name}{inspect.Signature(parameters)}`"
+
+
+def heading(name: str, target: Any) -> Iterator[str]:
+    """How to call it or, for a type that users only receive, what it holds."""
+    if not inspect.isclass(target):
+        yield call(name, target)
+    elif target.__module__.startswith("kalends._results."):
+        names = inspect.signature(target).parameters
+        fields = [f"`{field}`" for field in names if not field.startswith("_")]
+        yield f"Fields: {', '.join(fields)}."
+    elif not issubclass(target, Exception) and target not in BASE_ESTIMATORS:
+        yield call(name, target)
+    if inspect.isclass(target) and (parents := public_parents(target)):
+        links = " and ".join(link(parent.__name__) for parent in parents)
+        yield f"It inherits from {links}."
+
+
+def public_parents(cls: type) -> list[type]:
+    """Its base classes that have an entry of their own."""
+    return [base for base in cls.__mro__[1:] if base.__name__ in kalends.__all__]
+
+
+def link(name: str) -> str:
+    return f"[{name}](#{name.lower().replace('.', '')})"
 
 
 def markdown(docstring: str) -> str:
@@ -38,21 +64,21 @@ def markdown(docstring: str) -> str:
 
 
 def members(cls: type) -> dict[str, Any]:
-    """Its documented methods and properties, without scikit-learn's and `save`."""
+    """Its documented methods and properties, except those that another entry describes."""
     found = {}
+    elsewhere = {base for parent in public_parents(cls) for base in parent.__mro__}
     for base in cls.__mro__:
-        if base.__module__.startswith("kalends.") and base.__name__ != "Storable":
+        if base.__module__.startswith("kalends.") and base not in elsewhere:
             for name, member in vars(base).items():
                 ours = inspect.isfunction(member) or isinstance(member, property | staticmethod)
-                if ours and not name.startswith(("_", "set_")):
+                if ours and name != "save" and not name.startswith(("_", "set_")):
                     found.setdefault(name, getattr(cls, name))
     return {name: member for name, member in found.items() if inspect.getdoc(member)}
 
 
 def describe(name: str, target: Any) -> Iterator[str]:
     yield f"## {name}"
-    if not (inspect.isclass(target) and issubclass(target, Exception)):
-        yield call(name, target)
+    yield from heading(name, target)
     yield markdown(inspect.getdoc(target) or "")
     for key, member in members(target).items() if inspect.isclass(target) else ():
         yield f"### {name}.{key}"
@@ -67,7 +93,7 @@ def reference() -> str:
     for module in (kalends.dask, kalends.plots):
         prefix = module.__name__.removeprefix("kalends.")
         public |= {f"{prefix}.{name}": getattr(module, name) for name in module.__all__}
-    contents = ", ".join(f"[{name}](#{name.lower().replace('.', '')})" for name in public)
+    contents = ", ".join(map(link, public))
     parts = [part for name, target in public.items() for part in describe(name, target)]
     return "\n\n".join([INTRODUCTION.strip(), contents, *parts]) + "\n"
 
