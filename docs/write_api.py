@@ -39,9 +39,6 @@ def heading(name: str, target: Any) -> Iterator[str]:
         yield f"Fields: {', '.join(fields)}."
     elif not issubclass(target, Exception) and target not in BASE_ESTIMATORS:
         yield call(name, target)
-    if inspect.isclass(target) and (parents := public_parents(target)):
-        links = " and ".join(link(parent.__name__) for parent in parents)
-        yield f"It inherits from {links}."
 
 
 def public_parents(cls: type) -> list[type]:
@@ -79,6 +76,8 @@ def members(cls: type) -> dict[str, Any]:
 def describe(name: str, target: Any) -> Iterator[str]:
     yield f"## {name}"
     yield from heading(name, target)
+    if inspect.isclass(target) and (parents := public_parents(target)):
+        yield f"Inherits from {' and '.join(link(parent.__name__) for parent in parents)}."
     yield markdown(inspect.getdoc(target) or "")
     for key, member in members(target).items() if inspect.isclass(target) else ():
         yield f"### {name}.{key}"

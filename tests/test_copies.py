@@ -111,3 +111,16 @@ def test_weights_count_like_repeats():
     for name in vars(weighted).keys() - {"errors"}:
         assert getattr(weighted, name) == pytest.approx(getattr(repeated, name))
     assert median(estimates) == np.median(estimates)
+
+
+def test_copies_are_found_in_a_table_of_short_texts_for_a_kernel_estimator():
+    rows = [(" ".join(text.split()[:4]), 1.0) for text in TEXTS[:40]]
+    assert evaluate(KernelRegressor(), rows * 2, np.tile(YEARS[:40], 2)).n_with_copies == 80
+
+
+def test_copies_are_found_in_a_table_of_texts_without_spaces():
+    codes = np.random.default_rng(0).integers(0x4E00, 0x5000, (40, 30))
+    table = pd.DataFrame({"wording": ["".join(map(chr, row)) for row in codes] * 2})
+    columns = make_column_transformer((CountVectorizer(analyzer="char"), "wording"))
+    pipeline = make_pipeline(columns, KNeighborsRegressor(1))
+    assert evaluate(pipeline, table, np.tile(YEARS[:40], 2)).n_with_copies == 80

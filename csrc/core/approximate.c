@@ -1,7 +1,7 @@
 #include "approximate.h"
 
 enum { MOST_VOTES = 255, ROWS_AHEAD = 4, FIRST_ROUND = 8 };
-/* Of a seconder's shingles, so that a huge document costs no more than a long one. */
+/* Only this many of a seconder's shingles are used, to bound the cost of a huge document. */
 enum { SECONDER_SHINGLES = 4096 };
 
 typedef struct {

@@ -7,10 +7,10 @@
 
 typedef struct {
     size_t wanted, n_candidates;
-    /* So many of the nearest found at first add the votes of their own bands: a document that
-     * shares nothing rare with the query often does with the query's neighbours. */
+    /* This many of the nearest candidates, the seconders, serve as further queries and add their
+     * votes. A document that shares no rare shingle with the query often does with them. */
     size_t n_seconders;
-    uint8_t least_holders; /* of the query's telling shingles */
+    uint8_t least_holders; /* a query's shingle is used if this many documents have it */
 } kl_lsh_request;
 
 /* For each query: the `wanted` nearest candidates, the votes cast, and the answer's support: the

@@ -212,7 +212,7 @@ KL_INLINE void sum(kl_counters *counters, kl_row query, bool counted, bool whole
     counters->size = size;
     selections s = select_terms(counters, query, counted);
     size_t n_layers = stack_layers(counters, s.mapped, counted, whole);
-    /* Wide counters are dear enough to spare a small corpus the empty part of its tile. */
+    /* Wide counters are slow to fill, so in a small corpus skip the unused end of the tile. */
     size_t width = kl_postings_width(counters->postings), n = counters->postings->n_documents;
     size_t used = size == KL_WIDE ? (n + KL_WIDE_TILE - 1) / KL_WIDE_TILE * KL_WIDE_TILE : width;
     void *values = counters->values;

@@ -48,7 +48,7 @@ KL_INLINE void offer(search *s, size_t block, uint64_t bits) {
     }
 }
 
-/* Draw the limit in before the scan, by trying the peaks of some of the most promising blocks. */
+/* Find a distance to beat before the scan, from the best documents of some promising blocks. */
 static void guess_limit(search *s, size_t n_lanes) {
     for (size_t lane = 0; lane < n_lanes; lane++) {
         size_t best = (size_t)s->promising[lane];

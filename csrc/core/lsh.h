@@ -1,6 +1,7 @@
 /* Locality-sensitive hashing: documents that agree on a band of MinHash values.
  *
- * Only telling shingles are sketched: those that several documents have, and not many. */
+ * A shingle's holders are the documents that have it. Signatures use only the shingles that have at
+ * least a few holders but not many. The code calls those shingles telling. */
 #ifndef KL_LSH_H
 #define KL_LSH_H
 

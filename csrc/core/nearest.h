@@ -16,7 +16,7 @@ typedef struct {
 } kl_nearest;
 
 void kl_nearest_init(kl_nearest *nearest, size_t wanted, kl_arena *arena);
-/* Keep only the `wanted` nearest, in no order, and draw the limit in to the last of them. */
+/* Keep only the `wanted` nearest, in no order, and make the farthest of them the limit. */
 void kl_nearest_trim(kl_nearest *nearest);
 void kl_nearest_sort(kl_nearest *nearest);
 

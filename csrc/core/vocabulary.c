@@ -9,7 +9,7 @@ KL_INLINE kl_bucket *home_of(kl_vocabulary vocabulary, uint64_t fingerprint) {
 /* The bucket and slot that hold the fingerprint, or else the free slot where it belongs. */
 KL_INLINE kl_bucket *locate(kl_vocabulary vocabulary, uint64_t fingerprint, uint32_t *slot) {
     for (kl_bucket *bucket = home_of(vocabulary, fingerprint);;) {
-        /* Whether a shingle is new is a coin toss, so this must not branch. */
+        /* Whether a shingle is new is unpredictable, so a branch would be slow. */
         uint32_t candidates = 1u << bucket->used;
         for (int i = 0; i < KL_BUCKET_SLOTS; i++)
             candidates |= (uint32_t)(bucket->fingerprints[i] == fingerprint) << i;

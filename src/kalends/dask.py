@@ -51,7 +51,7 @@ def answer(
     functions : dict or None
         Your own functions, as `kalends.load` takes them.
     **arguments
-        Passed whole to the method with every partition, so not one that has a value a text.
+        Passed unchanged with every partition. So an argument cannot hold a value for each text.
 
     Returns
     -------
@@ -62,7 +62,7 @@ def answer(
         partitions = list(cast(Any, texts).to_delayed())
     else:
         listed, step = as_texts(texts), check_count("partition_size", partition_size)
-        # Untraversed, or Dask would take a text that equals a task's name for that task.
+        # Without traverse=False, Dask would replace a text that equals a task's name by its result.
         partitions = [
             dask.delayed(listed[start : start + step], traverse=False)
             for start in range(0, max(len(listed), 1), step)
@@ -78,7 +78,7 @@ def _mapped(path: str, checksum: bytes, functions: tuple[tuple[str, Any], ...]) 
     model = load(path, **dict(functions))
     if read_checksum(path) != checksum:
         raise ValueError(f"This worker finds another model at {path}. Was it saved again?")
-    model.n_jobs = 1  # Dask owns the cores.
+    model.n_jobs = 1  # Dask already runs a task on each CPU.
     return model
 
 

@@ -112,3 +112,7 @@ def test_bad_options(options, message):
 def test_transform_needs_fitting():
     with pytest.raises(NotFittedError):
         Shingler().transform(["a b"])
+
+
+def test_a_fold_of_none_folds_nothing():
+    assert Shingler(fold=None).tokenize("vae ſic") == ["vae", "ſic"]

@@ -89,7 +89,7 @@ def test_no_evidence():
         assert model.predict(["nihil commune", texts[0]]).tolist() == [None, labels[0]]
     with pytest.warns(NoEvidenceWarning):
         assert np.isnan(model.predict_proba([""])).all()
-    assert model.score(["", ""], ["late", "early"], sample_weight=[3, 1]) == 0.75
+    assert model.score(["nihil commune"] * 2, ["late", "early"], sample_weight=[3, 1]) == 0.75
     assert model.set_params(fallback=True).predict([""]) == "late"
     assert model.predict_proba([""])[0, 1] == pytest.approx(np.mean(labels == "late"))
 

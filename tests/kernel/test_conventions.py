@@ -39,9 +39,10 @@ def test_grid_search_over_a_pipeline_with_texts_that_share_nothing(kind, y):
 
 def test_scores_count_no_evidence_as_the_training_mean():
     model = KernelRegressor().fit(TEXTS[10:30], YEARS[10:30])
+    texts = [text or "nothing in common" for text in TEXTS]
     with pytest.warns(NoEvidenceWarning):
-        estimates = np.nan_to_num(model.predict(TEXTS), nan=YEARS[10:30].mean())
-    assert model.score(TEXTS, YEARS) == pytest.approx(r2_score(YEARS, estimates))
+        estimates = np.nan_to_num(model.predict(texts), nan=YEARS[10:30].mean())
+    assert model.score(texts, YEARS) == pytest.approx(r2_score(YEARS, estimates))
     errors = cross_val_score(
         KernelRegressor(fallback=True), TEXTS, YEARS, scoring="neg_mean_absolute_error"
     )

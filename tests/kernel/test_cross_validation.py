@@ -139,11 +139,12 @@ def test_places_are_judged_in_kilometres():
 
 
 def test_the_informative_order_is_chosen_from_one_search_each(monkeypatch):
-    # Every text has the same words; only their order tells the year.
+    # Every text has the same words, and only the way they are paired tells the year. The pairs are
+    # shuffled, so that texts of one year are not copies of each other.
     rng = np.random.default_rng(0)
-    cycles = [list("abcdefgh"), list("acegbdfh"), list("hgfedcba")]
+    pairings = [rng.permutation(list("abcdefghijklmnop")).reshape(-1, 2) for _ in range(3)]
     kinds = rng.integers(3, size=60)
-    texts = [" ".join(np.roll(cycles[kind], rng.integers(8))) for kind in kinds]
+    texts = [" ".join(rng.permutation(pairings[kind]).ravel()) for kind in kinds]
     searches, search = [], NeighborIndex.kneighbors
 
     def counted(index, *args, **options):

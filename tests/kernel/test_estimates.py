@@ -175,7 +175,7 @@ def test_no_evidence_gives_nan_and_one_warning(m, bandwidth):
     assert_array_equal(np.isnan(results), [[True, True, False, True]] * 2)
     with pytest.warns(NoEvidenceWarning):
         assert np.isnan(model.predict([""], return_std=True)).all()
-    mean = np.mean([*YEARS, 1100, 1200])
+    mean = np.mean([*YEARS, 1200])  # without the empty text's year
     assert model.set_params(fallback=True).predict([""]) == pytest.approx(mean)
 
 

@@ -30,7 +30,7 @@ class Appender:
         self._buffers: dict[str, Array] = {}
 
     def lengthen(self, name: str, array: Array, extra: int, growth: float = 2) -> Array:
-        """`array` and `extra` unset items. If it has to move, leave room for `growth` times all."""
+        """`array` followed by `extra` unset items. A new buffer is `growth` times that long."""
         size = len(array) + extra
         buffer = self._buffers.get(name)
         if buffer is None or array.base is not buffer or len(buffer) < size:

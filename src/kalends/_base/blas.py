@@ -1,4 +1,4 @@
-"""Keep the threads of NumPy's and SciPy's linear algebra within `n_jobs`, and out of our way."""
+"""Limit the threads of NumPy's and SciPy's linear algebra (BLAS), which compete with ours."""
 
 import threading
 from collections.abc import Iterator

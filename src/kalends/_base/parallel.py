@@ -18,12 +18,12 @@ Result = TypeVar("Result")
 QUIET_SECONDS = 1.0
 TASKS_PER_THREAD = 3
 
-# It reads the container's quota from files, which would dominate a single query.
+# Counting reads a container's CPU quota from files, which takes longer than a single query.
 _available_cores = cache(joblib.cpu_count)
 
 
 def thread_count(n_jobs: int | None) -> int:
-    """None and -1 mean every available core, -2 all but one, and so on."""
+    """None and -1 mean every available CPU, -2 all but one, and so on."""
     if n_jobs is None:
         return _available_cores()
     if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
@@ -50,8 +50,11 @@ def map_ordered(
             tasks.extend((pool.submit(work, item), item) for item in fresh)
             if not tasks:
                 return
-            if tasks[0][0].done() or not _take_over(work, tasks):
-                yield tasks.popleft()[0].result()
+            # While the oldest task is running, this thread works on a later one.
+            oldest, _ = tasks[0]
+            if oldest.done() or not _take_over(work, tasks):
+                tasks.popleft()
+                yield oldest.result()
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -4,6 +4,11 @@ import numpy as np
 
 EARTH_RADIUS_KM = 6371.0088
 
+# A label that includes a place has it in its last columns: as latitude and longitude where users
+# see it, and as a vector where it is averaged.
+N_DEGREES, N_VECTOR = 2, 3
+DEGREE_COLUMNS, VECTOR_COLUMNS = np.s_[:, -N_DEGREES:], np.s_[:, -N_VECTOR:]
+
 
 def to_vectors(places: np.ndarray, check: bool = True) -> np.ndarray:
     """Unit vectors from rows of latitude and longitude in degrees."""
@@ -17,11 +22,19 @@ def to_vectors(places: np.ndarray, check: bool = True) -> np.ndarray:
 
 
 def to_degrees(vectors: np.ndarray) -> np.ndarray:
-    """Latitude and longitude; NaN for the mean of opposite places, which points nowhere."""
+    """Latitude and longitude; NaN for a zero vector, such as the mean of opposite places."""
     x, y, z = vectors.T
     places = np.degrees(np.stack([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)], -1))
     places[np.linalg.norm(vectors, axis=-1) < 1e-12] = np.nan
     return places
+
+
+def with_place_as_vector(labels: np.ndarray) -> np.ndarray:
+    return np.hstack([labels[:, :-N_DEGREES], to_vectors(labels[DEGREE_COLUMNS])])
+
+
+def with_place_in_degrees(points: np.ndarray) -> np.ndarray:
+    return np.hstack([points[:, :-N_VECTOR], to_degrees(points[VECTOR_COLUMNS])])
 
 
 def great_circle_km(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:

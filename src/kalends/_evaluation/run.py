@@ -34,7 +34,7 @@ from .estimators import (
 )
 from .tasks import CategoryTask, NumberTask, Outcome
 
-# Up to this many documents, leave-one-out refits even the estimators that could do without.
+# Up to this many documents, leave-one-out always refits. Above it, kernel estimators need not.
 _MOST_REFITS = 100
 _TUNING_FOLDS = 10
 
@@ -111,7 +111,7 @@ def evaluate(
     X = indexable(estimator, X, len(task.usable))
     codes = None if groups is None else as_groups(groups, len(task.usable))
     usable, copies = usable_and_copies(estimator, X, task.usable, progress)
-    trial = _Trial(estimator, X, task, codes, level)
+    experiment = _Experiment(estimator, X, task, codes, level)
     scheme = make_scheme(cv, usable, codes, copies, task.strata, random_state)
     is_leave_one_out = scheme.name == "leave-one-out"
 
@@ -122,10 +122,10 @@ def evaluate(
         many = len(rows) > _MOST_REFITS and task.trainable[rows].all()
         if is_leave_one_out and many and leaves_one_out(estimator):
             # One fit answers for every document, with settings from a fold that leaves it out.
-            whole = _WholeFit(trial.fit(rows), rows)
+            whole = _WholeFit(experiment.fit(rows), rows)
             tuning = make_scheme(_TUNING_FOLDS, usable, None, copies, task.strata, random_state)
             scheme = replace(tuning, name=scheme.name)
-        outcome = trial.run(scheme, whole, copies, "Evaluating" if progress else None)
+        outcome = experiment.run(scheme, whole, copies, "Evaluating" if progress else None)
     if is_leave_one_out:
         baselines = task.left_out_baselines(outcome.rows, copies[outcome.rows])
         outcome = replace(outcome, baselines=baselines)
@@ -138,7 +138,7 @@ class _WholeFit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _Experiment:
     estimator: Any
     X: Any
     task: CategoryTask | NumberTask
@@ -199,7 +199,15 @@ class _Trial:
                 trivial = np.broadcast_to(task.baseline_interval(train), intervals.shape)
         baselines = np.broadcast_to(task.baseline(train), predictions.shape)
         copied, leaked = np.bincount(copies)[copies[test]] > 1, np.isin(copies[test], copies[train])
-        return Outcome(test, predictions, baselines, intervals, trivial, copied, leaked)
+        return Outcome(
+            rows=test,
+            predictions=predictions,
+            baselines=baselines,
+            intervals=intervals,
+            baseline_intervals=trivial,
+            has_copy=copied,
+            had_copy_in_training=leaked,
+        )
 
     def _take(self, rows: np.ndarray, train: np.ndarray) -> Any:
         if not is_pairwise(self.estimator):

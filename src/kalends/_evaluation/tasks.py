@@ -11,7 +11,15 @@ import numpy as np
 from sklearn.utils import _safe_indexing
 
 from .._base.labels import as_categories, as_numbers, check_any_labelled, complete_rows, is_missing
-from .._base.sphere import great_circle_km, to_degrees, to_vectors
+from .._base.sphere import (
+    DEGREE_COLUMNS,
+    N_DEGREES,
+    VECTOR_COLUMNS,
+    great_circle_km,
+    to_vectors,
+    with_place_as_vector,
+    with_place_in_degrees,
+)
 from .._base.years import as_ranges, is_closed, middles
 from .._results.evaluations import (
     CategoryEvaluation,
@@ -70,7 +78,8 @@ class CategoryTask:
         return np.asarray(self.classes[np.bincount(self.strata[train]).argmax()])
 
     def left_out_baselines(self, rows: np.ndarray, copies: np.ndarray) -> np.ndarray:
-        # Among equally common categories, leaving one out would always vote against the truth.
+        # The tested document is counted too. If categories were equally common, leaving it out
+        # would make its own the rarest, and the baseline would always be wrong.
         return np.full(len(rows), self.baseline(rows))
 
     def score(self, scheme: str, outcome: Outcome) -> Evaluation:
@@ -123,12 +132,10 @@ class NumberTask:
             if not trains_on_ranges:
                 self._labels, self.trainable = values, is_closed(self.ranges)
         self.truth = values.reshape(len(values), -1)
-        self.n_plain = self.truth.shape[1] - 2 * self.has_place
+        self.n_plain = self.truth.shape[1] - N_DEGREES * self.has_place
         if self.n_plain < 0:
             raise ValueError("kind='place' needs latitude and longitude as y's last two columns.")
-        self._points = self.truth
-        if self.has_place:
-            self._points = np.hstack([self.truth[:, :-2], to_vectors(self.truth[:, -2:])])
+        self._points = with_place_as_vector(self.truth) if self.has_place else self.truth
 
     def labels(self, rows: np.ndarray) -> np.ndarray:
         return self._labels[rows]
@@ -177,15 +184,13 @@ class NumberTask:
         return closed
 
     def _as_values(self, points: np.ndarray) -> np.ndarray:
-        if not self.has_place:
-            return points
-        return np.hstack([points[:, :-3], to_degrees(points[:, -3:])])
+        return with_place_in_degrees(points) if self.has_place else points
 
     def _score_place(self, scheme: str, outcome: Outcome) -> NumberEvaluation:
-        given, trivial = outcome.predictions[:, -2:], outcome.baselines[:, -2:]
+        given, trivial = outcome.predictions[DEGREE_COLUMNS], outcome.baselines[DEGREE_COLUMNS]
         unanswered = np.isnan(given).any(axis=1)
         limits = (25, 100) if self.within is None else self.within
-        truth = self._points[outcome.rows, -3:]
+        truth = self._points[outcome.rows][VECTOR_COLUMNS]
         ours, baseline = (
             summarize_errors(great_circle_km(to_vectors(places, check=False), truth), None, limits)
             for places in (np.where(unanswered[:, None], trivial, given), trivial)

@@ -11,8 +11,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from .._base import sphere
 from .._base.medians import weighted_median
-from .._base.sphere import great_circle_km
 from .._storage import Stored
 
 
@@ -30,7 +30,7 @@ class Numbers(Stored, stored_as="numbers"):
 
     @property
     def n_plain(self) -> int:
-        return self.n_columns - 3 * self.spherical
+        return self.n_columns - sphere.N_VECTOR * self.spherical
 
     @property
     def n_components(self) -> int:
@@ -60,7 +60,7 @@ class Numbers(Stored, stored_as="numbers"):
         errors = np.abs(points[..., :plain] - truth[..., :plain])
         if not self.spherical:
             return errors
-        kilometres = great_circle_km(points[..., plain:], truth[..., plain:])
+        kilometres = sphere.great_circle_km(points[..., plain:], truth[..., plain:])
         return np.concatenate([errors, kilometres[..., None]], axis=-1)
 
 
@@ -106,7 +106,8 @@ class Categories(Stored, stored_as="categories"):
     ) -> tuple[Categories, np.ndarray, np.ndarray]:
         """The same problem with each row's own categories renumbered from zero, in order.
 
-        A regular simplex looks alike from every vertex, so absent categories need cost nothing.
+        If all categories are equally far apart, those that a row lacks do not affect its error.
+        Leaving them out saves time and memory.
         """
         codes = np.column_stack(
             [np.broadcast_to(self.labels[ids], (len(truth), ids.shape[1])), truth]

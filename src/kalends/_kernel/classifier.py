@@ -18,7 +18,7 @@ from .._text.rules import Folding, Tokenizer
 from .attributes import Attribute, Categories, simplex_vertices
 from .coding import CategoryCoding
 from .estimator import KernelEstimator
-from .inputs import Metric, check_lengths
+from .inputs import Metric, scorable
 
 
 class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassifier"):
@@ -150,6 +150,8 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
     def score(self, X: Items, y: Labels, sample_weight: ArrayLike | None = None) -> float:
         """Accuracy. A document without evidence is answered as with ``fallback=True``.
 
+        Documents without a label and texts without words are left out.
+
         Parameters
         ----------
         X : as in `predict`
@@ -159,8 +161,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
             How much each document counts.
         """
         queries, (names, codes) = self._encode(X), as_categories(y)
-        labelled = check_any_labelled(codes >= 0)
-        check_lengths(len(queries), labelled)
+        labelled = scorable(queries, check_any_labelled(codes >= 0))
         answers = self._answers(self._smooth(queries, scoring=True)[0])
         weights = None if sample_weight is None else np.asarray(sample_weight)[labelled]
         return score_labels(names[codes[labelled]], answers[labelled], weights).accuracy

@@ -1,12 +1,12 @@
-"""Between users' labels and the points that are smoothed."""
+"""Convert users' labels to the points that are averaged, and estimated points back to labels."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from .._base import sphere
 from .._base.labels import as_categories, as_numbers, check_any_labelled, complete_rows, or_none
-from .._base.sphere import to_degrees, to_vectors
 from .._storage import Stored
 from .attributes import Attribute, Categories
 
@@ -24,12 +24,12 @@ class NumberCoding(Stored, stored_as="number_coding"):
         labelled = complete_rows(values)
         components = list(values.reshape(len(values), -1).T[:, :, None])
         if self.has_place:
-            components[-2:] = [to_vectors(values[:, -2:])]
+            components[-sphere.N_DEGREES :] = [sphere.to_vectors(values[sphere.DEGREE_COLUMNS])]
         return labelled, components
 
     def decode(self, points: np.ndarray, attribute: Attribute) -> np.ndarray:
         if self.has_place:
-            points = np.hstack([points[:, :-3], to_degrees(points[:, -3:])])
+            points = sphere.with_place_in_degrees(points)
         return points.reshape(len(points), *self.shape)
 
 

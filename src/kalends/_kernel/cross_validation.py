@@ -1,7 +1,9 @@
 """Equation (3.3) and s(i): estimating labelled documents as if their labels were missing.
 
-The global, local and validation-set forms differ only in whose errors are summed. Each such sum
-is a row of a sparse matrix of `members`, and `CrossValidation.descend` minimises all rows at once.
+Estimating one such document is a trial. Global cross-validation sums the errors of all trials, and
+local cross-validation has a sum for each query, over its neighbours. Each sum is a row of the
+sparse matrix `members`, which holds every trial's weight in it. `CrossValidation.descend` finds the
+best bandwidths for all rows at once.
 """
 
 from __future__ import annotations
@@ -92,7 +94,7 @@ class CrossValidation:
 
     @cached_property
     def _scales(self) -> np.ndarray:
-        """Components that share bandwidths count by their spread, whatever their units."""
+        """Factors that make each component's error relative to its spread, whatever its unit."""
         labels = self.attribute.labels
         errors = self.attribute.errors(self._baselines(len(labels)), labels)
         spreads = np.sqrt(np.mean(errors**2, axis=(0, 1)))
@@ -238,7 +240,7 @@ class CrossValidation:
         )
         if not isinstance(attribute, Categories) or attribute.vertices is not None:
             return self._losses(attribute, sweep(), truth)
-        # On a regular simplex, three numbers say all that matters about the shares.
+        # If all categories are equally far apart, the loss needs only these three numbers.
         sum_of_squares, true_share, winners = sweep(np.ascontiguousarray(truth, np.int64))
         losses = simplex_squared_errors(sum_of_squares, true_share)
         if self.loss == "rounded":

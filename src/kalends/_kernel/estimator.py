@@ -22,11 +22,11 @@ from .coding import Coding
 from .cross_validation import BandwidthSearch, CrossValidation, TrialPool
 from .inputs import (
     CANDIDATE_ORDERS,
-    check_lengths,
     given_bandwidths,
     is_word,
     make_space,
     neighbor_counts,
+    scorable,
 )
 from .kernels import as_kernel
 from .rules import RuleSearch, SmoothingRule, evenly_spaced, fixed_grids
@@ -36,7 +36,7 @@ from .text_space import TextSpace
 
 # More held-out documents than this no longer change what global cross-validation chooses.
 MAX_CV_DOCUMENTS = 10_000
-# Enough for a starting point, where local cross-validation makes the only choice.
+# This many are enough if the global choice is only where local cross-validation starts.
 _STARTING_CV_DOCUMENTS = 200
 
 
@@ -95,7 +95,8 @@ class KernelEstimator(TextEstimator[KernelFit]):
             the others; a sparse matrix of counts; attribute vectors, for a SciPy metric; or,
             for ``metric="precomputed"``, square matrices, as a list or along a last axis.
         y : array-like
-            The labels. Documents whose label is None or NaN are left out.
+            The labels. Documents whose label is None or NaN are left out, and so are texts
+            without words.
         groups : array-like or None
             Each document's archive, cartulary or source. Cross-validation and the error
             estimate then leave out a whole group at a time. With or without groups, they leave
@@ -189,8 +190,9 @@ class KernelEstimator(TextEstimator[KernelFit]):
         check_count("cv_iterations", self.cv_iterations, most=100)
         as_kernel(self.kernel)
         coding, labelled, attributes = self._learn_labels(y)
-        space = make_space(self, X, labelled, groups, copies)
-        fit = KernelFit(labelled, space, coding, rules=[], search=BandwidthSearch())
+        space, usable = make_space(self, X, labelled, groups, copies)
+        attributes = [replace(each, labels=each.labels[usable[labelled]]) for each in attributes]
+        fit = KernelFit(usable, space, coding, rules=[], search=BandwidthSearch())
         return replace(fit, rules=self._choose_rules(fit, attributes, validation))
 
     def _choose_rules(
@@ -241,10 +243,12 @@ class KernelEstimator(TextEstimator[KernelFit]):
         return CrossValidation(attribute, kernel, self.loss, search, self.n_jobs, self.progress)
 
     def _smoothers(self) -> list[Smoother]:
-        fit, n_judges = self._fitted, int(self.cv_neighbors)
+        fit, n_nearest = self._fitted, int(self.cv_neighbors)
         rounds = self.cv_iterations if is_word(self.bandwidth, "local") else 0
         return [
-            Smoother(fit.space, rule, self._validator(rule.attribute, fit.search), n_judges, rounds)
+            Smoother(
+                fit.space, rule, self._validator(rule.attribute, fit.search), n_nearest, rounds
+            )
             for rule in fit.rules
         ]
 
@@ -304,10 +308,10 @@ def predict_left_out(
         )
         for own, theirs in zip(fit.rules, tuned._fitted.rules, strict=True)
     ]
-    borrower = copy(whole)
-    borrower._state = replace(fit, rules=rules)
-    points, _ = borrower._smooth(fit.space.held_out().take(rows))
-    return borrower._answers(points)
+    retuned = copy(whole)
+    retuned._state = replace(fit, rules=rules)
+    points, _ = retuned._smooth(fit.space.held_out().take(rows))
+    return retuned._answers(points)
 
 
 def _read_validation(
@@ -317,9 +321,8 @@ def _read_validation(
         raise ValueError("validation must be a pair: (documents, labels).")
     documents, y = validation
     queries, (labelled, components) = fit.space.encode(documents), fit.coding.encode(y)
-    check_lengths(len(queries), labelled)
     labels = [np.hstack(components)] if n_attributes == 1 else components
-    return queries, np.flatnonzero(labelled).astype(np.int64), labels
+    return queries, np.flatnonzero(scorable(queries, labelled)).astype(np.int64), labels
 
 
 def _one_or_all(values: Any) -> Any:

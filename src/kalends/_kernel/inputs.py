@@ -17,7 +17,7 @@ from .._search.index import NeighborIndex
 from .._text.rules import ShingleRules
 from .numeric_spaces import MatrixSpace, VectorSpace, read_matrices, read_vectors
 from .rules import NEIGHBOR_COUNTS
-from .space import Space, names_of_columns
+from .space import Encoded, Space, names_of_columns
 from .text_space import TextSpace, TextTable
 
 Metric: TypeAlias = str | Callable[..., float]
@@ -30,20 +30,50 @@ _SEARCH_OPTIONS = ("method", "recall", "alpha", "g", "idf", "unit", "n_jobs", "p
 
 def make_space(
     estimator: Any, X: Any, labelled: np.ndarray, groups: Any, copies: np.ndarray | None
-) -> Space:
-    """The labelled rows of X, under the distances that the estimator's parameters name."""
-    metrics, kept = _listed("metric", estimator.metric), np.flatnonzero(labelled)
-    codes = as_groups(groups, len(labelled))[kept]
-    codes = np.unique(codes, return_inverse=True)[1].astype(np.int64)
+) -> tuple[Space, np.ndarray]:
+    """The space of the labelled rows of X, and a mask of the rows that are in it.
+
+    Texts without words are left out.
+    """
+    metrics = _listed("metric", estimator.metric)
     if "precomputed" in metrics and not is_word(estimator.metric, "precomputed"):
         raise ValueError("Give metric='precomputed' alone, however many matrices there are.")
-    if _holds_texts(X, metrics):
-        table = TextTable.read(X)
-        check_lengths(len(table), labelled)
-        table = table.take(kept)
-        if copies is None:
-            copies = find_copies(table.documents, estimator.n_jobs, estimator.progress)
-        return _make_text_space(estimator, table, holdout_units(codes, copies), metrics)
+    if not _holds_texts(X, metrics):
+        return _make_numeric_space(estimator, X, labelled, groups, metrics), labelled
+    table = TextTable.read(X)
+    usable = usable_documents(labelled, table.with_words(estimator.tokenizer is not None))
+    table = table.take(np.flatnonzero(usable))
+    if copies is None:
+        copies = find_copies(table.documents, estimator.n_jobs, estimator.progress)
+    units = holdout_units(_group_numbers(groups, usable), copies)
+    return _make_text_space(estimator, table, units, metrics), usable
+
+
+def usable_documents(labelled: np.ndarray, with_words: np.ndarray) -> np.ndarray:
+    """Which documents have both a label and words, and so can be learnt from or scored."""
+    check_lengths(len(with_words), labelled)
+    if not (usable := labelled & with_words).any():
+        raise ValueError("No labelled document has any words.")
+    return usable
+
+
+def scorable(queries: Encoded, labelled: np.ndarray) -> np.ndarray:
+    """`usable_documents` for encoded queries, which need not be texts."""
+    everyone = np.ones(len(queries), bool)
+    return usable_documents(
+        labelled, everyone if queries.with_words is None else queries.with_words
+    )
+
+
+def _group_numbers(groups: Any, kept: np.ndarray) -> np.ndarray:
+    """The groups of the documents in the mask `kept`, numbered from 0 without gaps."""
+    return np.unique(as_groups(groups, len(kept))[kept], return_inverse=True)[1].astype(np.int64)
+
+
+def _make_numeric_space(
+    estimator: Any, X: Any, labelled: np.ndarray, groups: Any, metrics: list
+) -> Space:
+    kept, codes = np.flatnonzero(labelled), _group_numbers(groups, labelled)
     if estimator.length or estimator.keywords is not None:
         raise ValueError(f"length and keywords need texts, and a metric of {TEXT_METRICS}.")
     if is_word(estimator.metric, "precomputed"):

@@ -61,9 +61,10 @@ def rank_union(
     """
     ids = np.concatenate([ids for _, ids in found], axis=1).astype(np.int64, copy=False)
     ranks = np.full((n_layers, *ids.shape), NEVER, dtype=np.int32)
-    n_rows, depth = found[0][1].shape
+    first_distances, _ = found[0]
+    n_rows, depth = first_distances.shape
     if len(found) == 1:
-        np.copyto(ranks[0], np.arange(depth, dtype=np.int32), where=found[0][0] < unrelated)
+        np.copyto(ranks[0], np.arange(depth, dtype=np.int32), where=first_distances < unrelated)
         return ids, ranks
     keys = ids + (ids.max() + 1) * np.arange(n_rows)[:, None]
     _, first, inverse = np.unique(keys.ravel(), return_index=True, return_inverse=True)

@@ -144,7 +144,8 @@ class VectorSpace(Space, stored_as="vector_space"):
             distances = self._measure(queries, layer, block, None)
             places = np.arange(len(block), dtype=np.int64)
             found.append(select_nearest(distances, places, count, *_skipped(self, queries, block)))
-        return np.vstack([part[0] for part in found]), np.vstack([part[1] for part in found])
+        nearest, ids = map(np.vstack, zip(*found, strict=True))
+        return nearest, ids
 
     def _measure(
         self, queries: Encoded, layer: int, rows: np.ndarray, ids: np.ndarray | None

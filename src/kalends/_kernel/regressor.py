@@ -11,17 +11,16 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 
-from .._base import types
+from .._base import sphere, types
 from .._base.checks import check_choice
 from .._base.labels import as_numbers
 from .._base.sparse_types import Items
-from .._base.sphere import great_circle_km
 from .._search.measure import CountFunction
 from .._text.rules import Folding, Tokenizer
 from .attributes import Attribute, Numbers
 from .coding import NumberCoding
 from .estimator import KernelEstimator
-from .inputs import Metric, check_lengths
+from .inputs import Metric, scorable
 
 
 class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegressor"):
@@ -52,7 +51,7 @@ class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegresso
     recall : float
         The share of the true neighbours that LSH should find.
     cv_neighbors : int
-        The m of (3.3): how many nearest documents judge each query's local bandwidths.
+        The m of (3.3): how many nearest documents each query's bandwidths are chosen on.
     cv_iterations : int
         Rounds of local cross-validation. Each after the first weighs the documents' errors by
         their kernel weights from the round before.
@@ -178,6 +177,8 @@ class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegresso
     def score(self, X: Items, y: types.Numbers, sample_weight: ArrayLike | None = None) -> float:
         """R², averaged over components. A document without evidence gets the training mean.
 
+        Documents without a label and texts without words are left out.
+
         Parameters
         ----------
         X : as in `predict`
@@ -188,18 +189,18 @@ class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegresso
         """
         queries = self._encode(X)
         labelled, labels = self._coding.encode(y)
-        check_lengths(len(queries), labelled)
+        labelled = scorable(queries, labelled)
         truth, points = (
             np.hstack(labels)[labelled],
             self._smooth(queries, scoring=True)[0][labelled],
         )
         weights = None if sample_weight is None else np.asarray(sample_weight)[labelled]
-        plain = truth.shape[1] - 3 * self._coding.has_place
+        plain = truth.shape[1] - sphere.N_VECTOR * self._coding.has_place
         scores = [r2_score(truth[:, c], points[:, c], sample_weight=weights) for c in range(plain)]
         if self._coding.has_place:
             places = truth[:, plain:]
             missed, spread = (
-                np.average(great_circle_km(guess, places) ** 2, weights=weights)
+                np.average(sphere.great_circle_km(guess, places) ** 2, weights=weights)
                 for guess in (points[:, plain:], np.average(places, axis=0, weights=weights))
             )
             scores.append(1 - missed / spread if spread else float(not missed))

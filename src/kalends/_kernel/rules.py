@@ -1,4 +1,7 @@
-"""A rule fixes how one attribute is smoothed. This module chooses it from training data."""
+"""A rule holds the distances, m and bandwidths that an attribute is estimated with.
+
+This module chooses them by global cross-validation.
+"""
 
 from __future__ import annotations
 

@@ -81,9 +81,9 @@ class Smoother:
     def _local_places(
         self, queries: Encoded, rows: np.ndarray, near: Neighborhoods, places: np.ndarray
     ) -> np.ndarray:
-        """Equation (3.3), then its iterations with the kernel weight factor."""
-        judges = self.space.neighborhoods(queries, rows, self.cv_neighbors, self.rule.layers)
-        members = self.as_matrix(judges.ids, judges.present.astype(float))
+        """Each query's bandwidths by (3.3). Later rounds weigh errors by the kernel weights."""
+        nearest = self.space.neighborhoods(queries, rows, self.cv_neighbors, self.rule.layers)
+        members = self.as_matrix(nearest.ids, nearest.present.astype(float))
         for done in range(self.local_rounds):
             if done:
                 members = self.as_matrix(near.ids, self._weigh(near, places).weights)

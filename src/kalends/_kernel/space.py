@@ -19,13 +19,16 @@ class Encoded:
     parts: Sequence[Any]  # one for each searched layer
     variables: np.ndarray  # (queries, further variables)
     groups: np.ndarray | None = None  # if given, each query skips the documents of its group
+    with_words: np.ndarray | None = None  # which queries are not empty, if they are a user's texts
 
     def __len__(self) -> int:
         return len(self.variables)
 
     def take(self, rows: np.ndarray) -> Encoded:
         groups = None if self.groups is None else self.groups[rows]
-        return Encoded([part[rows] for part in self.parts], self.variables[rows], groups)
+        with_words = None if self.with_words is None else self.with_words[rows]
+        parts = [part[rows] for part in self.parts]
+        return Encoded(parts, self.variables[rows], groups, with_words)
 
 
 def names_of_columns(X: Any, first: int = 0) -> list[str] | None:
@@ -33,10 +36,11 @@ def names_of_columns(X: Any, first: int = 0) -> list[str] | None:
 
 
 class Space(Stored):
-    """The r distances of (3.1), as layers.
+    """The training documents, and the distances that equation (3.1) takes a kernel of.
 
-    The first `n_searched` layers bring neighbours. Each later one is the difference in a further
-    variable, which only weighs them.
+    Each of those distances is called a layer. Neighbours are searched for under the first
+    `n_searched` layers. Each later layer is the difference in a further variable, such as length,
+    which changes the neighbours' weights but finds no new ones.
     """
 
     # The distance between documents with nothing in common.
@@ -111,7 +115,8 @@ class Space(Stored):
         depth = min(depth, self.most_neighbors(held_out=queries.groups is not None))
         found = [self._nearest(queries, layer, rows, depth) for layer in self._searched(layers)]
         ids, ranks = rank_union(found, self.unrelated, len(layers))
-        known = [found[0][0]] if len(found) == 1 else []
+        # A single search has already measured its own layer. Several leave gaps in the union.
+        known = [distances for distances, _ in found] if len(found) == 1 else []
         rest = [self._distances(queries, layer, rows, ids) for layer in layers[len(known) :]]
         return RankedNeighborhoods(Neighborhoods(ids, np.stack(known + rest)), ranks)
 

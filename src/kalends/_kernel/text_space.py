@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._base.checks import as_texts
+from .._base.checks import as_texts, has_words
 from .._base.labels import is_missing
 from .._search.index import NeighborIndex
 from .._text.rules import ShingleRules
@@ -52,6 +52,14 @@ class TextTable:
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    def with_words(self, own_tokenizer: bool) -> np.ndarray:
+        """Which documents are not empty. A user's tokenizer may make words of any characters."""
+        if not isinstance(self.documents, list):
+            return np.ones(len(self), bool)
+        if own_tokenizer:
+            return np.array([bool(text.strip()) for text in self.documents], dtype=bool)
+        return has_words(self.documents)
 
     def take(self, rows: np.ndarray) -> TextTable:
         whole = self.documents
@@ -100,7 +108,8 @@ class TextSpace(Space, stored_as="text_space"):
             )
         self._check_columns(table.names)
         parts = [index.encode(table.documents) for index in self.indexes]
-        return Encoded(parts, self._variables(table))
+        with_words = table.with_words(own_tokenizer=self.words.tokenizer is not None)
+        return Encoded(parts, self._variables(table), with_words=with_words)
 
     def work_with(self, n_jobs: int | None, progress: bool) -> None:
         for index in self.indexes:

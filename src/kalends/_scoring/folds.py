@@ -99,7 +99,7 @@ def _divide(
 
 
 def _without_copies(fold: Fold, copies: np.ndarray) -> Fold:
-    """A splitter or a group can part copies. Those of the tested documents are then not learnt."""
+    """Drop the tested documents' copies from training, where a splitter or groups left them."""
     return replace(fold, train=fold.train[~np.isin(copies[fold.train], copies[fold.test])])
 
 

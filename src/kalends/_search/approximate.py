@@ -15,7 +15,7 @@ from .tuning import EXACT, SearchPlan, Tuner, choose_most_holders, exact_cost
 DEFAULT_HASHES = 64
 # Below this, exact search has always been the quicker.
 AUTO_LEAST_DOCUMENTS = 100_000
-# The costs are modelled, so "auto" wants a clear gain.
+# Costs are only estimated, so "auto" takes LSH only if it is clearly quicker.
 AUTO_LEAST_SPEEDUP = 1.5
 
 
@@ -37,13 +37,15 @@ class LshSettings(Stored, stored_as="lsh_settings"):
             raise ValueError(f"recall must be above 0 and at most 1, or None; got {recall!r}.")
         if recall is None and n_candidates is None:
             raise ValueError("Give the recall that you want, or a number of candidates.")
+        n_bands, band_rows = _band_shape(index.num_perm, index.bands, index.rows)
         return cls(
-            index.method,
-            None if recall is None else float(recall),
-            check_count("n_neighbors", index.n_neighbors),
-            *_band_shape(index.num_perm, index.bands, index.rows),
-            None if n_candidates is None else check_count("candidates", n_candidates),
-            check_count("seed", index.seed, 2**32 - 1, least=0),
+            method=index.method,
+            recall=None if recall is None else float(recall),
+            n_neighbors=check_count("n_neighbors", index.n_neighbors),
+            n_bands=n_bands,
+            band_rows=band_rows,
+            n_candidates=None if n_candidates is None else check_count("candidates", n_candidates),
+            seed=check_count("seed", index.seed, 2**32 - 1, least=0),
         )
 
     def worth_trying(self, n_documents: int) -> bool:

@@ -11,7 +11,8 @@ from .._base.parallel import map_ranges, run_ranges, thread_count
 from .._native import core
 from .queries import Queries
 
-# Roughly in nanoseconds: a step is worth a thread, and over well within a second.
+# The work given to a thread at once, roughly in nanoseconds. It must be enough to repay handing it
+# over, and short enough for Ctrl-C to be answered well within a second.
 LEAST_STEP, MOST_STEP = 500_000, 50_000_000
 STEPS_PER_THREAD = 8
 ROOM_PER_QUERY = 64

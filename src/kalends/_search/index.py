@@ -305,16 +305,17 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
     def _within(
         self, snapshot: Snapshot, queries: Queries, radius: float
     ) -> Iterator[tuple[Array, Array, Array]]:
-        # Rounding must not push out a document that is at the radius on paper.
+        # Widen the radius a little, so that rounding cannot exclude a document exactly at it.
         n_found, radius = 0, radius if radius == 1 else min(radius + 2**-50, 1 - 2**-53)
-        for part in snapshot.exact(queries, self.n_jobs, self.progress).within(queries, radius):
-            n_found += len(part[1])
+        exact = snapshot.exact(queries, self.n_jobs, self.progress)
+        for sizes, distances, rows in exact.within(queries, radius):
+            n_found += len(rows)
             if n_found > MAX_FOUND:
                 raise ValueError(
                     f"More than {MAX_FOUND:,} pairs are that close, which is the limit. "
                     "Ask for closer ones, or drop exact copies first."
                 )
-            yield part
+            yield sizes, distances, rows
 
 
 def _fraction(name: str, value: Any) -> float:

@@ -1,4 +1,9 @@
-"""MinHash bands that propose candidates for exact ranking."""
+"""MinHash bands that propose candidates for exact ranking. docs/search.md gives the steps.
+
+A shingle's holders are the documents that have it. A document gets a vote for each band on which it
+agrees with the query. The seconders are the nearest of the first candidates, which then serve as
+further queries and add their votes.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,14 +27,14 @@ STEP_HASHES = 1 << 28
 class Proposal(NamedTuple):
     distances: Array
     rows: Array
-    support: Array  # how many bands stood behind a query's answers; 0 if it has too few
+    support: Array  # the harmonic mean of the answers' votes, or 0 if there were too few candidates
     n_votes: Array
 
 
 @dataclass(frozen=True)
 class Bands(Stored, stored_as="lsh_bands"):
     permutations: Array
-    holders: Array
+    holders: Array  # for each shingle, how many documents have it, or 0 if too many do
     directory: Array
     entries: Array
 

@@ -50,7 +50,15 @@ def pairwise_distances(
     """
     columns = texts if others is None else others
     check_cells(count_documents(texts), count_documents(columns), "Use a NeighborIndex.")
-    rules = ShingleRules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)
+    rules = ShingleRules(
+        order,
+        unit,
+        lowercase=lowercase,
+        fold=fold,
+        keep_numbers=keep_numbers,
+        keep_underdots=keep_underdots,
+        tokenizer=tokenizer,
+    )
     snapshot = Snapshot.empty(rules, Measure(metric, alpha, g, idf), columns)
     snapshot = snapshot.added(columns, None, Appender(), n_jobs, progress)
     snapshot = snapshot.rebuilt(None, n_jobs, progress)

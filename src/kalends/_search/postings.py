@@ -14,8 +14,9 @@ from .._text.counts import ShingleCounts
 from .measure import Measure
 
 STEP_ENTRIES = 1 << 21
-# A shingle gets a bitmap once one document in so many has it. Measured: whole-number counters
-# are a quarter as wide as fractional ones, so their bitmaps pay sooner.
+# A shingle gets a bitmap, in place of a list, if at least one document in this many has it. The
+# values were measured. Whole-number counters are a quarter as wide as fractional ones, so with them
+# a bitmap is the quicker for rarer shingles.
 COMMON_AMONG_WHOLE, COMMON_AMONG_FRACTIONAL = 128, 16
 LEAST_COMMON = 8
 
@@ -37,7 +38,7 @@ def common_from(measure: Measure, n_documents: int) -> int:
 def compute_norms(
     measure: core.Measure, rows: ShingleCounts, first: int, n_jobs: int | None
 ) -> Array:
-    """Each document's sum of f with itself, from row `first` on."""
+    """Each document's norm, the sum of the paper's f(u, u), from row `first` on."""
     native = rows.native
 
     def work(start: int, stop: int) -> Array:

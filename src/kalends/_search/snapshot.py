@@ -104,7 +104,8 @@ class Snapshot(Stored, stored_as="index_snapshot"):
         fresh = replace(fresh, weights=self.measure.weigh(frequencies, len(rows)))
         norms = compute_norms(fresh._native_measure(), rows, 0, n_jobs)
         common = common_from(self.measure, len(rows))
-        # Among documents of like norm, search can judge a block by its counters alone.
+        # Sorted by norm, the documents of a block are alike in size. Search can then skip a whole
+        # block whose highest counter is too low.
         row_at = np.arange(len(rows)) if lsh is None else np.argsort(norms)
         inverted = InvertedIndex.build(rows, row_at, frequencies, norms, common, progress)
         fresh = replace(fresh, norms=norms, inverted=inverted)

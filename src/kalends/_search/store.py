@@ -21,7 +21,7 @@ _stores: "weakref.WeakSet[Store]" = weakref.WeakSet()
 
 
 class Store(Stored, stored_as="index_store"):
-    """Changes take turns. Queries wait only for a rebuild that they need."""
+    """Changes are made one at a time. A query waits only if it needs the index rebuilt."""
 
     snapshot: Snapshot
     lsh: LshSettings
@@ -68,7 +68,7 @@ class Store(Stored, stored_as="index_store"):
     def current(
         self, n_jobs: int | None, progress: bool, n_queries: int = 0, whole: bool = False
     ) -> Snapshot:
-        """A snapshot fit for so many queries; if `whole`, with no changes left to take in."""
+        """The snapshot, rebuilt first if that is due. With `whole`, any change makes it due."""
         snapshot = self.snapshot
         if not snapshot.n_changed:
             return snapshot

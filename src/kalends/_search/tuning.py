@@ -1,8 +1,8 @@
-"""Find the cheapest use of the bands that gives the recall asked.
+"""Find the cheapest way to use the bands that gives the recall asked for.
 
-A plan says how many candidates to rank, and which queries are so doubtful that they are answered
-exactly instead. Doubting more of them leads to exact search, so any recall can be met.
-Costs are modelled from counts, never timed, so that the same corpus gets the same plan.
+A plan says how many candidates to rank, and which queries to hand to exact search because LSH has
+probably missed some of their neighbours. Handing over every query is exact search, so any recall
+can be reached. Costs are counted and never timed, so that a corpus always gets the same plan.
 """
 
 from dataclasses import dataclass, replace
@@ -15,14 +15,16 @@ from .exact import ExactSearch, mean_size
 from .lsh import Bands, Proposal
 from .queries import Queries
 
-# A smaller sample than the least cannot vouch for any recall.
+# Recall cannot be measured on a sample smaller than LEAST_SAMPLE_SIZE.
 SAMPLE_SIZE, LEAST_SAMPLE_SIZE = 1500, 100
 CANDIDATES_PER_NEIGHBOR = (1.5, 2.2, 3.2, 4.5, 7, 12, 25, 50)
 SECONDERS = (0, 1, 2, 4)
-# The sample is indexed and real queries are not: a shingle needs one holder more to be telling.
+# A real query uses the shingles that at least 2 documents have. A sampled query is itself one of
+# the documents, so to behave alike it must ask for 3.
 SAMPLE_HOLDERS = 3
 STANDARD_ERRORS = 1.65  # one-sided, 95%
-# The rule of three: a sample can hide so many wholly missed queries, which matters if it is small.
+# An event that never occurs in a sample of n may still have a probability of 3 / n (the rule of
+# three). So allow for that many queries whose neighbours are all missed.
 UNSEEN_MISSES = 3
 
 MOST_HOLDERS = (24, 96, 384, 1536)
@@ -49,7 +51,7 @@ class SearchPlan(Stored, stored_as="search_plan"):
         return _doubt(_signs(proposal, queries), self.doubt_weights) >= self.most_doubt
 
 
-EXACT = SearchPlan(0, 0, (), -np.inf)
+EXACT = SearchPlan(n_candidates=0, n_seconders=0, doubt_weights=(), most_doubt=-np.inf)
 
 
 def search(
@@ -58,7 +60,7 @@ def search(
     if plan == EXACT:
         return exact.nearest(queries, n_neighbors)
     proposal = bands.propose(exact, queries, n_neighbors, plan.n_candidates, plan.n_seconders)
-    distances, rows = proposal[:2]
+    distances, rows = proposal.distances, proposal.rows
     if len(doubtful := np.flatnonzero(plan.doubts(proposal, queries))):
         distances[doubtful], rows[doubtful] = exact.nearest(queries[doubtful], n_neighbors)
     return distances, rows
@@ -75,12 +77,17 @@ def exact_cost(frequencies: Array, n_documents: int, common: int) -> float:
 def choose_most_holders(
     exact: ExactSearch, documents: Queries, frequencies: Array, seed: int
 ) -> int:
-    """How common a sketched shingle may be: the rarer the quicker, while neighbours share one."""
+    """The most documents that a shingle may occur in and still be used in signatures.
+
+    A lower limit makes search quicker, so take the lowest at which most neighbours share a shingle.
+    """
     sample = documents[_draw(len(documents), HOLDERS_SAMPLE_SIZE, seed)]
     n_neighbors, shingles_of = min(10, len(documents) - 1), documents.rows.shingles_of
     neighbors = exact.nearest(sample, n_neighbors)[1] if n_neighbors else np.empty((1, 0), int)
     rarest = [
-        frequencies[np.intersect1d(shingles_of(row), shingles_of(other), True)].min(initial=2**30)
+        frequencies[np.intersect1d(shingles_of(row), shingles_of(other), assume_unique=True)].min(
+            initial=2**30
+        )
         for row, others in zip(sample.chosen, neighbors, strict=True)
         for other in others
     ]
@@ -162,7 +169,10 @@ def _steps(place: tuple[int, int], height: int, width: int) -> list[tuple[int, i
 
 
 def _signs(proposal: Proposal, queries: Queries) -> Array:
-    """What warns of misses: few votes, a faint last neighbour, a short query. NaN if unanswered."""
+    """The predictors of misses: votes, the last neighbour's similarity and the query's size.
+
+    They are logarithms, after a column of ones, and NaN where LSH gave no answer.
+    """
     measures = [proposal.support, 1 - proposal.distances[:, -1], queries.sizes]
     logarithms = np.log(np.where(proposal.support > 0, measures, np.nan))
     return np.column_stack([np.ones(len(queries)), *logarithms])

@@ -21,7 +21,7 @@ VERSIONS = {"version": 2, "text_rules": 1, "hash_scheme": 1}
 
 SIGNATURE = b'{"__metadata__":{"format":"kalends"'
 LENGTH_BYTES = CHECKSUM_BYTES = 8
-STEP_BYTES = 1 << 26  # between chances to answer Ctrl-C
+STEP_BYTES = 1 << 26  # written at once, so that Ctrl-C is noticed between steps
 DTYPES = {
     "BOOL": np.dtype(bool),
     **{f"{kind.upper()}{8 * n}": np.dtype(f"<{kind}{n}") for kind in "iu" for n in (1, 2, 4, 8)},

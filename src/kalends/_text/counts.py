@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import length_hint
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -17,17 +17,26 @@ from .rules import ShingleRules
 from .vocabulary import Vocabulary
 
 Result = TypeVar("Result")
-# Offsets, then the shingles' fingerprints or columns, then their counts.
-Batch = tuple[Array, Array, Array]
 
 BATCH_ENTRIES = 1 << 16
-# Estimates from the first few texts can be far out.
+# Room is reserved for the whole input as estimated from the part read so far. That estimate can be
+# far too high at first, so it is capped at this multiple.
 MOST_GROWTH = 32
 MAX_ROW_TOTAL = 2**31 - 1
 
 
+class Batch(NamedTuple):
+    """Some documents' distinct shingles. Document i has those from offsets[i] to offsets[i + 1]."""
+
+    offsets: Array
+    shingles: Array  # their fingerprints or, once looked up, their columns
+    counts: Array
+
+
 @dataclass(frozen=True)
 class ShingleCounts(Stored, stored_as="shingle_counts"):
+    """A sparse matrix in CSR form, with a row for each document and a column for each shingle."""
+
     offsets: Array
     columns: Array  # -1 for a query's shingle that the vocabulary lacks
     counts: Array | None  # None where only presence matters
@@ -49,7 +58,7 @@ class ShingleCounts(Stored, stored_as="shingle_counts"):
         return self.columns[self.offsets[row] : self.offsets[row + 1]]
 
     def step(self, entries: int) -> int:
-        """How many rows hold about so many entries."""
+        """The number of rows that together hold about this many entries."""
         return max(1, entries * len(self) // (len(self.columns) + len(self) + 1))
 
     def without(self, dropped: Array) -> "ShingleCounts":
@@ -80,26 +89,28 @@ class Counter:
         total = len(rows) + count_documents(source)
         check_corpus_size(total)
         for batch in self._map(lambda batch: batch, source):
-            n_rows, n_entries = len(rows) + len(batch[0]) - 1, len(rows.columns)
+            n_rows, n_entries = len(rows) + len(batch.offsets) - 1, len(rows.columns)
             check_corpus_size(n_rows)
             growth = min(total / n_rows, MOST_GROWTH)
-            columns = appender.lengthen("columns", rows.columns, len(batch[1]), 1 + max(growth, 1))
-            self.vocabulary.add(batch[1], columns[n_entries:], growth)
+            columns = appender.lengthen(
+                "columns", rows.columns, len(batch.shingles), 1 + max(growth, 1)
+            )
+            self.vocabulary.add(batch.shingles, columns[n_entries:], growth)
             rows = _extended(rows, batch, columns, appender, growth)
         return rows
 
     def look_up(self, source: Any, counted: bool) -> ShingleCounts:
         def find(batch: Batch) -> Batch:
-            return batch[0], self.vocabulary.find(batch[1]), batch[2]
+            return batch._replace(shingles=self.vocabulary.find(batch.shingles))
 
         total, batches = count_documents(source), self._map(find, source)
         if (first := next(batches, None)) is None:
             return ShingleCounts.empty(counted)
-        counts, highest = (first[2], _highest(first[2])) if counted else (None, 1)
-        rows, appender = ShingleCounts(first[0], first[1], counts, highest), Appender()
+        counts, highest = (first.counts, _highest(first.counts)) if counted else (None, 1)
+        rows, appender = ShingleCounts(first.offsets, first.shingles, counts, highest), Appender()
         for batch in batches:
-            growth = min(total / (len(rows) + len(batch[0]) - 1), MOST_GROWTH)
-            columns = appender.append("columns", rows.columns, batch[1], 1 + max(growth, 1))
+            growth = min(total / (len(rows) + len(batch.offsets) - 1), MOST_GROWTH)
+            columns = appender.append("columns", rows.columns, batch.shingles, 1 + max(growth, 1))
             rows = _extended(rows, batch, columns, appender, growth)
         return rows
 
@@ -107,7 +118,7 @@ class Counter:
         if not sparse.issparse(source):
             count = self.rules.cutter.count
             return self.rules.map_batches(
-                lambda texts: finish(count(texts)), source, self.n_jobs, self.progress
+                lambda texts: finish(Batch(*count(texts))), source, self.n_jobs, self.progress
             )
         matrix = _as_counts(source)
         step = max(1, BATCH_ENTRIES * matrix.shape[0] // (matrix.nnz + 1))
@@ -129,11 +140,11 @@ def check_corpus_size(n_documents: int) -> None:
 def _extended(
     rows: ShingleCounts, batch: Batch, columns: Array, appender: Appender, growth: float
 ) -> ShingleCounts:
-    offsets = appender.append("offsets", rows.offsets, batch[0][1:] + rows.offsets[-1])
+    offsets = appender.append("offsets", rows.offsets, batch.offsets[1:] + rows.offsets[-1])
     if rows.counts is None:
         return ShingleCounts(offsets, columns, None, 1)
-    counts = appender.append("counts", rows.counts, batch[2], 1 + max(growth, 1))
-    return ShingleCounts(offsets, columns, counts, max(_highest(batch[2]), rows.highest_count))
+    counts = appender.append("counts", rows.counts, batch.counts, 1 + max(growth, 1))
+    return ShingleCounts(offsets, columns, counts, max(_highest(batch.counts), rows.highest_count))
 
 
 def _highest(counts: Array) -> int:
@@ -157,4 +168,4 @@ def _batch_of(matrix: Any, start: int, stop: int) -> Batch:
     entries = slice(offsets[0], offsets[-1])
     # An odd multiplier spreads column numbers evenly and keeps them distinct.
     fingerprints = (matrix.indices[entries].astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
-    return offsets - offsets[0], fingerprints, matrix.data[entries].astype(np.int32)
+    return Batch(offsets - offsets[0], fingerprints, matrix.data[entries].astype(np.int32))

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 Folding = bool | Literal["latin", "typography"]
 Tokenizer = Callable[[str], Iterable[str]]
 
-# A batch's fingerprints stay in the cache until they are used.
+# Batches are small enough for their fingerprints to stay in the processor's cache.
 BATCH_CHARACTERS = 1 << 18
 TEXTS_READ_AHEAD = 4096
 
@@ -42,7 +42,7 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
     def __post_init__(self) -> None:
         check_count("order", self.order, MAX_ORDER)
         check_choice("unit", self.unit, ("word", "char"))
-        if self.fold not in (False, True, "latin", "typography"):
+        if self.fold not in (None, False, True, "latin", "typography"):
             raise ValueError(
                 f"fold must be True, False, 'latin' or 'typography'; got {self.fold!r}."
             )
@@ -69,7 +69,7 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
     def tokens(self, text: str) -> list[str]:
         check_texts([text])
         if self.tokenizer is None:
-            return self.cutter.strings(text, True)
+            return self.cutter.strings(text, single_tokens=True)
         returned = self.tokenizer(text)
         tokens = list(returned) if isinstance(returned, Iterable) else [returned]
         if isinstance(returned, str) or not all(isinstance(token, str) for token in tokens):
@@ -84,7 +84,8 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
 
     def shingles(self, text: str) -> list[str]:
         check_texts([text])
-        return self.cutter.strings(text if self.tokenizer is None else self._joined(text), False)
+        prepared = text if self.tokenizer is None else self._joined(text)
+        return self.cutter.strings(prepared, single_tokens=False)
 
     def map_batches(
         self, work: Callable[[Any], Result], texts: Any, n_jobs: int | None, progress: bool

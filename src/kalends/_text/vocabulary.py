@@ -10,6 +10,7 @@ from .._storage import Stored
 
 MAX_SHINGLES = 2_000_000_000
 WORDS_PER_BUCKET = 8
+# The share of its slots that the hash table may fill, and the share filled just after it grows.
 FULLEST, FRESH_LOAD = 0.8, 0.6
 # Distinct shingles grow as about this power of the text read (Heaps's law).
 HEAPS_EXPONENT = 0.8
@@ -17,7 +18,7 @@ STEP_BUCKETS = 1 << 20
 
 
 class Vocabulary(Stored, stored_as="vocabulary"):
-    """Grows only. One thread may add while others look up."""
+    """Shingles can be added but not removed. One thread may add while others look up."""
 
     buckets: Array  # the hash table, laid out as csrc/core/vocabulary.h says
     size: Array  # one number, in an array so that the C can update it
