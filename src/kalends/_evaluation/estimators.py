@@ -25,7 +25,7 @@ def final_step(estimator: Any) -> Any:
 
 
 def past_transformers(model: Any, X: Any) -> tuple[Any, Any]:
-    """A pipeline's last step and its input: the pipeline itself would hide its intervals."""
+    """A pipeline's last step and that step's input. A pipeline has no `predict_interval` itself."""
     if not isinstance(model, Pipeline):
         return model, X
     for _, step in model.steps[:-1]:

@@ -1,7 +1,8 @@
-"""What is smoothed (section 3.2): numbers and places, or categories at the vertices of a simplex.
+"""The attributes that are averaged (section 3.2): numbers, places and categories.
 
-An attribute holds the training `labels`. An estimate is a point with `n_columns` coordinates,
-all NaN where there was no evidence.
+A category is a point, or vertex. By default the vertices are all equally far apart, which makes
+them a regular simplex. An attribute holds the training `labels`. An estimate is a point with
+`n_columns` coordinates, all NaN where there was no evidence.
 """
 
 from __future__ import annotations

@@ -24,8 +24,9 @@ from .inputs import Metric, scorable
 class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassifier"):
     """Estimate an author, a grade or any other category from similar documents (section 3.2).
 
-    Categories stand at the vertices of a simplex or, if ordered, on a line. The estimate is the
-    category nearest to the weighted mean (3.2) of the neighbours' positions.
+    Each category is a point. Ordered categories stand on a line, and unordered ones are equally far
+    apart unless you give their distances. The estimate is the category nearest to the weighted
+    mean (3.2) of the neighbours' points.
 
     Parameters
     ----------
@@ -44,7 +45,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
     positions : list of float or None
         Put them on a line at these positions.
     category_distances : array-like of shape (n_categories, n_categories) or None
-        The edges of the simplex, for unordered categories. By default all are equal.
+        The distances between unordered categories. By default all are equal.
     fallback : bool
         Answer from the categories' shares of the training documents, in place of None, NaN and a
         warning, where there is no evidence.
@@ -62,7 +63,8 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
     """
 
     _LOSSES = ("rounded", "squared", "absolute")
-    # A few errors decide the choice on a small corpus; nested cross-validation favoured caution.
+    # On a small corpus a few errors would decide the number of neighbours. In nested
+    # cross-validation it was better to keep this number unless another clearly won.
     _USUAL_NEIGHBORS = 5
 
     def __init__(

@@ -111,7 +111,7 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
     def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         fit = self._fitted
         estimator = fit.estimator.set_params(n_jobs=self.n_jobs, progress=self.progress)
-        points, spreads, findings = _estimate_with_parallels(estimator, texts, n_parallels, with_errors=True)
+        points, spreads, findings = _consult(estimator, texts, n_parallels, with_errors=True)
         found = fit.error_law.around(points.ravel(), spreads.ravel(), fit.grid)
         return Dated(found, found, findings.no_evidence, found.mean_deviations, findings)
 
@@ -170,9 +170,7 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
 
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
         estimator = self.estimator_.set_params(n_jobs=self.n_jobs, progress=self.progress)
-        shares, _, findings = _estimate_with_parallels(
-            estimator, texts, n_parallels, with_errors=False
-        )
+        shares, _, findings = _consult(estimator, texts, n_parallels, with_errors=False)
         return Attribution(shares, findings.no_evidence, findings)
 
 
@@ -263,7 +261,7 @@ class _HeldOutDates:
         return validate_dates(documents, everyone, Intervals(*intervals), copy_weights(self.copies))
 
 
-def _estimate_with_parallels(
+def _consult(
     estimator: KernelEstimator, texts: list[str], n_parallels: int, with_errors: bool
 ) -> tuple[Array, Array, Findings]:
     """The texts' estimates, their s(i) if it is asked for, and their nearest documents."""

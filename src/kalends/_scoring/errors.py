@@ -17,7 +17,10 @@ def score_numbers(
     weights: Array | None = None,
     within: Sequence[float] = (),
 ) -> Errors:
-    """Against true ranges. An exact value is a range of no width, and an open end is infinite."""
+    """Score estimates against true ranges.
+
+    An exact value is a range of no width, and an open end is infinite.
+    """
     truth, (earliest, latest) = middles(ranges), ranges.T
     figures = {"range_error": mean(np.abs(estimates - np.clip(estimates, *ranges.T)), weights)}
     if intervals is not None:

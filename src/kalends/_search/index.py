@@ -46,7 +46,7 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
     method : {"auto", "exact", "lsh"}
         "auto" takes LSH only where it is clearly faster at the recall asked.
     recall : float or None
-        The share of the true neighbours that LSH should find. None ranks `candidates` as given.
+        The share of the true neighbours that LSH should find. With None, give `candidates`.
     n_neighbors : int
         The default number of neighbours, and the one that `recall_` is measured for.
     alpha : float
@@ -58,7 +58,7 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
     num_perm, bands, rows : int or None
         LSH's hashes, and their division into bands of rows. The default is 64 bands of 1.
     candidates : int or None
-        How many of LSH's candidates to rank. None tunes it.
+        How many documents LSH measures the exact distance to. With None, fitting chooses.
     seed : int
         Chooses LSH's hashes and the samples that it is tuned on.
     unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
@@ -209,7 +209,7 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
         return distances, ids
 
     def similar_pairs(self, min_similarity: float = 0.5) -> tuple[Array, Array]:
-        """Every pair of documents at least so similar, once each. Always exact.
+        """Every pair of documents with at least this similarity, once each. Always exact.
 
         Returns
         -------
@@ -244,7 +244,7 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
     def encode(self, texts: TextsOrCounts | None = None) -> Queries:
         """Shingle queries once, to ask about them often. None gives the indexed documents.
 
-        The result stands for texts in every method here, until documents are added.
+        Every method here takes the result in place of texts, until documents are added.
         """
         return replace(self._prepare(texts)[1], groups=None)
 

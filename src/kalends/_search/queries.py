@@ -19,7 +19,8 @@ class Queries:
     chosen: Array
     vocabulary: Vocabulary
     n_columns: int
-    # A query skips the documents of its group. Without `corpus_groups`, a row is its own group.
+    # A query skips the documents of its group. Without `corpus_groups`, each document's group is
+    # its row number, which lets an indexed document skip just itself.
     groups: Array | None = None
     corpus_groups: Array | None = None
 

@@ -14,7 +14,7 @@ State = TypeVar("State")
 
 
 class TextEstimator(Stored, BaseEstimator, Generic[State]):
-    """Its parameters, and one object that holds all that it has learnt.
+    """An estimator that consists of its parameters and one object with all that it has learnt.
 
     `fit` replaces that object in one step, so a fit that fails leaves the earlier one whole. A
     subclass names the object's class, as in ``TextEstimator[Store]``.
