@@ -4,9 +4,11 @@ from ._base.checks import RefittedWarning as RefittedWarning
 from ._base.checks import StrayDateWarning as StrayDateWarning
 from ._contract.dates import DateEstimator as DateEstimator
 from ._contract.labels import LabelEstimator as LabelEstimator
+from ._contract.places import PlaceEstimator as PlaceEstimator
 from ._dates.parser import parse_date as parse_date
 from ._ensemble.attributor import Attributor as Attributor
 from ._ensemble.dater import Dater as Dater
+from ._ensemble.locator import Locator as Locator
 from ._evaluation.run import evaluate as evaluate
 from ._inspection.findings import Copies as Copies
 from ._inspection.findings import Excerpt as Excerpt
@@ -28,6 +30,7 @@ from ._results.documents import DatedDocuments as DatedDocuments
 from ._results.documents import LabelledDocuments as LabelledDocuments
 from ._results.estimates import DateEstimates as DateEstimates
 from ._results.estimates import LabelEstimates as LabelEstimates
+from ._results.estimates import PlaceEstimates as PlaceEstimates
 from ._results.evaluations import CategoryEvaluation as CategoryEvaluation
 from ._results.evaluations import Errors as Errors
 from ._results.evaluations import Evaluation as Evaluation
@@ -41,6 +44,9 @@ from ._results.explanations import Parallel as Parallel
 from ._results.explanations import Passage as Passage
 from ._results.explanations import Phrase as Phrase
 from ._results.explanations import PhraseHistory as PhraseHistory
+from ._results.place_cells import PlaceCells as PlaceCells
+from ._results.places import PlacedDocuments as PlacedDocuments
+from ._results.places import PlaceValidation as PlaceValidation
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
 from ._search.index import NeighborIndex as NeighborIndex

@@ -3,6 +3,7 @@
 import numpy as np
 
 EARTH_RADIUS_KM = 6371.0088
+EARTH_AREA_KM2 = 4 * np.pi * EARTH_RADIUS_KM**2
 
 # A label that includes a place has it in its last columns: as latitude and longitude where users
 # see it, and as a vector where it is averaged.
@@ -41,3 +42,18 @@ def great_circle_km(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Distance over the surface between the places that vectors of any length point at."""
     sine = np.linalg.norm(np.cross(vectors, others), axis=-1)
     return EARTH_RADIUS_KM * np.arctan2(sine, (vectors * others).sum(axis=-1))
+
+
+def distance_table_km(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """From each of some unit vectors to each of others. Leading axes broadcast."""
+    return EARTH_RADIUS_KM * np.arccos((vectors @ others.swapaxes(-1, -2)).clip(-1, 1))
+
+
+def distance_km(places: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Between rows of latitude and longitude in degrees."""
+    return great_circle_km(to_vectors(places), to_vectors(others))
+
+
+def disc_area_km2(radius_km: np.ndarray) -> np.ndarray:
+    """The area of the surface that lies within a distance of a place."""
+    return EARTH_AREA_KM2 * np.sin(radius_km / EARTH_RADIUS_KM / 2) ** 2

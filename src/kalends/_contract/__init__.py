@@ -1,1 +1,1 @@
-"""The methods and attributes that every estimator of dates or labels has."""
+"""The methods and attributes that every estimator of dates, labels or places has."""

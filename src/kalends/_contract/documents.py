@@ -8,10 +8,12 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import StrayDateWarning, as_texts, has_words
 from .._base.labels import as_categories, as_groups
+from .._base.places import as_places
 from .._base.strays import describe_strays, stray_ends
-from .._base.types import Dates, Ids, Labels, Texts
+from .._base.types import Dates, Ids, Labels, Numbers, Texts
 from .._base.years import as_ranges, check_span, is_closed, known_ends, time_step
 from .._results.documents import DatedDocuments, LabelledDocuments
+from .._results.places import PlacedDocuments
 
 
 def dated_documents(
@@ -47,6 +49,14 @@ def labelled_documents(
     # A label that only empty texts have is not a class.
     used, codes = np.unique(codes[rows], return_inverse=True)
     return LabelledDocuments(**columns, classes=classes[used], codes=codes)
+
+
+def placed_documents(
+    texts: Texts, places: Numbers, groups: Labels | None, ids: Ids | None
+) -> PlacedDocuments:
+    degrees = as_places(places, "places")
+    rows, columns = _usable(texts, ~np.isnan(degrees[:, 0]), groups, ids, "located")
+    return PlacedDocuments(**columns, places=degrees[rows])
 
 
 def usable_rows(texts: list[str], known: Array) -> Array:

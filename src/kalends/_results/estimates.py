@@ -9,7 +9,11 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import check_cells
 from .._base.extras import data_frame
+from .._base.places import as_places
+from .._base.types import Numbers
 from .distributions import DateDistributions
+from .place_cells import PlaceCells, cell_holding
+from .places import Regions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,7 +130,89 @@ class LabelEstimates:
         return _frame(self, "label", "probability", "none_of_these")
 
 
-Estimates = DateEstimates | LabelEstimates
+@dataclass(frozen=True, eq=False)
+class PlaceEstimates:
+    """Places for some texts, one row each.
+
+    Attributes
+    ----------
+    estimate : ndarray of shape (n_texts, 2)
+        The latitude and longitude of the best place.
+    latitude, longitude : ndarray
+        Its two columns.
+    expected_error : ndarray
+        The mean distance in km from such an estimate to the true place.
+    area : ndarray
+        The size in km² of the region that holds the true place with the probability `level`. A
+        region may have several parts. It is the whole Earth if the known documents are too few
+        or too scattered to support the level.
+    level : float
+        The regions' probability.
+    no_evidence : ndarray of bool
+        The known documents say nothing about the text, because it is too short or too foreign.
+        The answer is then that of the corpus as a whole.
+    parallels, similarities : ndarray of shape (n_texts, n_parallels)
+        As in `DateEstimates`.
+    cells : PlaceCells
+        The cells that regions are made of.
+    probabilities, in_region : ndarray of shape (n_texts, len(cells))
+        The probability of each cell, and whether it is part of the region.
+    """
+
+    estimate: Array
+    expected_error: Array
+    level: float
+    no_evidence: Array
+    parallels: Array
+    similarities: Array
+    probabilities: Array = field(repr=False)
+    _regions: Regions = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.estimate)
+
+    @property
+    def latitude(self) -> Array:
+        return self.estimate[:, 0]
+
+    @property
+    def longitude(self) -> Array:
+        return self.estimate[:, 1]
+
+    @property
+    def area(self) -> Array:
+        return self._regions.areas
+
+    @property
+    def cells(self) -> PlaceCells:
+        return self._regions.cells
+
+    @property
+    def in_region(self) -> Array:
+        return self._regions.members
+
+    def contains(self, places: Numbers) -> Array:
+        """Whether each text's region holds a place.
+
+        Parameters
+        ----------
+        places : array-like of shape (2,) or (n_texts, 2)
+            One latitude and longitude for all the texts, or one for each. An unknown place lies
+            in no region.
+        """
+        cells = np.asarray(places, dtype=object)
+        is_one = cells.shape == (2,) and not any(map(np.ndim, cells))
+        asked = as_places([cells] * len(self) if is_one else places, "places")
+        if len(asked) != len(self):
+            raise ValueError(f"There are {len(self):,} texts but {len(asked):,} places.")
+        return self._regions.hold(cell_holding(self.cells, asked)) & ~np.isnan(asked[:, 0])
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas DataFrame of the place, `expected_error`, `area`, the flag and `parallels`."""
+        return _frame(self, "latitude", "longitude", "expected_error", "area")
+
+
+Estimates = DateEstimates | LabelEstimates | PlaceEstimates
 
 
 def related_parallels(estimates: Estimates) -> list[list[Any]]:

@@ -44,7 +44,7 @@ class Phrase:
         Where they stand in the explained text.
     pull : float
         Positive if the words speak for the answer, and negative if they speak for its rivals: the
-        other plausible years or labels. The strongest phrase of a text has 1 or -1.
+        other plausible years, labels or places. The strongest phrase of a text has 1 or -1.
     n_documents : int
         How many known documents have the words, counting identical ones once.
     earliest, latest : float or None
@@ -77,6 +77,8 @@ class Parallel:
         Its date, from an estimator of dates. None is an open end.
     label
         Its label, from an estimator of labels.
+    latitude, longitude : float or None
+        Its place, from an estimator of places.
     """
 
     id: Label
@@ -86,6 +88,8 @@ class Parallel:
     earliest: float | None = None
     latest: float | None = None
     label: Label | None = None
+    latitude: float | None = None
+    longitude: float | None = None
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,7 @@ class Explanation:
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with a row for each parallel, whose shared passages are a list."""
-        names = "id", "similarity", "earliest", "latest", "label"
+        names = "id", "similarity", "earliest", "latest", "label", "latitude", "longitude"
         columns = {name: [getattr(each, name) for each in self.parallels] for name in names}
         passages = [[passage.text for passage in each.passages] for each in self.parallels]
         return data_frame(columns | {"passages": passages})

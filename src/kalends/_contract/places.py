@@ -1,0 +1,155 @@
+"""The contract of the estimators of places."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import RegressorMixin
+
+from .._base.arrays import Array
+from .._base.checks import as_texts
+from .._base.places import as_places
+from .._base.sphere import great_circle_km, to_vectors
+from .._base.types import Ids, Labels, Numbers, Texts
+from .._base.years import check_level
+from .._results.estimates import PlaceEstimates
+from .._results.places import PlacedDocuments, PlaceValidation, Regions
+from .._scoring.validation import VALIDATION_LEVEL
+from .documents import placed_documents, usable_rows
+from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+
+
+@dataclass(frozen=True)
+class PlaceFit(Fit):
+    documents: PlacedDocuments
+    cv: PlaceValidation
+    group_cv: PlaceValidation | None
+
+
+class Location(NamedTuple):
+    places: Array
+    expected_errors: Array
+    probabilities: Array
+    regions: Regions
+
+
+FitType = TypeVar("FitType", bound=PlaceFit)
+
+
+class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
+    """The methods and attributes of `Locator`.
+
+    Attributes
+    ----------
+    documents_ : PlacedDocuments
+        The documents that it learnt from.
+    cv_ : PlaceValidation
+        Results for those documents held out with their copies.
+    group_cv_ : PlaceValidation or None
+        The same with each document's whole group held out, if there are two groups or more.
+    """
+
+    def fit(
+        self, texts: Texts, places: Numbers, groups: Labels | None = None, ids: Ids | None = None
+    ) -> Self:
+        """Learn from documents of known place. Those without one or without words are left out.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The documents.
+        places : array-like of shape (n, 2)
+            Each one's latitude and longitude in degrees, with None or NaN if unknown. South and
+            west are negative.
+        groups : array-like or None
+            Each one's archive, site or collection.
+        ids : array-like or None
+            What results call them; by default their positions.
+        """
+        self._state = self._learn(placed_documents(texts, places, groups, ids))
+        return self
+
+    def estimate(self, texts: Texts, level: float = 0.9) -> PlaceEstimates:
+        """Everything about the texts' places, from one pass.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts to locate.
+        level : float
+            The probability of the region, between 0 and 1.
+        """
+        check_level(level)
+        location, findings = self._locate(as_texts(texts), N_PARALLELS, level)
+        return PlaceEstimates(
+            estimate=location.places,
+            expected_error=location.expected_errors,
+            level=level,
+            no_evidence=findings.no_evidence,
+            parallels=self.documents_.ids[findings.parallel_rows],
+            similarities=findings.similarities,
+            probabilities=location.probabilities,
+            _regions=location.regions,
+        )
+
+    def predict(self, texts: Texts) -> Array:
+        """Each text's latitude and longitude, of shape (n, 2). Warns of texts without evidence.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts to locate.
+        """
+        result = self.estimate(texts)
+        warn_if_lacking(result.no_evidence)
+        return result.estimate
+
+    def score(self, X: Texts, y: Numbers, sample_weight: ArrayLike | None = None) -> float:
+        """R² on the sphere: 1 if every estimate is right, and 0 for the mean of the true places.
+
+        Texts without words or without a place are left out.
+
+        Parameters
+        ----------
+        X, y
+            Texts and their places, as in `fit`.
+        sample_weight : array-like or None
+            How much each document counts.
+        """
+        texts, places = as_texts(X), as_places(y, "y")
+        if not len(rows := usable_rows(texts, ~np.isnan(places[:, 0]))):
+            raise ValueError("A score needs texts that have words and a place.")
+        weights = np.ones(len(rows)) if sample_weight is None else np.asarray(sample_weight)[rows]
+        truth = to_vectors(places[rows])
+        estimates = to_vectors(self.estimate([texts[row] for row in rows]).estimate)
+        ours, trivial = (
+            weights @ great_circle_km(truth, answers) ** 2
+            for answers in (estimates, weights @ truth)
+        )
+        if (places[rows] == places[rows[0]]).all():
+            return float(ours == 0)  # As scikit-learn scores a constant.
+        return float(1 - ours / trivial)
+
+    @property
+    def documents_(self) -> PlacedDocuments:
+        return self._fitted.documents
+
+    @property
+    def cv_(self) -> PlaceValidation:
+        return self._fitted.cv
+
+    @property
+    def group_cv_(self) -> PlaceValidation | None:
+        return self._fitted.group_cv
+
+    def _learn(self, documents: PlacedDocuments) -> FitType:
+        raise NotImplementedError
+
+    def _locate(
+        self, texts: list[str], n_parallels: int, level: float
+    ) -> tuple[Location, Findings]:
+        raise NotImplementedError
+
+    def _find(self, texts: list[str], n_parallels: int) -> Findings:
+        return self._locate(texts, n_parallels, VALIDATION_LEVEL)[1]
