@@ -19,7 +19,7 @@ import kalends.dask
 
 DATERS = [kalends.Dater, kalends.PaperDater]
 ATTRIBUTORS = [kalends.Attributor, kalends.PaperAttributor]
-WITH_DOCUMENTS = DATERS + ATTRIBUTORS
+WITH_DOCUMENTS = [*DATERS, *ATTRIBUTORS, kalends.Locator]
 ESTIMATORS = [*WITH_DOCUMENTS, kalends.KernelRegressor, kalends.KernelClassifier]
 EVERYTHING = [*ESTIMATORS, kalends.NeighborIndex, kalends.Shingler, kalends.MinHasher]
 
@@ -31,7 +31,18 @@ FOREIGN = "nothing like this was ever written"
 
 
 def labels_for(kind, years=ALL_YEARS[:100]):
+    if kind is kalends.Locator:
+        return np.column_stack([years / 25, years / 50])
     return np.where(years < 1160, "early", "late") if is_classifier(kind()) else years
+
+
+def terms_of(kind):
+    """The class of its estimates, the fields of a parallel's label, and the answer's columns."""
+    if kind is kalends.Locator:
+        return kalends.PlaceEstimates, ["latitude", "longitude"], ["latitude", "longitude"]
+    if kind in DATERS:
+        return kalends.DateEstimates, ["earliest"], "estimate"
+    return kalends.LabelEstimates, ["label"], "label"
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +143,7 @@ def test_a_score_takes_the_ranges_that_fit_takes(kind, fitted):
 def test_a_text_without_evidence_gets_a_warning(kind, fitted):
     with pytest.warns(kalends.NoEvidenceWarning):
         (answer,) = fitted[kind].predict([FOREIGN])
-    assert answer != "early"
+    assert np.all(answer != "early")
     if kind in WITH_DOCUMENTS:
         assert fitted[kind].estimate([FOREIGN, QUERIES[0]]).no_evidence.tolist() == [True, False]
         assert fitted[kind].explain(FOREIGN).no_evidence
@@ -143,11 +154,12 @@ def test_documents_are_kept_and_cited(kind, fitted):
     model = fitted[kind]
     documents, result = model.documents_, model.estimate(QUERIES)
     assert (documents.texts, documents.ids.tolist()) == (TEXTS, IDS)
-    assert isinstance(result, kalends.DateEstimates if kind in DATERS else kalends.LabelEstimates)
+    result_class, fields, _ = terms_of(kind)
+    assert isinstance(result, result_class)
     explanation = model.explain(TEXTS[7], n_parallels=3)
     closest = explanation.parallels[0]
     assert (closest.id, closest.text, len(explanation.parallels)) == ("no. 7", TEXTS[7], 3)
-    assert (closest.earliest if kind in DATERS else closest.label) == labels_for(kind)[7]
+    assert [getattr(closest, name) for name in fields] == np.ravel(labels_for(kind)[7]).tolist()
     assert closest.passages[0].text == TEXTS[7]
     assert [each.parallels[0].id for each in model.explain_all(QUERIES)] == [
         *result.parallels[:, 0]
@@ -158,7 +170,7 @@ def test_documents_are_kept_and_cited(kind, fitted):
 @pytest.mark.parametrize("kind", WITH_DOCUMENTS)
 def test_results_become_frames(kind, fitted):
     model = fitted[kind]
-    answer = "estimate" if kind in DATERS else "label"
+    _, _, answer = terms_of(kind)
     assert_array_equal(model.estimate(QUERIES).to_frame()[answer], model.predict(QUERIES))
     for cv in model.cv_, model.group_cv_:
         assert_array_equal(cv.to_frame()[answer], cv.predictions)

@@ -69,7 +69,7 @@ def test_a_file_of_an_earlier_method_is_fitted_again_once(path, tmp_path):
 @EACH_FILE
 def test_a_released_file_can_be_reported_on(path, tmp_path):
     model = kalends.load(path)
-    if isinstance(model, kalends.DateEstimator | kalends.LabelEstimator):
+    if isinstance(model, kalends.DateEstimator | kalends.LabelEstimator | kalends.PlaceEstimator):
         texts = model.documents_.texts
         kalends.write_report(tmp_path / "report.html", model, kalends.Corpus(["a"], texts[:1]))
         assert texts[0] in (tmp_path / "report.html").read_text("utf8")

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ._base.extras import import_extra
+from ._base.places import around_meridian, as_places, central_meridian, rounded_measure
+from ._base.sphere import EARTH_AREA_KM2
 from ._base.types import Numbers
 from ._base.years import as_ranges, middles
 from ._contract.dates import DateEstimator
+from ._contract.places import PlaceEstimator
 from ._ensemble.dater import Dater
+from ._results.place_cells import denser_shares
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["distribution", "phrase_history", "predicted_against_true"]
+__all__ = ["distribution", "phrase_history", "predicted_against_true", "probability_map"]
 
-_ACCENT, _INK = "#a3342b", "#24221f"
+_ACCENT, _INK, _PARALLEL = "#a3342b", "#24221f", "#2c8462"
 # The share of each tail that a distribution may leave out, so that its peak fills the plot.
 _TAIL = 0.001
 
@@ -125,6 +129,64 @@ def predicted_against_true(
     ax.scatter(years[known], estimates[known], s=10, color=_ACCENT, alpha=0.35, linewidths=0)
     ax.axline((years[known][0],) * 2, slope=1, color=_INK, linestyle="--", linewidth=1)
     return ax
+
+
+def probability_map(
+    locator: PlaceEstimator,
+    text: str,
+    *,
+    level: float = 0.9,
+    truth: tuple[float, float] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Map one text's region, darkest where it is likeliest, with its estimate and parallels.
+
+    The axes are longitude and latitude in degrees, so you can draw your own coastlines on them.
+    Longitudes run on past 180 if the known places lie on both sides of the date line.
+
+    Parameters
+    ----------
+    locator : Locator
+        A fitted model.
+    text : str
+        The text to locate.
+    level : float
+        The probability of the shaded region.
+    truth : (latitude, longitude), optional
+        A place to mark.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+    """
+    result = locator.estimate([text], level)
+    if result.no_evidence[0]:
+        raise ValueError("The known documents say nothing about this text, so it has no place.")
+    sites = np.unique(locator.documents_.places, axis=0)
+    meridian = central_meridian(sites[:, 1])
+    axes = _axes(ax, "Longitude", "Latitude")
+
+    def mark(places: Numbers, label: str, **style: Any) -> None:
+        north, east = as_places(places, label).T
+        axes.scatter(around_meridian(east, meridian), north, label=label, zorder=2, **style)
+
+    area = result.area[0]
+    size = "the whole Earth" if area == EARTH_AREA_KM2 else f"{rounded_measure(area)} km²"
+    outlines = result.cells.outlines(meridian)
+    (denser,) = denser_shares(result.cells, result.probabilities).clip(0, 1)
+    for number, cell in enumerate(np.flatnonzero(result.in_region[0])):
+        label = None if number else f"{100 * level:g}% region, {size}"
+        north, east = outlines[cell].T
+        darkness = 0.12 + 0.6 * (1 - denser[cell]) ** 1.5
+        axes.fill(east, north, color=_ACCENT, alpha=darkness, linewidth=0, label=label)
+    mark(sites, "known places", s=4, color=_INK, alpha=0.35, linewidths=0)
+    if parallels := locator.explain(text, n_phrases=0).parallels:
+        cited = [(each.latitude, each.longitude) for each in parallels]
+        mark(cited, "parallels", s=24, color=_PARALLEL)
+    mark(result.estimate, "estimate", s=110, facecolors="none", edgecolors=_INK, linewidths=2)
+    if truth is not None:
+        mark([truth], "true place", s=70, marker="x", color=_INK)
+    axes.set_aspect(1 / max(np.cos(np.radians(np.mean(axes.get_ylim()))), 0.2))
+    axes.legend(fontsize="small")
+    return axes
 
 
 def _axes(ax: Axes | None, across: str, up: str) -> Axes:

@@ -32,6 +32,17 @@ def _invent(n_dated=80, n_undated=8, letters=LATIN, n_words=60):
     return rows
 
 
+def _with_places(rows):
+    """The rows with one of four towns, on both sides of the date line, where they have a year."""
+    towns = [("16,5 S", "177 E"), ("-17.5", "179"), ("18°30′S", "179°W"), ("-19,5", "-177")]
+    placed = []
+    for row in rows:
+        number = (row["truth"] - 1100) // 50
+        cells = (f"Town {number}", *towns[number]) if row["year"] else ("",) * 3
+        placed.append(row | dict(zip(("place", "lat", "lon"), cells, strict=True)))
+    return placed
+
+
 def _write(path, rows):
     with Path(path).open("w", encoding="utf8", newline="") as file:
         writer = csv.DictWriter(file, rows[0])
@@ -47,7 +58,7 @@ def _read(path):
 
 @pytest.fixture(scope="session")
 def tables():
-    return SimpleNamespace(invent=_invent, write=_write, read=_read)
+    return SimpleNamespace(invent=_invent, with_places=_with_places, write=_write, read=_read)
 
 
 @pytest.fixture

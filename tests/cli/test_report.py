@@ -6,6 +6,7 @@ import pytest
 
 import kalends
 from kalends import PaperAttributor, PaperDater, write_report
+from kalends._io.coordinates import read_coordinates
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!-- $data &amp;"
 ROWS = "#results tbody tr"
@@ -32,6 +33,8 @@ def show(browser, tables, tmp_path):
         corpus = kalends.read_corpus(tables.write(tmp_path / "corpus.csv", rows))
         known, dates = corpus.select(corpus.dated), "Dater" in kind.__name__
         labels = known.years if dates else known.labels("author")
+        if kind is kalends.Locator:
+            labels = read_coordinates(known).places
         model = kind().fit(known.texts, labels, known.labels("archive"), known.ids)
         write_report(path, model, corpus.select(corpus.undated), **options)
         page.goto(path.as_uri())
@@ -160,3 +163,19 @@ def test_refusals(rows):
         write_report("report.html", dater, corpus, dater.estimate(corpus.texts[:1]))
     with pytest.raises(TypeError, match="PaperDater"):
         write_report("report.html", kalends.KernelRegressor(), corpus)
+
+
+def test_a_place_is_shown_on_a_map(show, tables):
+    rows = tables.with_places(tables.invent())
+    rows[-1]["text"] = "nothing like this was ever written"
+    names = {(-16.5, 177.0): MARKUP, (-19.5, -177.0): "Vavau"}
+    page, model = show(rows, kalends.Locator, place_names=names)
+    result = model.estimate([rows[80]["text"]])
+    assert page.locator("#distribution .region").count() == result.in_region.sum()
+    assert page.locator("#distribution .parallel:is(circle)").count() == 5
+    assert "expected error" in page.text_content("#verdict")
+    labels = page.locator("#overview .map text").all_text_contents()
+    assert {"180°", "178°W", "Vavau", "100 km"} <= set(labels)
+    assert page.locator("img").count() == 0
+    page.locator(ROWS).last.click()
+    assert page.locator("#distribution svg").count() == 0

@@ -57,6 +57,12 @@ def models():
     yield "ordered", ordered.fit(TRAINING, np.arange(24) % 3), "predict", QUERIES
     yield "dater", kalends.Dater().fit(TRAINING, YEARS, GROUPS), "predict_interval", QUERIES
     yield "attributor", kalends.Attributor().fit(TRAINING, LABELS), "predict_proba", QUERIES
+    yield (
+        "locator",
+        kalends.Locator().fit(TRAINING, POINTS, GROUPS),
+        "estimate.expected_error",
+        QUERIES,
+    )
     with patch("kalends._ensemble.corpus.MAX_SAMPLE", 16):
         sampled = kalends.Dater("lsh").fit(TRAINING, YEARS, ids=ids)
         graded = kalends.Attributor().fit(TRAINING, np.arange(24) % 3)

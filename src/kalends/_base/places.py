@@ -14,7 +14,9 @@ def as_places(places: Any, name: str) -> Array:
         table = np.asarray(unmasked(places), dtype=object)
         if table.ndim == 0:
             raise TypeError(f"got {places!r:.40}")
-        rows = [[None] * 2 if np.ndim(row) == 0 and is_missing(row) else row for row in table]
+        rows: list[Any] = [
+            [None] * 2 if np.ndim(row) == 0 and is_missing(row) else row for row in table
+        ]
         if any(np.shape(row) != (2,) for row in rows):
             raise TypeError(f"got shape {table.shape}")
         cells = [np.nan if is_missing(cell) else cell for row in rows for cell in row]

@@ -88,6 +88,24 @@ def attribute(**given: Any) -> None:
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @options.out
+@options.report
+@options.group
+@options.level
+@options.file_option("--unlocated", "More documents to locate, in another file or folder.", "PATH")
+@options.models
+@options.coordinates
+@click.option("--names", metavar="COLUMN", help="The column of place names, for table and map.")
+@options.reading
+def locate(**given: Any) -> None:
+    """Learn from the documents with coordinates, and locate the rest."""
+    from .locating import run
+
+    run(**given)
+
+
+@kalends.command()
+@options.corpus
+@options.out
 @click.option("--of", metavar="ID", multiple=True, help="Only for this document; may be repeated.")
 @options.file_option("--queries", "Only for the documents in another file or folder.", "PATH")
 @click.option(
@@ -113,6 +131,8 @@ def neighbors(**given: Any) -> None:
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @click.option("--label", metavar="COLUMN", help="Test this column in place of the dates.")
+@click.option("--places", is_flag=True, help="Test the coordinates in place of the dates.")
+@options.coordinates
 @options.unknown
 @options.out
 @options.group

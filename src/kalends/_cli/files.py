@@ -10,10 +10,11 @@ import numpy as np
 from .._base.checks import has_words
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
+from .._contract.places import PlaceEstimator
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.results import check_results_path, write_results
-from .._report.columns import result_columns
+from .._report.columns import PlaceNames, result_columns
 from .._report.report import SUFFIXES, check_report_size, write_report
 from .._results.estimates import Estimates
 from .._storage import container, load
@@ -48,13 +49,19 @@ class Outputs:
             check_report_size(corpus)
 
     def put_estimates(
-        self, model: DateEstimator | LabelEstimator, corpus: Corpus, estimates: Estimates
+        self,
+        model: DateEstimator | LabelEstimator | PlaceEstimator,
+        corpus: Corpus,
+        estimates: Estimates,
+        place_names: PlaceNames | None = None,
     ) -> None:
         if lacking := int(estimates.no_evidence.sum()):
             say(f"No evidence, and so no answer, for {counted(lacking, 'document')}.")
-        self.put_table(result_columns(estimates), corpus)
+        self.put_table(result_columns(estimates, place_names), corpus)
         if self.report is not None:
-            write_report(self.report, model, corpus, estimates, inputs=self.inputs)
+            write_report(
+                self.report, model, corpus, estimates, place_names=place_names, inputs=self.inputs
+            )
             say(f"Wrote the report to {self.report}; open it in a browser.")
 
     def put_model(self, model: TextEstimator[Any]) -> None:

@@ -156,6 +156,11 @@ _DATES: dict[str, dict[str, Any]] = {
 corpus = click.argument("paths", metavar="CORPUS...", nargs=-1, required=True, type=click.Path())
 reading = _reading(_COLUMNS, _FILES, _XML, _PROBLEMS)
 reading_with_dates = _reading(_COLUMNS, _DATES, _FILES, _XML, _PROBLEMS)
+coordinates = _bundled(
+    "coordinates",
+    latitude=_column("latitudes, if its name is not a usual one"),
+    longitude=_column("longitudes"),
+)
 similarity = _bundled(
     "similarity",
     metric={
@@ -196,7 +201,7 @@ level = click.option(
     show_default=True,
     metavar="SHARE",
     callback=_as_share,
-    help="How often the interval should hold the true year.",
+    help="How often the interval or region should hold the truth.",
 )
 unknown = click.option(
     "--unknown",

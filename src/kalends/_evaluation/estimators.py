@@ -14,6 +14,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from .._base.labels import unmasked
+from .._contract.places import PlaceEstimator
 
 
 def final_step(estimator: Any) -> Any:
@@ -53,6 +54,10 @@ def dates_by_ranges(estimator: Any) -> bool:
     return hasattr(final_step(estimator), "predict_distribution")
 
 
+def gives_regions(estimator: Any) -> bool:
+    return isinstance(final_step(estimator), PlaceEstimator)
+
+
 def gives_std(model: Any) -> bool:
     takes = "return_std" in signature(model.predict).parameters
     return takes and not hasattr(model, "predict_interval")
@@ -65,7 +70,7 @@ def is_pairwise(estimator: Any) -> bool:
 def kind_of(estimator: Any, y: Any) -> str:
     if is_classifier(estimator):
         return "category"
-    if getattr(final_step(estimator), "spherical", False):
+    if gives_regions(estimator) or getattr(final_step(estimator), "spherical", False):
         return "place"
     if np.asarray(unmasked(y), dtype=object).shape[1:] != (2,):
         return "number"

@@ -17,6 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 from .._base.checks import NoEvidenceWarning, check_choice
 from .._base.labels import as_groups
 from .._base.parallel import with_progress
+from .._base.places import as_places
 from .._base.sparse_types import Items
 from .._base.types import Labels, Numbers
 from .._base.years import check_level
@@ -26,6 +27,7 @@ from .._scoring.folds import Fold, Scheme, make_scheme
 from .documents import indexable, usable_and_copies
 from .estimators import (
     dates_by_ranges,
+    gives_regions,
     gives_std,
     groups_parameter,
     is_pairwise,
@@ -85,7 +87,7 @@ def evaluate(
         goes by the estimator, and asks where two columns could mean several things.
     level : float
         The level of the intervals, which come from `predict_interval`, or else from
-        ``predict(return_std=True)`` and a normal distribution.
+        ``predict(return_std=True)`` and a normal distribution; or of a `Locator`'s regions.
     within : list of float or None
         Report the share of errors up to each limit. By default 10 and 25, or 25 and 100 km.
     period : float or None
@@ -107,6 +109,7 @@ def evaluate(
     if kind == "category":
         task = CategoryTask(y)
     else:
+        y = as_places(y, "y") if gives_regions(estimator) else y
         task = NumberTask(y, kind, dates_by_ranges(estimator), level, within, period)
     X = indexable(estimator, X, len(task.usable))
     codes = None if groups is None else as_groups(groups, len(task.usable))
@@ -197,6 +200,11 @@ class _Experiment:
                 intervals = np.asarray(bounds, dtype=float).reshape(len(test), -1, 2)
             if intervals is not None:
                 trivial = np.broadcast_to(task.baseline_interval(train), intervals.shape)
+        regions = None
+        if isinstance(task, NumberTask) and task.has_place and gives_regions(model):
+            locator, texts = past_transformers(getattr(model, "best_estimator_", model), queries)
+            found = locator.estimate(texts, self.level)
+            regions = task.regions(found, test, train)
         baselines = np.broadcast_to(task.baseline(train), predictions.shape)
         copied, leaked = np.bincount(copies)[copies[test]] > 1, np.isin(copies[test], copies[train])
         return Outcome(
@@ -207,6 +215,7 @@ class _Experiment:
             baseline_intervals=trivial,
             has_copy=copied,
             had_copy_in_training=leaked,
+            regions=regions,
         )
 
     def _take(self, rows: np.ndarray, train: np.ndarray) -> Any:

@@ -15,12 +15,15 @@ from .._base.sphere import (
     DEGREE_COLUMNS,
     N_DEGREES,
     VECTOR_COLUMNS,
+    disc_area_km2,
+    distance_km,
     great_circle_km,
     to_vectors,
     with_place_as_vector,
     with_place_in_degrees,
 )
 from .._base.years import as_ranges, is_closed, middles
+from .._results.estimates import PlaceEstimates
 from .._results.evaluations import (
     CategoryEvaluation,
     Errors,
@@ -45,6 +48,7 @@ class Outcome:
     baseline_intervals: np.ndarray | None
     has_copy: np.ndarray
     had_copy_in_training: np.ndarray
+    regions: np.ndarray | None  # as `NumberTask.regions` gives them
 
     def summary(
         self, scheme: str, predictions: np.ndarray, unanswered: np.ndarray
@@ -153,6 +157,16 @@ class NumberTask:
         tails = (1 - self.level) / 2, (1 + self.level) / 2
         return np.quantile(self.truth[self._closed(train)], tails, axis=0).T
 
+    def regions(self, found: PlaceEstimates, test: np.ndarray, train: np.ndarray) -> np.ndarray:
+        """For each tested document, whether its region holds it and its area; then the baseline's.
+
+        The baseline's region is the circle around it that holds `level` of the training places.
+        """
+        distances = distance_km(self.truth, self.baseline(train))
+        radii = np.full(len(test), np.quantile(distances[train], self.level))
+        ours = found.contains(self.truth[test]), found.area
+        return np.column_stack([*ours, distances[test] <= radii, disc_area_km2(radii)])
+
     def left_out_baselines(self, rows: np.ndarray, copies: np.ndarray) -> np.ndarray:
         """For each document, the mean of all the others that are not its copies."""
 
@@ -195,6 +209,12 @@ class NumberTask:
             summarize_errors(great_circle_km(to_vectors(places, check=False), truth), None, limits)
             for places in (np.where(unanswered[:, None], trivial, given), trivial)
         )
+        if outcome.regions is not None:
+            held, areas, trivially_held, trivial_areas = outcome.regions.T
+            ours = replace(ours, coverage=mean(held), region_area=median(areas))
+            baseline = replace(
+                baseline, coverage=mean(trivially_held), region_area=median(trivial_areas)
+            )
         return NumberEvaluation(
             **vars(ours),
             **outcome.summary(scheme, given, unanswered),

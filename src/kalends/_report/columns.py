@@ -1,16 +1,22 @@
 """Estimates as the plain values that tables and the report show."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._results.estimates import DateEstimates, Estimates, related_parallels
+from .._results.estimates import DateEstimates, Estimates, PlaceEstimates, related_parallels
 
 PARALLELS_CITED = 5
 
+# What some places are called, by their latitude and longitude.
+PlaceNames: TypeAlias = Mapping[tuple[float, float], str]
 
-def result_columns(estimates: Estimates) -> dict[str, list[Any]]:
+
+def result_columns(
+    estimates: Estimates, place_names: PlaceNames | None = None
+) -> dict[str, list[Any]]:
     lacking = estimates.no_evidence.tolist()
 
     def if_evidence(values: list[Any]) -> list[Any]:
@@ -23,6 +29,9 @@ def result_columns(estimates: Estimates) -> dict[str, list[Any]]:
             "lower": whole_years(estimates.lower),
             "upper": whole_years(estimates.upper),
         }
+    elif isinstance(estimates, PlaceEstimates):
+        places = _place_columns(estimates, place_names or {})
+        answers = {name: if_evidence(values) for name, values in places.items()}
     else:
         answers = {
             "label": if_evidence(estimates.label.tolist()),
@@ -31,6 +40,21 @@ def result_columns(estimates: Estimates) -> dict[str, list[Any]]:
         }
     parallels = [ids[:PARALLELS_CITED] for ids in related_parallels(estimates)]
     return answers | {"no_evidence": lacking, "parallels": parallels}
+
+
+def _place_columns(estimates: PlaceEstimates, names: PlaceNames) -> dict[str, list[Any]]:
+    named = [names.get(tuple(place)) for place in estimates.estimate.tolist()]
+    return ({"estimated_place": named} if names else {}) | {
+        "estimated_latitude": estimates.latitude.round(5).tolist(),
+        "estimated_longitude": estimates.longitude.round(5).tolist(),
+        "expected_error_km": three_digits(estimates.expected_error),
+        "region_km2": three_digits(estimates.area),
+    }
+
+
+def three_digits(sizes: Array) -> list[float]:
+    rounded = [float(f"{size:.3g}") for size in sizes.round(3).tolist()]
+    return [int(size) if size.is_integer() else size for size in rounded]
 
 
 def whole_years(years: Array) -> list[int | None]:

@@ -2,15 +2,15 @@ const PHRASES_LISTED = 8;
 
 /** Show one document with its evidence. `report.known` holds the parallels' own records. */
 function showDocument(report, entry) {
-  const dating = report.kind === "date";
   const parallels = entry.parallels.map(([row, similarity, passages]) => ({
     ...report.known[row],
     similarity,
     passages,
   }));
-  const sides = dating
-    ? { earlier: "points earlier", later: "points later" }
-    : { later: "speaks for the label", earlier: "speaks against it" };
+  const sides =
+    report.kind === "date"
+      ? { earlier: "points earlier", later: "points later" }
+      : { later: `speaks for the ${report.kind}`, earlier: "speaks against it" };
   const phrases = entry.phrases.map(([start, end, pull]) => {
     const kind = pull < 0 ? "earlier" : "later";
     return { start, end, kind, title: sides[kind], strength: Math.abs(pull) };
@@ -25,7 +25,7 @@ function showDocument(report, entry) {
   byId("phrases").replaceChildren(...phraseLists(entry.text, phrases, sides));
   showTexts(entry.text, phrases, null);
   byId("text").scrollTop = 0;
-  listParallels(parallels, dating ? "Date" : "Label", (parallel) =>
+  listParallels(parallels, { date: "Date", label: "Label", place: "Place" }[report.kind], (parallel) =>
     showTexts(entry.text, phrases, parallel),
   );
 }
@@ -35,16 +35,24 @@ const excerpt = (text, start, end) => Array.from(text.slice(0, 2 * end)).slice(s
 
 function verdict(report, entry) {
   if (entry.noEvidence) return ["No evidence: the known documents say nothing about this one."];
-  const rest =
-    report.kind === "date"
-      ? `${report.interval}: ${yearRange(entry.lower, entry.upper)}`
-      : percent(entry.shares[0][1]) + (entry.stranger ? ", but it may be none of these" : "");
+  const rest = {
+    date: () => `${report.interval}: ${yearRange(entry.lower, entry.upper)}`,
+    label: () =>
+      percent(entry.shares[0][1]) + (entry.stranger ? ", but it may be none of these" : ""),
+    place: () => `expected error: ${entry.expectedError} · ${report.interval}: ${entry.area}`,
+  }[report.kind]();
   const answer = html("strong", {}, html("bdi", {}, entry.estimate));
   return [answer, html("span", { class: "quiet" }, ` · ${rest}`)];
 }
 
 function distribution(report, entry, parallels) {
   if (entry.noEvidence) return [];
+  if (report.kind === "place") {
+    const cells = { estimated: report.interval, known: "less likely" };
+    const marks = { best: "estimate", parallel: "parallels", site: "known" };
+    const title = caption("Likely places", { ...cells, ...marks });
+    return [title, probabilityMap(report.map, entry, parallels)];
+  }
   if (report.kind !== "date") {
     return [caption("Likeliest labels"), barChart(entry.shares, 1, percent)];
   }

@@ -8,9 +8,10 @@ from .._base.arrays import Array
 from .._contract.estimator import DocumentEstimator
 from .._io.corpus import Corpus
 from .._io.table import cell_text, distinct_names
-from .._results.estimates import DateEstimates, Estimates, LabelEstimates
+from .._results.estimates import DateEstimates, Estimates, LabelEstimates, PlaceEstimates
 from .._results.explanations import Parallel
-from .columns import PARALLELS_CITED, date_label, result_columns, whole_years
+from .columns import PARALLELS_CITED, PlaceNames, date_label, result_columns, whole_years
+from .places import name_or_label, place_answers
 
 _CELL_CHARACTERS = 200
 _CURVE_POINTS, _CURVE_HEIGHT = 160, 999
@@ -20,11 +21,13 @@ _LABELS_SHOWN = 8
 
 
 def describe_documents(
-    model: DocumentEstimator[Any], corpus: Corpus, estimates: Estimates
+    model: DocumentEstimator[Any], corpus: Corpus, estimates: Estimates, place_names: PlaceNames
 ) -> dict[str, Any]:
-    results = result_columns(estimates)
+    results = result_columns(estimates, place_names)
     if isinstance(estimates, DateEstimates):
         answers = _dates(results, estimates, corpus)
+    elif isinstance(estimates, PlaceEstimates):
+        answers = place_answers(estimates, place_names)
     else:
         answers = _labels(results, estimates)
     names, rows = _table(results, corpus)
@@ -32,7 +35,7 @@ def describe_documents(
     known: dict[tuple[Any, ...], int] = {}
 
     def cite(parallel: Parallel) -> tuple[int, float, list[Any]]:
-        place = known.setdefault(_record(parallel), len(known))
+        place = known.setdefault(_record(parallel, place_names), len(known))
         spans = [(p.start, p.end, p.parallel_start, p.parallel_end) for p in parallel.passages]
         return place, round(parallel.similarity, 3), spans
 
@@ -48,11 +51,15 @@ def describe_documents(
         }
         for row, explanation in enumerate(explanations)
     ]
-    records = [dict(zip(("id", "label", "year", "text"), each, strict=True)) for each in known]
+    position = "place" if isinstance(estimates, PlaceEstimates) else "year"
+    records = [dict(zip(("id", "label", position, "text"), each, strict=True)) for each in known]
     return {"columns": names, "documents": documents, "known": records}
 
 
-def _record(parallel: Parallel) -> tuple[str, str, float | None, str]:
+def _record(parallel: Parallel, place_names: PlaceNames) -> tuple[str, str, Any, str]:
+    if parallel.latitude is not None and parallel.longitude is not None:
+        place = parallel.latitude, parallel.longitude
+        return str(parallel.id), name_or_label(place, place_names), place, parallel.text
     if parallel.label is not None:
         return str(parallel.id), str(parallel.label), None, parallel.text
     earliest, latest = parallel.earliest, parallel.latest
@@ -66,7 +73,7 @@ def _table(results: dict[str, list[Any]], corpus: Corpus) -> tuple[list[str], li
         if name == "parallels":
             columns["closest parallel"] = [str(ids[0]) if ids else None for ids in cells]
         elif name not in ("no_evidence", "none_of_these"):
-            columns[name] = cells
+            columns[name.replace("_", " ").replace("km2", "km²")] = cells
         elif any(cells):
             columns[name.replace("_", " ")] = ["yes" if flag else None for flag in cells]
     names = distinct_names(corpus.columns, list(columns))

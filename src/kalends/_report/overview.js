@@ -1,6 +1,14 @@
-function overviewCharts({ kind, overview, documents }) {
+function overviewCharts({ kind, overview, documents, map }) {
   const card = (title, key, figure) =>
     html("figure", { class: "card" }, caption(title, key), figure);
+  if (kind === "place") {
+    const largest = extent(overview.errors.map(([, error]) => error))[1] || 1;
+    const errors = barChart(overview.errors, largest, (km) => `${count(km)} km`);
+    return [
+      card("The corpus", { site: "known", found: "estimated" }, corpusMap({ map, documents })),
+      card("Cross-validation: mean error, by the error that was expected", {}, errors),
+    ];
+  }
   if (kind !== "date") {
     const { sizes, accuracies } = overview;
     return [

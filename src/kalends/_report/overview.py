@@ -23,7 +23,7 @@ def date_overview(dater: DateEstimator[Any], estimates: Estimates) -> dict[str, 
     first, last = documents.span
     figures = [
         (f"{len(documents):,}", f"dated documents, {first:.0f} to {last:.0f}"),
-        _asked(estimates, "to date"),
+        asked(estimates, "to date"),
         (f"{cv.mean_error:.1f} years", f"mean cross-validated error; median {cv.median_error:.1f}"),
     ]
     if dater.group_cv_ is not None:
@@ -54,7 +54,7 @@ def label_overview(attributor: LabelEstimator[Any], estimates: Estimates) -> dic
     sizes = Counter(known.tolist()).most_common()
     figures = [
         (f"{len(known):,}", f"known documents, with {len(sizes):,} labels"),
-        _asked(estimates, "to label"),
+        asked(estimates, "to label"),
     ]
     accuracies = {}
     if cv is not None:
@@ -72,7 +72,7 @@ def label_overview(attributor: LabelEstimator[Any], estimates: Estimates) -> dic
     }
 
 
-def _asked(estimates: Estimates, purpose: str) -> tuple[str, str]:
+def asked(estimates: Estimates, purpose: str) -> tuple[str, str]:
     n_lacking = estimates.no_evidence.sum()
     return f"{len(estimates):,}", purpose + (
         f"; no evidence for {n_lacking:,}" if n_lacking else ""

@@ -8,13 +8,16 @@ from .._base.atomic import atomic_write
 from .._base.types import FilePath
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
+from .._contract.places import PlaceEstimator
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.reading import read_frame
-from .._results.estimates import DateEstimates, Estimates, LabelEstimates
+from .._results.estimates import DateEstimates, Estimates, LabelEstimates, PlaceEstimates
+from .columns import PlaceNames
 from .documents import describe_documents
 from .overview import date_overview, label_overview
 from .page import render_page
+from .places import place_overview
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,12 +29,13 @@ MAX_DOCUMENTS, MAX_CHARACTERS = 50_000, 200_000_000
 
 def write_report(
     path: FilePath,
-    model: DateEstimator | LabelEstimator,
+    model: DateEstimator | LabelEstimator | PlaceEstimator,
     corpus: "Corpus | pd.DataFrame",
     estimates: Estimates | None = None,
     *,
     title: str | None = None,
     note: str | None = None,
+    place_names: PlaceNames | None = None,
     inputs: Iterable[FilePath] = (),
 ) -> None:
     """Write the estimates for some documents, with their evidence, as one HTML file.
@@ -43,7 +47,7 @@ def write_report(
     ----------
     path : path
         Ends in .html.
-    model : Dater, Attributor, PaperDater or PaperAttributor
+    model : Dater, Attributor, Locator, PaperDater or PaperAttributor
         A fitted model.
     corpus : Corpus or pandas DataFrame
         The documents to show, such as ``corpus.select(corpus.undated)``. Dates that they have
@@ -55,12 +59,14 @@ def write_report(
         The heading; by default the name of the corpus's file.
     note : str, optional
         A line under the heading.
+    place_names : mapping of (latitude, longitude) to str, optional
+        For a `Locator`, what the known documents' places are called.
     inputs : iterable of paths
         Further files or folders that must not be overwritten, such as a model.
     """
-    if not isinstance(model, DateEstimator | LabelEstimator):
+    if not isinstance(model, DateEstimator | LabelEstimator | PlaceEstimator):
         raise TypeError(
-            "A report needs a Dater, Attributor, PaperDater or PaperAttributor; "
+            "A report needs a Dater, Attributor, Locator, PaperDater or PaperAttributor; "
             f"got {type(model).__name__}."
         )
     corpus = _as_corpus(corpus)
@@ -75,9 +81,11 @@ def write_report(
         data["interval"] = f"{100 * estimates.level:g}% interval"
     elif isinstance(model, LabelEstimator) and isinstance(estimates, LabelEstimates):
         data = label_overview(model, estimates)
+    elif isinstance(model, PlaceEstimator) and isinstance(estimates, PlaceEstimates):
+        data = place_overview(model, estimates, place_names or {})
     else:
         raise TypeError(f"A {type(model).__name__} does not give {type(estimates).__name__}.")
-    data |= describe_documents(model, corpus, estimates)
+    data |= describe_documents(model, corpus, estimates, place_names or {})
     data |= {"note": note or "", "problems": list(map(str, corpus.problems))}
     page = render_page(title or (corpus.name if corpus.sources else "Estimates"), data)
     with atomic_write(path) as file:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._base.extras import data_frame
+from .._base.places import rounded_measure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +79,9 @@ class Errors:
         The mean distance to the true range, which is zero inside it.
     coverage, interval_width : float or None
         The share of intervals that hold the true value, or the middle of the true range; and
-        their mean width.
+        their mean width. For a `Locator`, `coverage` is that of its regions.
+    region_area : float or None
+        The median area of those regions, in km².
     range_coverage : float or None
         The share of intervals that meet the true range.
     errors : ndarray
@@ -93,10 +96,11 @@ class Errors:
     coverage: float | None
     range_coverage: float | None
     interval_width: float | None
+    region_area: float | None
     errors: np.ndarray
 
     def _lines(self, unit: str, level: float) -> dict[str, str]:
-        interval = f"{100 * level:g}% interval"
+        interval = f"{100 * level:g}% {'interval' if self.region_area is None else 'region'}"
         figures = [
             (f"Mean error{unit}", self.mean_error, _number),
             (f"Median error{unit}", self.median_error, _number),
@@ -106,6 +110,7 @@ class Errors:
             (f"{interval} holds the truth", self.coverage, _share),
             (f"{interval} meets the true range", self.range_coverage, _share),
             (f"{interval}, mean width", self.interval_width, _number),
+            (f"{interval}, median area (km²)", self.region_area, rounded_measure),
         ]
         return {name: show(value) for name, value, show in figures if value is not None}
 

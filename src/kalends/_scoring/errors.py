@@ -45,6 +45,7 @@ def summarize_errors(
         coverage=figures.get("coverage"),
         range_coverage=figures.get("range_coverage"),
         interval_width=figures.get("interval_width"),
+        region_area=None,
         errors=errors,
     )
 
