@@ -25,7 +25,7 @@ def test_the_documents_without_coordinates_are_located(placed, run, tables):
     assert [row["id"] for row in found] == [row["id"] for row in placed[80:]]
     towns = [f"Town {(row['truth'] - 1100) // 50}" for row in placed[80:]]
     assert sum(row["estimated_place"] == t for row, t in zip(found, towns, strict=True)) >= 7
-    assert {row["estimated_longitude"] for row in found} <= {"177.0", "179.0", "-179.0", "-177.0"}
+    assert {float(row["estimated_longitude"]) for row in found} <= {177, 179, -179, -177}
     assert all(float(row["region_km2"]) > 0 for row in found)
     assert "Town 3" in Path("report.html").read_text("utf8")
 
@@ -45,7 +45,7 @@ def test_unusable_coordinates_are_reported_and_left_out(placed, run, tables):
     placed[3] |= {"lat": 0, "lon": 0}
     placed[4]["lat"] = "60 N"
     tables.write("corpus.csv", placed)
-    printed = run("locate corpus.csv")
+    printed = run("locate corpus.csv --all-problems")
     assert "76 located, 8 to locate." in printed.out
     for words in "0000: the latitude 'near Suva'", "0001: the longitude is missing", "0003: 0, 0":
         assert words in printed.err

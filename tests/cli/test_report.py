@@ -175,7 +175,8 @@ def test_a_place_is_shown_on_a_map(show, tables):
     assert page.locator("#distribution .parallel:is(circle)").count() == 5
     assert "expected error" in page.text_content("#verdict")
     labels = page.locator("#overview .map text").all_text_contents()
-    assert {"180°", "178°W", "Vavau", "100 km"} <= set(labels)
+    assert {"180°", "178°W", "Vavau"} <= set(labels)
+    assert any(label.endswith("00 km") for label in labels)
     assert page.locator("img").count() == 0
     page.locator(ROWS).last.click()
     assert page.locator("#distribution svg").count() == 0

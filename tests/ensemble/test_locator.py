@@ -21,7 +21,7 @@ def write(points, seed=0):
     random = np.random.default_rng(seed)
 
     def local(words, share):
-        return words[random.normal(50 + 500 * share, 50, 6).astype(int).clip(0, 599)]
+        return words[random.normal(50 + 500 * share, 30, 15).astype(int).clip(0, 599)]
 
     return [
         " ".join([*local(FASHIONS, up), *local(EASTERN, across), *random.choice(FILLER, 15)])

@@ -103,7 +103,7 @@ def locate(**given: Any) -> None:
     run(**given)
 
 
-@kalends.command()
+@kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @options.out
 @click.option("--of", metavar="ID", multiple=True, help="Only for this document; may be repeated.")

@@ -59,7 +59,7 @@ def read(paths: Iterable[str], reading: Reading, dates: bool | Literal["auto"]) 
     for note in applicability.notes:
         warn(f"Warning: {with_option_names(note)}")
     corpus = reduce(joined, parts)
-    _warn_of_problems(corpus.problems, reading)
+    warn_of_problems(corpus.problems, reading)
     return corpus
 
 
@@ -70,7 +70,7 @@ def read_more(path: str, reading: Reading) -> Corpus:
     if options.get("metadata") is False:
         shared["metadata"] = False
     corpus = _read_one(path, reading, shared, Applicability(several_sources=True))
-    _warn_of_problems(corpus.problems, reading)
+    warn_of_problems(corpus.problems, reading)
     return corpus
 
 
@@ -112,7 +112,7 @@ def _columns_used(path: str, corpus: Corpus) -> str:
     return f" ({columns})" if columns else ""
 
 
-def _warn_of_problems(problems: list[Problem], reading: Reading) -> None:
+def warn_of_problems(problems: list[Problem], reading: Reading) -> None:
     if not problems:
         return
     whole = summarize_problems(problems, examples=len(problems))

@@ -49,7 +49,7 @@ def run(
     truth: Any
     estimator: DateEstimator | LabelEstimator | PlaceEstimator
     if places:
-        found, _ = read_places(corpus, coordinates)
+        found, _ = read_places(corpus, coordinates, reading)
         usable = with_words(corpus, ~np.isnan(found[:, 0]), "located")
         known, truth, estimator = corpus.select(usable), found[usable], Locator()
     elif label is None:

@@ -15,20 +15,10 @@ from .._io.coordinates import has_coordinates, place_name_column, read_coordinat
 from .._io.corpus import Corpus
 from .._report.columns import PlaceNames
 from .._results.estimates import PlaceEstimates
-from .console import say, warn
-from .files import (
-    Outputs,
-    counted,
-    input_paths,
-    joined,
-    load_model,
-    read,
-    read_more,
-    refuse_with_model,
-    with_words,
-)
+from .console import counted, say, warn
+from .corpora import Reading, input_paths, joined, read, read_more, warn_of_problems
+from .files import Outputs, load_model, refuse_with_model, with_words
 
-_PROBLEMS_SHOWN = 10
 # A place is pointed out if it lies so many times further from the middle than 95% of them do.
 _FAR_OFF = 3
 
@@ -53,7 +43,7 @@ def run(
     corpus = read(paths, reading, dates=False)
     places, unusable = np.full((len(corpus), 2), np.nan), np.zeros(len(corpus), bool)
     if model is None or coordinates or has_coordinates(corpus):
-        places, unusable = read_places(corpus, coordinates)
+        places, unusable = read_places(corpus, coordinates, reading)
     place_names = _read_names(corpus, places, names)
 
     located = ~np.isnan(places[:, 0])
@@ -83,12 +73,11 @@ def run(
     outputs.put_estimates(locator, wanted, estimates, place_names=place_names)
 
 
-def read_places(corpus: Corpus, columns: dict[str, str]) -> tuple[Array, Array]:
+def read_places(corpus: Corpus, columns: dict[str, str], reading: Reading) -> tuple[Array, Array]:
     """Each document's place or NaN, and which have unusable coordinates. Says what it found."""
     found = read_coordinates(corpus, **columns)
     say("Took the latitude from {!r} and the longitude from {!r}.".format(*found.columns))
-    for row, reason in list(found.problems.items())[:_PROBLEMS_SHOWN]:
-        warn(f"Warning: Document {corpus.ids[row]}: {reason}.")
+    warn_of_problems(list(found.problems.values()), reading)
     if found.problems:
         documents = counted(len(found.problems), "document")
         warn(f"Warning: Left out {documents} whose coordinates must be corrected or emptied.")

@@ -1,4 +1,4 @@
-"""`Dater` and `Attributor`: several sources of evidence, pooled by a small network.
+"""`Dater`, `Attributor` and `Locator`: several sources of evidence, pooled by a small network.
 
 The possible answers are divided into cells, which are runs of years or classes, and a document's
 label is a distribution over the cells. The modules follow one another in this order:
@@ -10,6 +10,7 @@ label is a distribution over the cells. The modules follow one another in this o
 5. `calibration` adjusts the width of a date's distribution.
 
 `training` learns steps 2 to 4, and `ensemble` applies them. Start reading in `dater`.
+`locator` takes the same steps over the cells of a map, with the modules named `place_`.
 
 A constant that an answer depends on is a field of a stored class, so that a saved model keeps its
 value. Constants of a module affect only fitting or speed. Both kinds were chosen by

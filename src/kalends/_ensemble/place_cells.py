@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from .._base.arrays import Array
-from .._base.sphere import great_circle_km, to_degrees, to_vectors
+from .._base.sphere import EARTH_RADIUS_KM, great_circle_km, to_degrees, to_vectors
 from .._results.place_cells import PlaceCells
 
 N_CELLS = 256
@@ -13,6 +13,8 @@ N_CELLS = 256
 # than the documents by this factor at least.
 DOCUMENTS_PER_CELL = 3
 N_ROUNDS = 8
+# A lone place is moved by about so many times its distance from the next.
+SHIFT = 4
 # Cells reach past their documents by the distance within which this share of all documents have
 # another, and at least by this share of the corpus's scale.
 MARGIN_QUANTILE, LEAST_MARGIN = 0.99, 0.02
@@ -24,16 +26,23 @@ def cover(places: Array) -> tuple[PlaceCells, float]:
     """The cells, and the corpus's scale: the documents' mean distance in km from their middle."""
     distinct, counts = np.unique(places, axis=0, return_counts=True)
     sites = to_vectors(distinct)
-    most_cells = int(np.clip(len(places) // DOCUMENTS_PER_CELL, 2, N_CELLS))
-    centers = _settle(_bisect(sites, counts, most_cells), sites, counts)
-    if len(centers) < 2:
+    if np.ptp(sites, axis=0).max() <= 2 * SAME_PLACE:
         raise ValueError("All the documents have the same place; at least 2 places are needed.")
-
     scale = _scale(sites, counts)
+
     # A new document may lie as far from the known ones as those lie from each other.
     nearest_other = sites[KDTree(sites).query(sites, k=2)[1][:, 1]]
-    gaps = (great_circle_km(sites, nearest_other) * (counts == 1)).repeat(counts)
-    margin = max(np.quantile(gaps, MARGIN_QUANTILE, method="nearest"), LEAST_MARGIN * scale)
+    gaps = great_circle_km(sites, nearest_other) * (counts == 1)
+    usual_gap = np.quantile(gaps.repeat(counts), MARGIN_QUANTILE, method="nearest")
+    margin = max(usual_gap, LEAST_MARGIN * scale)
+
+    # Cells that were drawn around the very documents that are then held out would suit those
+    # better than new ones. So a place with only one document is first moved at random.
+    moves = np.minimum(SHIFT * gaps, margin)[:, None] / EARTH_RADIUS_KM
+    moved = _unit(sites + moves * np.random.default_rng(0).normal(size=sites.shape))
+    most_cells = int(np.clip(len(places) // DOCUMENTS_PER_CELL, 2, N_CELLS))
+    centers = _settle(_bisect(moved, counts, most_cells), moved, counts)
+    centers = centers[np.unique(KDTree(centers).query(sites)[1])]
     cells, radii = KDTree(centers).query(sites)[1], np.zeros(len(centers))
     np.maximum.at(radii, cells, great_circle_km(sites, centers[cells]))
     return PlaceCells(to_degrees(centers), radii + margin), scale
@@ -79,7 +88,7 @@ def _settle(centers: Array, sites: Array, counts: Array) -> Array:
         chords, cells = KDTree(centers).query(sites)
         pulls = sparse.csr_array((counts / (chords + SAME_PLACE), (cells, np.arange(len(sites)))))
         centers = _unit((pulls @ sites)[np.unique(cells)])
-    return centers[np.unique(KDTree(centers).query(sites)[1])]
+    return centers
 
 
 def _unit(vectors: Array) -> Array:

@@ -12,6 +12,7 @@ from .._dates.undated import is_undated
 from .._dates.words import plain, word_list
 from .columns import column_key, listing, named_column
 from .corpus import Corpus
+from .table import Problem
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ _LONGEST = 40
 class Coordinates:
     columns: tuple[str, str]
     places: Array  # NaN where there is none, or it is unusable
-    problems: dict[int, str]  # for each row that is unusable, the reason
+    problems: dict[int, Problem]  # by row
 
 
 def read_coordinates(
@@ -70,7 +71,7 @@ def read_coordinates(
         try:
             places[row] = _place(*cells)
         except ValueError as error:
-            problems[row] = str(error)
+            problems[row] = Problem("coordinates", f"Document {corpus.ids[row]}", str(error))
     return Coordinates(columns, as_places(places, corpus.name), problems)
 
 

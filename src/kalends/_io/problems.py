@@ -11,6 +11,7 @@ _CAUSES_BY_KIND = {
     "text": "No text",
     "id": "Repeated id",
     "metadata": "Metadata do not match",
+    "coordinates": "Coordinates not read",
 }
 
 

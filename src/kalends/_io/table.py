@@ -14,9 +14,9 @@ class Problem:
 
     Attributes
     ----------
-    kind : {"file", "date", "text", "id", "metadata"}
-        An unreadable file or part of one, an unreadable date, an empty text, a repeated id, or a
-        file and a metadata table that do not match.
+    kind : {"file", "date", "text", "id", "metadata", "coordinates"}
+        An unreadable file or part of one, an unreadable date, an empty text, a repeated id, a
+        file and a metadata table that do not match, or unusable coordinates.
     place : str
         The file, and the row if it is a table.
     message : str
@@ -28,7 +28,7 @@ class Problem:
         backwards". The warning counts problems by their cause.
     """
 
-    kind: Literal["file", "date", "text", "id", "metadata"]
+    kind: Literal["file", "date", "text", "id", "metadata", "coordinates"]
     place: str
     message: str
     value: object = None

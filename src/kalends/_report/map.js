@@ -1,6 +1,13 @@
 // Maps are equirectangular, and true to scale along their middle latitude. A place is
 // [latitude, longitude].
-const MAP = { width: 590, margin: 1.15, leastDegrees: 0.002, mostNames: 22, nameSize: 11.5 };
+const MAP = {
+  width: 590,
+  margin: 1.25,
+  leastDegrees: 0.002,
+  mostNames: 22,
+  nameSize: 11.5,
+  nameGap: 9,
+};
 const KM_PER_DEGREE = 111.195;
 
 const aroundMeridian = (east, meridian) => east - 360 * Math.round((east - meridian) / 360);
@@ -65,14 +72,20 @@ function placeNames(named, { height }) {
     if (written.length === MAP.mostNames) break;
     const letters = Array.from(name);
     const text = letters.length > 24 ? `${letters.slice(0, 23).join("")}…` : name;
-    const box = { x, right: x + 9 + 0.56 * MAP.nameSize * text.length, y, text };
+    // A name stands to the right of its place, or to the left where the map ends.
+    const length = MAP.nameGap + 0.56 * MAP.nameSize * text.length;
+    const side = x + length < MAP.width ? 1 : -1;
+    const [left, right] = extent([x - side * MAP.nameGap, x + side * length]);
     const clashes = (other) =>
       other.text === text ||
-      (Math.abs(other.y - y) < 1.5 * MAP.nameSize && other.x - 9 < box.right && x < other.right);
-    const fits = x > 30 && box.right < MAP.width && y > 10 && y < height - 36;
-    if (fits && !written.some(clashes)) written.push(box);
+      (Math.abs(other.y - y) < 1.5 * MAP.nameSize && other.left < right && left < other.right);
+    const fits = x > 0 && x < MAP.width && y > 10 && y < height - 14;
+    if (fits && !written.some(clashes)) written.push({ x, y, side, left, right, text });
   }
-  return written.map(({ x, y, text }) => svg("text", { class: "name", x: x + 9, y: y + 4 }, text));
+  return written.map(({ x, y, side, text }) => {
+    const at = { x: x + side * MAP.nameGap, y: y + 4, "text-anchor": side > 0 ? "start" : "end" };
+    return svg("text", { class: "name", ...at }, text);
+  });
 }
 
 /**
