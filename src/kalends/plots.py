@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._base.extras import import_extra
-from ._base.places import around_meridian, as_places, central_meridian, rounded_measure
+from ._base.places import area_label, around_meridian, as_places, central_meridian
 from ._base.sphere import EARTH_AREA_KM2
 from ._base.types import Numbers
 from ._base.years import as_ranges, middles
@@ -169,14 +169,14 @@ def probability_map(
         axes.scatter(around_meridian(east, meridian), north, label=label, zorder=2, **style)
 
     area = result.area[0]
-    size = "the whole Earth" if area == EARTH_AREA_KM2 else f"{rounded_measure(area)} km²"
+    region = f"{100 * level:g}% region: {area_label(area)}"
     outlines = result.cells.outlines(meridian)
     (denser,) = denser_shares(result.cells, result.probabilities).clip(0, 1)
-    for number, cell in enumerate(np.flatnonzero(result.in_region[0])):
-        label = None if number else f"{100 * level:g}% region, {size}"
+    # A region that is the whole Earth has no outline to draw.
+    for cell in np.flatnonzero(result.in_region[0] & (area != EARTH_AREA_KM2)):
         north, east = outlines[cell].T
         darkness = 0.12 + 0.6 * (1 - denser[cell]) ** 1.5
-        axes.fill(east, north, color=_ACCENT, alpha=darkness, linewidth=0, label=label)
+        axes.fill(east, north, color=_ACCENT, alpha=darkness, linewidth=0)
     mark(sites, "known places", s=4, color=_INK, alpha=0.35, linewidths=0)
     if parallels := locator.explain(text, n_phrases=0).parallels:
         cited = [(each.latitude, each.longitude) for each in parallels]
@@ -185,7 +185,7 @@ def probability_map(
     if truth is not None:
         mark([truth], "true place", s=70, marker="x", color=_INK)
     axes.set_aspect(1 / max(np.cos(np.radians(np.mean(axes.get_ylim()))), 0.2))
-    axes.legend(fontsize="small")
+    axes.legend(title=region, fontsize="small")
     return axes
 
 

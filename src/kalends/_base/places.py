@@ -6,6 +6,7 @@ import numpy as np
 
 from .arrays import Array
 from .labels import is_missing, unmasked
+from .sphere import EARTH_AREA_KM2
 
 
 def as_places(places: Any, name: str) -> Array:
@@ -53,6 +54,10 @@ def place_label(latitude: float, longitude: float) -> str:
     """Such as "41.89° N, 12.49° E"."""
     north, east = "NS"[latitude < 0], "EW"[longitude < 0]
     return f"{abs(latitude):.5g}° {north}, {abs(longitude):.5g}° {east}"
+
+
+def area_label(area: float) -> str:
+    return "the whole Earth" if area == EARTH_AREA_KM2 else f"{rounded_measure(area)} km²"
 
 
 def rounded_measure(size: float) -> str:

@@ -48,7 +48,7 @@ function verdict(report, entry) {
 function distribution(report, entry, parallels) {
   if (entry.noEvidence) return [];
   if (report.kind === "place") {
-    const cells = { estimated: report.interval, known: "less likely" };
+    const cells = entry.region.length ? { estimated: report.interval, known: "less likely" } : {};
     const marks = { best: "estimate", parallel: "parallels", site: "known" };
     const title = caption("Likely places", { ...cells, ...marks });
     return [title, probabilityMap(report.map, entry, parallels)];

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.places import central_meridian, place_label, rounded_measure
+from .._base.places import area_label, central_meridian, place_label, rounded_measure
 from .._base.sphere import EARTH_AREA_KM2
 from .._contract.places import PlaceEstimator
 from .._results.estimates import PlaceEstimates
@@ -39,7 +39,8 @@ def place_overview(
     figures.append((f"{cv.coverage:.0%}", "of 90% regions held the truth"))
 
     meridian = central_meridian(sites[:, 1])
-    largest = np.argsort(-counts, kind="stable")[:_MOST_SITES]
+    # Equal sites come in no order, or only the southernmost would be drawn and named.
+    largest = np.lexsort((np.random.default_rng(0).random(len(sites)), -counts))[:_MOST_SITES]
     return {
         "kind": "place",
         "figures": figures,
@@ -60,16 +61,17 @@ def place_answers(estimates: PlaceEstimates, names: PlaceNames) -> list[dict[str
     """Each cell to shade has its number, its probability and that of the denser cells."""
     probabilities, areas, answers = estimates.probabilities, estimates.area.tolist(), []
     for row, denser in enumerate(denser_shares(estimates.cells, probabilities)):
-        inside = estimates.in_region[row]
-        shaded = np.flatnonzero(inside | (denser < _SHADED))
+        # A region that is the whole Earth has no outline to draw.
+        bounded = areas[row] != EARTH_AREA_KM2
+        inside = estimates.in_region[row] & bounded
+        shaded = np.flatnonzero((inside | (denser < _SHADED)) & bounded)
         in_thousandths = np.rint(1000 * np.array([probabilities[row], denser])).astype(int)
-        everywhere = areas[row] == EARTH_AREA_KM2
         answers.append(
             {
                 "estimate": name_or_label(tuple(estimates.estimate[row].tolist()), names),
                 "place": _points(estimates.estimate[row]),
                 "expectedError": f"{rounded_measure(estimates.expected_error[row])} km",
-                "area": "the whole Earth" if everywhere else f"{rounded_measure(areas[row])} km²",
+                "area": area_label(areas[row]),
                 "shades": np.vstack([shaded, in_thousandths[:, shaded]]).tolist(),
                 "region": np.flatnonzero(inside).tolist(),
             }
