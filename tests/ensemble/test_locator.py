@@ -54,7 +54,8 @@ def test_regions_hold_the_truth_at_each_level_and_nest(locator):
     smaller = None
     for level in 0.5, 0.8, 0.9, 0.97:
         result = locator.estimate(texts, level)
-        assert result.contains(places).mean() == pytest.approx(level, abs=0.06)
+        # A region has at least one cell, which may have more than a low level asks for.
+        assert level - 0.04 < result.contains(places).mean() < level + (1 - level) / 4 + 0.02
         assert result.contains(result.estimate).all()
         assert smaller is None or (result.in_region >= smaller.in_region).all()
         smaller = result
@@ -79,11 +80,15 @@ def test_a_foreign_text_gets_the_region_of_the_whole_corpus(locator):
 
 
 def test_phrases_speak_for_the_estimated_place(locator):
-    here, there = FASHIONS[90:110], FASHIONS[500]
-    text = " ".join([*here, *EASTERN[95:105], *FILLER[:5], there])
+    south, north = FASHIONS[95:110], FASHIONS[300:306]
+    text = " ".join([*south, *EASTERN[95:105], *FILLER[:5], *north])
     phrases = locator.explain(text, n_phrases=30).phrases
-    assert phrases[0].pull == 1
-    assert next(phrase.pull for phrase in phrases if there in phrase.text) < 0
+
+    def pull_of(words):
+        return sum(phrase.pull for phrase in phrases if set(phrase.text.split()) & set(words))
+
+    assert locator.predict([text])[0, 0] < 43
+    assert pull_of(south) > 0 > pull_of(north)
 
 
 @pytest.mark.parametrize("corner", [(-20, 175), (79, -30), (40, 5)])
@@ -133,19 +138,24 @@ def test_one_mistyped_place_is_harmless(locator):
     assert np.median(spoilt.area) < 1.3 * np.median(clean.area)
 
 
-def test_copies_change_neither_the_cells_nor_the_reported_error(locator):
-    texts, places = invent(600)
-    doubled = Locator().fit(texts + texts[:300], np.vstack([places, places[:300]]))
-    assert_array_equal(doubled.estimate([]).cells.centers, locator.estimate([]).cells.centers)
-    assert doubled.cv_.mean_error == pytest.approx(locator.cv_.mean_error, rel=0.15)
+@pytest.mark.parametrize("change", ["sorted", "copied"])
+def test_row_order_and_copies_change_nothing(locator, change):
+    (texts, places), (asked, _) = invent(600), invent(100, seed=1)
+    rows = places[:, 0].argsort() if change == "sorted" else np.arange(900) % 600
+    other = Locator().fit([texts[row] for row in rows], places[rows])
+    ours, theirs = locator.estimate(asked), other.estimate(asked)
+    for name in "estimate", "expected_error", "in_region":
+        assert_array_equal(getattr(ours, name), getattr(theirs, name))
+    assert other.cv_.mean_error == pytest.approx(locator.cv_.mean_error)
 
 
-def test_row_order_does_not_change_the_cells():
-    places = invent(500)[1].round()
-    (first, scale), (second, same_scale) = cover(places), cover(places[places[:, 0].argsort()])
-    assert_array_equal(first.centers, second.centers)
-    assert_array_equal(first.reaches, second.reaches)
-    assert scale == same_scale
+def test_a_formula_that_is_found_everywhere_gets_a_region_that_spans_them():
+    texts, places = invent(400)
+    formula = write([(0.1, 0.1)], seed=5)
+    result = Locator().fit(texts[:200] + formula * 200, places).estimate(formula * 200)
+    assert result.contains(places[200:]).mean() > 0.8
+    error = distance_km(result.estimate, places[200:]).mean()
+    assert result.expected_error[0] == pytest.approx(error, rel=0.25)
 
 
 def test_an_unseen_group_is_reported_as_harder():

@@ -28,19 +28,7 @@ class DateFeatures(FeatureSet, stored_as="date_features"):
     def choose(cls, sources: list[Source], timeline: Timeline) -> Self:
         wording, vote = WordingRidge.name, NeighborVote.name
         cell_features: list[Feature] = [
-            *(
-                BlurredCurve(source.name, blur, starting_weight=weight)
-                for source in sources
-                if source.form is not Form.SCORES
-                for blur, weight in zip(BLURS, source.date_weights, strict=True)
-                if weight is not None
-            ),
-            *(
-                Score(source.name, band)
-                for source in sources
-                if source.form is Form.SCORES
-                for band in range(source.n_rows)
-            ),
+            *source_features(sources, BLURS),
             *(ShareOfPeak(wording, blur) for blur in (FINE, MEDIUM)),
             *(PriorDetail(blur) for blur in BLURS),
             BackgroundDensity(),
@@ -61,14 +49,33 @@ class DateFeatures(FeatureSet, stored_as="date_features"):
         return DateView(evidence, self.timeline)
 
 
-@dataclass
-class DateView(View):
-    timeline: Timeline
-    _blurred: dict[tuple[str, float], Array] = field(default_factory=dict)
+def source_features(sources: list[Source], blurs: tuple[float, ...]) -> list[Feature]:
+    """Each source's curve at its widths of blur, from the finest to the broadest, or its scores."""
+    return [
+        *(
+            BlurredCurve(source.name, blur, starting_weight=weight)
+            for source in sources
+            if source.form is not Form.SCORES
+            for blur, weight in zip(blurs, source.date_weights, strict=True)
+            if weight is not None
+        ),
+        *(
+            Score(source.name, band)
+            for source in sources
+            if source.form is Form.SCORES
+            for band in range(source.n_rows)
+        ),
+    ]
 
-    @cached_property
-    def background(self) -> Array:
-        return self.timeline.background(self.evidence.prior)
+
+@dataclass
+class BlurringView(View):
+    """The evidence about cells of which some are nearer to each other than others."""
+
+    _blurred: dict[tuple[str, float], Array] = field(default_factory=dict, init=False)
+
+    def blur_matrix(self, blur: float) -> Array:
+        raise NotImplementedError
 
     @cached_property
     def curves(self) -> dict[str, Array]:
@@ -81,8 +88,20 @@ class DateView(View):
 
     def blurred(self, source: str, blur: float) -> Array:
         if (source, blur) not in self._blurred:
-            self._blurred[source, blur] = self.curves[source] @ self.timeline.blur_matrix(blur)
+            self._blurred[source, blur] = self.curves[source] @ self.blur_matrix(blur)
         return self._blurred[source, blur]
+
+
+@dataclass
+class DateView(BlurringView):
+    timeline: Timeline
+
+    @cached_property
+    def background(self) -> Array:
+        return self.timeline.background(self.evidence.prior)
+
+    def blur_matrix(self, blur: float) -> Array:
+        return self.timeline.blur_matrix(blur)
 
     def density(self, source: str, blur: float) -> Array:
         """The blurred curve as a multiple of the distribution that favours no year."""
@@ -141,7 +160,7 @@ class PriorDetail(Feature, stored_as="prior_detail"):
     floor: float = 0.05
 
     def compute(self, view: DateView) -> Array:
-        prior = view.evidence.prior @ view.timeline.blur_matrix(self.blur)
+        prior = view.evidence.prior @ view.blur_matrix(self.blur)
         return np.log(prior / view.background + self.floor)
 
 

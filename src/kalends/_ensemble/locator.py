@@ -1,6 +1,6 @@
 """The estimator of places. `_learn` and `_locate` give its steps in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -20,13 +20,19 @@ from .._scoring.validation import VALIDATION_LEVEL
 from .._text.rules import word_rules
 from .corpus import Options
 from .ensemble import Ensemble
+from .merging import Merged
 from .neighbors import N_NEIGHBORS, Neighbors
 from .place_calibration import ErrorCalibration, RegionCalibration
 from .place_cells import cover, nearest_cells
 from .place_choice import Choice, PlaceChooser
-from .place_features import PlaceFeatures
+from .place_features import PlaceFeatures, blur_matrix, center_distances
+from .repeats import Repeats
 from .sources import DATE_SOURCES
 from .training import HeldOut, Task, train_ensemble
+
+PREVALENCE_BLUR = 0.05
+# Rounding can leave a cell this share of the corpus when all its documents are taken out.
+EMPTY_SHARE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -35,13 +41,14 @@ class LocatorFit(PlaceFit, stored_as="locator_fit"):
     chooser: PlaceChooser
     regions: RegionCalibration
     errors: ErrorCalibration
-    # Phrases pull towards or away from the cells within about this distance of the estimate, in
-    # units of the corpus's scale.
+    repeats: Repeats = field(default_factory=Repeats)
+    # Phrases speak for the cells within about this distance of the estimate, and against the
+    # others. It is in units of the corpus's scale.
     vicinity: float = 0.2
 
     def _check_loaded(self) -> None:
         corpus, chooser = self.ensemble.corpus, self.chooser
-        if not len(self.documents) == len(corpus) == len(chooser.homes):
+        if len(self.documents) != len(self.ensemble.document_entries):
             raise ValueError("its documents do not match its index")
         if len(chooser.cells) != corpus.targets.width:
             raise ValueError("its cells do not match its index")
@@ -73,56 +80,49 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         self.progress = progress
 
     def _learn(self, documents: PlacedDocuments) -> LocatorFit:
-        # 1. Divide the map into cells. A document that was entered twice counts once.
-        places = documents.places
-        distinct = set(zip(documents.texts, *places.T.tolist(), strict=True))
-        cells, scale = cover(np.array([place for _, *place in distinct]))
-        chooser = PlaceChooser(cells, places, nearest_cells(cells, places))
-        ones, rows = np.ones(len(places), np.float32), np.arange(len(places))
-        targets = sparse.csr_array((ones, (rows, chooser.homes)), (len(places), len(cells)))
-        task = Task(
-            targets=targets,
-            vagueness=np.zeros(len(places)),
-            allowed=lambda rows: targets[rows].toarray(),
-            characters=word_rules(order=5, unit="char"),
-            sources=DATE_SOURCES,
-            choose_features=lambda sources: PlaceFeatures.choose(sources, cells, scale),
-            # Otherwise the network would learn that a cell without documents is the right one.
-            cells_are_classes=True,
-        )
+        # 1. Merge identical documents, and divide the map into cells.
+        merged = Merged.of(documents, documents.texts, documents.places)
+        places = documents.places[merged.examples]
+        cells, scale = cover(places)
+        chooser = PlaceChooser(cells, places, nearest_cells(cells, places), merged.entry_of)
 
         # 2. Learn the sources of evidence, and how to pool them, from held-out documents.
         ensemble, held_out, masses = train_ensemble(
-            documents.texts, documents.groups, task, self._options
+            merged, documents.texts, None, _task(chooser, scale), self._options
         )
 
         # 3. Learn how large regions must be, and what error to expect.
         usual = _try_out(chooser, held_out.with_copies, masses.with_copies)
-        regions, errors = _learn_calibration(chooser, usual)
+        weights = usual.weights * ~usual.lacking
+        regions = RegionCalibration.learn(cells, usual.probabilities, usual.true_cells, weights)
+        distances = distance_km(usual.choice.places, places[: len(weights)])
+        errors = ErrorCalibration.learn(usual.choice.mean_distances, distances, weights)
 
         # 4. Measure the error on the held-out documents.
-        def validate(trial: _Trial) -> PlaceValidation:
-            choice, lacking = trial.choice, trial.tested.evidence.lacking
+        def validate(tested: HeldOut, trial: _Trial) -> PlaceValidation:
+            rows, _, weights = merged.documents_among(tested.rows, tested.weights)
+            examples, choice, lacking = merged.example_of[rows], trial.choice, trial.lacking
             found = regions.regions(
                 cells, trial.probabilities, choice.cells, lacking, VALIDATION_LEVEL
             )
             return validate_places(
                 documents,
-                trial.tested.rows,
-                trial.tested.weights,
-                predictions=choice.places,
-                expected_errors=errors.expected(choice.mean_distances, lacking),
-                areas=found.areas,
-                covered=found.hold(trial.true_cells),
+                rows,
+                weights,
+                predictions=choice.places[examples],
+                expected_errors=errors.expected(choice.mean_distances, lacking)[examples],
+                areas=found.areas[examples],
+                covered=found.hold(trial.true_cells)[examples],
             )
 
         group_cv = None
         if documents.groups is not None:
-            group_cv = validate(_try_out(chooser, held_out.with_group, masses.with_group))
+            by_group = _try_out(chooser, held_out.with_group, masses.with_group)
+            group_cv = validate(held_out.with_group, by_group)
         return LocatorFit(
             documents=documents,
             passages=PassageRules(),
-            cv=validate(usual),
+            cv=validate(held_out.with_copies, usual),
             group_cv=group_cv,
             ensemble=ensemble,
             chooser=chooser,
@@ -137,12 +137,10 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         assert isinstance(features, PlaceFeatures)
         check_count("n_parallels", n_parallels, N_NEIGHBORS, least=0)
         answers = fit.ensemble.answer(texts, N_NEIGHBORS, self._options)
-        probabilities, lacking = answers.probabilities, answers.lacking
-
-        # The parallels of a text without evidence are accidents, so they do not name its place.
-        parallels = Neighbors(answers.parallel_rows, answers.similarities * ~lacking[:, None])
+        probabilities = fit.repeats.mix(answers.probabilities, answers, fit.ensemble)
+        lacking, neighbors = answers.lacking, Neighbors(answers.neighbors, answers.similarities)
         with blas_threads(1):
-            choice = fit.chooser.choose(probabilities, parallels, available=True)
+            choice = fit.chooser.choose(probabilities, neighbors, lacking, available=True)
         location = Location(
             choice.places,
             fit.errors.expected(choice.mean_distances, lacking),
@@ -150,50 +148,56 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
             fit.regions.regions(features.cells, probabilities, choice.cells, lacking, level),
         )
 
-        # Phrases explain the chosen cell, which need not be the likeliest one.
-        cited = answers._replace(
-            probabilities=choice.cells[:, None] == np.arange(len(features.cells)),
-            parallel_rows=answers.parallel_rows[:, :n_parallels],
-            similarities=answers.similarities[:, :n_parallels],
-        )
+        def contrast(number: int) -> Array:
+            """The estimate's vicinity against the rest, each cell by its probability's root."""
+            near = np.exp(-features.distances[choice.cells[number]].astype(float) / fit.vicinity)
+            sides = np.array([near, 1 - near]) * np.sqrt(probabilities[number])
+            ours, rivals = sides / sides.sum(axis=1, keepdims=True).clip(1e-30)
+            return np.asarray(ours - rivals)
 
-        def nearness(cell: int) -> Array:
-            return np.exp(-features.distances[cell].astype(float) / fit.vicinity)
-
-        return location, fit.ensemble.findings(texts, texts, cited, nearness)
+        return location, fit.ensemble.findings(texts, texts, answers, n_parallels, contrast)
 
     @property
     def _options(self) -> Options:
         return Options(self.method, self.n_jobs, self.progress)
 
 
-class _Trial(NamedTuple):
-    """The answers for some held-out documents."""
+def _task(chooser: PlaceChooser, scale: float) -> Task:
+    cells, homes = chooser.cells, chooser.homes
+    ones, rows = np.ones(len(homes), np.float32), np.arange(len(homes))
+    targets = sparse.csr_array((ones, (rows, homes)), (len(homes), len(cells)))
+    return Task(
+        targets=targets,
+        vagueness=np.zeros(len(homes)),
+        allowed=lambda rows: targets[rows].toarray(),
+        characters=word_rules(order=5, unit="char"),
+        sources=DATE_SOURCES,
+        choose_features=lambda sources: PlaceFeatures.choose(sources, cells, scale),
+        # Otherwise the network would learn that a cell without documents is the right one.
+        cells_are_classes=True,
+        smoothing=blur_matrix(center_distances(cells, scale), PREVALENCE_BLUR),
+    )
 
-    tested: HeldOut
+
+class _Trial(NamedTuple):
+    """The answers for the examples of the sample, which are the first examples, when held out."""
+
     probabilities: Array
+    lacking: Array
+    weights: Array
     choice: Choice
     true_cells: Array
 
 
 def _try_out(chooser: PlaceChooser, tested: HeldOut, probabilities: Array) -> _Trial:
+    entries, evidence = chooser.entries[chooser.entries < len(tested.rows)], tested.evidence
     # A cell whose documents were all held out would not exist if they had been unknown.
-    available = tested.evidence.prior > 0
-    probabilities = (probabilities + 1e-30) * available
+    available = evidence.prior[entries] > EMPTY_SHARE
+    probabilities = (probabilities[entries] + 1e-30) * available
     probabilities /= probabilities.sum(axis=1, keepdims=True)
+    lacking = evidence.lacking[entries]
     with blas_threads(1):
-        choice = chooser.choose(probabilities, tested.evidence.neighbors, available)
-        true_cells = cell_holding(chooser.cells, chooser.places[tested.rows], available)
-    return _Trial(tested, probabilities, choice, true_cells)
-
-
-def _learn_calibration(
-    chooser: PlaceChooser, trial: _Trial
-) -> tuple[RegionCalibration, ErrorCalibration]:
-    tested, choice = trial.tested, trial.choice
-    weights = tested.weights * ~tested.evidence.lacking
-    errors = distance_km(choice.places, chooser.places[tested.rows])
-    return (
-        RegionCalibration.learn(chooser.cells, trial.probabilities, trial.true_cells, weights),
-        ErrorCalibration.learn(choice.mean_distances, errors, weights),
-    )
+        choice = chooser.choose(probabilities, evidence.neighbors[entries], lacking, available)
+        true_cells = cell_holding(chooser.cells, chooser.places[: len(entries)], available)
+    weights = (tested.weights / np.bincount(entries))[entries]
+    return _Trial(probabilities, lacking, weights, choice, true_cells)

@@ -27,22 +27,40 @@ class PlaceChooser(Stored, stored_as="place_chooser"):
     """
 
     cells: PlaceCells
-    places: Array  # of the known documents
-    homes: Array  # their cells
+    # For each of `Merged.examples`: its place, its cell and its entry in the indexed corpus.
+    places: Array
+    homes: Array
+    entries: Array
     # The loss is the distance to this power. At 1 the choice often falls between two likely
     # places. The square root adds about 1% to the mean error and takes 20% off the median.
     loss_power: float = 0.5
 
-    def choose(self, probabilities: Array, neighbors: Neighbors, available: Array | bool) -> Choice:
+    def choose(
+        self, probabilities: Array, neighbors: Neighbors, lacking: Array, available: Array | bool
+    ) -> Choice:
         """`available` marks the cells that exist for each text."""
         cells = np.where(available, probabilities @ self._losses, np.inf).argmin(axis=1)
-        within = (self.homes[neighbors.rows] == cells[:, None]) & (neighbors.similarities > 0)
-        closest = neighbors.rows[np.arange(len(cells)), within.argmax(axis=1)]
+        examples = self._examples_in(cells, neighbors.rows)
+        # The parallels of a text without evidence are accidents, so they do not name its place.
+        within = (examples >= 0) & (neighbors.similarities > 0) & ~lacking[:, None]
+        closest = examples[np.arange(len(cells)), within.argmax(axis=1)]
         any_within = within.any(axis=1, keepdims=True)
         places = np.where(any_within, self.places[closest], self.cells.centers[cells])
         to_centers = distance_table_km(to_vectors(places), self.cells.vectors)
         distances = np.hypot(to_centers, self._spreads)
         return Choice(cells, places, np.einsum("ij,ij->i", probabilities, distances))
+
+    def _examples_in(self, cells: Array, entries: Array) -> Array:
+        """For a cell and each of a row of entries, an example of that entry in that cell, or -1."""
+        known, examples = self._keys
+        wanted = entries.astype(np.int64) * len(self.cells) + cells[:, None]
+        found = np.searchsorted(known, wanted).clip(max=len(known) - 1)
+        return np.where(known[found] == wanted, examples[found], -1)
+
+    @cached_property
+    def _keys(self) -> tuple[Array, Array]:
+        """A number for each pair of an entry and a cell that occurs, and an example of each."""
+        return np.unique(self.entries * len(self.cells) + self.homes, return_index=True)
 
     @cached_property
     def _losses(self) -> Array:
@@ -56,7 +74,7 @@ class PlaceChooser(Stored, stored_as="place_chooser"):
         return np.bincount(self.homes, distances, len(self.cells)) / sizes.clip(1)
 
     def _check_loaded(self) -> None:
-        if self.places.shape != (len(self.homes), 2) or self.homes.dtype.kind != "i":
+        if self.places.shape != (len(self.homes), 2) or self.entries.shape != self.homes.shape:
             raise ValueError("its places and their cells differ in number")
         if not 0 <= self.homes.min() <= self.homes.max() < len(self.cells):
             raise ValueError("its places lie in cells that it lacks")

@@ -4,7 +4,7 @@ They are the features of dates, with distance over the surface in place of dista
 blur's width, and any distance, is in units of the corpus's scale.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -13,10 +13,17 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.sphere import distance_table_km
 from .._results.place_cells import PlaceCells
-from .date_features import BlurredCurve, DistanceFromMean, Scatter, ShareOfPeak
+from .date_features import (
+    BlurringView,
+    DistanceFromMean,
+    PriorDetail,
+    Scatter,
+    ShareOfPeak,
+    source_features,
+)
 from .evidence import Evidence
-from .features import Feature, FeatureSet, View, familiarity_features
-from .sources import NeighborVote, Source, WordingRidge
+from .features import Feature, FeatureSet, KnownPairs, RidgeMass, familiarity_features
+from .sources import Form, NeighborVote, Source, WordingRidge
 
 # Wording can belong to one site, to a town and its land, to a province or to half of the map.
 FINEST, FINE, MEDIUM, BROAD = BLURS = 0.002, 0.05, 0.2, 0.8
@@ -32,24 +39,19 @@ class PlaceFeatures(FeatureSet, stored_as="place_features"):
 
     @classmethod
     def choose(cls, sources: list[Source], cells: PlaceCells, scale: float) -> Self:
-        n_ridges = sum(source.is_ridge for source in sources)
         wording, vote = WordingRidge.name, NeighborVote.name
         cell_features: list[Feature] = [
-            *(
-                BlurredCurve(
-                    source.name, blur, starting_weight=weight / (n_ridges if source.is_ridge else 1)
-                )
-                for source in sources
-                for blur, weight in zip(BLURS, source.date_weights, strict=True)
-            ),
-            *(ShareOfPeak(wording, blur) for blur in BLURS),
-            Crowding(),
+            *source_features(sources, BLURS),
+            *(ShareOfPeak(wording, blur) for blur in (FINEST, MEDIUM)),
+            *(PriorDetail(blur) for blur in (FINEST, FINE)),
             BackgroundShare(),
             DistanceFromMean(wording),
             DistanceFromMean(vote),
         ]
         context_features = [
             *familiarity_features(),
+            KnownPairs(),
+            *(RidgeMass(s.name) for s in sources if s.form is Form.RIDGE and s.name != wording),
             Scatter(vote),
             TopShare(vote, FINEST),
             TopShare(wording, FINEST),
@@ -62,16 +64,11 @@ class PlaceFeatures(FeatureSet, stored_as="place_features"):
 
     @cached_property
     def distances(self) -> Array:
-        """Between the cells' centres."""
-        kilometres = distance_table_km(self.cells.vectors, self.cells.vectors)
-        return (kilometres / self.scale).astype(np.float32)
+        return center_distances(self.cells, self.scale)
 
     def blur_matrix(self, blur: float) -> Array:
-        """The matrix that spreads each cell's mass, falling by a factor of e over this distance."""
         if blur not in self._blur_matrices:
-            masses = np.exp((self.distances.diagonal()[:, None] - self.distances) / blur)
-            masses[masses < 1e-9] = 0  # Denormal numbers would slow every product.
-            self._blur_matrices[blur] = masses / masses.sum(axis=1, keepdims=True)
+            self._blur_matrices[blur] = blur_matrix(self.distances, blur)
         return self._blur_matrices[blur]
 
     @cached_property
@@ -79,10 +76,22 @@ class PlaceFeatures(FeatureSet, stored_as="place_features"):
         return {}
 
 
+def center_distances(cells: PlaceCells, scale: float) -> Array:
+    distances = distance_table_km(cells.vectors, cells.vectors) / scale
+    np.fill_diagonal(distances, 0)
+    return distances.astype(np.float32)
+
+
+def blur_matrix(distances: Array, blur: float) -> Array:
+    """The matrix that spreads each cell's mass, falling by a factor of e at each `blur`."""
+    masses = np.exp(-distances / blur)
+    masses[masses < 1e-9] = 0  # Denormal numbers would slow every product.
+    return np.asarray(masses / masses.sum(axis=1, keepdims=True))
+
+
 @dataclass
-class PlaceView(View):
+class PlaceView(BlurringView):
     features: PlaceFeatures
-    _blurred: dict[tuple[str, float], Array] = field(default_factory=dict)
 
     @cached_property
     def background(self) -> Array:
@@ -90,19 +99,8 @@ class PlaceView(View):
         smooth = self.evidence.prior @ features.blur_matrix(features.blur)
         return (1 - features.even_share) * smooth + features.even_share / len(features.cells)
 
-    @cached_property
-    def curves(self) -> dict[str, Array]:
-        """Each source's curves. What a ridge's curve lacks to sum to one is filled by the prior."""
-        evidence = self.evidence
-        return evidence.votes | {
-            name: curves + (1 - curves.sum(axis=1, keepdims=True)) * evidence.prior
-            for name, curves in evidence.ridges.items()
-        }
-
-    def blurred(self, source: str, blur: float) -> Array:
-        if (source, blur) not in self._blurred:
-            self._blurred[source, blur] = self.curves[source] @ self.features.blur_matrix(blur)
-        return self._blurred[source, blur]
+    def blur_matrix(self, blur: float) -> Array:
+        return self.features.blur_matrix(blur)
 
     def density(self, source: str, blur: float) -> Array:
         """The blurred curve as a multiple of the distribution that favours no cell."""
@@ -111,16 +109,6 @@ class PlaceView(View):
     def distances_from_mean(self, source: str) -> Array:
         """Each cell's mean distance from the places that a source's curve names."""
         return self.curves[source] @ self.features.distances
-
-
-@dataclass(frozen=True)
-class Crowding(Feature, stored_as="crowding"):
-    """log(prior / background + floor): whether the cell has more documents than those around."""
-
-    floor: float = 0.05
-
-    def compute(self, view: PlaceView) -> Array:
-        return np.log(view.evidence.prior / view.background + self.floor)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .._base.arrays import Array
 from .._storage import Stored
 from .ensemble import Answers, Ensemble
 from .timeline import CellDistributions
@@ -25,9 +26,13 @@ class Repeats(Stored, stored_as="repeats"):
     def apply(
         self, found: CellDistributions, answers: Answers, ensemble: Ensemble
     ) -> CellDistributions:
+        return replace(found, masses=self.mix(found.masses, answers, ensemble))
+
+    def mix(self, masses: Array, answers: Answers, ensemble: Ensemble) -> Array:
+        """The same for any cells, such as those of places."""
         nearest, offsets = answers.neighbors[:, 0], ensemble.citations.offsets
         n_further = offsets[nearest + 1] - offsets[nearest] - 1
         shares = n_further / (n_further + self.half_count)
         shares *= np.interp(answers.similarities[:, 0], self.similarities, [0, 1])
         dates = ensemble.corpus.targets.matrix[nearest].toarray()
-        return replace(found, masses=found.masses + shares[:, None] * (dates - found.masses))
+        return masses + shares[:, None] * (dates - masses)
