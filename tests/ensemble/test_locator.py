@@ -158,6 +158,25 @@ def test_a_formula_that_is_found_everywhere_gets_a_region_that_spans_them():
     assert result.expected_error[0] == pytest.approx(error, rel=0.25)
 
 
+@pytest.mark.parametrize("kind", ["near-copies", "passages"])
+def test_many_texts_from_each_source_do_not_flatter_the_figures(kind):
+    (works, places), (asked, truth) = invent(100), invent(500, seed=1)
+    random, sources = np.random.default_rng(0), np.arange(100).repeat(8)
+    share = 0.95 if kind == "near-copies" else 0.5
+
+    def part_of(text):
+        return " ".join(word for word in text.split() if random.random() < share)
+
+    groups = sources if kind == "passages" else None
+    model = Locator().fit([part_of(works[n]) for n in sources], places[sources], groups)
+    result = model.estimate(list(map(part_of, asked)))
+    error = distance_km(result.estimate, truth).mean()
+    assert (model.group_cv_ or model.cv_).mean_error == pytest.approx(error, rel=0.25)
+    assert result.expected_error.mean() == pytest.approx(error, rel=0.25)
+    assert result.contains(truth).mean() == pytest.approx(0.9, abs=0.08)
+    assert np.median(result.area) < 1e6
+
+
 def test_an_unseen_group_is_reported_as_harder():
     texts, places = invent(300)
     model = Locator().fit(texts, places, groups=(places // 5 @ [1, 100]).astype(int))

@@ -35,9 +35,6 @@ from .timeline import CellDistributions, Timeline
 from .training import HeldOut, Task, train_ensemble
 from .uncertainty import Known, Pooled, Uncertainty
 
-# Groups that each hold less than this share of the corpus are works cut into passages, not
-# archives. The next text will then come from a new group, and is not unfamiliar for that.
-SMALL_GROUP = 0.02
 MOST_HELD_OUT_AT_ENDS = 500
 PREVALENCE_BLUR = 0.08
 
@@ -292,11 +289,7 @@ def _learn_familiarity(
     n_jobs: int | None,
 ) -> tuple[Familiarity, Beyond]:
     """`texts` are those of the corpus's entries."""
-    groups = merged.groups
-    small = groups is not None and np.median(np.bincount(groups)[groups]) < SMALL_GROUP * len(
-        groups
-    )
-    usual = held_out.with_group if small else held_out.with_copies
+    usual = held_out.with_group if merged.has_small_groups else held_out.with_copies
     # Documents are drawn by their weights, so that a heap or many copies do not set what is usual.
     weights = usual.weights if usual.weights.any() else np.ones(len(usual.rows))
     kept = usual.rows[np.random.default_rng(0).random(len(weights)) * weights.max() < weights]

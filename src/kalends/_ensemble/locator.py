@@ -15,6 +15,7 @@ from .._contract.passages import PassageRules
 from .._contract.places import Location, PlaceEstimator, PlaceFit
 from .._results.place_cells import cell_holding
 from .._results.places import PlacedDocuments, PlaceValidation
+from .._scoring.copies import find_copies
 from .._scoring.places import validate_places
 from .._scoring.validation import VALIDATION_LEVEL
 from .._text.rules import word_rules
@@ -30,7 +31,7 @@ from .repeats import Repeats
 from .sources import DATE_SOURCES
 from .training import HeldOut, Task, train_ensemble
 
-PREVALENCE_BLUR = 0.05
+PREVALENCE_BLUR = 0.01
 # Rounding can leave a cell this share of the corpus when all its documents are taken out.
 EMPTY_SHARE = 1e-9
 
@@ -83,7 +84,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         # 1. Merge identical documents, and divide the map into cells.
         merged = Merged.of(documents, documents.texts, documents.places)
         places = documents.places[merged.examples]
-        cells, scale = cover(places)
+        cells, scale = cover(self._independent_places(merged, documents))
         chooser = PlaceChooser(cells, places, nearest_cells(cells, places), merged.entry_of)
 
         # 2. Learn the sources of evidence, and how to pool them, from held-out documents.
@@ -92,7 +93,11 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         )
 
         # 3. Learn how large regions must be, and what error to expect.
-        usual = _try_out(chooser, held_out.with_copies, masses.with_copies)
+        by_copies = _try_out(chooser, held_out.with_copies, masses.with_copies)
+        by_group = None
+        if documents.groups is not None:
+            by_group = _try_out(chooser, held_out.with_group, masses.with_group)
+        usual = by_group if by_group and merged.has_small_groups else by_copies
         weights = usual.weights * ~usual.lacking
         regions = RegionCalibration.learn(cells, usual.probabilities, usual.true_cells, weights)
         distances = distance_km(usual.choice.places, places[: len(weights)])
@@ -115,20 +120,25 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
                 covered=found.hold(trial.true_cells)[examples],
             )
 
-        group_cv = None
-        if documents.groups is not None:
-            by_group = _try_out(chooser, held_out.with_group, masses.with_group)
-            group_cv = validate(held_out.with_group, by_group)
         return LocatorFit(
             documents=documents,
             passages=PassageRules(),
-            cv=validate(held_out.with_copies, usual),
-            group_cv=group_cv,
+            cv=validate(held_out.with_copies, by_copies),
+            group_cv=validate(held_out.with_group, by_group) if by_group else None,
             ensemble=ensemble,
             chooser=chooser,
             regions=regions,
             errors=errors,
         )
+
+    def _independent_places(self, merged: Merged, documents: PlacedDocuments) -> Array:
+        """The documents' places, where copies or the passages of one work count once."""
+        units = merged.groups
+        if units is None or not merged.has_small_groups:
+            texts = [documents.texts[row] for row in merged.entries]
+            units = find_copies(texts, self.n_jobs, self.progress)
+        labelled = np.column_stack([units[merged.entry_of], documents.places[merged.examples]])
+        return np.unique(labelled, axis=0)[:, 1:]
 
     def _locate(
         self, texts: list[str], n_parallels: int, level: float

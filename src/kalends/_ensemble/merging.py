@@ -15,6 +15,10 @@ from .._base.arrays import Array
 from .._results.documents import Documents
 from .sparse_rows import SparseRows
 
+# Groups that each hold less than this share of the corpus are works cut into passages, not
+# archives. The next text will then come from a new group, and is not unfamiliar for that.
+SMALL_GROUP = 0.02
+
 
 @dataclass(frozen=True)
 class Merged:
@@ -52,6 +56,13 @@ class Merged:
     def entries(self) -> Array:
         """The row of one document for each entry."""
         return self.examples[np.unique(self.entry_of, return_index=True)[1]]
+
+    @property
+    def has_small_groups(self) -> bool:
+        groups = self.groups
+        return groups is not None and bool(
+            np.median(np.bincount(groups)[groups]) < SMALL_GROUP * len(groups)
+        )
 
     @property
     def means(self) -> sparse.csr_array:

@@ -32,8 +32,8 @@ class PlaceChooser(Stored, stored_as="place_chooser"):
     homes: Array
     entries: Array
     # The loss is the distance to this power. At 1 the choice often falls between two likely
-    # places. The square root adds about 1% to the mean error and takes 20% off the median.
-    loss_power: float = 0.5
+    # places. This adds about 1% to the mean error and takes 15% off the median.
+    loss_power: float = 0.75
 
     def choose(
         self, probabilities: Array, neighbors: Neighbors, lacking: Array, available: Array | bool
