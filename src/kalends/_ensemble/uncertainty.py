@@ -93,7 +93,10 @@ class Uncertainty(Stored, stored_as="uncertainty"):
             found, expit(self.novelty(_measures(pooled))), pooled.lacking
         ).masses
         shares = np.clip(self.short_share * (self.least_length - pooled.profiles["length"]), 0, 1)
-        return replace(found, masses=masses + shares[:, None] * (self.background - masses))
+        short = np.flatnonzero(shares)
+        spread = _around_medians(self.background, masses[short])
+        masses[short] += shares[short, None] * (spread - masses[short])
+        return replace(found, masses=masses)
 
     def margins(self, pooled: Pooled) -> Array:
         """Negative for an unfamiliar text."""
@@ -107,6 +110,13 @@ class Uncertainty(Stored, stored_as="uncertainty"):
 
     def _error_measures(self, pooled: Pooled, implied: Array) -> Array:
         return np.column_stack([np.log(implied), expit(self.novelty(_measures(pooled)))])
+
+
+def _around_medians(background: Array, masses: Array) -> Array:
+    """The background, weighted so that half of it lies on each side of each row's median."""
+    earlier = np.clip((0.5 - masses.cumsum(axis=1) + masses) / masses, 0, 1)
+    sides = np.array([earlier, 1 - earlier]) * (background + 1e-9)
+    return (sides / sides.sum(axis=2, keepdims=True)).mean(axis=0)
 
 
 def _measures(pooled: Pooled) -> Array:
