@@ -19,6 +19,7 @@ from kalends import Attributor, Dater, NeighborIndex
 
 LEVELS = (0.5, 0.8, 0.9)
 N_RESAMPLES = 2000
+FIND_SPOT = "province", "lat", "lon"
 
 Table = dict[str, np.ndarray]
 
@@ -49,11 +50,11 @@ def difference(theirs: np.ndarray, ours: np.ndarray, digits: int = 1) -> str:
     return f"{gaps.mean():+.{digits}f} ({low:+.{digits}f} to {high:+.{digits}f})"
 
 
-def answers(dater: Dater, texts: np.ndarray) -> np.ndarray:
-    """Columns: the estimate, whether evidence is lacking, and the ends of each interval."""
-    results = [dater.estimate(texts, level) for level in LEVELS]
+def answers(dater: Dater, texts: np.ndarray, **known: Any) -> np.ndarray:
+    """Columns: the estimate, its expected error, and the ends of each interval."""
+    results = [dater.estimate(texts, level, **known) for level in LEVELS]
     ends = [end for result in results for end in (result.lower, result.upper)]
-    return np.column_stack([results[0].estimate, results[0].no_evidence, *ends])
+    return np.column_stack([results[0].estimate, results[0].expected_error, *ends])
 
 
 def baseline_dates(train: Table, test: Table, names: Any = DATERS) -> dict[str, np.ndarray]:
@@ -86,11 +87,18 @@ def print_dates(
         row(name, f"{error.mean():.1f}", f"{np.median(error):.1f}", rest, gap)
     precise = np.ptp(test["range"], axis=1) <= 3
     years, names = test["year"][precise, None], [f"{level:.0%} holds" for level in LEVELS]
-    heading(f"{precise.sum():,} precisely dated", *names, "Median 90% width", "No evidence")
+    heading(f"{precise.sum():,} precisely dated", *names, "Median 90% width", "Error by quartile")
     for name, result in ours.items():
         lower, upper = result[precise, 2::2], result[precise, 3::2]
         shares = [f"{share:.1%}" for share in ((lower <= years) & (years <= upper)).mean(axis=0)]
-        row(name, *shares, f"{np.median((upper - lower)[:, -1]):.1f}", f"{result[:, 1].mean():.1%}")
+        by_quartile = _by_quartile(result[precise, 1], np.abs(result[precise, 0] - years[:, 0]))
+        row(name, *shares, f"{np.median((upper - lower)[:, -1]):.1f}", by_quartile)
+
+
+def _by_quartile(expected: np.ndarray, errors: np.ndarray) -> str:
+    """The mean expected and real error, in each quartile of the expected."""
+    quartiles = np.array_split(np.argsort(expected), 4)
+    return ", ".join(f"{expected[rows].mean():.1f}/{errors[rows].mean():.1f}" for rows in quartiles)
 
 
 def charters(folder: Path) -> None:
@@ -138,20 +146,28 @@ def collections(folder: Path) -> None:
 
 def inscriptions(folder: Path) -> None:
     train, test = splits(folder, "inscriptions")
-    ours = {"Dater": answers(Dater().fit(train["text"], train["range"]), test["text"])}
+    known, asked = ({key: each[key] for key in FIND_SPOT} for each in (train, test))
+    placed = Dater().fit(train["text"], train["range"], covariates=known)
+    ours = {
+        "Dater": answers(Dater().fit(train["text"], train["range"]), test["text"]),
+        "Dater, given find-spots": answers(placed, test["text"], covariates=asked),
+    }
     title, theirs = "Inscriptions, distance to the range", baseline_dates(train, test)
     print_dates(title, test, ours, theirs, fresh(train, test), to_range=True)
 
 
-def switch(folder: Path) -> None:
-    """The second ridge comes in above 6,000 documents."""
-    train, test = splits(folder, "inscriptions")
-    order = np.random.default_rng(0).permutation(len(train["text"]))
-    heading("Inscriptions trained on", "Mean distance to the range")
-    for size in (5000, 6000, 6001, 7000):
-        known = take(train, order[:size])
-        estimates = Dater().fit(known["text"], known["range"]).estimate(test["text"]).estimate
-        row(f"{size:,}", f"{np.abs(estimates - np.clip(estimates, *test['range'].T)).mean():.1f}")
+def few_dated(folder: Path) -> None:
+    train, test = splits(folder, "charters")
+    errors = []
+    for seed in range(5):
+        dated, rest = np.split(np.random.default_rng(seed).permutation(len(train["text"])), [500])
+        known = train["text"][dated], train["range"][dated]
+        daters = Dater().fit(*known), Dater().fit(*known, undated=train["text"][rest])
+        estimates = [dater.estimate(test["text"]).estimate for dater in daters]
+        errors.append(np.abs(estimates - test["year"]).mean(axis=1))
+    heading("500 random charters, five draws", "Mean error", "Least", "Most")
+    for name, each in zip(("Alone", "With the rest undated"), np.transpose(errors), strict=True):
+        row(name, *(f"{value:.1f}" for value in (each.mean(), each.min(), each.max())))
 
 
 def papyri(folder: Path) -> None:
@@ -228,7 +244,7 @@ def cost(folder: Path) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         part.__name__: part
-        for part in (charters, collections, inscriptions, switch, papyri, labels)
+        for part in (charters, collections, few_dated, inscriptions, papyri, labels)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of real corpora")

@@ -71,6 +71,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     vagueness: Array  # how much less than usual each label is trusted, added to a ridge's strength
     least_known: float = 1
     least_share: float = 0
+    usual_words: float = 1  # the median number of distinct words in a document
 
     @classmethod
     def build(
@@ -102,6 +103,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         )
         corpus.least_known = float(np.clip(np.quantile(n_known, POOREST) / 2, 1, ENOUGH_WORDS))
         corpus.least_share = float(np.quantile(n_known / n_words.clip(1), POOREST) * 2 / 3)
+        corpus.usual_words = float(np.median(n_words.clip(1)))
         return corpus, comparison
 
     def __len__(self) -> int:

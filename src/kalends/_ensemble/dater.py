@@ -16,27 +16,19 @@ from .._results.covariates import Covariates
 from .._results.documents import DatedDocuments
 from .._results.explanations import PhraseHistory
 from .._results.validations import DateValidation
-from .._scoring.validation import VALIDATION_LEVEL, validate_dates, widest_precise
-from .._text.rules import word_rules
-from .beyond import Beyond, end_folds
+from .._scoring.validation import VALIDATION_LEVEL, validate_dates
 from .clauses import DatingClauses
-from .corpus import IndexedCorpus, Options
-from .date_features import DateFeatures
+from .corpus import Options
+from .date_training import date_task, learn_familiarity, precisely_dated
 from .ensemble import Ensemble
-from .familiarity import Familiarity, Usual, cut_fragments, held_out_profiles
 from .formulas import hide_formulas
-from .heaps import heap_weights
 from .holdouts import ThreeWays
 from .merging import Merged, shuffled_rows
 from .repeats import Repeats
 from .rivals import Rivals
-from .sources import DATE_SOURCES
 from .timeline import CellDistributions, Timeline
-from .training import HeldOut, Task, train_ensemble
-from .uncertainty import Known, Pooled, Uncertainty
-
-MOST_HELD_OUT_AT_ENDS = 500
-PREVALENCE_BLUR = 0.08
+from .training import HeldOut, train_ensemble
+from .uncertainty import Pooled, Uncertainty
 
 
 @dataclass(frozen=True)
@@ -123,7 +115,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
 
         # 2. Merge identical documents, and divide the years into cells.
         merged = Merged.of(documents, texts, documents.ranges, covariates.descriptions())
-        timeline, task = _task(merged, documents, undated)
+        timeline, task = date_task(merged, documents, undated)
 
         # 3. Learn the sources of evidence, and how to pool them, from held-out documents.
         ensemble, held_out, masses = train_ensemble(merged, texts, covariates, task, self._options)
@@ -136,16 +128,16 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
 
         # 4. Learn which texts are unfamiliar, and how far to trust the distributions.
         entries = [texts[row] for row in merged.entries]
-        familiarity, beyond = _learn_familiarity(
+        familiarity, beyond = learn_familiarity(
             ensemble.corpus, entries, merged, documents, timeline, held_out, self.n_jobs
         )
-        usual = _precisely_dated(
+        usual = precisely_dated(
             merged,
             documents,
             [held_out.with_copies, held_out.alone],
             [pooled.with_copies, pooled.alone],
         )
-        novel = _precisely_dated(merged, documents, [held_out.with_group], [pooled.with_group])
+        novel = precisely_dated(merged, documents, [held_out.with_group], [pooled.with_group])
         totals = ensemble.corpus.totals
         (background,) = timeline.background(totals[None] / totals.sum())
         uncertainty = Uncertainty.learn(familiarity, beyond, background, usual, novel)
@@ -253,74 +245,3 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         if resolution != "auto":
             raise ValueError(f"resolution must be 'auto' or a positive number; got {resolution!r}.")
         return None
-
-
-def _task(merged: Merged, documents: DatedDocuments, undated: list[str]) -> tuple[Timeline, Task]:
-    ranges = documents.ranges[merged.examples]
-    importance = heap_weights(
-        ranges, np.ptp(ranges, axis=1) <= widest_precise(ranges, documents.step)
-    )
-    timeline = Timeline.covering(ranges, importance, documents.step)
-    targets = timeline.targets(ranges)
-    if importance.min() < 1:
-        damping = (importance @ targets + 1e-9) / (targets.sum(axis=0) + 1e-9)
-        timeline = replace(timeline, damping=damping.astype(np.float32))
-    return timeline, Task(
-        targets=targets,
-        vagueness=timeline.vagueness(ranges),
-        allowed=lambda rows: timeline.allowed(ranges[rows]),
-        characters=word_rules(order=5, unit="char"),
-        sources=DATE_SOURCES,
-        choose_features=lambda sources: DateFeatures.choose(sources, timeline),
-        cells_are_classes=False,
-        importance=importance,
-        smoothing=timeline.blur_matrix(PREVALENCE_BLUR),
-        unlabelled=undated,
-    )
-
-
-def _learn_familiarity(
-    corpus: IndexedCorpus,
-    texts: list[str],
-    merged: Merged,
-    documents: DatedDocuments,
-    timeline: Timeline,
-    held_out: ThreeWays[HeldOut],
-    n_jobs: int | None,
-) -> tuple[Familiarity, Beyond]:
-    """`texts` are those of the corpus's entries."""
-    usual = held_out.with_group if merged.has_small_groups else held_out.with_copies
-    # Documents are drawn by their weights, so that a heap or many copies do not set what is usual.
-    weights = usual.weights if usual.weights.any() else np.ones(len(usual.rows))
-    kept = usual.rows[np.random.default_rng(0).random(len(weights)) * weights.max() < weights]
-    fragments, places = cut_fragments([texts[row] for row in kept])
-    of_fragments = held_out_profiles(
-        corpus, fragments, usual.folds, usual.folds[kept[places]], n_jobs
-    )
-    familiarity = Familiarity(Usual.learn(usual.evidence.profiles[kept]), Usual.learn(of_fragments))
-
-    folds, distances = end_folds(documents.ranges[merged.entries])
-    rows, outside = np.flatnonzero(folds)[:MOST_HELD_OUT_AT_ENDS], np.empty(0)
-    if len(rows):
-        at_ends = [texts[row] for row in rows]
-        outside = familiarity.margins(
-            held_out_profiles(corpus, at_ends, folds, folds[rows], n_jobs)
-        )
-    inside, ranges = (
-        familiarity.margins(usual.evidence.profiles[kept]),
-        documents.ranges[merged.examples],
-    )
-    return familiarity, Beyond.learn(timeline, ranges, inside, outside, distances[rows])
-
-
-def _precisely_dated(
-    merged: Merged, documents: DatedDocuments, held_out: list[HeldOut], pooled: list[Pooled]
-) -> Known:
-    """The held-out entries that can test an interval or, failing any, all with no weight."""
-    joined = Pooled(*map(np.concatenate, zip(*pooled, strict=True)))
-    entries = np.concatenate([each.rows for each in held_out])
-    ranges = documents.ranges[merged.entries[entries]]
-    precise = np.ptp(ranges, axis=1) <= widest_precise(ranges, documents.step)
-    weights = np.concatenate([each.weights for each in held_out]) * precise * ~joined.lacking
-    rows = np.flatnonzero(weights) if weights.any() else np.arange(len(weights))
-    return Known(joined.take(rows), ranges[rows], weights[rows])

@@ -32,9 +32,10 @@ class Evidence:
         words: KnownWords,
     ) -> Self:
         """`totals` is the sum of the targets of the documents that the curves could draw on."""
+        lengths = (words.n_words / corpus.usual_words).astype(np.float32)
 
         def of_form(form: Form) -> dict[str, Array]:
-            return {source.name: curve for source, curve in curves if source.form is form}
+            return {s.name: s.for_lengths(curve, lengths) for s, curve in curves if s.form is form}
 
         # Where a fold took every document with it, all cells are equally likely.
         totals = totals + (totals.sum(axis=1, keepdims=True) < 0.5)

@@ -52,7 +52,7 @@ class Uncertainty(Stored, stored_as="uncertainty"):
     # factor of e that they fall short by, this share of their probability follows the corpus.
     least_length: float
     background: Array
-    short_share: float = 0.07
+    short_share: float = 0.06
 
     @classmethod
     def learn(

@@ -107,3 +107,7 @@ class Source(Stored):
 
     def curves(self, query: Query) -> Array:
         raise NotImplementedError
+
+    def for_lengths(self, curves: Array, lengths: Array) -> Array:
+        """Weaken the curves of short texts, if they are unreliable. A usual length is 1 or more."""
+        return curves

@@ -88,6 +88,9 @@ class Prevalence(Source, stored_as="prevalence"):
             self._whole_table.append(self._table_without(corpus.totals, phrases[:0], self.sums[:0]))
         return self._score(phrases, self._whole_table[0])
 
+    def for_lengths(self, curves: Array, lengths: Array) -> Array:
+        return curves * lengths.clip(max=1)[:, None, None]
+
     @cached_property
     def _whole_table(self) -> list[_Table]:
         """Filled on first use, since it needs the corpus."""

@@ -57,6 +57,8 @@ class NameRidge(Source, stored_as="name_ridge"):
     wording: Wording
     index: SetIndex
     ridge: BlockRidge
+    # A fragment with one name has a high cosine with every document that has that name.
+    length_power: float = 2
 
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
@@ -77,6 +79,9 @@ class NameRidge(Source, stored_as="name_ridge"):
     def curves(self, query: Query) -> Array:
         names = self.wording.encode(list(map(self.finder.names_in, query.texts)))
         return self.ridge.curves(query, self.index.similarities(names))
+
+    def for_lengths(self, curves: Array, lengths: Array) -> Array:
+        return curves * lengths.clip(max=1)[:, None] ** self.length_power
 
 
 @dataclass(frozen=True)
