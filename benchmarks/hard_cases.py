@@ -4,13 +4,14 @@ Usage: python benchmarks/hard_cases.py CORPORA_FOLDER
 """
 
 import argparse
+import warnings
 from pathlib import Path
 
 import numpy as np
 from accuracy import Table, splits, take
 from harness import heading, row
 
-from kalends import Dater
+from kalends import Dater, StrayDateWarning
 
 DIGITS = "zero ein zwo dre fyr fem sek syv ott niv".split()  # noqa: SIM905
 random = np.random.default_rng(0)
@@ -86,7 +87,8 @@ def heap(train: Table, test: Table) -> None:
     in_heap, asked = (np.isin(t["collection"], ["freising", "stgallen"]) for t in (train, test))
     known = take(train, np.r_[np.flatnonzero(in_heap)[:600], np.flatnonzero(~in_heap)[:60]])
     known["range"][:600] = 1000
-    report("600 charters given one year, and 60 others", fit(known), take(test, ~asked))
+    report("60 charters", fit(take(known, np.arange(600, 660))), take(test, ~asked))
+    report("With 600 of other archives, given one year", fit(known), take(test, ~asked))
 
 
 def no_spaces(train: Table, test: Table) -> None:
@@ -107,6 +109,7 @@ def main() -> None:
     train, test = splits(parser.parse_args().folder, "charters")
     train = take(train, random.permutation(len(train["text"])))
     heading("Case", "Mean error", "Its own report", "90% holds", "Unfamiliar", "No evidence")
+    warnings.simplefilter("ignore", StrayDateWarning)
     for case in other_period, copies, formula, heap, no_spaces:
         case(train, test)
 

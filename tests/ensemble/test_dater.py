@@ -80,7 +80,7 @@ def test_ranges_open_ends_and_bce(drift):
     ranges = drift.years[:, None] - 1250.0 + random.integers(0, 25, (500, 2)) * [-1, 1]
     ranges[:40, 0], ranges[40:80, 1], ranges[80:90] = np.nan, np.inf, np.nan
     dater = Dater().fit(drift.texts, ranges)
-    assert np.abs(dater.predict(drift.unseen) + 1250 - drift.unseen_years).mean() < 11
+    assert np.abs(dater.predict(drift.unseen) + 1250 - drift.unseen_years).mean() < 9.7
     assert len(dater.cv_.ids) == 490
     first = dater.explain(drift.texts[0]).parallels[0]
     assert (first.id, first.earliest, first.latest) == (0, None, ranges[0, 1])
@@ -271,12 +271,12 @@ def test_bad_arguments_are_named(dater):
         Dater(dating_clause="(").fit(["a", "b"], [1, 2])
 
 
-def test_the_charters_are_dated_within_eleven_years(charters):
+def test_the_charters_are_dated_within_ten_years(charters):
     train, test = ([row for row in charters if row["split"] == s] for s in ("train", "test"))
     ranges = [[row["year_min"], row["year_max"]] for row in train]
     dater = Dater().fit([row["text"] for row in train], ranges)
     result, years = dater.estimate([row["text"] for row in test]), [row["year"] for row in test]
-    assert np.abs(result.estimate - years).mean() < 11
+    assert np.abs(result.estimate - years).mean() < 9.7
     assert coverage(result, np.array(years)) == pytest.approx(0.9, abs=0.025)
 
 

@@ -10,7 +10,7 @@ from .._text.rules import word_rules
 from .beyond import Beyond, end_folds
 from .corpus import IndexedCorpus
 from .date_features import DateFeatures
-from .familiarity import Familiarity, Usual, cut_fragments, held_out_profiles
+from .familiarity import Familiarity, cut_fragments, held_out_profiles
 from .heaps import heap_weights
 from .holdouts import ThreeWays
 from .merging import Merged
@@ -67,7 +67,7 @@ def learn_familiarity(
     of_fragments = held_out_profiles(
         corpus, fragments, usual.folds, usual.folds[kept[places]], n_jobs
     )
-    familiarity = Familiarity(Usual.learn(usual.evidence.profiles[kept]), Usual.learn(of_fragments))
+    familiarity = Familiarity.learn(usual.evidence.profiles[kept], of_fragments)
 
     folds, distances = end_folds(documents.ranges[merged.entries])
     rows, outside = np.flatnonzero(folds)[:MOST_HELD_OUT_AT_ENDS], np.empty(0)

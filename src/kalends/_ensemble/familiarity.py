@@ -18,11 +18,11 @@ from .evidence import profiles
 from .neighbors import Neighbors
 
 # The share of held-out documents that are called unfamiliar.
-FALSE_ALARMS = 0.045
+FALSE_ALARMS = 0.04
 # The measures of a profile that count, with their weights.
 MEASURES = {"closeness": 1.0, "known_pairs": 0.5}
 MOST_FRAGMENTS, SHORTEST_FRAGMENT = 2000, 50  # the second is in characters
-MOST_BINS, LEAST_IN_BIN = 6, 400
+MOST_BINS, LEAST_IN_BIN = 8, 400
 
 
 def held_out_profiles(
@@ -100,6 +100,12 @@ class Familiarity(Stored, stored_as="familiarity"):
 
     documents: Usual
     fragments: Usual
+
+    @classmethod
+    def learn(cls, documents: Array, fragments: Array) -> Self:
+        """Few fragments are long, so the longer documents stand in for those."""
+        longer = documents[documents["length"] > np.median(documents["length"])]
+        return cls(Usual.learn(documents), Usual.learn(np.concatenate([fragments, longer])))
 
     def margins(self, texts: Array) -> Array:
         """From the texts' profiles. A text is unfamiliar if its margin is negative."""
