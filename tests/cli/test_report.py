@@ -94,8 +94,8 @@ def test_highlights_cover_the_right_words(show, tables, letters, direction):
         assert marked(f'#parallel-text [data-passages~="{number}"]') == passage.text
     assert explanation.phrases
     phrases = sorted(explanation.phrases, key=lambda phrase: phrase.start)
-    assert marked("#text .earlier") == "".join(p.text for p in phrases if p.pull < 0)
-    assert marked("#text .later") == "".join(p.text for p in phrases if p.pull >= 0)
+    assert marked("#text .against") == "".join(p.text for p in phrases if p.pull < 0)
+    assert marked("#text .for") == "".join(p.text for p in phrases if p.pull >= 0)
     assert page.evaluate("getComputedStyle(document.getElementById('text')).direction") == direction
     page.locator("#text .shared").first.click()
     assert page.locator("#parallel-text .linked").count()

@@ -50,6 +50,7 @@ def inspect(**given: Any) -> None:
 @options.group
 @options.method
 @options.level
+@options.using
 @options.file_option("--undated", "More documents to date, in another file or folder.", "PATH")
 @click.option(
     "--wider-than",
@@ -69,17 +70,24 @@ def date(**given: Any) -> None:
 
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
-@click.option("--label", metavar="COLUMN", help="The column to fill in, such as author.")
+@click.option(
+    "--label",
+    metavar="COLUMN",
+    multiple=True,
+    help="The column to fill in, such as author; may be repeated.",
+)
+@options.kind
 @options.out
 @options.report
 @options.group
 @options.method
+@options.level
 @options.unknown
 @options.file_option("--unlabelled", "More documents to label, in another file or folder.", "PATH")
 @options.models
 @options.reading
 def attribute(**given: Any) -> None:
-    """Fill in a missing author, place or other label."""
+    """Fill in a missing author, grade, measurement or other label."""
     from .attributing import run
 
     run(**given)
@@ -131,6 +139,7 @@ def neighbors(**given: Any) -> None:
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @click.option("--label", metavar="COLUMN", help="Test this column in place of the dates.")
+@options.kind
 @click.option("--places", is_flag=True, help="Test the coordinates in place of the dates.")
 @options.coordinates
 @options.unknown
@@ -146,6 +155,7 @@ def neighbors(**given: Any) -> None:
     help="Hold out each of so many parts in turn.",
 )
 @options.level
+@options.using
 @options.reading_with_dates
 def evaluate(**given: Any) -> None:
     """Measure the error on documents whose answer is known."""
@@ -154,7 +164,7 @@ def evaluate(**given: Any) -> None:
     run(**given)
 
 
-@kalends.command()
+@kalends.command(cls=options.StrictCommand)
 @options.file_option(
     "--report", "Where to write the report.", default="kalends-demo.html", show_default=True
 )

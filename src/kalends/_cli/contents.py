@@ -48,16 +48,22 @@ def say_texts(corpus: Corpus, rows: Iterable[int], *, whole: bool) -> None:
 
 
 def date_of(corpus: Corpus, row: int) -> str:
-    return "date not read" if corpus.unreadable[row] else _years(*corpus.years[row])
-
-
-def _years(earliest: float, latest: float) -> str:
-    first, last = (f"{-year:.0f} BC" if year < 0 else f"{year:.0f}" for year in (earliest, latest))
+    if corpus.unreadable[row]:
+        return "date not read"
+    (earliest, latest), first, last = corpus.years[row], _end(corpus, row, 0), _end(corpus, row, 1)
     if math.isnan(earliest):
         return "no date" if math.isnan(latest) else f"{last} or earlier"
     if math.isnan(latest):
         return f"{first} or later"
-    return first if earliest == latest else f"{first} to {last}"
+    return first if first == last else f"{first} to {last}"
+
+
+def _end(corpus: Corpus, row: int, side: int) -> str:
+    """A document's earliest (0) or latest (1) year, or that day in a corpus dated by the day."""
+    year, day = corpus.years[row, side], corpus.days[row, side]
+    if corpus.by_day and not np.isnat(day):
+        return str(day)
+    return f"{-year:.0f} BC" if year < 0 else f"{year:.0f}"
 
 
 def _say_lengths(corpus: Corpus) -> None:
@@ -84,9 +90,12 @@ def _say_dates(corpus: Corpus) -> None:
     say_heading("Dates")
     earliest, latest = corpus.years.T
     is_open = np.isnan(earliest) != np.isnan(latest)
+    starts, ends = corpus.dates().T
+    is_one_year = (earliest == latest) & np.isnat(corpus.days).all(axis=1)
     kinds = {
-        "dated to one year": earliest == latest,
-        "dated to a range": earliest < latest,
+        f"dated to one {'day' if corpus.by_day else 'year'}": starts == ends,
+        "dated only to a year": (starts < ends) & is_one_year,
+        "dated to a range": (starts < ends) & ~is_one_year,
         "with only an earliest or a latest year": is_open,
         "undated": corpus.undated & ~is_open,
         "with a date that could not be read": corpus.unreadable,
@@ -95,10 +104,10 @@ def _say_dates(corpus: Corpus) -> None:
     say(f"{INDENT}{', '.join(counts)}.")
     if len(dated := np.flatnonzero(corpus.dated)) > 1:
         # A slip such as 124 for 1240, or 999 for "unknown", shows at one of the ends.
-        first, last = dated[earliest[dated].argmin()], dated[latest[dated].argmax()]
+        first, last = dated[starts[dated].argmin()], dated[ends[dated].argmax()]
         say(
-            f"{INDENT}They run from {_years(earliest[first], earliest[first])} "
-            f"({corpus.ids[first]}) to {_years(latest[last], latest[last])} ({corpus.ids[last]})."
+            f"{INDENT}They run from {_end(corpus, first, 0)} "
+            f"({corpus.ids[first]}) to {_end(corpus, last, 1)} ({corpus.ids[last]})."
         )
     if sources := Counter(filter(None, corpus.date_sources)).most_common():
         rows = {source: row for row, source in reversed(list(enumerate(corpus.date_sources)))}
@@ -131,7 +140,7 @@ def _say_columns(corpus: Corpus) -> None:
     if not corpus.columns:
         return
     values = [Counter(filter(None, map(label, cells))) for cells in corpus.columns.values()]
-    say_heading("Other columns (for --where, --group and --label)")
+    say_heading("Other columns (for --where, --group, --using and --label)")
     table = {
         "Column": list(corpus.columns),
         "Filled": [f"{counts.total():,}" for counts in values],

@@ -10,9 +10,14 @@ from .._contract.dates import DateEstimator
 from .._ensemble.dater import Dater
 from .._io.corpus import Corpus
 from .._kernel.paper_estimators import PaperDater
-from .console import counted, say, warn
+from .._results.covariates import Covariates
+from .._results.units import Days, Years, unit_of
+from .console import counted, first_few, say, warn
 from .corpora import input_paths, joined, read, read_more
+from .covariates import chosen_covariates, covariates_for, refuse_with_paper
+from .expectations import say_errors, say_what_to_expect
 from .files import Outputs, load_model, refuse_with_model, with_words
+from .strays import without_strays
 
 
 def run(
@@ -23,6 +28,7 @@ def run(
     group: str | None,
     method: str | None,
     level: float,
+    using: Sequence[str],
     undated: str | None,
     wider_than: int | None,
     save: str | None,
@@ -34,40 +40,43 @@ def run(
         refuse_with_model(save=save, group=group, method=method)
     elif everything:
         raise click.UsageError("--all needs --model; to test on dated documents, use `evaluate`.")
+    refuse_with_paper(using, method)
     outputs = Outputs(input_paths(paths, reading, undated, model), out, report, save)
     corpus = read(paths, reading, dates=True if model is None else "auto")
     if undated is not None:
         corpus = joined(corpus, read_more(undated, reading))
+    if not everything:
+        warn_of_unreadable(corpus)
 
     dated = corpus.dated
     if wider_than is not None:
         dated &= np.ptp(corpus.years, axis=1) <= wider_than
-    wanted = corpus if everything else corpus.select(~dated & ~corpus.unreadable)
     if model is None:
-        dated = with_words(corpus, dated, "dated")
-    say(f"{dated.sum():,} dated, {len(wanted):,} to date.")
-    if dated.any():
-        # A slip such as 124 for 1240, or 999 for "unknown", shows here.
-        years = corpus.years[dated]
-        say(f"The dates run from {years.min():.0f} to {years.max():.0f}.")
-    if n := int((np.isnan(wanted.years).sum(axis=1) == 1).sum()):
-        say(f"To date, with only an earliest or a latest year: {counted(n, 'document')}.")
-    if not everything:
-        warn_of_unreadable(corpus)
+        corpus = without_strays(corpus, dated)
+    asked = np.flatnonzero(everything | (~dated & ~corpus.unreadable))
+    if model is None:
+        dated = with_words(corpus, dated & corpus.dated, "dated")
+    known, wanted = corpus.select(dated), corpus.select(asked)
+    _say_counts(known, wanted)
     if not len(wanted) and model is not None:
         raise ValueError("Every document has a date already; add --all to date them anyway.")
     outputs.check_size(wanted)
 
     if model is None:
-        dater = learn(corpus.select(dated), group, method)
+        columns = chosen_covariates(corpus, using)
+        dater = _learn(known, wanted, columns.take(np.flatnonzero(dated)), group, method)
+        covariates = columns.take(asked).columns()
     else:
         dater = load_model(model, DateEstimator, "date")
-        first, last = dater.documents_.span
-        say(f"It learnt from {len(dater.documents_):,} dated documents, {first:.0f} to {last:.0f}.")
+        span = unit_of(dater).range_label(*dater.documents_.span)
+        say(f"It learnt from {len(dater.documents_):,} dated documents, {span}.")
+        covariates = covariates_for(dater, wanted, using).columns()
     say_errors(dater, group)
     outputs.put_model(dater)
-    limits = None if everything else wanted.years
-    outputs.put_estimates(dater, wanted, dater.estimate(wanted.texts, level, limits))
+    limits = None if everything else wanted.dates(by_day=isinstance(unit_of(dater), Days))
+    estimates = dater.estimate(wanted.texts, level, limits, covariates)
+    say_what_to_expect(dater, wanted, estimates, covariates)
+    outputs.put_estimates(dater, wanted, estimates, covariates)
 
 
 def warn_of_unreadable(corpus: Corpus) -> None:
@@ -75,27 +84,35 @@ def warn_of_unreadable(corpus: Corpus) -> None:
         warn(f"Warning: Left out {counted(n, 'document')} whose date must be corrected or emptied.")
 
 
-def learn(dated: Corpus, group: str | None, method: str | None) -> DateEstimator:
-    groups = None if group is None else dated.labels(group)
-    return new_dater(method).fit(dated.texts, dated.years, groups, dated.ids)
-
-
 def new_dater(method: str | None) -> DateEstimator:
     return PaperDater() if method == "paper" else Dater()
 
 
-def say_errors(dater: DateEstimator, group: str | None) -> None:
-    tests = {
-        "Cross-validated error": dater.cv_,
-        f"Error on an unseen {group or 'group'}": dater.group_cv_,
-    }
-    for name, cv in tests.items():
-        if cv is not None:
-            say(
-                f"{name}: mean {cv.mean_error:.1f} years, median {cv.median_error:.1f}; "
-                f"{cv.coverage:.0%} of 90% intervals hold the true year."
-            )
-    if not dater.cv_.precise.all():
-        say(f"Measured on the {dater.cv_.precise.sum():,} documents with the narrowest dates.")
-    if group is not None and dater.group_cv_ is None:
-        warn(f"Warning: All dated documents have the same {group}, so none can be held out.")
+def _say_counts(known: Corpus, wanted: Corpus) -> None:
+    say(f"{len(known):,} dated, {len(wanted):,} to date.")
+    if len(known):
+        # A slip that is too near the others to be left out, such as 999 for "unknown", shows here.
+        dates, unit = known.dates(), Days() if known.by_day else Years()
+        say(f"The dates run from {unit.label(dates.min())} to {unit.label(dates.max())}.")
+    if n := int((np.isnan(wanted.years).sum(axis=1) == 1).sum()):
+        say(f"To date, with only an earliest or a latest year: {counted(n, 'document')}.")
+
+
+def _learn(
+    known: Corpus, wanted: Corpus, covariates: Covariates, group: str | None, method: str | None
+) -> DateEstimator:
+    if known.by_day:
+        say(
+            "The corpus is short and has full dates, so estimates are days, and errors are in days."
+        )
+    groups = None if group is None else known.labels(group)
+    dater = new_dater(method).fit(
+        known.texts, known.dates(), groups, known.ids, covariates.columns(), wanted.texts
+    )
+    if isinstance(dater, Dater) and dater.formula_words_:
+        say(
+            "Many dated documents have wording that those to date lack, probably a formula that "
+            f"states the date: {first_few(list(map(repr, dater.formula_words_)))}. "
+            "It was not relied on."
+        )
+    return dater

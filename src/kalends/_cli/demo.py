@@ -21,7 +21,7 @@ from .._report.columns import result_columns
 from .._report.report import SUFFIXES, write_report
 from .._scoring.errors import score_numbers
 from .console import say, show_table
-from .dating import say_errors
+from .expectations import say_errors
 
 _CREDIT = "Texts from the American Presidency Project, by Gerhard Peters and John T. Woolley."
 _PASSAGE_WORDS, _PASSAGES_PER_ADDRESS = 220, 8

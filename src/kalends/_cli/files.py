@@ -8,6 +8,7 @@ import click
 import numpy as np
 
 from .._base.checks import has_words
+from .._base.types import Table
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator
@@ -17,6 +18,7 @@ from .._io.results import check_results_path, write_results
 from .._report.columns import PlaceNames, result_columns
 from .._report.report import SUFFIXES, check_report_size, write_report
 from .._results.estimates import Estimates
+from .._results.units import unit_of
 from .._storage import container, load
 from .._storage.errors import ForeignFileError, ModelFileError
 from .._text.estimator import TextEstimator
@@ -53,14 +55,19 @@ class Outputs:
         model: DateEstimator | LabelEstimator | PlaceEstimator,
         corpus: Corpus,
         estimates: Estimates,
+        covariates: Table | None = None,
         place_names: PlaceNames | None = None,
     ) -> None:
-        if lacking := int(estimates.no_evidence.sum()):
-            say(f"No evidence, and so no answer, for {counted(lacking, 'document')}.")
-        self.put_table(result_columns(estimates, place_names), corpus)
+        self.put_table(table_of(model, estimates, place_names), corpus)
         if self.report is not None:
             write_report(
-                self.report, model, corpus, estimates, place_names=place_names, inputs=self.inputs
+                self.report,
+                model,
+                corpus,
+                estimates,
+                covariates=covariates,
+                place_names=place_names,
+                inputs=self.inputs,
             )
             say(f"Wrote the report to {self.report}; open it in a browser.")
 
@@ -77,6 +84,18 @@ class Outputs:
         elif len(corpus):
             say()
             show_table({"id": corpus.ids, **results})
+
+
+def table_of(
+    model: DateEstimator | LabelEstimator | PlaceEstimator,
+    estimates: Estimates,
+    place_names: PlaceNames | None = None,
+) -> dict[str, list[Any]]:
+    """The columns of results. Says how many rows have no answer."""
+    if lacking := int(estimates.no_evidence.sum()):
+        say(f"No evidence, and so no answer, for {counted(lacking, 'document')}.")
+    unit = unit_of(model) if isinstance(model, DateEstimator) else None
+    return result_columns(estimates, place_names, unit)
 
 
 def _check_replaces_only_a_model(path: str) -> None:
@@ -113,7 +132,7 @@ def refuse_with_model(**chosen: Any) -> None:
             )
 
 
-def load_model(path: str, kind: type[Model], command: str) -> Model:
+def load_model(path: str, kind: type[Model] | tuple[type[Model], ...], command: str) -> Model:
     try:
         model = load(path)
     except TypeError:
@@ -126,5 +145,8 @@ def load_model(path: str, kind: type[Model], command: str) -> Model:
         )
     if not model.__sklearn_is_fitted__():
         raise ValueError(f"{path} holds a model that was saved before it was fitted.")
+    if isinstance(model, DateEstimator) and unit_of(model).is_time != (command == "date"):
+        what, other = ("a quantity", "attribute") if command == "date" else ("dates", "date")
+        raise ValueError(f"{path} holds a model of {what}; use it with `kalends {other} --model`.")
     say(f"Loaded the model from {path}.")
     return model

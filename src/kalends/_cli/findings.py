@@ -10,6 +10,7 @@ from .._inspection.languages import LEAST_TEXTS
 from .._io.corpus import Corpus
 from .console import INDENT, counted, say, shortened
 from .contents import date_of, say_heading
+from .strays import stray_rows
 
 _EXAMPLES = 3
 _OWN_YEAR = "Containing their own year, in a form that `kalends date`"
@@ -24,6 +25,7 @@ class _Finding(NamedTuple):
 
 def say_findings(corpus: Corpus, inspection: Inspection, list_all: bool) -> None:
     findings = [
+        *_strays(corpus),
         *(_recurring(corpus, passage) for passage in inspection.recurring_passages),
         *_stated_years(corpus, inspection.stated_years),
         *_other_language(corpus, inspection.other_language),
@@ -42,6 +44,16 @@ def say_findings(corpus: Corpus, inspection: Inspection, list_all: bool) -> None
             say(2 * INDENT + case)
         if len(cases) > len(shown):
             say(f"{2 * INDENT}and {len(cases) - len(shown):,} more (--all-findings lists them)")
+
+
+def _strays(corpus: Corpus) -> Iterator[_Finding]:
+    if rows := stray_rows(corpus, corpus.dated):
+        yield _Finding(
+            f"Dated far from all the others: {counted(len(rows), 'document')}.",
+            "`kalends date` takes such a date for a slip, and leaves the document out. Correct or "
+            "empty the date.",
+            [_with_date(corpus, row) for row in rows],
+        )
 
 
 def _recurring(corpus: Corpus, passage: RecurringPassage) -> _Finding:

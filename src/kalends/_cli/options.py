@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import reduce, wraps
 from typing import Any
@@ -24,7 +25,19 @@ class XmlOption(ReadingOption):
     heading = "Reading XML (namespace prefixes may be left out of an XPath)"
 
 
-class CorpusCommand(click.Command):
+class StrictCommand(click.Command):
+    """A command that refuses a second value for an option, where click would drop the first."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, typed = self.make_parser(ctx).parse_args(list(args))
+        for option, n_times in Counter(typed).items():
+            takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+            if takes_one and n_times > 1 and not ctx.resilient_parsing:
+                raise click.UsageError(f"{option.opts[-1]} can be given only once.")
+        return super().parse_args(ctx, args)
+
+
+class CorpusCommand(StrictCommand):
     """A command whose help lists its own options first, and the many reading options after."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -202,6 +215,18 @@ level = click.option(
     metavar="SHARE",
     callback=_as_share,
     help="How often the interval or region should hold the truth.",
+)
+using = click.option(
+    "--using",
+    metavar="COLUMN",
+    multiple=True,
+    help="Also learn from this column, such as the archive or the type; may be repeated.",
+)
+kind = click.option(
+    "--as",
+    "kind",
+    type=click.Choice(["numbers", "categories"], case_sensitive=False),
+    help="Take the labels for a continuous quantity, or for names or grades.",
 )
 unknown = click.option(
     "--unknown",

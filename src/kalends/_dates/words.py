@@ -103,6 +103,22 @@ WORDS: dict[str, tuple[str, int]] = {
     **dict.fromkeys(["last", "letztes", "letzten", "dernier", "ultimo"], ("o", LAST)),
 }
 
+# How each month's names begin. They tell apart only the words of `_MONTHS`.
+_MONTH_BEGINNINGS = (
+    "[ij]an|gen|ene|янв|ιαν", "fe[bv]|фев|φεβ", "mar|maer|maar|мар|μαρ", "a[pvb]r|апр|απρ",
+    "ma[yigj]|mei|ма[ия]|μαι", "[ij]un|juin|giu|июн|ιουν", "[ij]ul|juil|lug|июл|ιουλ",
+    "aug|aou|ago|авг|αυγ", "se[pt]|sze|сен|σεπ", "o[ckt]t|out|окт|οκτ", "nov|ноя|νοε",
+    "de[czs]|dic|дек|δεκ",
+)  # fmt: skip
+#: The number of the month that a word names.
+MONTH_NUMBERS = {
+    month[:n]: number
+    for month in _MONTHS.split()
+    for n in range(3, len(month) + 1)
+    for number, beginning in enumerate(_MONTH_BEGINNINGS, 1)
+    if WORDS[month[:n]][0] == "M" and re.match(beginning, month[:n])
+}
+
 _ROMAN = re.compile("m{0,2}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4})")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 

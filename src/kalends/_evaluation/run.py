@@ -14,16 +14,18 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
-from .._base.checks import NoEvidenceWarning, check_choice
+from .._base.checks import NoEvidenceWarning, StrayDateWarning, as_texts, check_choice
 from .._base.labels import as_groups
 from .._base.parallel import with_progress
 from .._base.places import as_places
 from .._base.sparse_types import Items
-from .._base.types import Labels, Numbers
+from .._base.types import Dates, Labels, Table, Texts
 from .._base.years import check_level
 from .._kernel.estimator import KernelEstimator, leaves_one_out, predict_left_out
+from .._results.covariates import Covariates
 from .._results.evaluations import Evaluation
 from .._scoring.folds import Fold, Scheme, make_scheme
+from .dates import years_to_test
 from .documents import indexable, usable_and_copies
 from .estimators import (
     dates_by_ranges,
@@ -52,10 +54,12 @@ class Splitter(Protocol):
 def evaluate(
     estimator: BaseEstimator,
     X: Items,
-    y: Numbers | Labels,
+    y: Dates | Labels,
     cv: int | str | Splitter | Iterable[tuple[ArrayLike, ArrayLike]] = 5,
     *,
     groups: Labels | None = None,
+    covariates: Table | None = None,
+    undated: Texts | None = None,
     kind: str = "auto",
     level: float = 0.9,
     within: Sequence[float] | None = None,
@@ -73,7 +77,7 @@ def evaluate(
         The documents.
     y : array-like
         Their labels. Documents whose label is None or NaN are left out, and so are texts without
-        words.
+        words. For `Dater` and `PaperDater`, so are stray dates such as 9999, with one warning.
     cv : int, "loo", "three-way", splitter or list of (train, test)
         A number of shuffled folds; leave-one-out; the paper's split into training, validation
         and test sets; a scikit-learn splitter; or your own row numbers. Except with your own
@@ -81,6 +85,10 @@ def evaluate(
     groups : array-like or None
         Each document's archive or cartulary. A group is then held out whole, and the groups are
         passed to an estimator whose `fit` takes them.
+    covariates : as in `Dater.fit`, or None
+        What else is known of each document. Each fold is fitted and tested with its own rows.
+    undated : sequence of str or None
+        Documents without a date, which are passed to `fit` in every fold.
     kind : {"auto", "number", "range", "place", "category"}
         What y holds: one or more columns of numbers; earliest and latest values, with NaN for an
         open end; latitude and longitude, after any columns of numbers; or categories. "auto"
@@ -105,22 +113,28 @@ def evaluate(
     check_level(level)
     check_choice("kind", kind, ("auto", "number", "range", "place", "category"))
     kind = kind_of(estimator, y) if kind == "auto" else kind
+    for name, given in {"covariates": covariates, "undated": undated}.items():
+        if given is not None and not has_fit_parameter(estimator, name):
+            raise ValueError(f"The fit of {type(estimator).__name__} does not take {name}.")
     task: CategoryTask | NumberTask
     if kind == "category":
         task = CategoryTask(y)
     else:
-        y = as_places(y, "y") if gives_regions(estimator) else y
+        y = as_places(y, "y") if gives_regions(estimator) else years_to_test(estimator, y)
         task = NumberTask(y, kind, dates_by_ranges(estimator), level, within, period)
     X = indexable(estimator, X, len(task.usable))
     codes = None if groups is None else as_groups(groups, len(task.usable))
     usable, copies = usable_and_copies(estimator, X, task.usable, progress)
-    experiment = _Experiment(estimator, X, task, codes, level)
+    known = None if covariates is None else Covariates.read(covariates, len(task.usable))
+    undated = None if undated is None else as_texts(undated)
+    experiment = _Experiment(estimator, X, task, codes, level, known, undated)
     scheme = make_scheme(cv, usable, codes, copies, task.strata, random_state)
     is_leave_one_out = scheme.name == "leave-one-out"
 
     with warnings.catch_warnings():
         # The result counts the documents without an answer.
         warnings.simplefilter("ignore", NoEvidenceWarning)
+        warnings.simplefilter("ignore", StrayDateWarning)  # `years_to_test` has given it.
         whole, rows = None, np.flatnonzero(usable)
         many = len(rows) > _MOST_REFITS and task.trainable[rows].all()
         if is_leave_one_out and many and leaves_one_out(estimator):
@@ -147,6 +161,8 @@ class _Experiment:
     task: CategoryTask | NumberTask
     groups: np.ndarray | None
     level: float
+    covariates: Covariates | None
+    undated: list[str] | None
 
     def run(
         self, scheme: Scheme, whole: _WholeFit | None, copies: np.ndarray, title: str | None
@@ -159,7 +175,9 @@ class _Experiment:
         return Outcome(*joined)
 
     def fit(self, train: np.ndarray, validation: np.ndarray | None = None) -> Any:
-        model, extras = clone(self.estimator), {}
+        model, extras = clone(self.estimator), self._covariates_of(train)
+        if self.undated is not None:
+            extras["undated"] = self.undated
         groups = () if self.groups is None else self.groups[train]
         if len(np.unique(groups)) > 1 and (name := groups_parameter(model)):
             extras[name] = groups
@@ -181,11 +199,11 @@ class _Experiment:
             # No setting can find a category that the training part lacks.
             held = held[np.isin(task.strata[held], task.strata[train])]
         model, queries = past_transformers(self.fit(train, held), self._take(test, train))
-        spreads = None
+        spreads, known = None, self._covariates_of(test)
         if isinstance(task, NumberTask) and gives_std(model):
             predictions, spreads = map(task.shaped, model.predict(queries, return_std=True))
         else:
-            predictions = task.shaped(model.predict(queries))
+            predictions = task.shaped(model.predict(queries, **known))
         if whole is not None:
             places = np.searchsorted(whole.rows, test)
             predictions = task.shaped(predict_left_out(whole.estimator, places, tuned=model))
@@ -196,14 +214,14 @@ class _Experiment:
             intervals = np.stack([predictions - reach, predictions + reach], axis=-1)
         if isinstance(task, NumberTask):
             if hasattr(model, "predict_interval"):
-                bounds = model.predict_interval(queries, self.level)
+                bounds = model.predict_interval(queries, self.level, **known)
                 intervals = np.asarray(bounds, dtype=float).reshape(len(test), -1, 2)
             if intervals is not None:
                 trivial = np.broadcast_to(task.baseline_interval(train), intervals.shape)
         regions = None
         if isinstance(task, NumberTask) and task.has_place and gives_regions(model):
             locator, texts = past_transformers(getattr(model, "best_estimator_", model), queries)
-            found = locator.estimate(texts, self.level)
+            found = locator.estimate(texts, self.level, **known)
             regions = task.regions(found, test, train)
         baselines = np.broadcast_to(task.baseline(train), predictions.shape)
         copied, leaked = np.bincount(copies)[copies[test]] > 1, np.isin(copies[test], copies[train])
@@ -217,6 +235,10 @@ class _Experiment:
             had_copy_in_training=leaked,
             regions=regions,
         )
+
+    def _covariates_of(self, rows: np.ndarray) -> dict[str, Any]:
+        known = self.covariates
+        return {} if known is None else {"covariates": known.take(rows).columns()}
 
     def _take(self, rows: np.ndarray, train: np.ndarray) -> Any:
         if not is_pairwise(self.estimator):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,14 +11,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._base.checks import as_texts
+from .._base.days import NO_DAY, as_days, as_decimal_years, whole_years_as_days, years_of
 from .._base.extras import data_frame
-from .._base.types import FilePath, Numbers, Texts
-from .._base.years import as_ranges
+from .._base.strays import stray_ends
+from .._base.types import Dates, FilePath, Texts
+from .._base.years import DAY, MAX_STEPS, as_ranges, time_step
 from .columns import label, named_column
 from .table import Problem, distinct_names
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+# A corpus is dated by the day only if more than this share of its dates name a month or a day.
+_LEAST_FULL_DATES = 0.1
 
 
 class MarkupTotal(NamedTuple):
@@ -44,6 +51,8 @@ class Corpus:
         The documents' words.
     years : ndarray of shape (n, 2)
         The earliest and latest year. An open or unknown end is NaN.
+    days : ndarray of datetime64, of shape (n, 2)
+        The first and last day, where a date names a month or a day. Other ends are NaT.
     unreadable : ndarray of bool
         True where a date was written but could not be read.
     columns : dict of str to list
@@ -77,12 +86,13 @@ class Corpus:
     date_sources: list[str | None]
     kept_markup: list[dict[str, int]]
     left_out_markup: list[dict[str, int]]
+    days: NDArray[np.datetime64]
 
     def __init__(
         self,
         ids: Iterable[str | int],
         texts: Texts,
-        years: Numbers | None = None,
+        years: Dates | None = None,
         unreadable: ArrayLike | None = None,
         columns: Mapping[str, Iterable[Any]] | None = None,
         used: Mapping[str, str] | None = None,
@@ -92,6 +102,7 @@ class Corpus:
         date_sources: Iterable[str | None] | None = None,
         kept_markup: Iterable[Mapping[str, int]] | None = None,
         left_out_markup: Iterable[Mapping[str, int]] | None = None,
+        days: ArrayLike | None = None,
     ) -> None:
         texts = as_texts(texts)
         ranges = as_ranges(np.full(len(texts), np.nan) if years is None else years, "years")
@@ -100,6 +111,7 @@ class Corpus:
             ids=list(map(str, ids)),
             texts=texts,
             years=np.where(np.isfinite(ranges), ranges, np.nan),
+            days=_days_within(ranges, years, days),
             unreadable=np.array([False] * len(texts) if unreadable is None else unreadable, bool),
             columns={name: list(cells) for name, cells in (columns or {}).items()},
             used=dict(used or {}),
@@ -149,6 +161,32 @@ class Corpus:
     def undated(self) -> NDArray[np.bool_]:
         """True where there is no date, or one with an open end. Unreadable dates are not here."""
         return ~self.dated & ~self.unreadable
+
+    @cached_property
+    def by_day(self) -> bool:
+        """Whether the corpus is dated by the day: it has full dates, and spans up to 40 years."""
+        days = self.days[self.dated]
+        # Databases write 1 January for a date of which only the year is known.
+        is_full = (~np.isnat(days) & (days != days.astype("datetime64[Y]"))).any(axis=1)
+        if is_full.sum() <= _LEAST_FULL_DATES * len(days):
+            return False
+        ranges = self.dates(by_day=True)[self.dated]
+        ends = ranges[~stray_ends(ranges)]
+        return bool(time_step(ends) < 1 and np.ptp(ends) <= MAX_STEPS * DAY)
+
+    def dates(self, by_day: bool | None = None) -> NDArray[np.float64]:
+        """Return the dates to give to `fit` or as limits: `years`, or years with fractions.
+
+        Parameters
+        ----------
+        by_day : bool, optional
+            Whether to give fractions, in which a bare year runs from its first day to its last.
+            By default `by_day` decides.
+        """
+        if not (self.by_day if by_day is None else by_day):
+            return self.years
+        whole_years = whole_years_as_days(self.years)
+        return as_decimal_years(np.where(np.isnat(self.days), whole_years, self.days))
 
     def labels(self, column: str) -> list[str | None]:
         """Return a column as labels or groups: trimmed text, and None for an empty cell.
@@ -204,6 +242,7 @@ class Corpus:
             ids=[self.ids[n] for n in chosen],
             texts=[self.texts[n] for n in chosen],
             years=self.years[chosen],
+            days=self.days[chosen],
             unreadable=self.unreadable[chosen],
             columns={name: [cells[n] for n in chosen] for name, cells in self.columns.items()},
             date_sources=[self.date_sources[n] for n in chosen],
@@ -237,4 +276,17 @@ class Corpus:
             self.date_sources + other.date_sources,
             self.kept_markup + other.kept_markup,
             self.left_out_markup + other.left_out_markup,
+            np.concatenate([self.days, other.days]),
         )
+
+
+def _days_within(ranges: np.ndarray, years: Dates | None, days: ArrayLike | None) -> np.ndarray:
+    """Return the days that agree with the years, which may be calendar dates themselves."""
+    if days is None:
+        exact = ranges if years is None else as_ranges(years, "years", by_day=True)
+        days = as_days(np.where(exact == ranges, np.nan, exact))
+    given = np.asarray(days, dtype="datetime64[D]")
+    if given.shape != ranges.shape:
+        raise ValueError(f"days must have the shape {ranges.shape}; got {given.shape}.")
+    is_backward = given[:, :1] > given[:, 1:]
+    return np.where((years_of(given) == ranges) & ~is_backward, given, NO_DAY)

@@ -23,6 +23,8 @@ class StatedDate:
     source: str
     #: Why it cannot be used, if the markup already shows that.
     fault: str = ""
+    #: The date with its months and days, if attributes give them. `label` has only their years.
+    in_full: str = ""
 
 
 @dataclass

@@ -1,10 +1,11 @@
 """The table of documents that `kalends inspect` writes, which reads back as the same corpus."""
 
-import math
 import re
 from dataclasses import replace
 from itertools import count, takewhile
 from typing import Any
+
+import numpy as np
 
 from .columns import column_key, is_usual_name
 from .corpus import Corpus
@@ -18,13 +19,12 @@ _UNREADABLE = "unreadable"
 
 def as_document_table(corpus: Corpus) -> tuple[dict[str, list[Any]], Corpus]:
     """Return the results and the corpus to hand to `write_results`."""
-    earliest, latest = (
-        [
-            _UNREADABLE if unreadable else None if math.isnan(year) else int(year)
-            for year, unreadable in zip(years, corpus.unreadable, strict=True)
-        ]
-        for years in corpus.years.T.tolist()
-    )
+    ends = np.nan_to_num(corpus.years).astype(int).astype(object)
+    ends[np.isnan(corpus.years)] = None
+    if corpus.by_day:
+        ends = np.where(np.isnat(corpus.days), ends, corpus.days.astype(str))
+    ends[corpus.unreadable] = _UNREADABLE
+    earliest, latest = ends.T.tolist()
     texts = [re.sub(r"\r\n?", "\n", text) for text in corpus.texts]
     own: list[list[Any]] = [earliest, latest, corpus.date_sources, texts]
     names = distinct_names(

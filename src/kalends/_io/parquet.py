@@ -1,5 +1,6 @@
 """Read Parquet files."""
 
+import datetime
 import json
 from pathlib import Path
 from typing import Any
@@ -66,11 +67,14 @@ def _period_frequency(field: Any) -> str | None:
 
 
 def _period(count: int | None, frequency: str) -> object:
-    """Return a period's year or first day, or else words that cannot pass for a date."""
+    """Return a period's year, day or range of days, or else words that cannot pass for a date."""
     if count is None:
         return None
     if frequency not in _PERIOD_UNITS:
         return f"pandas period {count} of frequency {frequency}"
     unit, length = _PERIOD_UNITS[frequency]
     start = numpy_date(np.int64(count * length).astype(f"datetime64[{unit}]"))
+    if unit == "M" and isinstance(start, datetime.date):
+        following = np.int64((count + 1) * length).astype("datetime64[M]")
+        return f"{start}/{following - np.timedelta64(1, 'D')}"
     return getattr(start, "year", start) if unit == "Y" else start

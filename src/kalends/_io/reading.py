@@ -288,6 +288,7 @@ def _assemble(
         ids,
         texts,
         years=np.array(years, float).reshape(-1, 2),
+        days=np.array([date.days for date in dates], "datetime64[D]").reshape(-1, 2),
         unreadable=[isinstance(span, Problem) for span in spans],
         columns={name: cells for name, cells in table.columns.items() if name not in taken},
         used=used,

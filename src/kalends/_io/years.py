@@ -1,4 +1,4 @@
-"""Turn a table's date columns into years."""
+"""Turn a table's date columns into years, and into days where they give them."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._dates.column import parse_column
+from .._dates.days import NO_DAYS, Days, parse_days
 from .._dates.reigns import Reigns, ReignTable, as_reigns
 from .._dates.spans import Span
 from .columns import named_column
@@ -24,6 +25,7 @@ class RowDate(NamedTuple):
 
     years: Span | Problem
     source: str | None
+    days: Days = NO_DAYS
 
 
 def reigns_file(reigns: ReignTable | os.PathLike[str] | None) -> Path | None:
@@ -62,8 +64,11 @@ def _read_column(table: Table, column: str | None, reigns: Reigns | None) -> lis
     if column is None:
         return [RowDate(_UNDATED, None)] * len(table.places)
     cells, dates = table.columns[column], []
-    for row, span in enumerate(parse_column(cells, reigns)):
-        stated = table.documents[row].date if column == table.xml_date else None
+    in_markup = [each.date for each in table.documents] if column == table.xml_date else None
+    spans, all_stated = parse_column(cells, reigns), in_markup or [None] * len(cells)
+    in_full = [(x and x.in_full) or cell for x, cell in zip(all_stated, cells, strict=True)]
+    days = parse_days(in_full, spans)
+    for row, (span, stated) in enumerate(zip(spans, all_stated, strict=True)):
         if stated and stated.fault:
             span = ValueError(f"Cannot read the date {stated.label!r}: {stated.fault}.")
         source = None if span == _UNDATED else stated.source if stated else column
@@ -71,7 +76,7 @@ def _read_column(table: Table, column: str | None, reigns: Reigns | None) -> lis
             problem = Problem("date", table.places[row], str(span), cells[row], _cause(str(span)))
             dates.append(RowDate(problem, source))
         else:
-            dates.append(RowDate(span, source))
+            dates.append(RowDate(span, source, days[row]))
     return dates
 
 
@@ -86,6 +91,8 @@ def _cause(message: str) -> str:
 
 def _fuller(first: RowDate, second: RowDate) -> RowDate:
     """Return the first choice, unless it has an open end and the second says more."""
+    if first.years == second.years and first.days == NO_DAYS:
+        return first._replace(days=second.days)
     if isinstance(first.years, Problem) or None not in first.years:
         return first
     if isinstance(second.years, Problem):
@@ -95,7 +102,8 @@ def _fuller(first: RowDate, second: RowDate) -> RowDate:
 
 def _from_ends(place: str, earliest: RowDate, latest: RowDate) -> RowDate:
     sources = dict.fromkeys(filter(None, [earliest.source, latest.source]))
-    return RowDate(_between(place, earliest.years, latest.years), " and ".join(sources) or None)
+    years = _between(place, earliest.years, latest.years)
+    return RowDate(years, " and ".join(sources) or None, (earliest.days[0], latest.days[1]))
 
 
 def _between(place: str, earliest: Span | Problem, latest: Span | Problem) -> Span | Problem:

@@ -1,18 +1,4 @@
-const CHART = { width: 590, left: 40, right: 16, top: 8, bottom: 22 };
-
-/** The first of 1, 2, 5, 10, 20, ... that cuts `span` into at most `parts`. */
-function roundStep(span, parts) {
-  const least = Math.max(span / parts, 1);
-  const decade = 10 ** Math.floor(Math.log10(least));
-  return decade * [1, 2, 5, 10].find((factor) => decade * factor >= least);
-}
-
-function ticks([low, high], parts) {
-  const step = roundStep(high - low, parts);
-  const values = [];
-  for (let value = Math.ceil(low / step) * step; value <= high; value += step) values.push(value);
-  return values;
-}
+const CHART = { width: 590, left: 40, right: 28, top: 8, bottom: 22 };
 
 function extent(values, margin = 0) {
   const low = values.reduce((a, b) => Math.min(a, b), Infinity);
@@ -26,8 +12,10 @@ function scale([low, high], from, to) {
 }
 
 /** An empty chart with its axes, and the scales to draw on it with. */
-function chart(label, height, across, up, { ruled = true } = {}) {
-  const left = ruled ? CHART.left : CHART.right;
+function chart(label, height, across, up, axis, upAxis) {
+  const upTicks = upAxis?.ticks(up, 5) ?? [];
+  const longest = Math.max(0, ...upTicks.map(([, text]) => text.length));
+  const left = upAxis ? Math.max(CHART.left, 8 + 7 * longest) : CHART.right;
   const [right, floor] = [CHART.width - CHART.right, height - CHART.bottom];
   const [x, y] = [scale(across, left, right), scale(up, floor, CHART.top)];
   const rule = (level) => svg("line", { class: "rule", x1: left, x2: right, y1: level, y2: level });
@@ -35,18 +23,18 @@ function chart(label, height, across, up, { ruled = true } = {}) {
     "svg",
     { viewBox: `0 0 ${CHART.width} ${height}`, role: "img", "aria-label": label },
     rule(floor),
-    ticks(across, 10).map((value) =>
-      svg("text", { x: x(value), y: height - 4, "text-anchor": "middle" }, value),
+    axis.ticks(across, 10).map(([value, text]) =>
+      svg("text", { x: x(value), y: height - 4, "text-anchor": "middle" }, text),
     ),
-    (ruled ? ticks(up, 5) : []).flatMap((value) => [
+    upTicks.flatMap(([value, text]) => [
       rule(y(value)),
-      svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, value),
+      svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, text),
     ]),
   );
   return { node, x, y };
 }
 
-function timeChart(known, estimated) {
+function histogram(label, known, estimated, axis) {
   const [first, last] = extent([...known, ...estimated]);
   const step = roundStep(last - first, 70);
   const start = Math.floor(first / step) * step;
@@ -56,25 +44,27 @@ function timeChart(known, estimated) {
   });
   const tallest = extent(bins.map(([a, b]) => a + b))[1];
   const across = [start, start + bins.length * step];
-  const { node, x, y } = chart("Documents over time", 190, across, [0, tallest]);
+  const { node, x, y } = chart(label, 190, across, [0, tallest], axis, COUNT_AXIS);
   bins.forEach(([dated, guessed], n) => {
     const from = start + n * step;
     const width = 0.88 * (x(from + step) - x(from));
     const bar = (kind, low, high) =>
       svg("rect", { class: kind, x: x(from), width, y: y(high), height: y(low) - y(high) });
-    const title = `${yearRange(from, from + step - 1)}: ${dated} dated, ${guessed} estimated`;
+    const range = [...new Set([from, from + step - 1])].map(axis.label).join(" to ");
+    const title = `${range}: ${dated} known, ${guessed} estimated`;
     const bars = [bar("known", 0, dated), bar("estimated", dated, dated + guessed)];
     node.append(svg("g", {}, svg("title", {}, title), bars));
   });
   return node;
 }
 
-function errorChart(points) {
+function errorChart(label, points, axis) {
   const range = extent(points.flatMap(([, truth, estimate]) => [truth, estimate]), 0.02);
-  const { node, x, y } = chart("Estimated against true years", 190, range, range);
+  const { node, x, y } = chart(label, 190, range, range, axis, axis);
   const r = points.length > 500 ? 1.6 : 3;
   for (const [id, truth, estimate] of points) {
-    const title = svg("title", {}, `${id}: dated ${truth}, estimated ${estimate}`);
+    const values = `recorded ${axis.label(truth)}, estimated ${axis.label(estimate)}`;
+    const title = svg("title", {}, `${id}: ${values}`);
     node.append(svg("circle", { class: "dot", cx: x(truth), cy: y(estimate), r }, title));
   }
   const [low, high] = range;
@@ -82,13 +72,14 @@ function errorChart(points) {
   return node;
 }
 
-/** `curve` has heights for the year `first` and at every `step` after it. */
-function distributionChart({ curve, estimate, lower, upper, recorded }, parallelYears) {
+/** `curve` has heights for the position `first` and at every `step` after it. */
+function distributionChart(label, { curve, positions, recorded }, parallelYears, axis) {
+  const [estimate, lower, upper] = positions;
   const { first, step, heights } = curve;
   const last = first + step * (heights.length - 1);
   const across = extent([first, last, lower, upper, ...parallelYears, ...recorded], 0.04);
   const top = extent(heights)[1];
-  const { node, x, y } = chart("Probability of each year", 150, across, [0, top], { ruled: false });
+  const { node, x, y } = chart(label, 150, across, [0, top], axis);
   const outline = heights.map((height, n) => `${x(first + n * step)},${y(height)}`);
   const points = [`${x(first - step / 2)},${y(0)}`, ...outline, `${x(last + step / 2)},${y(0)}`];
   const area = (kind) => svg("polygon", { class: kind, points: points.join(" ") });

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from .._base.arrays import Array
 from .._results.estimates import DateEstimates, Estimates, PlaceEstimates, related_parallels
+from .._results.units import Unit, Years
 
 PARALLELS_CITED = 5
 
@@ -15,7 +14,7 @@ PlaceNames: TypeAlias = Mapping[tuple[float, float], str]
 
 
 def result_columns(
-    estimates: Estimates, place_names: PlaceNames | None = None
+    estimates: Estimates, place_names: PlaceNames | None = None, unit: Unit | None = None
 ) -> dict[str, list[Any]]:
     lacking = estimates.no_evidence.tolist()
 
@@ -23,12 +22,20 @@ def result_columns(
         """Without evidence the answer is left empty, so that nobody quotes it."""
         return [None if empty else value for value, empty in zip(values, lacking, strict=True)]
 
+    doubts: dict[str, list[Any]] = {}
     if isinstance(estimates, DateEstimates):
+        unit = unit or Years()
         answers = {
-            "estimate": if_evidence(whole_years(estimates.estimate)),
-            "lower": whole_years(estimates.lower),
-            "upper": whole_years(estimates.upper),
+            "estimate": if_evidence(unit.cells(estimates.estimate)),
+            "lower": unit.cells(estimates.lower),
+            "upper": unit.cells(estimates.upper),
         }
+        doubts = {
+            "expected_error": if_evidence(unit.error_cells(estimates.expected_error)),
+            "unfamiliar": estimates.unfamiliar.tolist(),
+        }
+        if unit.is_time:  # Only dates come with limits.
+            doubts["conflict"] = estimates.conflict.tolist()
     elif isinstance(estimates, PlaceEstimates):
         places = _place_columns(estimates, place_names or {})
         answers = {name: if_evidence(values) for name, values in places.items()}
@@ -39,7 +46,7 @@ def result_columns(
             "none_of_these": estimates.none_of_these.tolist(),
         }
     parallels = [ids[:PARALLELS_CITED] for ids in related_parallels(estimates)]
-    return answers | {"no_evidence": lacking, "parallels": parallels}
+    return answers | {"no_evidence": lacking, "parallels": parallels} | doubts
 
 
 def _place_columns(estimates: PlaceEstimates, names: PlaceNames) -> dict[str, list[Any]]:
@@ -55,13 +62,3 @@ def _place_columns(estimates: PlaceEstimates, names: PlaceNames) -> dict[str, li
 def three_digits(sizes: Array) -> list[float]:
     rounded = [float(f"{size:.3g}") for size in sizes.round(3).tolist()]
     return [int(size) if size.is_integer() else size for size in rounded]
-
-
-def whole_years(years: Array) -> list[int | None]:
-    return [round(year) if np.isfinite(year) else None for year in years.tolist()]
-
-
-def date_label(earliest: float | None, latest: float | None) -> str:
-    if earliest is None or latest is None:
-        return f"{earliest:g} or later" if latest is None else f"{latest:g} or earlier"
-    return f"{earliest:g}" if earliest == latest else f"{earliest:g} to {latest:g}"

@@ -1,5 +1,3 @@
-const PHRASES_LISTED = 8;
-
 /** Show one document with its evidence. `report.known` holds the parallels' own records. */
 function showDocument(report, entry) {
   const parallels = entry.parallels.map(([row, similarity, passages]) => ({
@@ -7,42 +5,60 @@ function showDocument(report, entry) {
     similarity,
     passages,
   }));
-  const sides =
-    report.kind === "date"
-      ? { earlier: "points earlier", later: "points later" }
-      : { later: `speaks for the ${report.kind}`, earlier: "speaks against it" };
-  const phrases = entry.phrases.map(([start, end, pull]) => {
-    const kind = pull < 0 ? "earlier" : "later";
-    return { start, end, kind, title: sides[kind], strength: Math.abs(pull) };
-  });
+  const sides = phraseSides(report, entry);
+  const phrases = phraseSpans(entry, sides);
 
   byId("document").hidden = false;
   byId("name").textContent = entry.cells[0];
   byId("verdict").replaceChildren(...verdict(report, entry));
+  byId("doubts").replaceChildren(...doubts(report, entry));
   byId("distribution").replaceChildren(...distribution(report, entry, parallels));
   const key = Object.entries(sides).map(([kind, name]) => html("mark", { class: kind }, name));
   byId("key").replaceChildren(...(phrases.length ? key : []));
-  byId("phrases").replaceChildren(...phraseLists(entry.text, phrases, sides));
+  byId("phrases").replaceChildren(...phraseTables(report, entry, phrases, sides));
   showTexts(entry.text, phrases, null);
   byId("text").scrollTop = 0;
-  listParallels(parallels, { date: "Date", label: "Label", place: "Place" }[report.kind], (parallel) =>
-    showTexts(entry.text, phrases, parallel),
-  );
+  const heading = { date: "Date", value: "Value", label: "Label", place: "Place" }[report.kind];
+  listParallels(parallels, heading, (parallel) => showTexts(entry.text, phrases, parallel));
 }
 
 // A code point takes at most two units of a string.
 const excerpt = (text, start, end) => Array.from(text.slice(0, 2 * end)).slice(start, end).join("");
 
 function verdict(report, entry) {
+  if (entry.noEvidence && entry.conflict) {
+    return ["No estimate: its stated limits lie outside the dates of the known documents."];
+  }
   if (entry.noEvidence) return ["No evidence: the known documents say nothing about this one."];
+  const interval = () =>
+    `${report.interval}: ${entry.range} · expected error: ${entry.expectedError}` +
+    (entry.unfamiliar || entry.conflict ? " or more" : "");
   const rest = {
-    date: () => `${report.interval}: ${yearRange(entry.lower, entry.upper)}`,
+    date: interval,
+    value: interval,
     label: () =>
       percent(entry.shares[0][1]) + (entry.stranger ? ", but it may be none of these" : ""),
     place: () => `expected error: ${entry.expectedError} · ${report.interval}: ${entry.area}`,
   }[report.kind]();
   const answer = html("strong", {}, html("bdi", {}, entry.estimate));
   return [answer, html("span", { class: "quiet" }, ` · ${rest}`)];
+}
+
+/** The reasons not to take an estimate at its face value. */
+function doubts(report, entry) {
+  const doubt = (name, text) => html("p", { class: "doubt" }, html("strong", {}, name), text);
+  const range = report.kind === "date" ? "lie outside their period" : "lie outside their values";
+  const unfamiliar =
+    ` This text is unlike the known documents, and may ${range}.` +
+    " The expected error holds only if it does not, so go by the interval.";
+  const conflict =
+    ` The wording alone points to ${entry.conflict}, which the stated limits all but rule out.` +
+    (entry.noEvidence ? "" : " The estimate keeps to the limits.") +
+    " Check them, and whether the text copies one of another time.";
+  return [
+    entry.unfamiliar && !entry.noEvidence && doubt("Unfamiliar wording.", unfamiliar),
+    entry.conflict && doubt("Conflict with its limits.", conflict),
+  ].filter(Boolean);
 }
 
 function distribution(report, entry, parallels) {
@@ -53,25 +69,15 @@ function distribution(report, entry, parallels) {
     const title = caption("Likely places", { ...cells, ...marks });
     return [title, probabilityMap(report.map, entry, parallels)];
   }
-  if (report.kind !== "date") {
+  if (report.kind === "label") {
     return [caption("Likeliest labels"), barChart(entry.shares, 1, percent)];
   }
   if (!entry.curve) return [];
   const key = { estimated: report.interval, parallel: "parallels" };
   if (entry.recorded.length) key.guide = "recorded date";
   const years = parallels.map((parallel) => parallel.year).filter((year) => year !== null);
-  return [caption("Probability of each year", key), distributionChart(entry, years)];
-}
-
-function phraseLists(text, phrases, sides) {
-  const strongest = [...phrases].sort((a, b) => b.strength - a.strength);
-  return Object.entries(sides).flatMap(([kind, name]) => {
-    const ours = strongest.filter((phrase) => phrase.kind === kind);
-    const words = new Set(ours.map(({ start, end }) => excerpt(text, start, end)));
-    const mark = (phrase) => html("mark", { class: kind, dir: "auto" }, phrase);
-    const lead = html("span", { class: "quiet" }, `What ${name}:`);
-    return words.size ? [html("p", {}, lead, [...words].slice(0, PHRASES_LISTED).map(mark))] : [];
-  });
+  const title = `Probability of each ${report.unit.name}`;
+  return [caption(title, key), distributionChart(title, entry, years, axisOf(report.unit))];
 }
 
 function listParallels(parallels, labelName, open) {

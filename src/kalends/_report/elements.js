@@ -3,7 +3,6 @@
 const byId = (id) => document.getElementById(id);
 const count = (number) => number.toLocaleString("en");
 const percent = (share) => `${Math.round(100 * share)}%`;
-const yearRange = (first, last) => (first === last ? `${first}` : `${first} to ${last}`);
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);

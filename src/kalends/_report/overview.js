@@ -1,4 +1,4 @@
-function overviewCharts({ kind, overview, documents, map }) {
+function overviewCharts({ kind, overview, documents, map, unit }) {
   const card = (title, key, figure) =>
     html("figure", { class: "card" }, caption(title, key), figure);
   if (kind === "place") {
@@ -9,7 +9,7 @@ function overviewCharts({ kind, overview, documents, map }) {
       card("Cross-validation: mean error, by the error that was expected", {}, errors),
     ];
   }
-  if (kind !== "date") {
+  if (kind === "label") {
     const { sizes, accuracies } = overview;
     return [
       card("Known documents", {}, barChart(sizes, sizes[0][1], count)),
@@ -17,12 +17,15 @@ function overviewCharts({ kind, overview, documents, map }) {
     ];
   }
   const { years, tested } = overview;
-  const estimated = documents.filter((entry) => !entry.noEvidence).map((entry) => entry.estimate);
-  const key = { known: "dated", estimated: "estimated" };
-  const errorTitle = "Cross-validation: estimate (up) against true year";
+  const answered = documents.filter((entry) => !entry.noEvidence);
+  const estimated = answered.map((entry) => entry.positions[0]);
+  const [axis, dating] = [axisOf(unit), kind === "date"];
+  const key = { known: dating ? "dated" : "known", estimated: "estimated" };
+  const corpusTitle = dating ? "The corpus over time" : "The corpus by value";
+  const errorTitle = `Cross-validation: estimate (up) against true ${unit.name}`;
   return [
-    card("The corpus over time", key, timeChart(years, estimated)),
-    tested.length && card(errorTitle, { guide: "exact" }, errorChart(tested)),
+    card(corpusTitle, key, histogram(corpusTitle, years, estimated, axis)),
+    tested.length && card(errorTitle, { guide: "exact" }, errorChart(errorTitle, tested, axis)),
   ];
 }
 
@@ -45,9 +48,12 @@ function showReport(report) {
   }
   if (report.outliers?.length) {
     const rows = report.outliers.map(tableRow);
-    const title = `Dated documents whose wording points to another time (${count(rows.length)})`;
-    const head = headRow(["Document", "Recorded date", "Estimate"]);
-    showFolded("outliers", title, "table", [head, rows]);
+    const title =
+      report.kind === "date"
+        ? "Dated documents whose wording points to another time"
+        : "Known documents whose wording points to another value";
+    const head = headRow(["Document", `Recorded ${report.kind}`, "Estimate"]);
+    showFolded("outliers", `${title} (${count(rows.length)})`, "table", [head, rows]);
   }
   byId("results").hidden = !report.documents.length;
   showTable(report.columns, report.documents, (entry) => showDocument(report, entry));

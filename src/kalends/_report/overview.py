@@ -3,13 +3,16 @@
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
+from .._base.arrays import Array
 from .._base.years import known_ends, middles
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
-from .._results.estimates import Estimates
+from .._results.estimates import DateEstimates, Estimates
+from .._results.units import unit_of
 from .._scoring.errors import accuracy_by_label
 from .._scoring.validation import or_commonest
-from .columns import date_label, whole_years
 
 # More dots than this only slow the page.
 _MOST_DOTS = 6000
@@ -18,35 +21,54 @@ _MOST_OUTLIERS = 500
 _MOST_CHECKED = 20_000
 
 
-def date_overview(dater: DateEstimator[Any], estimates: Estimates) -> dict[str, Any]:
-    documents, cv = dater.documents_, dater.cv_
-    first, last = documents.span
+def date_overview(dater: DateEstimator[Any], estimates: DateEstimates) -> dict[str, Any]:
+    documents, cv, unit = dater.documents_, dater.cv_, unit_of(dater)
+    known, purpose = ("dated", "to date") if unit.is_time else ("known", "to estimate")
     figures = [
-        (f"{len(documents):,}", f"dated documents, {first:.0f} to {last:.0f}"),
-        asked(estimates, "to date"),
-        (f"{cv.mean_error:.1f} years", f"mean cross-validated error; median {cv.median_error:.1f}"),
+        (f"{len(documents):,}", f"{known} documents, {unit.range_label(*documents.span)}"),
+        asked(estimates, purpose),
+        (
+            unit.error_label(cv.mean_error),
+            f"mean cross-validated error; median {unit.error_figure(cv.median_error)}",
+        ),
     ]
     if dater.group_cv_ is not None:
-        figures.append(
-            (f"{dater.group_cv_.mean_error:.1f} years", "mean error on a group not seen")
-        )
+        unseen = unit.error_label(dater.group_cv_.mean_error)
+        figures.append((unseen, "mean error on a group not seen"))
     figures.append((f"{cv.coverage:.0%}", "of 90% intervals held the truth"))
+    if len(expected := errors_to_expect(estimates)):
+        n_doubtful = is_doubtful(estimates).sum()
+        aside = f", apart from {n_doubtful:,} flagged" if n_doubtful else ""
+        figures.append((unit.error_label(expected.mean()), f"mean error to expect here{aside}"))
 
     ids, truth, held_out = cv.scored()
-    dots = list(zip(map(str, ids), whole_years(truth), whole_years(held_out), strict=True))
+    dots = list(zip(map(str, ids), *map(unit.whole_positions, (truth, held_out)), strict=True))
     outliers = dater.outliers()[:_MOST_OUTLIERS] if len(documents) <= _MOST_CHECKED else []
     return {
-        "kind": "date",
+        "kind": "date" if unit.is_time else "value",
+        "unit": {"name": unit.name, "step": unit.step, "decimals": unit.decimals},
         "figures": figures,
+        "interval": f"{100 * estimates.level:g}% interval",
         "overview": {
-            "years": whole_years(middles(known_ends(documents.ranges))),
+            "years": unit.whole_positions(middles(known_ends(documents.ranges))),
             "tested": dots[:: 1 + len(dots) // _MOST_DOTS],
         },
         "outliers": [
-            (str(each.id), date_label(each.earliest, each.latest), round(each.estimate))
+            (str(each.id), unit.range_label(each.earliest, each.latest), unit.label(each.estimate))
             for each in outliers
         ],
     }
+
+
+def errors_to_expect(estimates: DateEstimates) -> Array:
+    """The expected errors that can be trusted. That of a doubtful text may be far too small."""
+    errors = estimates.expected_error
+    return errors[~estimates.no_evidence & ~is_doubtful(estimates) & np.isfinite(errors)]
+
+
+def is_doubtful(estimates: DateEstimates) -> Array:
+    """Which texts have an estimate, but are unfamiliar or in conflict with their limits."""
+    return (estimates.unfamiliar | estimates.conflict) & ~estimates.no_evidence
 
 
 def label_overview(attributor: LabelEstimator[Any], estimates: Estimates) -> dict[str, Any]:

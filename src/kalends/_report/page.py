@@ -8,7 +8,16 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-_SCRIPTS = ("elements.js", "charts.js", "map.js", "table.js", "document.js", "overview.js")
+_SCRIPTS = (
+    "elements.js",
+    "axes.js",
+    "charts.js",
+    "map.js",
+    "table.js",
+    "phrases.js",
+    "document.js",
+    "overview.js",
+)
 
 
 def render_page(title: str, data: dict[str, Any]) -> bytes:

@@ -1,15 +1,17 @@
 """The public function that writes the report."""
 
 import sys
+import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._base.atomic import atomic_write
-from .._base.types import FilePath
+from .._base.types import FilePath, Table
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator
 from .._io.corpus import Corpus
+from .._io.covariates import describe_absent, read_covariates
 from .._io.outputs import check_output
 from .._io.reading import read_frame
 from .._results.estimates import DateEstimates, Estimates, LabelEstimates, PlaceEstimates
@@ -35,6 +37,7 @@ def write_report(
     *,
     title: str | None = None,
     note: str | None = None,
+    covariates: Table | None = None,
     place_names: PlaceNames | None = None,
     inputs: Iterable[FilePath] = (),
 ) -> None:
@@ -59,6 +62,9 @@ def write_report(
         The heading; by default the name of the corpus's file.
     note : str, optional
         A line under the heading.
+    covariates : as in `Dater.fit`, optional
+        For a model that was fitted with covariates. By default they are taken from the corpus's
+        columns of the same names, and a warning names any that it lacks.
     place_names : mapping of (latitude, longitude) to str, optional
         For a `Locator`, what the known documents' places are called.
     inputs : iterable of paths
@@ -72,20 +78,25 @@ def write_report(
     corpus = _as_corpus(corpus)
     check_output(path, [*corpus.sources, *inputs], suffixes=SUFFIXES)
     check_report_size(corpus)
-    estimates = model.estimate(corpus.texts) if estimates is None else estimates
+    if covariates is None and (names := getattr(model, "covariate_names_", [])):
+        covariates = read_covariates(corpus, names)
+        if absent := [name for name in names if name not in covariates]:
+            warnings.warn(describe_absent(absent), stacklevel=2)
+    if estimates is None:
+        known: dict[str, Any] = {} if covariates is None else {"covariates": covariates}
+        estimates = model.estimate(corpus.texts, **known)
     if len(estimates) != len(corpus):
         raise ValueError(f"There are {len(estimates):,} estimates for {len(corpus):,} documents.")
 
     if isinstance(model, DateEstimator) and isinstance(estimates, DateEstimates):
         data = date_overview(model, estimates)
-        data["interval"] = f"{100 * estimates.level:g}% interval"
     elif isinstance(model, LabelEstimator) and isinstance(estimates, LabelEstimates):
         data = label_overview(model, estimates)
     elif isinstance(model, PlaceEstimator) and isinstance(estimates, PlaceEstimates):
         data = place_overview(model, estimates, place_names or {})
     else:
         raise TypeError(f"A {type(model).__name__} does not give {type(estimates).__name__}.")
-    data |= describe_documents(model, corpus, estimates, place_names or {})
+    data |= describe_documents(model, corpus, estimates, place_names or {}, covariates)
     data |= {"note": note or "", "problems": list(map(str, corpus.problems))}
     page = render_page(title or (corpus.name if corpus.sources else "Estimates"), data)
     with atomic_write(path) as file:

@@ -52,6 +52,10 @@ class Covariates(Stored, stored_as="covariates"):
             {name: [column[row] for row in rows] for name, column in self.categorical.items()},
         )
 
+    def columns(self) -> dict[str, Any]:
+        """The columns in a form that `read` takes again."""
+        return self.numeric | self.categorical
+
     def numbers(self, name: str) -> Array:
         """A column that was numeric in training. If it is absent, all its values are missing."""
         if name not in self.categorical:

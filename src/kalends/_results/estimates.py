@@ -1,6 +1,6 @@
 """What `estimate` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -82,6 +82,17 @@ class DateEstimates:
         shares = self._distributions.by_year(self._limits)
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
         return shares
+
+    def select(self, rows: Array) -> "DateEstimates":
+        """Some of the texts, so that `probabilities` need not be found for all of them at once.
+
+        Parameters
+        ----------
+        rows : ndarray of int
+            Their positions.
+        """
+        names = [each.name for each in fields(self) if each.name != "level"]
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame of the estimates, intervals, expected errors, flags and parallels."""

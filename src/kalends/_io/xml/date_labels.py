@@ -46,7 +46,8 @@ def stated_date(elements: list[Element]) -> StatedDate | None:
             date for date in dates if any(span_of(date.label)) or re.search(r"\d{3}", date.label)
         ]
     labels = [date.label for date in dates]
-    return StatedDate(covering_label(labels), dates[0].source, dates[0].fault)
+    in_full = " or ".join(date.in_full or date.label for date in dates)
+    return StatedDate(covering_label(labels), dates[0].source, dates[0].fault, in_full)
 
 
 def covering_label(labels: list[str]) -> str:
@@ -101,7 +102,7 @@ def _one_date(element: Element) -> StatedDate | None:
     parent = element.getparent()
     source = ("" if parent is None else f"{parent.tag}/") + markup_name(element)
     if label := _label_from_attributes(element):
-        return StatedDate(label, source)
+        return StatedDate(label, source, in_full=_attributes_in_full(element))
     if inner := element.xpath("date | dateRange | origDate"):
         return stated_date(inner) or _date_in_words(element, source)
     return _date_in_words(element, source)
@@ -141,6 +142,16 @@ def _attribute_label(element: Element, names: tuple[str, ...]) -> str:
         for name in names
     )
     return next(filter(None, labels), "")
+
+
+def _attributes_in_full(element: Element) -> str:
+    """Return the attributes' values as one date or interval of ISO 8601."""
+    suffixes = ["", "-iso", *([] if _foreign_calendar(element, "datingMethod") else ["-custom"])]
+    when, first, last = (
+        next(filter(None, (element.get(name + end) for end in suffixes for name in names)), "")
+        for names in _ATTRIBUTES
+    )
+    return f"{first}/{last}" if (first and last) or not when else when
 
 
 def _label_from_attributes(element: Element) -> str:

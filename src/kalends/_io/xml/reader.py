@@ -165,4 +165,5 @@ def _chosen_date(found: list[Found]) -> StatedDate | None:
             value_label(value, name.endswith("-iso")) if name else " ".join(value.split())
         )
     labels = list(filter(None, labels))
-    return StatedDate(covering_label(labels), source) if labels else None
+    in_full = " or ".join(filter(None, map(str.strip, map(str, found))))
+    return StatedDate(covering_label(labels), source, in_full=in_full) if labels else None

@@ -1,0 +1,48 @@
+/** The phrases of a document, strongest first, as spans to mark in its text. */
+function phraseSpans(entry, sides) {
+  return entry.phrases.map(([start, end, pull, documents, attested]) => {
+    const kind = pull < 0 ? "against" : "for";
+    const found = `in ${count(documents)} known document${documents === 1 ? "" : "s"}`;
+    const title = [sides[kind], found, attested].filter(Boolean).join(", ");
+    return { start, end, kind, title, documents, attested, strength: Math.abs(pull) };
+  });
+}
+
+/** What the two colours mean for this document. */
+function phraseSides(report, { favored }) {
+  if (!favored) return { for: `speaks for the ${report.kind}`, against: "speaks against it" };
+  const other = report.kind === "date" ? "an earlier or later date" : "a lower or higher value";
+  return { for: `speaks for ${favored}`, against: `speaks for ${other}` };
+}
+
+function phraseHeading(entry) {
+  if (!entry.favored) return "Telling phrases";
+  // The phrases know nothing of a document's limits, which may have moved the estimate.
+  const lead = entry.recorded.length ? "Why the wording alone says" : "Why";
+  return `${lead} ${entry.favored}` + (entry.rivals ? `, and not ${entry.rivals}` : "");
+}
+
+/** A table for each side, with where else each phrase is found. */
+function phraseTables(report, entry, phrases, sides) {
+  if (!phrases.length) return [];
+  const ranged = phrases.some((phrase) => phrase.attested);
+  const names = ["Known documents", report.kind === "date" ? "Attested" : "Their values", "Weight"];
+  const withRange = (cells) => cells.filter((_, column) => ranged || column !== 2);
+
+  function row({ start, end, kind, documents, attested, strength }) {
+    const words = excerpt(entry.text, start, end);
+    const bar = html("div", { class: "weight", title: strength.toFixed(2) });
+    bar.style.width = `${100 * strength}%`;
+    const mark = html("mark", { class: kind, dir: "auto", title: words }, words);
+    const cells = withRange([mark, count(documents), attested, bar]);
+    return html("tr", {}, cells.map((cell) => html("td", {}, cell)));
+  }
+
+  const tables = Object.entries(sides).flatMap(([kind, name]) => {
+    const rows = phrases.filter((phrase) => phrase.kind === kind).map(row);
+    const head = html("thead", {}, headRow(withRange([`What ${name}`, ...names])));
+    const table = html("table", {}, head, html("tbody", {}, rows));
+    return rows.length ? [html("div", { class: "scroll" }, table)] : [];
+  });
+  return [html("h3", {}, phraseHeading(entry)), html("div", { class: "pair" }, tables)];
+}
