@@ -216,10 +216,10 @@ def test_results_in_the_corpus_folder_change_nothing(run, rows, tables, job):
 
 def test_says_what_it_assumed_in_reading(run, rows):
     with Path("corpus.csv").open("a", encoding="cp1252") as file:
-        file.write("x,124,,,,Düren\ny,after 1200,,,,dedi\n")
+        file.write("x,999,,,,Düren\ny,after 1200,,,,dedi\n")
     printed = run("date corpus.csv").out
     assert "Took corpus.csv for Windows-125" in printed  # Several of these pages have the ü.
-    assert "The dates run from 124 to" in printed
+    assert "The dates run from 999 to" in printed
     assert "only an earliest or a latest year: 1 document" in printed
     assert "Took" not in run("neighbors corpus.csv --encoding cp1250").out
 

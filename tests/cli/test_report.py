@@ -1,7 +1,13 @@
 """The report, as a browser shows it."""
 
+import re
 import shutil
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
+import numpy as np
 import pytest
 
 import kalends
@@ -152,6 +158,64 @@ def test_problems_outliers_and_nothing_to_date(show, tables):
     assert "the feast of fools" in page.text_content("#problems")
     assert "0001" in page.text_content("#outliers")
     assert page.locator("#results").is_hidden()
+
+
+def test_phrases_say_what_they_speak_for_and_where_they_are_attested(show, tables):
+    rows = tables.invent()
+    page, model = show(rows)
+    explanation = model.explain(rows[80]["text"])
+    assert page.text_content("#phrases h3").startswith("Why {} to {}".format(*explanation.favored))
+    listed = page.locator("#phrases tbody tr").all()
+    for row, phrase in zip(listed, explanation.phrases, strict=True):
+        years = " to ".join(map(str, dict.fromkeys([phrase.earliest, phrase.latest])))
+        side = "against" if phrase.pull < 0 else "for"
+        expected = [phrase.text, side, str(phrase.n_documents), years]
+        assert row.locator("td").all_text_contents()[:4] == expected
+
+
+def test_doubts_are_shown_in_the_table_and_the_verdict(show, tables):
+    rows = tables.invent()
+    page, model = show(rows)
+    early = min(rows[80:], key=lambda row: row["truth"])["text"]
+    corpus = kalends.Corpus(["a", "b"], [early, early], [[1270, None], [None, None]])
+    estimates = model.estimate(corpus.texts, limits=corpus.years)
+    estimates = replace(estimates, unfamiliar=np.array([False, True]))
+    write_report(url2pathname(urlparse(page.url).path), model, corpus, estimates)
+    page.reload()
+    assert cells(page, 6) == ["", "yes"]
+    assert cells(page, 7) == ["yes", ""]
+    assert f"alone points to {estimates.estimate[1]:.0f} (" in page.text_content("#doubts")
+    page.locator(ROWS).last.click()
+    assert page.text_content("#doubts").startswith("Unfamiliar wording.")
+    assert f"{estimates.expected_error[1]:.1f} years or more" in page.text_content("#verdict")
+
+
+@pytest.mark.parametrize("kind", ["days", "numbers"])
+def test_days_and_numbers_are_not_shown_as_years(show, tables, kind):
+    rows = tables.invent()
+    page, _ = show(rows)
+    texts, steps = [row["text"] for row in rows], np.array([row["truth"] - 1100 for row in rows])
+    if kind == "days":
+        model = kalends.Dater().fit(texts[:80], np.datetime64("2021-01-01") + 5 * steps[:80])
+    else:
+        model = kalends.Dater(resolution=0.01).fit(texts[:80], steps[:80] / 20)
+    write_report(url2pathname(urlparse(page.url).path), model, kalends.Corpus(["a"], texts[80:81]))
+    page.reload()
+    pattern = r"202\d-\d\d-\d\d" if kind == "days" else r"-?\d+\.\d\d"
+    assert re.fullmatch(pattern, page.text_content("#verdict strong"))
+    assert "year" not in page.inner_text("body").lower()
+    assert page.locator("#distribution svg text").count() > 1
+
+
+def test_probabilities_are_found_a_few_documents_at_a_time(rows, monkeypatch):
+    corpus = kalends.read_corpus("corpus.csv")
+    dater = kalends.Dater().fit(corpus.texts, corpus.years)
+    write_report("whole.html", dater, corpus)
+    monkeypatch.setattr("kalends._report.dates._CELLS_AT_ONCE", 7 * len(dater.grid_))
+    estimates = dater.estimate(corpus.texts)
+    write_report("pieces.html", dater, corpus, estimates)
+    assert "probabilities" not in vars(estimates)
+    assert Path("pieces.html").read_bytes() == Path("whole.html").read_bytes()
 
 
 def test_refusals(rows):

@@ -103,7 +103,10 @@ def _read(label: str, order: Order | None) -> Days:
 
 def _range(label: str, order: Order | None) -> Days:
     if points := _points(label, order):
-        return _covering(points)
+        first, last = _covering(points)
+        # ISO 8601 leaves an end open as in "2021-03-05/.." and "/2021-03-05".
+        is_open = label.startswith(("/", "..")), label.endswith(("/", ".."))
+        return None if is_open[0] else first, None if is_open[1] else last
     word, _, rest = label.partition(" ")
     symbol = WORDS.get(word.rstrip("."), (word, 0))[0]
     if symbol in ("<", ">") and (points := _points(rest, order)):
@@ -116,10 +119,6 @@ def _range(label: str, order: Order | None) -> Days:
         ends = _points(after, order, day_first=any(each.d and not each.y for each in starts))
         if starts and ends:
             return _between(starts, ends)
-        if starts and not after.strip(". "):
-            return _covering(starts)[0], None
-        if ends and not before.strip(". "):
-            return None, _covering(ends)[1]
     raise ValueError("it is no day, month or range of them")
 
 

@@ -165,9 +165,10 @@ class Corpus:
     @cached_property
     def by_day(self) -> bool:
         """Whether the corpus is dated by the day: it has full dates, and spans up to 40 years."""
-        days = self.days[self.dated]
-        # Databases write 1 January for a date of which only the year is known.
-        is_full = (~np.isnat(days) & (days != days.astype("datetime64[Y]"))).any(axis=1)
+        days, whole_years = self.days[self.dated], whole_years_as_days(self.years[self.dated])
+        # Where only the year is known, databases write 1 January, or 31 December for the end.
+        says_more = (days != whole_years) & (days != whole_years[:, :1])
+        is_full = (says_more & ~np.isnat(days)).any(axis=1)
         if is_full.sum() <= _LEAST_FULL_DATES * len(days):
             return False
         ranges = self.dates(by_day=True)[self.dated]

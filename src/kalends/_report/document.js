@@ -15,7 +15,7 @@ function showDocument(report, entry) {
   byId("distribution").replaceChildren(...distribution(report, entry, parallels));
   const key = Object.entries(sides).map(([kind, name]) => html("mark", { class: kind }, name));
   byId("key").replaceChildren(...(phrases.length ? key : []));
-  byId("phrases").replaceChildren(...phraseTables(report, entry, phrases, sides));
+  byId("phrases").replaceChildren(...phraseTables(report, entry, phrases));
   showTexts(entry.text, phrases, null);
   byId("text").scrollTop = 0;
   const heading = { date: "Date", value: "Value", label: "Label", place: "Place" }[report.kind];

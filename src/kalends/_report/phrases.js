@@ -22,27 +22,29 @@ function phraseHeading(entry) {
   return `${lead} ${entry.favored}` + (entry.rivals ? `, and not ${entry.rivals}` : "");
 }
 
-/** A table for each side, with where else each phrase is found. */
-function phraseTables(report, entry, phrases, sides) {
+/** The phrases in two short tables side by side, with where else each is found. */
+function phraseTables(report, entry, phrases) {
   if (!phrases.length) return [];
   const ranged = phrases.some((phrase) => phrase.attested);
-  const names = ["Known documents", report.kind === "date" ? "Attested" : "Their values", "Weight"];
-  const withRange = (cells) => cells.filter((_, column) => ranged || column !== 2);
+  const range = report.kind === "date" ? "Attested" : "Their values";
+  const shown = (cells) => cells.filter((_, column) => ranged || column !== 3);
 
   function row({ start, end, kind, documents, attested, strength }) {
     const words = excerpt(entry.text, start, end);
     const bar = html("div", { class: "weight", title: strength.toFixed(2) });
     bar.style.width = `${100 * strength}%`;
     const mark = html("mark", { class: kind, dir: "auto", title: words }, words);
-    const cells = withRange([mark, count(documents), attested, bar]);
+    const cells = shown([mark, kind, count(documents), attested, bar]);
     return html("tr", {}, cells.map((cell) => html("td", {}, cell)));
   }
 
-  const tables = Object.entries(sides).flatMap(([kind, name]) => {
-    const rows = phrases.filter((phrase) => phrase.kind === kind).map(row);
-    const head = html("thead", {}, headRow(withRange([`What ${name}`, ...names])));
-    const table = html("table", {}, head, html("tbody", {}, rows));
-    return rows.length ? [html("div", { class: "scroll" }, table)] : [];
-  });
-  return [html("h3", {}, phraseHeading(entry)), html("div", { class: "pair" }, tables)];
+  function table(some) {
+    const head = html("thead", {}, headRow(shown(["Phrase", "Speaks", "Texts", range, "Weight"])));
+    const body = html("tbody", {}, some.map(row));
+    return html("div", { class: "scroll" }, html("table", {}, head, body));
+  }
+
+  const half = Math.ceil(phrases.length / 2);
+  const halves = [phrases.slice(0, half), phrases.slice(half)].filter((some) => some.length);
+  return [html("h3", {}, phraseHeading(entry)), html("div", { class: "pair" }, halves.map(table))];
 }

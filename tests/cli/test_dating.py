@@ -1,0 +1,165 @@
+"""What `kalends date` and `kalends evaluate` do with doubts, covariates, strays and days."""
+
+import datetime
+import re
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import kalends
+from kalends._base.checks import StrayDateWarning
+
+
+def test_the_table_and_the_summary_show_errors_and_conflicts(run, rows, tables):
+    early = min(rows[80:], key=lambda row: row["truth"])
+    early["year"] = "after 1270"
+    tables.write("corpus.csv", rows)
+    printed = run("date corpus.csv --out dates.csv").out
+    table = tables.read("dates.csv")
+    assert list(table[0])[:9] == [
+        *["id", "estimate", "lower", "upper", "no_evidence", "parallels"],
+        *["expected_error", "unfamiliar", "conflict"],
+    ]
+    assert [row["id"] for row in table if row["conflict"] == "True"] == [early["id"]]
+    alone = re.search(rf"{early['id']}: stated 1270 or later; .* alone says (\d+)", printed)
+    assert abs(int(alone[1]) - early["truth"]) < 15
+    trusted = [row for row in table if "True" not in (row["conflict"], row["unfamiliar"])]
+    mean = float(re.search(rf"For {len(trusted)} documents .* error of (\S+) years", printed)[1])
+    assert mean == pytest.approx(np.mean([float(x["expected_error"]) for x in trusted]), abs=0.1)
+
+
+def test_a_formula_that_the_undated_lack_is_named(run, rows, tables):
+    rows = tables.invent(n_undated=30)
+    for row in rows[:80]:
+        row["text"] += " skrifen kongsdag"
+    tables.write("corpus.csv", rows)
+    assert re.search("'skrifen'.*not relied on", run("date corpus.csv --out dates.csv").out)
+
+
+def test_using_columns(run, rows, tables):
+    for row in rows:
+        row["size"] = f"{row['truth'] / 7:.2f}".replace(".", ",")
+    rows[0]["size"] = "?"
+    tables.write("corpus.csv", rows)
+    printed = run("date corpus.csv --using SIZE --using archive --save m --out a.csv").out
+    assert "'size' as numbers and 'archive' as categories" in printed
+    run("date corpus.csv --model m --using size --out b.csv --report b.html")
+    assert tables.read("a.csv") == tables.read("b.csv")
+    assert "not fitted with" in run("date corpus.csv --model m --using truth", 1).err
+
+    tables.write("new.csv", [{"id": row["id"], "text": row["text"]} for row in rows[80:]])
+    assert run("date new.csv --model m --out c.csv --report c.html").err.count("lack") == 1
+    errors = [[row["expected_error"] for row in tables.read(x)] for x in ("a.csv", "c.csv")]
+    assert errors[0] != errors[1]
+
+    dater, corpus = kalends.load("m"), kalends.read_corpus("corpus.csv")
+    kalends.write_report("own.html", dater, corpus.select(corpus.undated))
+    assert Path("own.html").read_bytes() == Path("b.html").read_bytes()
+    with pytest.warns(UserWarning, match="'archive', 'size', which these documents lack"):
+        kalends.write_report("own.html", dater, kalends.read_corpus("new.csv"))
+
+
+@pytest.mark.parametrize("command", ["date", "evaluate"])
+@pytest.mark.parametrize("column", ["year", "Text", "id"])
+def test_using_refuses_leaks(run, rows, command, column):
+    assert f"cannot take {column!r}" in run(f"{command} corpus.csv --using {column}", 1).err
+
+
+def test_evaluate_gives_each_fold_its_own_covariates(rows):
+    texts, years = [row["text"] for row in rows], [row["truth"] for row in rows]
+    known, train, test = np.array(years) // 20, np.arange(20, 80), np.arange(20)
+    result = kalends.evaluate(
+        kalends.Dater(), texts, years, [(train, test)], covariates=known, undated=texts[80:]
+    )
+    dater = kalends.Dater().fit(texts[20:80], years[20:80], None, None, known[train], texts[80:])
+    assert result.predictions == pytest.approx(dater.predict(texts[:20], covariates=known[test]))
+    with pytest.raises(ValueError, match="does not take covariates"):
+        kalends.evaluate(kalends.KernelRegressor(), texts, years, covariates=known)
+
+
+def test_strays_are_reported_once_and_not_counted(run, rows, tables):
+    rows[5]["year"] = 124
+    tables.write("corpus.csv", rows)
+    years = [row["year"] for row in rows[:80] if row["year"] > 124]
+    printed = run("date corpus.csv --out dates.csv --report report.html")
+    assert printed.err.count("Warning") == printed.err.count("0005 (124)") == 1
+    assert f"79 dated, 8 to date.\nThe dates run from {min(years)} to {max(years)}." in printed.out
+    page = Path("report.html").read_text("utf8")
+    assert f'"79","dated documents, {min(years)} to {max(years)}"' in page
+    assert "0005: The date 124" in page
+    printed = run("evaluate corpus.csv --folds 2")
+    assert printed.err.count("Warning") == 1
+    assert "79 documents tested" in printed.out
+    assert re.search(
+        r"far from all the others.*\n.*\n +0005 \(124\)", run("inspect corpus.csv").out
+    )
+
+
+@pytest.mark.parametrize("kind", [kalends.Dater, kalends.PaperDater])
+def test_evaluate_does_not_score_strays(rows, kind):
+    years = [9999, *(row["truth"] for row in rows[1:])]
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        result = kalends.evaluate(kind(), [row["text"] for row in rows], years, 2)
+    assert [each.category for each in caught] == [StrayDateWarning]
+    assert result.rows.tolist() == list(range(1, len(rows)))
+
+
+@pytest.fixture
+def news(rows, tables):
+    for row in rows:
+        row["truth"] = datetime.date(2021, 1, 1) + datetime.timedelta(5 * (row["truth"] - 1100))
+        row["year"] = row["year"] and f"{row['truth']:%d/%m/%Y}"
+    rows[0]["year"], rows[80]["year"] = rows[0]["truth"].year, f"after {rows[80]['truth']}"
+    tables.write("corpus.csv", rows)
+    return rows
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+def test_a_short_corpus_is_dated_by_the_day(run, news, tables, method):
+    printed = run(f"date corpus.csv --method {method} --out a.csv --save m --report a.html").out
+    assert re.search(r"mean \S+ days", printed)
+    table = tables.read("a.csv")
+    estimates, truth = (np.array([row[x] for row in table], "M8[D]") for x in ("estimate", "truth"))
+    assert np.abs(estimates - truth).mean() < np.timedelta64(30, "D")
+    assert table[0]["lower"] >= table[0]["truth"]
+    run("date corpus.csv --model m --out b.csv")
+    assert tables.read("b.csv") == table
+
+
+def test_a_short_corpus_is_evaluated_in_days(run, news, tables):
+    printed = run("evaluate corpus.csv --folds 2 --out tested.csv").out
+    table = tables.read("tested.csv")
+    mean = float(re.search(r"Mean error \(days\) +(\S+)", printed)[1])
+    assert mean == pytest.approx(np.mean([float(row["error"]) for row in table]), abs=0.1)
+    miss = datetime.date.fromisoformat(table[1]["estimate"]) - news[1]["truth"]
+    assert float(table[1]["error"]) == pytest.approx(abs(miss.days), abs=1)
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.xlsx", "all.jsonl"])
+def test_days_survive_inspect(run, news, name):
+    assert (
+        "79 dated to one day, 1 dated only to a year" in run(f"inspect corpus.csv --out {name}").out
+    )
+    before, after = kalends.read_corpus("corpus.csv"), kalends.read_corpus(name)
+    np.testing.assert_array_equal(after.dates(), before.dates())
+
+
+def test_plots_show_days_and_use_covariates(news):
+    pyplot = pytest.importorskip("matplotlib.pyplot")
+    from kalends import plots
+
+    corpus = kalends.read_corpus("corpus.csv")
+    archives = {"archive": corpus.labels("archive")}
+    dater = kalends.Dater().fit(corpus.texts, corpus.dates(), covariates=archives)
+    text, truth = news[81]["text"], news[81]["truth"]
+    ax = plots.distribution(dater, text, covariates={"archive": "B"}, truth=truth)
+    assert f"true day, {truth}" in [each.get_text() for each in ax.get_legend().get_texts()]
+    with pytest.warns(UserWarning, match="'archive'"):
+        plots.distribution(dater, text)
+    for ax in plots.predicted_against_true(dater), plots.phrase_history(dater, text[:6]):
+        ax.figure.canvas.draw()
+        assert 18_000 < ax.get_xlim()[0] < 19_000  # Matplotlib counts days from 1970.
+    pyplot.close("all")
