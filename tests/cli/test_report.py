@@ -166,7 +166,8 @@ def test_phrases_say_what_they_speak_for_and_where_they_are_attested(show, table
     explanation = model.explain(rows[80]["text"])
     assert page.text_content("#phrases h3").startswith("Why {} to {}".format(*explanation.favored))
     listed = page.locator("#phrases tbody tr").all()
-    for row, phrase in zip(listed, explanation.phrases, strict=True):
+    distinct = {phrase.text: phrase for phrase in explanation.phrases}
+    for row, phrase in zip(listed, distinct.values(), strict=True):
         years = " to ".join(map(str, dict.fromkeys([phrase.earliest, phrase.latest])))
         side = "against" if phrase.pull < 0 else "for"
         expected = [phrase.text, side, str(phrase.n_documents), years]

@@ -38,8 +38,8 @@ def date_overview(dater: DateEstimator[Any], estimates: DateEstimates) -> dict[s
     figures.append((f"{cv.coverage:.0%}", "of 90% intervals held the truth"))
     if len(expected := errors_to_expect(estimates)):
         n_doubtful = is_doubtful(estimates).sum()
-        aside = f", apart from {n_doubtful:,} flagged" if n_doubtful else ""
-        figures.append((unit.error_label(expected.mean()), f"mean error to expect here{aside}"))
+        aside = f" ({n_doubtful:,} flagged left out)" if n_doubtful else ""
+        figures.append((unit.error_label(expected.mean()), f"error to expect{aside}"))
 
     ids, truth, held_out = cv.scored()
     dots = list(zip(map(str, ids), *map(unit.whole_positions, (truth, held_out)), strict=True))

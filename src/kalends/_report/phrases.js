@@ -23,14 +23,19 @@ function phraseHeading(entry) {
 }
 
 /** The phrases in two short tables side by side, with where else each is found. */
-function phraseTables(report, entry, phrases) {
+function phraseTables(report, entry, spans) {
+  // A phrase that the text repeats is listed once.
+  const wordsOf = ({ start, end }) => excerpt(entry.text, start, end);
+  const all = spans.map(wordsOf);
+  const phrases = spans.filter((_, place) => all.indexOf(all[place]) === place);
   if (!phrases.length) return [];
   const ranged = phrases.some((phrase) => phrase.attested);
   const range = report.kind === "date" ? "Attested" : "Their values";
   const shown = (cells) => cells.filter((_, column) => ranged || column !== 3);
 
-  function row({ start, end, kind, documents, attested, strength }) {
-    const words = excerpt(entry.text, start, end);
+  function row(phrase) {
+    const { kind, documents, attested, strength } = phrase;
+    const words = wordsOf(phrase);
     const bar = html("div", { class: "weight", title: strength.toFixed(2) });
     bar.style.width = `${100 * strength}%`;
     const mark = html("mark", { class: kind, dir: "auto", title: words }, words);
