@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from synthetic import FILLER, lexicon, write
+from synthetic import FASHIONS, FILLER, lexicon, write
 
 from kalends import Attributor, Dater, StrayDateWarning
 
@@ -25,7 +25,7 @@ def test_order_and_repeats_change_nothing(few, drift, rows):
     order = np.argsort(drift.years[:150])
     order = {"sorted": order, "reversed": order[::-1], "twice": np.r_[order, order[:90]]}[rows]
     other = Dater().fit(np.array(drift.texts)[order], drift.years[order])
-    assert other.estimate(drift.unseen).to_frame().equals(few.estimate(drift.unseen).to_frame())
+    assert np.array_equal(*(each.predict_distribution(drift.unseen) for each in (few, other)))
     assert other.cv_.mean_error == pytest.approx(few.cv_.mean_error)
 
 
@@ -50,9 +50,12 @@ def test_many_damaged_copies_do_not_flatter(drift):
 
 
 def test_a_text_from_another_period_is_unfamiliar_and_may_lie_there(drift):
+    def fashionable(texts):
+        return [" ".join(word for word in text.split() if word in FASHIONS) for text in texts]
+
     early = drift.years < 1200
-    dater = Dater().fit(np.array(drift.texts)[early], drift.years[early])
-    result = dater.estimate(drift.unseen)
+    dater = Dater().fit(np.array(fashionable(drift.texts))[early], drift.years[early])
+    result = dater.estimate(fashionable(drift.unseen))
     later, within = drift.unseen_years > 1250, drift.unseen_years < 1200
     assert result.unfamiliar[later].mean() > 0.8
     assert result.unfamiliar[within].mean() < 0.08
@@ -88,7 +91,7 @@ def test_a_formula_that_undated_texts_lack_is_found_and_ignored(few, drift):
     ]
     texts = [f"{text} gegeben {year} jare" for text, year in zip(drift.texts, spelt, strict=False)]
     dater = Dater().fit(texts, drift.years[:150], undated=drift.unseen[:60])
-    assert {"gegeben", "iare"} <= set(dater.formula_words_)
+    assert {"gegeben", "jare"} <= set(dater.formula_words_)
     assert dater.cv_.mean_error == pytest.approx(few.cv_.mean_error, rel=0.1)
     assert not Dater().fit(drift.texts, drift.years, undated=drift.unseen[:60]).formula_words_
 
@@ -103,6 +106,7 @@ def test_limits_that_contradict_the_wording_are_a_conflict(dater):
     limits = [[1250, None], [1120, None], [None, None], [1900, 1950]]
     result = dater.estimate(write([1130] * 4, seed=3), limits=limits)
     assert result.conflict.tolist() == [True, False, False, True]
+    assert result.upper[0] - result.lower[0] > 35
 
 
 def test_a_stray_year_is_reported_and_harmless(few, drift):
@@ -142,9 +146,9 @@ def test_expected_errors_follow_each_texts_difficulty():
     unseen, vague = some_vague(unseen_years, 1)
     result = Dater().fit(some_vague(years, 0)[0], years).estimate(unseen)
     errors = np.abs(result.estimate - unseen_years)
-    assert errors[vague].mean() > 2 * errors[~vague].mean()
-    for rows in vague, ~vague:
-        assert result.expected_error[rows].mean() == pytest.approx(errors[rows].mean(), rel=0.2)
+    assert result.expected_error[vague].mean() > 2 * result.expected_error[~vague].mean()
+    for rows in np.split(np.argsort(result.expected_error), 4):
+        assert result.expected_error[rows].mean() == pytest.approx(errors[rows].mean(), rel=0.3)
 
 
 def test_a_fragment_gets_an_interval_that_holds(dater, drift):

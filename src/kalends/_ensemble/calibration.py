@@ -26,6 +26,7 @@ LEVELS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99])
 LEVEL_WEIGHTS = np.array([2, 2, 3, 2, 3, 6, 3, 2])
 # This many imaginary documents need no change. They keep a small corpus from asking for much.
 PRIOR_COUNT = 20
+TIE_STRENGTH = 0.004
 # Mass is even within a cell, so where a few cells hold most of it one round falls short.
 N_ROUNDS = 5
 # The shape 1 always gets about this weight, so that no tail is thinned to nothing.
@@ -52,9 +53,9 @@ class Calibration(Stored, stored_as="calibration"):
     mixtures: Array  # the shapes' weights: usual narrow, usual wide, novel narrow and novel wide
     shapes: Array = field(default_factory=SHAPES.copy)
     n_steps: int = 512  # of the table of the Beta functions
-    # This share goes evenly to all years. No year is then ruled out, so limits that lie far from
-    # a text's own date still leave a distribution.
-    floor: float = 1e-6
+    # This share goes evenly to all years, since the wording can mislead altogether. Limits that lie
+    # far from a text's own date then leave a broad distribution, not a chance peak of its tail.
+    floor: float = 0.002
 
     @classmethod
     def learn(cls, usual: Tested, novel: Tested) -> Self:
@@ -73,7 +74,8 @@ class Calibration(Stored, stored_as="calibration"):
             members.append(by_width * tested.weights)
             blends = np.vstack([by_width * (1 - tested.novelty), by_width * tested.novelty])
             response.append(members[-1] @ blends.T)
-        system = np.vstack(response) + PRIOR_COUNT * np.eye(4)
+        ties = _ties(usual, novel)
+        system = np.vstack(response) + PRIOR_COUNT * np.eye(4) + ties
         # The probability that each shape gives to the central interval of each level.
         offered = 2 * betainc(SHAPES, SHAPES, (1 + LEVELS[:, None]) / 2) - 1
 
@@ -88,7 +90,7 @@ class Calibration(Stored, stored_as="calibration"):
             ]
             present = calibration.mixtures @ offered.T
             wanted = present + np.linalg.solve(
-                system, np.vstack(excess) + PRIOR_COUNT * (LEVELS - present)
+                system, np.vstack(excess) + PRIOR_COUNT * (LEVELS - present) - ties @ present
             )
             mixtures = np.array([_nearest_mixture(offered, each) for each in wanted])
             mixtures += LEAST_UNCHANGED * unchanged
@@ -125,6 +127,17 @@ class Calibration(Stored, stored_as="calibration"):
     def _check_loaded(self) -> None:
         if self.mixtures.shape != (4, len(self.shapes)) or not 0 < self.n_steps <= 1 << 16:
             raise ValueError("its calibration is incomplete")
+
+
+def _ties(usual: Tested, novel: Tested) -> Array:
+    """A penalty on the difference between the usual and the novel mixtures.
+
+    Where the two kinds of text are hard to tell apart, only extreme mixtures could give each its
+    own coverage, and every text would get a blend of both extremes.
+    """
+    means = [each.novelty @ each.weights / max(each.weights.sum(), 1) for each in (usual, novel)]
+    strength = TIE_STRENGTH * novel.weights.sum() / max(means[1] - means[0], 0.01) ** 2
+    return strength * np.kron([[1, -1], [-1, 1]], np.eye(2))
 
 
 def _coverage(distributions: CellDistributions, ranges: Array) -> Array:

@@ -138,6 +138,8 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             [pooled.with_copies, pooled.alone],
         )
         novel = precisely_dated(merged, documents, [held_out.with_group], [pooled.with_group])
+        if merged.has_small_groups:
+            usual = novel
         totals = ensemble.corpus.totals
         (background,) = timeline.background(totals[None] / totals.sum())
         uncertainty = Uncertainty.learn(familiarity, beyond, background, usual, novel)

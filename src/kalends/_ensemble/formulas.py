@@ -4,6 +4,8 @@ Such wording is usually the formula that states the date. It makes the dated doc
 from each other, and so flatters every test, but it is of no use for the undated ones.
 """
 
+from collections import Counter
+
 import numpy as np
 from scipy.stats import binom
 
@@ -65,18 +67,19 @@ def hide_formulas(
         for chosen in (marks, counts > RARE_RATIO * expected)
     )
     ordinary.sort()
+    spellings: dict[int, Counter[str]] = {marker: Counter() for marker in markers}
 
     def hide(text: str) -> str:
         words = Words(text, rules)
-        hidden = _formula_words(
-            np.isin(words.fingerprints, markers), is_among(words.fingerprints, ordinary)
-        )
+        is_marker = np.isin(words.fingerprints, markers)
+        for word, span in zip(words.fingerprints[is_marker], words.spans[is_marker], strict=True):
+            spellings[word][text[slice(*span)].lower()] += 1
+        hidden = _formula_words(is_marker, is_among(words.fingerprints, ordinary))
         return blank_spans(text, words.spans[hidden].tolist())
 
-    return (
-        list(map(hide, dated)),
-        names[marks][np.argsort(-shares[marks], kind="stable")].tolist(),
-    )
+    hidden = list(map(hide, dated))
+    commonest_first = sorted(spellings.values(), key=Counter.total, reverse=True)
+    return hidden, [each.most_common(1)[0][0] for each in commonest_first if each]
 
 
 def _formula_words(is_marker: Array, is_ordinary: Array) -> Array:

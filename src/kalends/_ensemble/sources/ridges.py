@@ -12,6 +12,7 @@ from ..._text.rules import word_rules
 from ..comparer import Comparer
 from ..corpus import IndexedCorpus
 from ..covariates import CovariateCoding
+from ..holdouts import Holdout
 from ..names import NameFinder
 from ..neighbors import N_NEIGHBORS, Neighbors
 from ..set_index import SetIndex, WeightedSets
@@ -24,6 +25,8 @@ WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 
 # Unlabelled documents are used if there are at least so many, and so many for each labelled one.
 LEAST_LINKS, LEAST_LINKS_EACH = 100, 0.25
 MOST_LINKS = 20_000
+# Of the documents that are held out with their groups, one in so many has its covariates hidden.
+HIDDEN_EVERY = 3
 
 
 @dataclass(frozen=True)
@@ -120,14 +123,25 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
             sample.similarities, cosine_kernel(index)(corpus.sample)(corpus.sample)
         )
         ridge, out_of_fold = BlockRidge.learn(sample, kernel, COVARIATE_STRENGTH, gram)
-        return replace(source, ridge=ridge), out_of_fold
+
+        def with_some_missing(holdout: Holdout) -> Array:
+            """The network must learn to do without covariates, even if every document has them."""
+            hidden = holdout.folds_span_blocks & (holdout.rows % HIDDEN_EVERY == 0)
+            return out_of_fold(holdout) * (_has_items(sets)[holdout.rows] & ~hidden)[:, None]
+
+        return replace(source, ridge=ridge), with_some_missing
 
     def curves(self, query: Query) -> Array:
-        covariates = self.index.similarities(self.coding.encode(query.covariates))
-        return self.ridge.curves(query, self._combine(query.similarities, covariates))
+        sets = self.coding.encode(query.covariates)
+        combined = self._combine(query.similarities, self.index.similarities(sets))
+        return self.ridge.curves(query, combined) * _has_items(sets)[:, None]
 
     def _combine(self, wording: Array, covariates: Array) -> Array:
         return wording * (self.floor + (1 - self.floor) * covariates) + self.alone * covariates
+
+
+def _has_items(sets: WeightedSets) -> Array:
+    return np.diff(sets.items.offsets) > 0
 
 
 @dataclass(frozen=True)
