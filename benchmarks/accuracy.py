@@ -129,15 +129,18 @@ def charters(folder: Path) -> None:
 
 def collections(folder: Path) -> None:
     train, test = splits(folder, "charters")
-    ours = {name: np.empty((len(test["text"]), 8)) for name in ("Dater", "Dater, given groups")}
+    names = "Dater", "Dater, given groups", "Dater, given the collection as undated"
+    ours = {name: np.empty((len(test["text"]), 8)) for name in names}
     theirs = {name: np.empty(len(test["text"])) for name in ("The paper", "Maximum prevalence")}
     for collection in np.unique(test["collection"]):
         known, rows = (
             take(train, train["collection"] != collection),
             test["collection"] == collection,
         )
-        for name, groups in zip(ours, (None, known["collection"]), strict=True):
-            dater = Dater().fit(known["text"], known["range"], groups)
+        undated = [*train["text"][train["collection"] == collection], *test["text"][rows]]
+        extras = {}, {"groups": known["collection"]}, {"undated": undated}
+        for name, extra in zip(names, extras, strict=True):
+            dater = Dater().fit(known["text"], known["range"], **extra)
             ours[name][rows] = answers(dater, test["text"][rows])
         for name, estimates in baseline_dates(known, take(test, rows), theirs).items():
             theirs[name][rows] = estimates

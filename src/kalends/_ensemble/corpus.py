@@ -16,6 +16,7 @@ from .clusters import cluster
 from .comparer import Comparer
 from .neighbors import Neighbors
 from .sparse_rows import SparseRows
+from .unlabelled import Unlabelled
 from .wording import EncodedTexts, Wording
 
 # The documents come in a shuffled order, and the first so many are the sample. The held-out tests
@@ -72,6 +73,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     least_known: float = 1
     least_share: float = 0
     usual_words: float = 1  # the median number of distinct words in a document
+    unlabelled: Unlabelled | None = None
 
     @classmethod
     def build(

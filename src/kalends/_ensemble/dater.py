@@ -29,6 +29,7 @@ from .rivals import Rivals
 from .timeline import CellDistributions, Timeline
 from .training import HeldOut, train_ensemble
 from .uncertainty import Pooled, Uncertainty
+from .undated import UndatedEstimates
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class DaterFit(DateFit, stored_as="dater_fit"):
     ensemble: Ensemble
     uncertainty: Uncertainty
     held_out: Array  # the sample's calibrated probabilities, each found without its copies
+    undated: UndatedEstimates | None
     repeats: Repeats = field(default_factory=Repeats)
     rivals: Rivals = field(default_factory=Rivals)
 
@@ -51,6 +53,9 @@ class DaterFit(DateFit, stored_as="dater_fit"):
             or not len(self.documents) == len(self.covariates) == n_documents
         ):
             raise ValueError("its documents do not match its index")
+        n_undated = len(self.ensemble.corpus.unlabelled or ())
+        if self.undated and not (n_undated and self.undated.masses.shape == (n_undated, shape[1])):
+            raise ValueError("its undated documents do not match their index")
 
 
 class Dater(DateEstimator[DaterFit], stored_as="Dater"):
@@ -166,15 +171,27 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             ensemble=ensemble,
             uncertainty=uncertainty,
             held_out=uncertainty.within_period(pooled.with_copies).masses.astype(np.float32),
+            undated=self._estimate_undated(undated, ensemble, uncertainty),
         )
+
+    def _estimate_undated(
+        self, texts: list[str], ensemble: Ensemble, uncertainty: Uncertainty
+    ) -> UndatedEstimates | None:
+        if (unlabelled := ensemble.corpus.unlabelled) is None:
+            return None
+        answers = ensemble.answer(texts[: len(unlabelled)], 0, self._options)
+        masses = uncertainty.within_period(Pooled.of(answers)).masses * ~answers.lacking[:, None]
+        return UndatedEstimates(masses.astype(np.float32))
 
     def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         """`DateEstimator.estimate` takes the median and the interval from these distributions."""
         fit, uncertainty = self._fitted, self._fitted.uncertainty
         read = fit.clauses.blank(texts)
         answers = fit.ensemble.answer(read, n_parallels, self._options, covariates)
-        pooled = Pooled(answers.probabilities, answers.lacking, answers.profiles)
-        inner = fit.repeats.apply(uncertainty.within_period(pooled), answers, fit.ensemble)
+        pooled = Pooled.of(answers)
+        inner = uncertainty.within_period(pooled)
+        inner = fit.undated.apply(inner, answers) if fit.undated else inner
+        inner = fit.repeats.apply(inner, answers, fit.ensemble)
         margins = uncertainty.margins(pooled)
         findings = fit.ensemble.findings(
             texts, read, answers, n_parallels, lambda number: fit.rivals.contrast(inner[[number]])
@@ -193,9 +210,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         rows = ensemble.citations.items[ensemble.citations.offsets[rest]]
         read = fit.clauses.blank([fit.documents.texts[row] for row in rows])
         answers = ensemble.answer(read, 0, self._options, fit.covariates.take(rows), own_rows=rest)
-        found = fit.uncertainty.within_period(
-            Pooled(answers.probabilities, answers.lacking, answers.profiles)
-        )
+        found = fit.uncertainty.within_period(Pooled.of(answers))
         masses = np.vstack([fit.held_out, found.masses])[ensemble.document_entries]
         return CellDistributions(fit.timeline, masses)
 

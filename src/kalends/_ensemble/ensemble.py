@@ -18,7 +18,7 @@ from .._storage import Stored
 from .corpus import IndexedCorpus, Options
 from .evidence import Evidence
 from .features import FeatureSet
-from .neighbors import N_NEIGHBORS
+from .neighbors import N_NEIGHBORS, Neighbors
 from .network import NetworkInput, PoolingNetwork
 from .phrases import PhraseRules
 from .sources import Query, Source, WordingRidge
@@ -43,6 +43,9 @@ class Answers(NamedTuple):
     # The nearest entries of the corpus. There is always at least one.
     neighbors: Array
     similarities: Array
+    # The same among the unlabelled documents. Without any, they have no columns.
+    unlabelled_neighbors: Array
+    unlabelled_similarities: Array
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,10 @@ class Ensemble(Stored, stored_as="ensemble"):
 
         def answer_batch(start: int, stop: int) -> Answers:
             own = None if own_rows is None else own_rows[start:stop]
-            evidence = self._gather_evidence(
-                texts[start:stop], known.take(np.arange(start, stop)), own
-            )
+            batch, unlabelled = texts[start:stop], self.corpus.unlabelled
+            others = unlabelled.nearest(batch, n_jobs=1) if unlabelled else None
+            evidence = self._gather_evidence(batch, known.take(np.arange(start, stop)), own, others)
+            others = others or Neighbors(*np.empty((2, len(batch), 0)))
             inputs = self.features.compute(evidence)
             return Answers(
                 prior_where_lacking(self.network.predict(inputs), inputs, evidence.lacking),
@@ -83,6 +87,8 @@ class Ensemble(Stored, stored_as="ensemble"):
                 evidence.profiles,
                 evidence.neighbors.rows[:, : max(n_parallels, 1)].copy(),
                 evidence.neighbors.similarities[:, : max(n_parallels, 1)].astype(float),
+                others.rows,
+                others.similarities,
             )
 
         step = 1 + BATCH_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1)
@@ -130,7 +136,11 @@ class Ensemble(Stored, stored_as="ensemble"):
         return rows, at_rank(answers.similarities)
 
     def _gather_evidence(
-        self, texts: list[str], covariates: Covariates, own_rows: Array | None
+        self,
+        texts: list[str],
+        covariates: Covariates,
+        own_rows: Array | None,
+        unlabelled: Neighbors | None,
     ) -> Evidence:
         corpus, comparer = self.corpus, self.corpus.comparer
         encoded, rows = corpus.wording.encode(texts), np.arange(len(texts))
@@ -143,7 +153,9 @@ class Ensemble(Stored, stored_as="ensemble"):
             words = corpus.known_outside_folds(
                 encoded, rows, corpus.copies, corpus.copies[own_rows]
             )
-        query = Query(corpus, texts, covariates, encoded, similarities, neighbors, own_rows)
+        query = Query(
+            corpus, texts, covariates, encoded, similarities, neighbors, unlabelled, own_rows
+        )
         curves = [(source, source.curves(query)) for source in self.sources]
         return Evidence.gather(corpus, curves, corpus.totals[None], neighbors, words)
 

@@ -71,11 +71,16 @@ class Evidence:
         return profiles(self.neighbors, self.words)
 
 
+def closeness(similarities: Array) -> Array:
+    """The logarithm of the mean similarity of each text's three nearest documents."""
+    return np.log(similarities[:, :3].mean(axis=1, dtype=float) + 0.01)
+
+
 def profiles(neighbors: Neighbors, words: KnownWords) -> np.recarray:
     """Measures of how well the labelled documents cover each text, by name."""
     measures = {
         "length": np.log1p(words.n_words),
-        "closeness": np.log(neighbors.similarities[:, :3].mean(axis=1, dtype=float) + 0.01),
+        "closeness": closeness(neighbors.similarities),
         "breadth": np.log(neighbors.similarity_at(rank=25).astype(float) + 0.003),
         "known_pairs": words.pair_share,
     }

@@ -20,6 +20,7 @@ from .holdouts import Holdout, ThreeWays, plan_holdouts
 from .merging import Merged
 from .network import NetworkInput, PoolingNetwork, TrainingSet
 from .sources import Sample, Source, Texts
+from .unlabelled import Unlabelled
 
 ROWS_AT_ONCE = 256
 
@@ -85,10 +86,12 @@ def _learn_sources(
     corpus, comparison = IndexedCorpus.build(
         texts, means @ task.targets, means @ task.vagueness, merged.groups, task.characters, options
     )
+    corpus.unlabelled = Unlabelled.index(
+        list(task.unlabelled), corpus.wording.characters.rules, options.n_jobs, options.progress
+    )
     sample = Sample(
         Texts(corpus, texts, covariates),
         comparison.similarities,
-        unlabelled=list(task.unlabelled),
         smoothing=task.smoothing,
         options=options,
     )

@@ -11,6 +11,7 @@ from .._base.years import middles
 from .._storage import Stored
 from .beyond import Beyond
 from .calibration import Calibration, Tested
+from .ensemble import Answers
 from .familiarity import Familiarity
 from .linear import LinearScore
 from .timeline import CellDistributions
@@ -26,6 +27,10 @@ class Pooled(NamedTuple):
     masses: Array
     lacking: Array
     profiles: Array
+
+    @classmethod
+    def of(cls, answers: Answers) -> "Pooled":
+        return cls(answers.probabilities, answers.lacking, answers.profiles)
 
     def take(self, rows: Array) -> "Pooled":
         return Pooled(*(each[rows] for each in self))

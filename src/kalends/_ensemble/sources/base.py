@@ -56,6 +56,7 @@ class Query(Texts):
     encoded: EncodedTexts
     similarities: Array  # to each compared document
     neighbors: Neighbors
+    unlabelled_neighbors: Neighbors | None
     # If the texts are labelled documents outside the sample, their rows. They must then be judged
     # without their own labels.
     own_rows: Array | None
@@ -67,7 +68,6 @@ class Sample:
 
     documents: Texts
     similarities: Array  # among the sample
-    unlabelled: list[str]
     # A matrix that spreads each cell over the cells near it, if some cells are nearer than others.
     smoothing: Array | None
     options: Options

@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 
 from ..._base.arrays import Array
-from ..._base.parallel import map_ranges, run_ranges
+from ..._base.parallel import run_ranges
 from ..._text.rules import word_rules
-from ..comparer import Comparer
 from ..corpus import IndexedCorpus
 from ..covariates import CovariateCoding
 from ..holdouts import Holdout
@@ -24,7 +23,6 @@ from .blocks import ROWS_AT_ONCE, BlockRidge, cosine_kernel
 WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 0.1, 0.3
 # Unlabelled documents are used if there are at least so many, and so many for each labelled one.
 LEAST_LINKS, LEAST_LINKS_EACH = 100, 0.25
-MOST_LINKS = 20_000
 # Of the documents that are held out with their groups, one in so many has its covariates hidden.
 HIDDEN_EVERY = 3
 
@@ -154,50 +152,32 @@ class LinkRidge(Source, stored_as="link_ridge"):
     name = "links"
     date_weights = DateWeights(finest=None, fine=0, medium=0.1, broad=0.1)
 
-    unlabelled: Comparer
     index: SetIndex
     ridge: BlockRidge
     # A neighbour is one item of the set for each of these ranks that it is within.
     ranks: tuple[int, ...] = (6, 20, N_NEIGHBORS)
-    # An unlabelled document this similar is the text itself, which links it to nothing.
-    identical: float = 0.9999
 
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
-        corpus, options, texts = sample.corpus, sample.options, sample.unlabelled[:MOST_LINKS]
-        if len(texts) < max(LEAST_LINKS, LEAST_LINKS_EACH * len(corpus)):
+        corpus, unlabelled = sample.corpus, sample.corpus.unlabelled
+        if unlabelled is None or len(unlabelled) < max(LEAST_LINKS, LEAST_LINKS_EACH * len(corpus)):
             return None
-        wording, encoded = Wording.learn(
-            texts, corpus.wording.characters.rules, options.n_jobs, options.progress
-        )
-        unlabelled = Comparer.build(wording, encoded, len(texts), "exact", options.n_jobs)
-        sets = _links(unlabelled, sample.texts.texts, cls.ranks, cls.identical, options.n_jobs)
+        nearest = unlabelled.nearest(sample.texts.texts, sample.options.n_jobs)
+        sets = _links(nearest, len(unlabelled), cls.ranks)
         index = SetIndex.build(sets, np.ones(sets.items.width), corpus.sample)
         ridge, out_of_fold = BlockRidge.learn(
             sample, cosine_kernel(index), LINK_STRENGTH, only_sample=True
         )
-        return cls(unlabelled, index, ridge), out_of_fold
+        return cls(index, ridge), out_of_fold
 
     def curves(self, query: Query) -> Array:
-        sets = _links(self.unlabelled, query.texts, self.ranks, self.identical, n_jobs=1)
+        if query.corpus.unlabelled is None or query.unlabelled_neighbors is None:
+            raise ValueError("its undated documents are missing")
+        sets = _links(query.unlabelled_neighbors, len(query.corpus.unlabelled), self.ranks)
         return self.ridge.curves(query, self.index.similarities(sets))
 
 
-def _links(
-    unlabelled: Comparer,
-    texts: list[str],
-    ranks: tuple[int, ...],
-    identical: float,
-    n_jobs: int | None,
-) -> WeightedSets:
-    def find(start: int, stop: int) -> Neighbors:
-        encoded = unlabelled.wording.encode(texts[start:stop])
-        similarities = unlabelled.exact.similarities(encoded)
-        similarities[similarities > identical] = 0
-        return unlabelled.nearest(encoded, np.arange(stop - start), similarities)
-
-    nearest = Neighbors.join(list(map_ranges(find, len(texts), unlabelled.rows_at_once, n_jobs)))
-    n_unlabelled = len(unlabelled.documents)
+def _links(nearest: Neighbors, n_unlabelled: int, ranks: tuple[int, ...]) -> WeightedSets:
     items = np.hstack(
         [nearest.rows[:, :rank] + tier * n_unlabelled for tier, rank in enumerate(ranks)]
     )

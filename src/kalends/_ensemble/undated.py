@@ -1,0 +1,38 @@
+"""Date a text together with the undated documents that are most like it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._storage import Stored
+from .ensemble import Answers
+from .evidence import closeness
+from .timeline import CellDistributions
+
+
+@dataclass(frozen=True)
+class UndatedEstimates(Stored, stored_as="undated_estimates"):
+    """The distributions of the undated documents that were given to `fit`.
+
+    Texts from a new archive are more like each other than like any dated document. Their errors
+    are partly independent, so mixing in the distributions of a text's neighbours there helps.
+    """
+
+    masses: Array  # zero for a document without evidence
+    n_neighbors: int = 10
+    most_share: float = 0.5
+    # The share grows from nothing to its most while the three nearest undated documents come to be
+    # so many times as similar as the three nearest dated ones.
+    ratios: tuple[float, ...] = (1, 1.6)
+
+    def apply(self, found: CellDistributions, answers: Answers) -> CellDistributions:
+        rows, similarities = answers.unlabelled_neighbors, answers.unlabelled_similarities
+        ratios = np.exp(closeness(similarities) - answers.profiles["closeness"]) * ~answers.lacking
+        mixed = np.zeros_like(found.masses)
+        for rank in range(min(self.n_neighbors, rows.shape[1])):
+            mixed += similarities[:, [rank]] * self.masses[rows[:, rank]]
+        totals = mixed.sum(axis=1, keepdims=True)
+        shares = np.interp(ratios, self.ratios, [0, self.most_share])[:, None] * (totals > 0)
+        mixed /= np.maximum(totals, 1e-30)
+        return replace(found, masses=found.masses + shares * (mixed - found.masses))
