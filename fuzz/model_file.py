@@ -22,6 +22,7 @@ with atheris.instrument_imports(include=["kalends"]):
         Dater,
         KernelClassifier,
         KernelRegressor,
+        Locator,
         NeighborIndex,
         Shingler,
     )
@@ -33,6 +34,7 @@ TEXTS = [
     for i in range(40)
 ]
 YEARS, LABELS = range(1000, 1040), ["a", "b"] * 20
+PLACES = [(40 + i % 5, i % 7) for i in range(40)]
 MODELS = [
     NeighborIndex(),
     NeighborIndex("overlap", order=1),
@@ -51,14 +53,16 @@ MODELS = [
     KernelClassifier(n_neighbors=3, bandwidth="local"),
     Dater(),
     Attributor(),
+    Locator(),
 ]
 SCRATCH = tempfile.TemporaryDirectory()
 PATH = Path(SCRATCH.name, "model")
 
 
-def saved(model: object) -> bytes:
+def saved(model: object, **extra: object) -> bytes:
     labels = LABELS if isinstance(model, Attributor | KernelClassifier) else YEARS
-    model.set_params(n_jobs=1).fit(TEXTS, labels).save(PATH)
+    labels = PLACES if isinstance(model, Locator) else labels
+    model.set_params(n_jobs=1).fit(TEXTS, labels, **extra).save(PATH)
     return PATH.read_bytes()
 
 
@@ -100,6 +104,6 @@ def test_one(data: bytes) -> None:
 warnings.simplefilter("ignore")
 FILES = [saved(model) for model in MODELS]
 corpus.MAX_SAMPLE = 25  # so that the rest need the ridge on neighbours
-FILES += [saved(Dater()), saved(Dater("lsh"))]
+FILES += [saved(Dater(), undated=TEXTS, covariates={"side": LABELS}), saved(Dater("lsh"))]
 atheris.Setup(sys.argv, test_one)
 atheris.Fuzz()

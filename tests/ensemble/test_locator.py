@@ -101,7 +101,7 @@ def test_the_date_line_and_the_far_north_are_like_anywhere_else(corner):
 
 
 def test_a_town_is_located_as_well_as_a_country():
-    model, (texts, places) = Locator().fit(*invent(300, size=0.01)), invent(400, 1, size=0.01)
+    model, (texts, places) = Locator().fit(*invent(600, size=0.01)), invent(400, 1, size=0.01)
     result = model.estimate(texts)
     assert distance_km(result.estimate, places).mean() < 0.13
     assert result.contains(places).mean() == pytest.approx(0.9, abs=0.07)

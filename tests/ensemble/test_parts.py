@@ -116,7 +116,7 @@ def test_calibration_mixes_beta_distribution_functions():
     wideness = (spreads - spreads.min()) / np.ptp(spreads)
     blended = np.column_stack([1 - wideness, wideness]) @ (0.7 * mixtures[:2] + 0.3 * mixtures[2:])
     functions = betainc(SHAPES, SHAPES, np.minimum(masses.cumsum(axis=1), 1)[:, :, None])
-    calibration = Calibration(np.array([spreads.min(), spreads.max()]), mixtures)
+    calibration = Calibration(np.array([spreads.min(), spreads.max()]), mixtures, floor=0)
     found = calibration.apply(distributions, np.full(9, 0.3), lacking=np.zeros(9, bool)).masses
     assert np.allclose(found.cumsum(axis=1), (functions @ blended[:, :, None])[..., 0], atol=1e-5)
 
