@@ -67,6 +67,7 @@ def test_a_file_of_an_earlier_method_is_fitted_again_once(path, tmp_path):
 
 
 @EACH_FILE
+@pytest.mark.filterwarnings("ignore:The model also learnt from")
 def test_a_released_file_can_be_reported_on(path, tmp_path):
     model = kalends.load(path)
     if isinstance(model, kalends.DateEstimator | kalends.LabelEstimator | kalends.PlaceEstimator):
