@@ -23,7 +23,8 @@ def source_names(dater):
 def test_names_are_the_words_that_usually_have_a_capital():
     texts = ["Et ego Ricardus et Petrus dedi", "Dedi et ego dedi et dedi dedi Petrus et et"]
     finder = NameFinder.learn(texts, word_rules())
-    assert finder.names_in("Et Petrus et Willelmus Dedi terram") == "Petrus Willelmus"
+    asked = ["Et Petrus et Willelmus Dedi terram", "", "et Ri-\n", "cardus Hugo"]
+    assert finder.names_in(asked) == ["Petrus Willelmus", "", "Ri", "Hugo"]
     for same_case in str.lower, str.upper:
         assert NameFinder.learn(list(map(same_case, texts)), word_rules()) is None
 
@@ -64,6 +65,7 @@ def test_documents_outside_the_sample_are_learnt_from(drift, monkeypatch):
     alone = Dater().fit(drift.texts[:100], drift.years[:100])
     monkeypatch.setattr(corpus, "MAX_SAMPLE", 100)
     monkeypatch.setattr(corpus, "BLOCK_SIZE", 200)
+    monkeypatch.setattr(corpus, "MOST_IN_LARGE_BLOCKS", 300)
     dater = Dater().fit(drift.texts, drift.years)
     found = error(dater.estimate(drift.unseen), drift.unseen_years)
     assert found < 0.8 * error(alone.estimate(drift.unseen), drift.unseen_years)

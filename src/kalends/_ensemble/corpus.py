@@ -25,6 +25,8 @@ MAX_SAMPLE = 6000
 # A ridge needs a dense matrix of similarities. So one is fitted to the sample and one to each block
 # of so many other documents, and their curves are averaged. Time and memory then grow linearly.
 BLOCK_SIZE = 3500
+# Up to this many documents, time allows blocks as large as the sample. Those are a little better.
+MOST_IN_LARGE_BLOCKS = 40_000
 # A text gives no evidence if it has far fewer known words, by number or by share, than this
 # quantile of the labelled documents has. ENOUGH_WORDS are never too few by number.
 POOREST, ENOUGH_WORDS = 0.02, 12
@@ -137,7 +139,8 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         """
         rest = self.comparer.exact.rows[self.n_sample :]
         rest = rest[~np.isin(self.copies[rest], self.copies[self.sample])]
-        return np.array_split(rest, -(-len(rest) // BLOCK_SIZE)) if len(rest) else []
+        size = self.n_sample if len(rest) <= MOST_IN_LARGE_BLOCKS else BLOCK_SIZE
+        return np.array_split(rest, -(-len(rest) // size)) if len(rest) else []
 
     def known(self, texts: EncodedTexts) -> KnownWords:
         n_known = texts.n_items_below(len(self.wording.words.vocabulary))
@@ -149,11 +152,13 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     ) -> KnownWords:
         """For the texts in `rows`, as if the documents in each one's `own` fold did not exist."""
         only_fold = self._only_fold_of_copies if folds is self.copies else self._only_fold(folds)
-        found = texts.items.leading(rows, self.wording.n_word_columns).tocoo()
-        known = only_fold[found.col] != own[found.row]
-        is_word = found.col < len(self.wording.words.vocabulary)
+        found = texts.items.leading(rows, self.wording.n_word_columns)
+        sizes = np.diff(found.indptr)
+        known = only_fold[found.indices] != np.repeat(own, sizes)
+        is_word = found.indices < len(self.wording.words.vocabulary)
         n_known, n_pairs = (
-            np.bincount(found.row, known & kind, len(rows)) for kind in (is_word, ~is_word)
+            np.diff(np.searchsorted(np.flatnonzero(known & kind), found.indptr)).astype(float)
+            for kind in (is_word, ~is_word)
         )
         return KnownWords(texts.n_words[rows], n_known, n_pairs / texts.n_pairs[rows].clip(1))
 

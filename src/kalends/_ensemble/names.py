@@ -1,11 +1,13 @@
 """Pick the names out of texts, in any script that has capital letters."""
 
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
 
 from .._base.arrays import Array, is_among
+from .._base.parallel import map_ranges
 from .._storage import Stored
 from .._text.rules import ShingleRules
 
@@ -15,6 +17,8 @@ CAPITALIZED_SHARE = 0.8
 LEAST_NAMES, MOST_NAMES = 0.005, 0.6
 # So many texts are enough to see whether a corpus has names, and which common words are none.
 MOST_COUNTED = 1500
+# The full stop keeps a hyphen at the end of one text from joining it to the next.
+TEXTS_AT_ONCE, SEPARATOR = 64, " . "
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,21 @@ class NameFinder(Stored, stored_as="name_finder"):
             return None
         return cls(with_case, words, distinct[shares < CAPITALIZED_SHARE])
 
-    def names_in(self, text: str) -> str:
-        """The text with only its names left."""
-        folded = self.without_case.cutter.fingerprints(text)
-        places = np.flatnonzero(self.with_case.cutter.fingerprints(text) != folded)
-        _, spans = self.with_case.cutter.tokens(text)
-        names = spans[places[~is_among(folded[places], self.ordinary)]]
-        return " ".join([text[start:end] for start, end in names.tolist()])
+    def names_in(self, texts: list[str], n_jobs: int | None = 1) -> list[str]:
+        """The texts with only their names left."""
+
+        def find(start: int, stop: int) -> list[str]:
+            return self._names_in(texts[start:stop])
+
+        return list(chain.from_iterable(map_ranges(find, len(texts), TEXTS_AT_ONCE, n_jobs)))
+
+    def _names_in(self, texts: list[str]) -> list[str]:
+        # The texts are read as one, since a call costs more than a short text's words do.
+        joined = SEPARATOR.join(texts)
+        folded = self.without_case.cutter.fingerprints(joined)
+        places = np.flatnonzero(self.with_case.cutter.fingerprints(joined) != folded)
+        _, spans = self.with_case.cutter.tokens(joined)
+        spans = spans[places[~is_among(folded[places], self.ordinary)]]
+        names = [joined[start:end] for start, end in spans.tolist()]
+        ends = np.cumsum([0, *(len(text) + len(SEPARATOR) for text in texts)])
+        return [" ".join(names[a:b]) for a, b in pairwise(np.searchsorted(spans[:, 0], ends))]

@@ -104,13 +104,14 @@ def _learn_sources(
             return None
         source, out_of_fold = learnt
         with blas_threads(1):
-            return source, ThreeWays(*map(out_of_fold, holdouts))
+            return source, ThreeWays(*map_ordered(out_of_fold, holdouts, options.n_jobs))
 
     learnt = list(filter(None, map(learn, task.sources)))
-    held_out = (
-        _hold_out(corpus, [(source, curves[way]) for source, curves in learnt], holdout)
-        for way, holdout in enumerate(holdouts)
-    )
+
+    def hold_out(way: int) -> HeldOut:
+        return _hold_out(corpus, [(source, each[way]) for source, each in learnt], holdouts[way])
+
+    held_out = map_ordered(hold_out, range(len(holdouts)), options.n_jobs)
     return corpus, [source for source, _ in learnt], ThreeWays(*held_out)
 
 

@@ -1,6 +1,7 @@
 """Kernel ridge regression on all the documents, as the mean of ridges on blocks of them."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from ..._base.arrays import Array
 from ..._base.blas import blas_threads
-from ..._base.parallel import map_ordered, map_ranges, thread_count, with_progress
+from ..._base.parallel import map_ranges, thread_count, with_progress
 from ..._storage import Stored
 from ..holdouts import Holdout
 from ..ridge import Ridge
@@ -44,6 +45,10 @@ def gram_matrix(
     return gram
 
 
+def _factorizing(matrix: Array, n_jobs: int | None) -> AbstractContextManager[None]:
+    return blas_threads(thread_count(n_jobs) if len(matrix) > LEAST_THREADED else 1)
+
+
 @dataclass(frozen=True)
 class BlockRidge(Stored, stored_as="block_ridge"):
     """A block's curve is k (K + strength + vagueness)^-1 targets. Blocks count by their sizes.
@@ -73,7 +78,7 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         n_used = corpus.n_sample + sum(map(len, blocks))
         if gram is None:
             gram = gram_matrix(kernel(corpus.sample), corpus.sample, options.n_jobs)
-        with blas_threads(thread_count(options.n_jobs) if len(gram) > LEAST_THREADED else 1):
+        with _factorizing(gram, options.n_jobs):
             ridge = Ridge.of_gram(gram, strengths[corpus.sample], sample.targets)
 
         sample_share, n_cells = corpus.n_sample / n_used, corpus.targets.width
@@ -86,18 +91,25 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         def fit_block(block: Array) -> Array:
             """Fill in the block's dual, and return its part of the sample's curves."""
             similarities_of = kernel(block)
-            system = gram_matrix(similarities_of, block, n_jobs=1)
+            system = gram_matrix(similarities_of, block, options.n_jobs)
             system[np.diag_indices_from(system)] += strengths[block]
-            factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
-            solution = cho_solve(factor, corpus.targets.matrix[block].toarray(), check_finite=False)
+            targets = corpus.targets.matrix[block].toarray()
+            with _factorizing(system, options.n_jobs):
+                factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
+                solution = cho_solve(factor, targets, check_finite=False)
             dual[block] = weights = len(block) / n_used * solution
-            batches = np.array_split(corpus.sample, 1 + corpus.n_sample // ROWS_AT_ONCE)
-            return np.vstack([similarities_of(rows) @ weights for rows in batches])
 
-        with blas_threads(1):
-            parts = map_ordered(fit_block, blocks, options.n_jobs)
-            parts = with_progress(parts, options.title("Fitting"), len(blocks), lambda _: 1)
-            from_other_blocks = sum(parts, np.zeros_like(ridge.dual))
+            def curves(start: int, stop: int) -> Array:
+                return similarities_of(corpus.sample[start:stop]) @ weights
+
+            with blas_threads(1):
+                parts = map_ranges(curves, corpus.n_sample, ROWS_AT_ONCE, options.n_jobs)
+                return np.vstack(list(parts))
+
+        # SciPy holds the GIL while it factorises, so the blocks take turns.
+        title = options.title("Fitting")
+        parts = with_progress(map(fit_block, blocks), title, len(blocks), lambda _: 1)
+        from_other_blocks = sum(parts, np.zeros_like(ridge.dual))
 
         def out_of_fold(holdout: Holdout) -> Array:
             own = ridge.held_out(holdout.folds[corpus.sample], holdout.rows)

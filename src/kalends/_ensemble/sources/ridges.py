@@ -70,7 +70,7 @@ class NameRidge(Source, stored_as="name_ridge"):
         if finder is None:
             return None
         compared = corpus.comparer.exact.rows
-        names = list(map(finder.names_in, sample.documents.texts[: len(compared)]))
+        names = finder.names_in(sample.documents.texts[: len(compared)], options.n_jobs)
         characters = word_rules(order=4, unit="char")
         wording, sets = Wording.learn(names, characters, options.n_jobs, options.progress)
         index = SetIndex.build(sets, wording.weights, compared)
@@ -78,7 +78,7 @@ class NameRidge(Source, stored_as="name_ridge"):
         return cls(finder, wording, index, ridge), out_of_fold
 
     def curves(self, query: Query) -> Array:
-        names = self.wording.encode(list(map(self.finder.names_in, query.texts)))
+        names = self.wording.encode(self.finder.names_in(query.texts))
         return self.ridge.curves(query, self.index.similarities(names))
 
     def for_lengths(self, curves: Array, lengths: Array) -> Array:
