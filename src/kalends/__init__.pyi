@@ -39,6 +39,7 @@ from ._results.evaluations import JointEvaluation as JointEvaluation
 from ._results.evaluations import NumberEvaluation as NumberEvaluation
 from ._results.evaluations import Period as Period
 from ._results.explanations import Explanation as Explanation
+from ._results.explanations import Habit as Habit
 from ._results.explanations import Outlier as Outlier
 from ._results.explanations import Parallel as Parallel
 from ._results.explanations import Passage as Passage

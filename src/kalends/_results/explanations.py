@@ -62,6 +62,29 @@ class Phrase:
 
 
 @dataclass(frozen=True)
+class Habit:
+    """A common word or mark whose rate tells the leading labels apart.
+
+    Attributes
+    ----------
+    text : str
+        The word, the mark, or a pair of them.
+    rate : float
+        How often the explained text has it, for every 1,000 words.
+    rates : dict
+        The same for the documents of each leading label, the likeliest first.
+    pull : float
+        Positive if the text's rate speaks for the likeliest label, and negative if it speaks for
+        the others. The strongest habit of a text has 1 or -1.
+    """
+
+    text: str
+    rate: float
+    rates: dict[Label, float]
+    pull: float
+
+
+@dataclass(frozen=True)
 class Parallel:
     """A labelled document close to the explained text.
 
@@ -107,6 +130,8 @@ class Explanation:
     favored, rivals
         From `Dater`, the range of years that positive phrases speak for, and a list of the
         earlier and later ranges that they speak against.
+    habits : list of Habit
+        From `Attributor`, strongest first.
     """
 
     parallels: list[Parallel]
@@ -114,6 +139,7 @@ class Explanation:
     no_evidence: bool
     favored: tuple[float, float] | None = None
     rivals: list[tuple[float, float]] = field(default_factory=list)
+    habits: list[Habit] = field(default_factory=list)
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with a row for each parallel, whose shared passages are a list."""
