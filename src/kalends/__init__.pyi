@@ -25,6 +25,7 @@ from ._kernel.classifier import KernelClassifier as KernelClassifier
 from ._kernel.paper_estimators import PaperAttributor as PaperAttributor
 from ._kernel.paper_estimators import PaperDater as PaperDater
 from ._kernel.regressor import KernelRegressor as KernelRegressor
+from ._maps import map_corpus as map_corpus
 from ._report.report import write_report as write_report
 from ._results.documents import DatedDocuments as DatedDocuments
 from ._results.documents import LabelledDocuments as LabelledDocuments
@@ -45,6 +46,7 @@ from ._results.explanations import Parallel as Parallel
 from ._results.explanations import Passage as Passage
 from ._results.explanations import Phrase as Phrase
 from ._results.explanations import PhraseHistory as PhraseHistory
+from ._results.maps import CorpusMap as CorpusMap
 from ._results.place_cells import PlaceCells as PlaceCells
 from ._results.places import PlacedDocuments as PlacedDocuments
 from ._results.places import PlaceValidation as PlaceValidation

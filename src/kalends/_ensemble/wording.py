@@ -12,6 +12,7 @@ from .._search.postings import STEP_ENTRIES, count_frequencies
 from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules, word_rules
+from .._text.spaces import lacks_spaces
 from .._text.vocabulary import Vocabulary
 from .set_index import WeightedSets
 from .sparse_rows import SparseRows
@@ -26,8 +27,6 @@ MEAN_WEIGHT, MOST_WEIGHT = 256, 65_535
 # A character shingle gets no weight if more than this share and this number of the documents have
 # it. Such shingles would take most of the time, and say next to nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
-# If the median text's tokens are longer than this, its script puts no spaces between words.
-LONGEST_WORDS = 14
 
 
 @dataclass(frozen=True)
@@ -159,12 +158,9 @@ class _CountedKind:
 
 def _units(texts: list[str]) -> tuple[ShingleRules, ShingleRules]:
     """Words and word pairs or, in a script without spaces, runs of about as many characters."""
-    words = word_rules()
-    spans = [words.spans(text[:1000]) for text in texts[:200]]
-    lengths = [np.diff(each).mean() for each in spans if len(each)]
-    if lengths and np.median(lengths) > LONGEST_WORDS:
+    if lacks_spaces(texts):
         return word_rules(order=4, unit="char"), word_rules(order=8, unit="char")
-    return words, word_rules(order=2)
+    return word_rules(), word_rules(order=2)
 
 
 def _put_commonest_first(rows: ShingleCounts, vocabulary: Vocabulary) -> Array:
