@@ -136,6 +136,32 @@ def neighbors(**given: Any) -> None:
     run(**given)
 
 
+@kalends.command("map", cls=options.CorpusCommand)
+@options.corpus
+@click.option(
+    "--by",
+    type=click.Choice(["style", "wording"], case_sensitive=False),
+    default="style",
+    help="Compare the rates of the commonest words (the default), or the whole vocabulary.",
+)
+@click.option(
+    "--layout",
+    type=click.Choice(["auto", "tsne", "pca"], case_sensitive=False),
+    default="auto",
+    help="Keep each document beside its nearest (tsne), or show the two main components (pca).",
+)
+@click.option("--color", metavar="COLUMN", help="Colour the documents by this column.")
+@options.file_option("--plot", "Draw the map in a .png, .svg or .pdf file.")
+@options.file_option("--tree", "Draw the tree in a .png, .svg or .pdf file.")
+@options.out
+@options.reading
+def map_documents(**given: Any) -> None:
+    """Draw a map and a tree in which similar documents lie together."""
+    from .mapping import run
+
+    run(**given)
+
+
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @click.option("--label", metavar="COLUMN", help="Test this column in place of the dates.")

@@ -177,14 +177,22 @@ coordinates = _bundled(
 similarity = _bundled(
     "similarity",
     metric={
-        "type": click.Choice(["resemblance", "cosine", "tanimoto", "overlap"]),
+        "type": click.Choice(
+            ["resemblance", "cosine", "tanimoto", "overlap", "burrows_delta", "cosine_delta"]
+        ),
         "metavar": "NAME",
-        "help": "resemblance (the default), cosine, tanimoto or overlap.",
+        "help": "resemblance (the default), cosine, tanimoto, overlap, "
+        "burrows_delta or cosine_delta.",
+    },
+    n_words={
+        "type": click.IntRange(min=1),
+        "metavar": "N",
+        "help": "For Delta, compare so many of the commonest words; by default 500.",
     },
     order={
         "type": click.IntRange(min=1),
         "metavar": "N",
-        "help": "Compare runs of so many words or letters; by default 2.",
+        "help": "Compare runs of so many words or letters; by default 2, or 1 for Delta.",
     },
     unit={"type": click.Choice(["word", "char"]), "help": "Use char for text without spaces."},
     lowercase={"is_flag": True, "help": "Ignore letter case."},

@@ -1,0 +1,106 @@
+"""Plots of a whole corpus."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.cluster.hierarchy import leaves_list
+
+from .._base.extras import import_extra
+from .._base.types import Labels
+from .._results.maps import CorpusMap
+from ._axes import INK, as_plain_text, labelled_axes
+from ._colors import Coloring
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_NAMED_POINTS, MOST_NAMED_LEAVES = 40, 200
+INCHES_PER_LEAF = 0.14
+
+
+def corpus_map(
+    result: CorpusMap,
+    color: Labels | None = None,
+    *,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the documents as points, with their ids if there are 40 or fewer.
+
+    Parameters
+    ----------
+    result : CorpusMap
+        From `map_corpus`.
+    color : array-like, optional
+        A value for each document, such as its author or its year. The 18 commonest categories
+        get a colour each, and a quantity gets a scale. Missing values are grey.
+    title : str, optional
+        The heading of the colours' key.
+    ax : matplotlib Axes, optional
+        Where to draw; by default in a new figure.
+    """
+    coloring, has_axes = Coloring.of(color, len(result)), result.layout == "pca"
+    names = ("First component", "Second component") if has_axes else ("", "")
+    ax = labelled_axes(ax, *names, inches=(9, 6.5))
+    size = np.clip(3000 / len(result) ** 0.75, 1, 45)
+    # As shapes, so many points would make a file too large to open.
+    as_image = len(result) > 10_000
+    ax.scatter(result.x, result.y, s=size, c=coloring.colors, linewidths=0, rasterized=as_image)
+    captions = coloring.unkeyed if len(result) <= MOST_NAMED_LEAVES else {}
+    if len(result) <= MOST_NAMED_POINTS:
+        captions = dict(enumerate(map(str, result.ids)))
+    for row, name in captions.items():
+        place = result.coordinates[row]
+        as_plain_text([ax.annotate(name, place, (4, 4), textcoords="offset points", size=7)])
+    if not has_axes:
+        ax.set(xticks=[], yticks=[])
+        ax.spines[:].set_visible(False)
+    ax.set_aspect("equal", adjustable="datalim")
+    coloring.add_key(ax, title)
+    return ax
+
+
+def corpus_tree(
+    result: CorpusMap,
+    color: Labels | None = None,
+    *,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the tree of the documents, with their ids if there are 200 or fewer.
+
+    Parameters
+    ----------
+    result, color, title, ax
+        As in `corpus_map`.
+    """
+    coloring, n_leaves = Coloring.of(color, len(result)), len(result.tree_rows)
+    is_named = n_leaves <= MOST_NAMED_LEAVES
+    height = max(4.5, 1 + INCHES_PER_LEAF * n_leaves) if is_named else 10
+    ax = labelled_axes(ax, "Ward's distance", "", inches=(9, height))
+    order = leaves_list(result.linkage)
+    # SciPy's own dendrogram is recursive, and fails on the long chain that many copies make.
+    down = np.argsort(order).tolist()
+    across, branches = [0.0] * n_leaves, []
+    for first, second, distance, _ in result.linkage.tolist():
+        (x1, y1), (x2, y2) = ((across[int(node)], down[int(node)]) for node in (first, second))
+        branches.append([(x1, y1), (distance, y1), (distance, y2), (x2, y2)])
+        across.append(distance)
+        down.append((y1 + y2) / 2)
+    lines = import_extra("matplotlib.collections", "Plots").LineCollection
+    ax.add_collection(lines(branches, colors=INK, linewidths=0.8 if is_named else 0.3))
+
+    rows, places = result.tree_rows[order], np.arange(n_leaves)
+    marker: dict[str, Any] = (
+        {"s": 36, "linewidths": 0} if is_named else {"s": 400, "marker": 0, "linewidths": 0.5}
+    )
+    ax.scatter(np.zeros(n_leaves), places, c=coloring.colors[rows], zorder=3, **marker)
+    ax.set_yticks(places if is_named else [], result.ids[rows] if is_named else [], size=7)
+    as_plain_text(ax.get_yticklabels())
+    ax.tick_params(left=False)
+    ax.spines["left"].set_visible(False)
+    ax.set_ylim(n_leaves, -1)
+    coloring.add_key(ax, title)
+    return ax
