@@ -71,5 +71,10 @@ class Measure(Stored, stored_as="measure"):
         """What each shingle's f(u, v) is multiplied by; the last is for unseen shingles."""
         if not self.idf:
             return None
-        rarity = 1 + np.log((1 + n_documents) / np.arange(1.0, n_documents + 2))
-        return (rarity**2 if self.products else rarity)[np.pad(frequencies, (0, 1))]
+        by_frequency = self.idf_weights(np.arange(n_documents + 1), n_documents)
+        return by_frequency[np.pad(frequencies, (0, 1))]
+
+    def idf_weights(self, frequencies: Array, n_documents: int) -> Array:
+        """The weights of shingles that so many of the documents have."""
+        rarity = 1 + np.log((1 + n_documents) / (1.0 + frequencies))
+        return rarity**2 if self.products else rarity

@@ -92,8 +92,17 @@ class Snapshot(Stored, stored_as="index_snapshot"):
         removed[rows] = True
         return replace(self, removed=removed, n_removed=self.n_removed + len(rows))
 
-    def rebuilt(self, lsh: LshSettings | None, n_jobs: int | None, progress: bool) -> Self:
-        """With every row indexed and the removed ones gone. Without `lsh`, for distances only."""
+    def rebuilt(
+        self,
+        lsh: LshSettings | None,
+        n_jobs: int | None,
+        progress: bool,
+        weights: Array | None = None,
+    ) -> Self:
+        """With every row indexed and the removed ones gone. Without `lsh`, for distances only.
+
+        A shard of a larger corpus is given that corpus's `weights`.
+        """
         rows, ids = self.rows, self.ids
         if self.removed is not None:
             rows, ids = rows.without(self.removed), ids.without(self.removed)
@@ -101,7 +110,9 @@ class Snapshot(Stored, stored_as="index_snapshot"):
         if not len(rows):
             return replace(fresh, norms=None, weights=None, inverted=None)
         frequencies = count_frequencies(rows, self.n_columns)
-        fresh = replace(fresh, weights=self.measure.weigh(frequencies, len(rows)))
+        if weights is None:
+            weights = self.measure.weigh(frequencies, len(rows))
+        fresh = replace(fresh, weights=weights)
         norms = compute_norms(fresh._native_measure(), rows, 0, n_jobs)
         common = common_from(self.measure, len(rows))
         # Sorted by norm, the documents of a block are alike in size. Search can then skip a whole
