@@ -52,6 +52,9 @@ from ._results.places import PlacedDocuments as PlacedDocuments
 from ._results.places import PlaceValidation as PlaceValidation
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
+from ._search.copies import choose_representatives as choose_representatives
+from ._search.copies import find_copies as find_copies
+from ._search.copies import similar_pairs as similar_pairs
 from ._search.index import NeighborIndex as NeighborIndex
 from ._search.pairwise import pairwise_distances as pairwise_distances
 from ._storage import load as load

@@ -137,6 +137,53 @@ class Comparer:
     def ridge_weights(self, rows: Array, similarities: Array, strengths: Array) -> Array: ...
     def sum_over_holders(self, columns: Array, value_at: Array) -> tuple[Array, Array]: ...
 
+N_LEVELS: int
+MOST_PARTITIONS: int
+PREFIXES: Any
+PAIR: Any
+
+class Sets:
+    def __init__(self, offsets: Array, fingerprints: Array) -> None: ...
+    def count(self, rows: Array, counts: Array) -> None: ...
+
+class Chunk:
+    def __init__(
+        self,
+        sets: Sets,
+        weights: Array | None,
+        levels: Array,
+        listed_rest: float,
+        searching_rest: float,
+        row_at: Array,
+        first: int,
+        last: int,
+        n_partitions: int,
+        prefixes: Array,
+    ) -> None: ...
+    def assign(self, starts: Array, words: Array) -> tuple[Array, Array, Array]: ...
+
+class Clusters:
+    def __init__(self, join: Join, cluster_at: Array) -> None: ...
+
+class Join:
+    def __init__(
+        self,
+        sets: Sets,
+        row_at: Array,
+        size_at: Array,
+        prefixes: Array | None,
+        words: Array,
+        list_offsets: Array,
+        lists: Array,
+        least: float,
+    ) -> None: ...
+    def search(
+        self, positions: Array, clusters: Clusters | None = None
+    ) -> tuple[Array, int, int]: ...
+    def guess(self, positions: Array) -> Array: ...
+
+def build_lists(chunks: list[Chunk], first: int, last: int) -> list[Array]: ...
+
 class Stems:
     def __init__(self, stems: dict[bytes, tuple[int, int]]) -> None: ...
     def find(self, batch: list[str]) -> list[tuple[int, list[int]]]: ...

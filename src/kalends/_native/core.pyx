@@ -30,6 +30,7 @@ cdef int require_below(const int64_t *indices, size_t count, size_t limit) excep
 
 include "text.pxi"
 include "search.pxi"
+include "pairs.pxi"
 include "smoothing.pxi"
 include "ensemble.pxi"
 include "pooling.pxi"

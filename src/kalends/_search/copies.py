@@ -1,0 +1,126 @@
+"""The public functions that find pairs and clusters among texts, and keep no index."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._base.arrays import Array
+from .._base.checks import as_texts
+from .._base.types import Texts
+from .._text.rules import Folding, ShingleRules, Tokenizer
+from .clusters import find_clusters
+from .join import Join, check_resemblance
+from .pairs import all_pairs
+from .sets import ShingleSets
+
+
+def similar_pairs(
+    texts: Texts,
+    min_similarity: float = 0.5,
+    *,
+    order: int = 2,
+    unit: str = "word",
+    lowercase: bool = False,
+    fold: Folding = False,
+    keep_numbers: bool = False,
+    keep_underdots: bool = False,
+    tokenizer: Tokenizer | None = None,
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> tuple[Array, Array]:
+    """Every pair of texts with at least this resemblance, once each.
+
+    It gives what `NeighborIndex.similar_pairs` gives, but sooner, since it builds no index.
+
+    Parameters
+    ----------
+    texts : sequence or stream of str
+    min_similarity : float
+        The least share of their distinct shingles that two texts have in common.
+    order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
+        As in `Shingler`.
+
+    Returns
+    -------
+    similarities : ndarray of shape (n_pairs,)
+    rows : ndarray of shape (n_pairs, 2)
+        The places of the two texts, the lower first. The pairs are sorted by these.
+    """
+    least = check_resemblance(min_similarity)
+    rules = ShingleRules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)
+    sets = ShingleSets.of_texts(texts, rules, n_jobs, progress)
+    similarities, rows = all_pairs(Join.of(sets, least, n_jobs, progress))
+    return np.maximum(similarities, least), rows
+
+
+def find_copies(
+    texts: Texts,
+    min_similarity: float = 0.7,
+    *,
+    order: int = 2,
+    unit: str = "word",
+    lowercase: bool | None = None,
+    fold: Folding | None = None,
+    keep_numbers: bool = True,
+    keep_underdots: bool = False,
+    tokenizer: Tokenizer | None = None,
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> Array:
+    """A cluster number for each text, which it shares with its copies and with theirs.
+
+    The result is exact. A text that is too short for a shingle is a copy of those with the same
+    words, and a text without words is a copy of none.
+
+    Parameters
+    ----------
+    texts : sequence or stream of str
+    min_similarity : float
+        Two texts are copies if they have this share of their distinct shingles in common.
+    lowercase, fold : as in `Shingler`, or None
+        None is True, unless there is a `tokenizer`: copyists change case and spelling.
+    order, unit, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
+        As in `Shingler`. Here numbers are kept by default, since they tell documents apart.
+
+    Returns
+    -------
+    ndarray of shape (n_texts,)
+        Clusters are numbered from 0 in the order of their first texts.
+    """
+    least = check_resemblance(min_similarity)
+    lowercase = tokenizer is None if lowercase is None else lowercase
+    fold = tokenizer is None if fold is None else fold
+    rules = ShingleRules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)
+    sets = ShingleSets.of_texts(texts, rules, n_jobs, progress, short_as_whole=True)
+    return find_clusters(Join.of(sets, least, n_jobs, progress))
+
+
+def choose_representatives(texts: Texts, clusters: ArrayLike) -> Array:
+    """The place of one text from each cluster: the longest, since copies tend to lose words.
+
+    Of equally long texts, it is the first in the order of their characters' codes. So the same
+    texts are chosen whatever the order of the rows.
+
+    Parameters
+    ----------
+    texts : sequence of str
+    clusters : array-like of shape (n_texts,)
+        As `find_copies` returns them.
+
+    Returns
+    -------
+    ndarray of shape (n_clusters,)
+        In the order of the clusters' numbers, so ``result[clusters]`` gives each text's.
+    """
+    texts = as_texts(texts)
+    if np.shape(clusters) != (len(texts),):
+        raise ValueError(
+            f"Expected a cluster for each of {len(texts):,} texts; "
+            f"got the shape {np.shape(clusters)}."
+        )
+    _, chosen, numbers = np.unique(clusters, return_index=True, return_inverse=True)
+    later = np.flatnonzero(chosen[numbers] != np.arange(len(texts)))
+    for row, number in zip(later.tolist(), numbers[later].tolist(), strict=True):
+        text, best = texts[row], texts[chosen[number]]
+        if (-len(text), text) < (-len(best), best):
+            chosen[number] = row
+    return chosen

@@ -1,0 +1,81 @@
+"""Documents as sets of shingles, each known by its fingerprint. No vocabulary is needed."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from .._base.arrays import Appender, Array
+from .._native import core
+from .._text.counts import MOST_GROWTH, check_corpus_size, count_documents
+from .._text.rules import ShingleRules
+
+
+@dataclass(frozen=True)
+class ShingleSets:
+    """Document i has the distinct fingerprints from offsets[i] to offsets[i + 1]."""
+
+    offsets: Array
+    fingerprints: Array
+
+    @classmethod
+    def of_texts(
+        cls,
+        texts: Any,
+        rules: ShingleRules,
+        n_jobs: int | None,
+        progress: bool,
+        short_as_whole: bool = False,
+    ) -> Self:
+        """With `short_as_whole`, a text with words but too few for a shingle is one shingle."""
+
+        def read(batch: list[Any]) -> tuple[Array, Array]:
+            offsets, fingerprints, _ = rules.cutter.count(batch)
+            if short_as_whole:
+                return _with_short_texts(offsets, fingerprints, batch, rules.cutter)
+            return offsets, fingerprints
+
+        total, appender = count_documents(texts), Appender()
+        check_corpus_size(total)
+        offsets, fingerprints = np.zeros(1, np.int64), np.empty(0, np.uint64)
+        for new_offsets, new in rules.map_batches(read, texts, n_jobs, progress):
+            offsets = appender.append("offsets", offsets, new_offsets[1:] + len(fingerprints))
+            check_corpus_size(len(offsets) - 1)
+            # Room that is never written takes no memory, whereas moving everything takes time.
+            growth = 1 + max(total / (len(offsets) - 1), 1) * 1.25
+            growth = growth if len(offsets) > total / MOST_GROWTH**2 else MOST_GROWTH
+            fingerprints = appender.append("fingerprints", fingerprints, new, growth)
+        return cls(offsets, fingerprints)
+
+    @classmethod
+    def of_columns(cls, offsets: Array, columns: Array) -> Self:
+        """From the compressed rows of a matrix. Distinct columns get distinct fingerprints."""
+        fingerprints = columns.astype(np.uint64) + np.uint64(1)
+        for odd in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):
+            fingerprints *= np.uint64(odd)
+            fingerprints ^= fingerprints >> np.uint64(32)
+        return cls(offsets.astype(np.int64, copy=False), fingerprints)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def sizes(self) -> Array:
+        return np.diff(self.offsets)
+
+    @property
+    def native(self) -> core.Sets:
+        return core.Sets(self.offsets, self.fingerprints)
+
+
+def _with_short_texts(
+    offsets: Array, fingerprints: Array, batch: list[Any], cutter: core.Cutter
+) -> tuple[Array, Array]:
+    empty = np.flatnonzero(offsets[1:] == offsets[:-1]).tolist()
+    wholes = {row: " ".join(cutter.strings(batch[row], single_tokens=True)) for row in empty}
+    rows = [row for row, whole in wholes.items() if whole]
+    if not rows:
+        return offsets, fingerprints
+    added = [core.fingerprint(wholes[row].encode(errors="surrogatepass")) for row in rows]
+    fingerprints = np.insert(fingerprints, offsets[rows], np.array(added, np.uint64))
+    return offsets + np.searchsorted(rows, np.arange(len(offsets))), fingerprints
