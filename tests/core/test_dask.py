@@ -1,12 +1,18 @@
+import gzip
+import json
+
 import dask.bag
+import dask.dataframe
 import numpy as np
+import pandas as pd
 import pytest
 import reference
 from dask.distributed import Client, LocalCluster
 from numpy.testing import assert_array_equal
 
 from kalends import KernelRegressor, NeighborIndex
-from kalends.dask import answer
+from kalends.dask import ShardedIndex, answer, build_index
+from kalends.dask._partitions import Columns, partitions
 
 TEXTS = reference.office_texts(2, 600)
 
@@ -49,3 +55,140 @@ def test_weights_are_joined_text_by_text_for_each_component(client, shared, tmp_
         for ours, theirs in [(found, expected)] if shared else zip(found, expected, strict=True):
             assert ours.shape == theirs.shape
             assert (ours != theirs).sum() == 0
+
+
+# With empty texts, and with copies in other shards, which tie.
+CORPUS = [*TEXTS[:200], "", *TEXTS[:30], "Ωμέγα \ud800 漢字", ""]
+QUERIES = [*TEXTS[190:215], *TEXTS[:5], "", "nothing like any other"]
+SHARD_SIZE = sum(map(len, CORPUS)) // 4
+
+
+def write_json_lines(path, texts, ids=None):
+    ids = range(len(texts)) if ids is None else ids
+    lines = [json.dumps({"text": text, "key": key}) for text, key in zip(texts, ids, strict=True)]
+    with (gzip.open if path.suffix == ".gz" else open)(path, "wt") as file:
+        file.write("\n".join(lines))
+    return path
+
+
+def assert_answers_agree(sharded, single, queries=QUERIES, n_neighbors=7):
+    found = dask.compute(*sharded.kneighbors(queries, n_neighbors))
+    for ours, theirs in zip(found, single.kneighbors(queries, n_neighbors), strict=True):
+        assert_array_equal(ours, theirs, strict=True)
+
+
+@pytest.fixture
+def inline():
+    with dask.config.set(scheduler="synchronous"):
+        yield
+
+
+@pytest.mark.parametrize("idf", [False, True])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"metric": "resemblance"},
+        {"metric": "cosine", "order": 1},
+        {"metric": "tanimoto", "g": np.sqrt, "tokenizer": str.split},
+        {"metric": "overlap", "unit": "char", "order": 4},
+    ],
+    ids=lambda options: options["metric"],
+)
+def test_shards_answer_as_one_index_does(inline, options, idf, tmp_path):
+    sharded = build_index(CORPUS, tmp_path, shard_size=SHARD_SIZE, idf=idf, **options)
+    assert (len(sharded), sharded.n_shards > 3) == (len(CORPUS), True)
+    single = NeighborIndex(method="exact", idf=idf, **options).fit(CORPUS)
+    assert_answers_agree(sharded, single)
+    assert_answers_agree(sharded, single, n_neighbors=len(CORPUS))
+
+
+@pytest.mark.parametrize("metric", ["resemblance"])
+def test_long_texts_have_the_same_distances_to_the_last_bit(inline, metric, tmp_path):
+    rng = np.random.default_rng(0)
+    words = np.array(["".join(letters) for letters in rng.choice(list("bcdfgh"), (40_000, 8))])
+    texts = [" ".join(rng.choice(words, 12_000)) for _ in range(40)]
+    texts += texts[:3]
+    options = {"metric": metric, "order": 1, "idf": True}
+    sharded = build_index(texts, tmp_path, shard_size=2_000_000, **options)
+    queries = [text[900:] for text in texts[:3]]
+    assert_answers_agree(sharded, NeighborIndex(method="exact", **options).fit(texts), queries)
+
+
+def test_workers_build_an_index_from_files(client, tmp_path):
+    texts = [text for text in CORPUS if "\ud800" not in text]
+    ids = [f"charter {number}" for number in range(len(texts), 0, -1)]
+    (files := tmp_path / "corpus").mkdir()
+    write_json_lines(files / "part-2.jsonl", texts[:100], ids[:100])
+    write_json_lines(files / "part-9.jsonl.gz", texts[100:130], ids[100:130])
+    write_json_lines(files / "part-10.jsonl", [])
+    frame = pd.DataFrame({"text": texts[130:], "key": ids[130:]})
+    frame.to_parquet(files / "part-11.parquet", row_group_size=20)
+    (files / "_notes.json").write_text("[]")
+    options = {"metric": "cosine", "idf": True}
+    build_index(files, tmp_path / "index", id="key", shard_size=SHARD_SIZE, **options)
+    assert not (tmp_path / "index" / "scratch").exists()
+    sharded = ShardedIndex((tmp_path / "index").rename(tmp_path / "moved"))
+    single = NeighborIndex(method="exact", **options).fit(texts, ids=ids)
+    assert_answers_agree(sharded, single)
+    _, found = sharded.kneighbors(str(files / "*.parquet"), 2)
+    assert_array_equal(found.compute(), single.kneighbors(texts[130:], 2)[1])
+
+
+@pytest.mark.parametrize("kind", ["frame", "series", "bag", "records"])
+def test_dask_collections_are_read_in_order(inline, kind, tmp_path):
+    frame = pd.DataFrame({"text": TEXTS[:60], "key": np.arange(60) * -3})
+    lazy = dask.dataframe.from_pandas(frame, npartitions=4)
+    lazy, frame = lazy[lazy.key < -50], frame[frame.key < -50]  # The first partition is now empty.
+    source = {
+        "frame": lazy,
+        "series": lazy.text,
+        "bag": lazy.text.to_bag(),
+        "records": lazy.to_bag(format="dict"),
+    }[kind]
+    key = "key" if kind in ("frame", "records") else None
+    sharded = build_index(source, tmp_path, id=key, shard_size=SHARD_SIZE // 2, idf=True)
+    single = NeighborIndex(idf=True).fit(frame.text, ids=key and frame.key)
+    assert_array_equal(dask.compute(*sharded.kneighbors(source)), single.kneighbors(frame.text))
+    assert sharded.kneighbors([])[1].compute().shape == (0, 10)
+
+
+def test_a_line_is_read_once_wherever_a_file_is_cut(inline, tmp_path):
+    path = tmp_path / "corpus.jsonl"
+    path.write_bytes('\ufeff{"text": "a"}\r\n\r\n{"text": "é"}\n{"text": ""}'.encode())
+    for size in range(1, 20):
+        readers = dask.compute(*partitions(path, Columns("text", None), size))
+        assert [document.text for read in readers for document in read()] == ["a", "é", ""]
+
+
+@pytest.mark.parametrize(
+    ("texts", "ids", "options", "message"),
+    [
+        (TEXTS[:60], [*range(59), 3], {"id": "key"}, "id 3 is given twice"),
+        (TEXTS[:60], [*range(59), "a"], {"id": "key"}, "all whole numbers or all str"),
+        (["a", "b"], [1, None], {"id": "key"}, "byte 24: the id is missing"),
+        (["a", None], None, {}, "byte 24: the text is missing"),
+        (["a"], None, {"text": "body"}, "no column 'body', only .'text', 'key'"),
+        (["a"], None, {"method": "lsh"}, "exactly"),
+        (["a"], None, {"shard_size": 0}, "shard_size must be"),
+        ([], None, {}, "no texts"),
+    ],
+)
+def test_a_faulty_corpus_is_refused(inline, texts, ids, options, message, tmp_path):
+    path = write_json_lines(tmp_path / "corpus.jsonl", texts, ids)
+    with pytest.raises((ValueError, TypeError), match=message):
+        build_index(path, tmp_path / "index", **{"shard_size": SHARD_SIZE // 2, **options})
+    assert list(tmp_path.glob("index/*")) == []
+
+
+def test_folders_are_neither_overwritten_nor_mixed(inline, tmp_path):
+    old = build_index(TEXTS[:20], tmp_path / "index")
+    with pytest.raises(FileExistsError, match="not empty"):
+        build_index(TEXTS[:30], tmp_path / "index")
+    with pytest.raises(FileNotFoundError, match="no finished index"):
+        ShardedIndex(tmp_path)
+    with pytest.raises(FileNotFoundError, match="put it in a list"):
+        old.kneighbors("one text " * 100)
+    (tmp_path / "index").rename(tmp_path / "old")
+    build_index(TEXTS[:30], tmp_path / "index")
+    with pytest.raises(ValueError, match="built again"):
+        old.kneighbors(TEXTS[:1])[0].compute()

@@ -6,22 +6,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
+import dask
 import numpy as np
+from dask.delayed import Delayed
+from dask.typing import DaskCollection
 from scipy import sparse
 
-from ._base.checks import as_texts, check_count
-from ._base.types import FilePath, Texts
-from ._storage import load
-from ._storage.container import read_checksum
-
-try:
-    import dask
-    from dask.delayed import Delayed
-    from dask.typing import DaskCollection
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError('kalends.dask needs Dask: pip install "dask[distributed]"') from error
-
-__all__ = ["answer"]
+from .._base.checks import as_texts, check_count
+from .._base.types import FilePath, Texts
+from .._storage import load
+from .._storage.container import read_checksum
 
 # Where these return a list, it has an item for each component of the labels, not for each text.
 _BY_COMPONENT = ("neighbor_weights", "local_bandwidths")
