@@ -50,8 +50,13 @@ from ._results.maps import CorpusMap as CorpusMap
 from ._results.place_cells import PlaceCells as PlaceCells
 from ._results.places import PlacedDocuments as PlacedDocuments
 from ._results.places import PlaceValidation as PlaceValidation
+from ._results.reuse import PassageFamily as PassageFamily
+from ._results.reuse import Reuse as Reuse
+from ._results.reuse import SharedPassage as SharedPassage
+from ._results.reuse import Witness as Witness
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
+from ._reuse.find import find_reuse as find_reuse
 from ._search.copies import choose_representatives as choose_representatives
 from ._search.copies import find_copies as find_copies
 from ._search.copies import similar_pairs as similar_pairs

@@ -164,6 +164,40 @@ def map_documents(**given: Any) -> None:
 
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
+@options.out
+@options.file_option("--others", "Only what CORPUS shares with another file or folder.", "PATH")
+@click.option(
+    "--rows",
+    type=click.Choice(["passages", "witnesses", "families"]),
+    default="passages",
+    help="What gets a row in --out; by default each pair of passages.",
+)
+@click.option(
+    "--min-words",
+    type=click.IntRange(min=5),
+    default=15,
+    show_default=True,
+    metavar="N",
+    help="The shortest passage to list.",
+)
+@click.option(
+    "--formula-documents",
+    type=click.IntRange(min=3),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="Wording that so many documents have is a formula.",
+)
+@options.reading_with_dates
+def reuse(**given: Any) -> None:
+    """Find shared passages, and tell borrowings from formulas."""
+    from .reuse import run
+
+    run(**given)
+
+
+@kalends.command(cls=options.CorpusCommand)
+@options.corpus
 @click.option("--label", metavar="COLUMN", help="Test this column in place of the dates.")
 @options.kind
 @click.option("--places", is_flag=True, help="Test the coordinates in place of the dates.")

@@ -9,6 +9,8 @@ from typing import Any, TextIO
 
 import click
 
+from .._base.plurals import counted as counted
+
 INDENT = "  "
 
 # Line breaks and terminal codes in users' text would garble or command the terminal.
@@ -49,10 +51,6 @@ def _discard_further_output(stream: TextIO) -> None:
 def with_option_names(message: str) -> str:
     """Spell the readers' "the sheet option" as it is typed here."""
     return _OPTION.sub(lambda option: "--" + option[1].replace("_", "-"), message)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def first_few(names: Sequence[str], most: int = 5) -> str:

@@ -63,9 +63,9 @@ def read(paths: Iterable[str], reading: Reading, dates: bool | Literal["auto"]) 
     return corpus
 
 
-def read_more(path: str, reading: Reading) -> Corpus:
-    """Read every document of a further source, without dates, by the options that apply to it."""
-    options = reading_options(reading) | {"dates": False}
+def read_more(path: str, reading: Reading, dates: Literal[False, "auto"] = False) -> Corpus:
+    """Read every document of a further source, by the options that apply to it."""
+    options = reading_options(reading) | {"dates": dates}
     shared = {name: value for name, value in options.items() if name not in _ONLY_FOR_CORPUS}
     if options.get("metadata") is False:
         shared["metadata"] = False

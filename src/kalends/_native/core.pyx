@@ -34,6 +34,7 @@ include "pairs.pxi"
 include "smoothing.pxi"
 include "ensemble.pxi"
 include "pooling.pxi"
+include "reuse.pxi"
 
 
 def instruction_sets():

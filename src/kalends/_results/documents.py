@@ -1,6 +1,7 @@
 """The documents that an estimator has learnt from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,6 +67,10 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
         """The first and the last year that any document's date names."""
         years = self.ranges[np.isfinite(self.ranges)]
         return float(years.min()), float(years.max())
+
+    @cached_property
+    def by_date(self) -> Array:
+        return np.argsort(middles(known_ends(self.ranges)), kind="stable")
 
     def record(self, row: int) -> dict[str, Any]:
         earliest, latest = (

@@ -1,0 +1,1 @@
+"""Passages that texts share, and the families that they form."""

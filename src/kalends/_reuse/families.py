@@ -1,0 +1,50 @@
+"""Group matches into families."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from .._base.arrays import Array
+from .._native import core
+
+
+@dataclass(frozen=True)
+class Families:
+    matches: Array
+    of_matches: Array  # each match's family
+    witnesses: Array  # spans in the row of words, ascending
+    of_witnesses: Array
+    count: int
+
+    @classmethod
+    def of(cls, matches: Array) -> Self:
+        """Spans that coincide in a text are one witness, and matches join witnesses."""
+        witnesses, numbers = _merge_spans(np.concatenate([matches["ours"], matches["theirs"]]))
+        ours, theirs = numbers.reshape(2, -1)
+        # The search between two corpora finds most matches from both sides.
+        best_first = np.argsort(~matches["n_matched"], kind="stable")
+        pairs = (ours * len(witnesses) + theirs)[best_first]
+        kept = best_first[np.unique(pairs, return_index=True)[1]]
+        links = coo_array((np.ones(len(ours), bool), (ours, theirs)), shape=(len(witnesses),) * 2)
+        count, families = connected_components(links, directed=False)
+        return cls(matches[kept], families[ours[kept]], witnesses, families, count)
+
+    @property
+    def in_common_wording(self) -> Array:
+        """Whether most of each family's matches have little but common wording."""
+        return np.bincount(self.of_matches, self.matches["formula"] - 0.5, self.count) > 0
+
+
+def _merge_spans(spans: Array) -> tuple[Array, Array]:
+    """The spans that stand for all that coincide with them, and each span's number among those."""
+    keys = spans[:, 0].astype(np.int64) << 32 | spans[:, 1]
+    keys, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    starts, ends = np.divmod(keys, 1 << 32)
+    distinct = np.column_stack([starts, ends]).astype(np.uint32)
+    # The extent that most matches agree on leads, and then the longest.
+    leaders = core.choose_leaders(distinct, np.lexsort([starts - ends, -counts]))
+    leaders, witnesses = np.unique(leaders, return_inverse=True)
+    return distinct[leaders], witnesses[numbers]
