@@ -1,5 +1,8 @@
+import contextlib
 import gzip
+import itertools
 import json
+import os
 
 import dask.bag
 import dask.dataframe
@@ -10,8 +13,9 @@ import reference
 from dask.distributed import Client, LocalCluster
 from numpy.testing import assert_array_equal
 
+import kalends
 from kalends import KernelRegressor, NeighborIndex
-from kalends.dask import ShardedIndex, answer, build_index
+from kalends.dask import ShardedIndex, answer, build_index, find_copies
 from kalends.dask._partitions import Columns, partitions
 
 TEXTS = reference.office_texts(2, 600)
@@ -192,3 +196,67 @@ def test_folders_are_neither_overwritten_nor_mixed(inline, tmp_path):
     build_index(TEXTS[:30], tmp_path / "index")
     with pytest.raises(ValueError, match="built again"):
         old.kneighbors(TEXTS[:1])[0].compute()
+
+
+def edited_texts(seed, count):
+    """Chains of edited copies, of every length and in any order, with repeats and empty texts."""
+    rng = np.random.default_rng(seed)
+    words = ["".join(letters) for letters in rng.choice(list("bfghknprst"), (300, 4))]
+    texts = [[], ["?"], ["?"], ["Solus"], ["solus"]]
+    while len(texts) < count:
+        if rng.random() < 0.3:
+            texts.append(list(rng.choice(words, int(300 ** rng.random()))))
+            continue
+        model, rate = texts[-rng.integers(1, 4)], rng.choice([0, 0.02, 0.1])
+        kept = model[int(len(model) * rate * 3 * rng.random()) :]
+        texts.append([rng.choice(words) if rng.random() < rate else word for word in kept])
+    return [" ".join(texts[row]) for row in rng.permutation(count)]
+
+
+@pytest.mark.parametrize(
+    ("seed", "least", "options"),
+    [
+        (0, 0.7, {}),
+        (1, 0.5, {"order": 1}),
+        (2, 0.9, {"unit": "char", "order": 5}),
+        (3, 1, {"tokenizer": str.split}),
+        (4, 0.1, {"order": 3}),
+    ],
+)
+def test_copies_are_those_that_one_process_finds(inline, seed, least, options, tmp_path):
+    texts = edited_texts(seed, 400)
+    found = find_copies(texts, tmp_path, least, shard_size=12_000, **options)
+    assert found.numblocks[0] > 4
+    assert_array_equal(found, kalends.find_copies(texts, least, **options), strict=True)
+
+
+@pytest.mark.parametrize("size", [10, 70, 200, 1000])
+def test_copies_exactly_at_the_threshold_are_found_across_shards(inline, size, tmp_path):
+    words = ["".join(letters) for letters in itertools.product("bfghknprst", repeat=3)][:size]
+    whole, part = " ".join(words), " ".join(words[: size * 7 // 10])
+    for number, texts in enumerate([[whole, part], [part, whole]]):
+        found = find_copies(texts, tmp_path / str(number), 0.7, order=1, shard_size=1)
+        assert found.compute().tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("texts", [[""], ["", "", "?"], ["a b"] * 50], ids=len)
+def test_shards_without_shingles_of_their_own(inline, texts, tmp_path):
+    found = find_copies(texts, tmp_path / "copies", shard_size=40)
+    assert_array_equal(found, kalends.find_copies(texts))
+    sharded = build_index(texts, tmp_path / "index", shard_size=40, idf=True)
+    assert_answers_agree(sharded, NeighborIndex(idf=True).fit(texts), ["a b c", ""], 1)
+
+
+def test_the_work_survives_the_death_of_a_worker(client, tmp_path):
+    def tokens(text, fuse=tmp_path / "fuse", client_process=os.getpid()):  # noqa: B008
+        if os.getpid() != client_process and list(tmp_path.glob("*/scratch/frequencies-*")):
+            with contextlib.suppress(FileExistsError):
+                fuse.touch(exist_ok=False)
+                os._exit(1)
+        return text.split()
+
+    texts = edited_texts(5, 100)
+    path = write_json_lines(tmp_path / "corpus.jsonl", texts)
+    found = find_copies(path, tmp_path / "copies", shard_size=6000, tokenizer=tokens)
+    assert (tmp_path / "fuse").exists()
+    assert_array_equal(found, kalends.find_copies(texts, tokenizer=str.split))

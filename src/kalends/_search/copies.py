@@ -87,11 +87,24 @@ def find_copies(
         Clusters are numbered from 0 in the order of their first texts.
     """
     least = check_resemblance(min_similarity)
-    lowercase = tokenizer is None if lowercase is None else lowercase
-    fold = tokenizer is None if fold is None else fold
-    rules = ShingleRules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)
+    rules = copy_rules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)
     sets = ShingleSets.of_texts(texts, rules, n_jobs, progress, short_as_whole=True)
     return find_clusters(Join.of(sets, least, n_jobs, progress))
+
+
+def copy_rules(
+    order: int,
+    unit: str,
+    lowercase: bool | None,
+    fold: Folding | None,
+    keep_numbers: bool,
+    keep_underdots: bool,
+    tokenizer: Tokenizer | None,
+) -> ShingleRules:
+    """The rules that these arguments of `find_copies` stand for."""
+    lowercase = tokenizer is None if lowercase is None else lowercase
+    fold = tokenizer is None if fold is None else fold
+    return ShingleRules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)
 
 
 def choose_representatives(texts: Texts, clusters: ArrayLike) -> Array:

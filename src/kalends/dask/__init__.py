@@ -5,7 +5,8 @@ from importlib.util import find_spec
 if find_spec("dask") is None:
     raise ModuleNotFoundError('kalends.dask needs Dask: pip install "dask[distributed]"')
 
+from ._copies import find_copies
 from ._index import ShardedIndex, build_index
 from ._saved_models import answer
 
-__all__ = ["ShardedIndex", "answer", "build_index"]
+__all__ = ["ShardedIndex", "answer", "build_index", "find_copies"]

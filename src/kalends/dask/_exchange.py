@@ -42,8 +42,10 @@ class Exchange:
         self.send(sender, (records[places] for places in places_by_number(receivers, self.size)))
 
     def receive(self, receiver: int, first_sender: int = 0) -> Iterator[Array]:
-        for sender in range(first_sender, self.size):
-            yield np.frombuffer(read_parts(self._path(sender), [receiver])[0], self.dtype)
+        return (self.part(sender, receiver) for sender in range(first_sender, self.size))
+
+    def part(self, sender: int, receiver: int) -> Array:
+        return np.frombuffer(read_parts(self._path(sender), [receiver])[0], self.dtype)
 
     def sent(self, sender: int) -> Array:
         return np.frombuffer(b"".join(read_parts(self._path(sender), range(self.size))), self.dtype)
