@@ -1,4 +1,4 @@
-"""Reused passages: how many planted ones are found, and how quickly.
+"""Reused passages: how many planted ones are found, and how quickly. Also phrases.
 
 python benchmarks/reuse.py CORPORA_FOLDER [--documents 200000]
 """
@@ -6,15 +6,21 @@ python benchmarks/reuse.py CORPORA_FOLDER [--documents 200000]
 import argparse
 import random
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import duration, heading, measured, records, row, synthetic
+import numpy as np
+from harness import duration, heading, measured, records, row, synthetic, timed
 
 import kalends
+from kalends._contract.concordance import look_up
+from kalends._text.rules import word_rules
 
 N_THREADS = 2
 N_PLANTED, SHORTEST, LONGEST, CHANGED_SHARE = 500, 40, 80, 0.1
+PHRASES = ["in nomine domini", "et", "eccles*", "ego * episcopus", "*orum", "* et *", "*e* *i*"]
+PAGE = 50
 THAI_LETTERS = [chr(code) for code in range(0x0E01, 0x0E2F)]
 
 Documents = list[list[str]]
@@ -153,6 +159,34 @@ def print_repetitive(folder: Path) -> None:
             row(name, *cells, f"{reuse.formulas[0].n_documents:,}")
 
 
+def print_phrases(folder: Path, n_synthetic: int) -> None:
+    dated = [each for each in records(folder, "charters") if each["split"] == "train"]
+    dater = kalends.Dater(n_jobs=N_THREADS, progress=False)
+    dater.fit([each["text"] for each in dated], [each["year"] for each in dated])
+    # A concordance needs only a model's documents, so no model is fitted to these.
+    texts, _ = synthetic(folder, n_synthetic)
+    years = np.random.default_rng(0).integers(700, 1500, (len(texts), 1)).repeat(2, axis=1)
+    documents = kalends.DatedDocuments(np.arange(len(texts)), texts, None, years.astype(float))
+
+    def in_synthetic(phrase: str) -> kalends.Concordance:
+        return look_up(phrase, 60, documents, word_rules(), N_THREADS, False)
+
+    def cells(concordance: Callable[[str], kalends.Concordance], phrase: str) -> list[str]:
+        seconds, _ = timed(lambda: concordance(phrase)[-PAGE:], budget=0.3)
+        return [f"{len(concordance(phrase)):,}", duration(seconds)]
+
+    def building(concordance: Callable[[str], kalends.Concordance]) -> str:
+        seconds, megabytes, _ = measured(lambda: concordance("amen"))
+        return f"{duration(seconds)}, {megabytes:,.0f} MB"
+
+    names = "Occurrences in the charters", f"A page of {PAGE}", "Its history"
+    heading("Phrase", *names, f"Occurrences in {len(texts):,} documents", f"A page of {PAGE}")
+    row("Building the index", "", building(dater.concordance), "", "", building(in_synthetic))
+    for phrase in PHRASES:
+        history = duration(timed(partial(dater.phrase_history, phrase), budget=0.3)[0])
+        row(f"`{phrase}`", *cells(dater.concordance, phrase), history, *cells(in_synthetic, phrase))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -160,3 +194,4 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     print_planted(arguments.corpora, arguments.documents)
     print_repetitive(arguments.corpora)
+    print_phrases(arguments.corpora, arguments.documents)

@@ -27,6 +27,8 @@ from ._kernel.paper_estimators import PaperDater as PaperDater
 from ._kernel.regressor import KernelRegressor as KernelRegressor
 from ._maps import map_corpus as map_corpus
 from ._report.report import write_report as write_report
+from ._results.concordance import Concordance as Concordance
+from ._results.concordance import Occurrence as Occurrence
 from ._results.documents import DatedDocuments as DatedDocuments
 from ._results.documents import LabelledDocuments as LabelledDocuments
 from ._results.estimates import DateEstimates as DateEstimates

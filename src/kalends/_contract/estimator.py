@@ -10,10 +10,12 @@ from .._base.arrays import Array
 from .._base.checks import NoEvidenceWarning, RefittedWarning, as_texts, check_count
 from .._base.parallel import with_progress
 from .._base.types import Texts
+from .._results.concordance import Concordance
 from .._results.documents import Documents
 from .._results.explanations import Explanation, Parallel, Phrase
 from .._storage import Stored
 from .._text.estimator import TextEstimator
+from .concordance import look_up
 from .passages import PassageRules, Words
 
 # How many parallels `estimate` names for each text.
@@ -83,6 +85,22 @@ class DocumentEstimator(TextEstimator[FitType]):
         texts = as_texts(texts)
         findings = self._find(texts, check_count("n_parallels", n_parallels, least=0))
         return self._explanations(texts, findings, n_phrases)
+
+    def concordance(self, phrase: str, context: int = 60) -> Concordance:
+        """Every occurrence of a phrase in `documents_`, in order of date if they have dates.
+
+        The first call builds an index, from which later calls are answered.
+
+        Parameters
+        ----------
+        phrase : str
+            One word or more. Case, punctuation, u/v, i/j and ae/e make no difference. A `*` stands
+            for any letters within a word, or for one whole word.
+        context : int
+            How many characters to give on either side.
+        """
+        fit, width = self._fitted, check_count("context", context, least=0)
+        return look_up(phrase, width, fit.documents, fit.passages.words, self.n_jobs, self.progress)
 
     def _explanations(
         self, texts: list[str], findings: Findings, n_phrases: int

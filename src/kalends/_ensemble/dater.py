@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.checks import as_texts, has_words
+from .._base.checks import has_words
 from .._base.years import known_ends, middles
 from .._contract.dates import Dated, DateEstimator, DateFit
 from .._contract.passages import PassageRules
@@ -220,19 +220,10 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         Parameters
         ----------
         phrase : str
-            One word or more. Case, punctuation, u/v, i/j and ae/e make no difference.
+            As in `concordance`, with wildcards.
         """
         fit, corpus = self._fitted, self._fitted.ensemble.corpus
-
-        def spelt(text: str) -> bytes:
-            """Each token between two spaces, so that only whole words match."""
-            tokens, _ = corpus.wording.words.rules.cutter.tokens(text)
-            return b" " + tokens if corpus.wording.has_spaces else tokens.strip()
-
-        (wanted,) = map(spelt, as_texts([phrase]))
-        if not wanted.strip():
-            raise ValueError(f"The phrase {phrase!r} has no words.")
-        found = np.array([wanted in spelt(text) for text in fit.documents.texts])
+        found = self.concordance(phrase).counts > 0
         entries = np.bincount(fit.ensemble.document_entries, found) > 0
         shares = fit.timeline.smooth_shares(
             entries @ corpus.targets.matrix, corpus.totals, self.grid_

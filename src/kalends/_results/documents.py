@@ -27,6 +27,11 @@ class Documents(Stored):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self):,} documents>"
 
+    @cached_property
+    def in_order(self) -> Array:
+        # The rows in the order for a list of results: by date where there are dates.
+        return np.arange(len(self))
+
     def record(self, row: int) -> dict[str, Any]:
         """What is known of one document, under the names that `Parallel` uses."""
         raise NotImplementedError
@@ -69,7 +74,7 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
         return float(years.min()), float(years.max())
 
     @cached_property
-    def by_date(self) -> Array:
+    def in_order(self) -> Array:
         return np.argsort(middles(known_ends(self.ranges)), kind="stable")
 
     def record(self, row: int) -> dict[str, Any]:

@@ -16,27 +16,38 @@ SHOWN_CHARACTERS = 200
 STEP_ITEMS = 1024
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Listing(Sequence[Item]):
-    """The items with some numbers. A slice is a list."""
+class LazySequence(Sequence[Item]):
+    """A sequence whose items are made from their positions. A slice is a list."""
 
-    _numbers: Array
-    _make: Callable[[Array], list[Item]]
-
-    def __len__(self) -> int:
-        return len(self._numbers)
+    def _make(self, numbers: Array) -> list[Item]:
+        raise NotImplementedError
 
     @overload
     def __getitem__(self, index: int) -> Item: ...
     @overload
     def __getitem__(self, index: slice) -> list[Item]: ...
     def __getitem__(self, index: int | slice) -> Item | list[Item]:
-        items = self._make(np.atleast_1d(self._numbers[index]))
-        return items if isinstance(index, slice) else items[0]
+        if isinstance(index, slice):
+            return self._make(np.arange(*index.indices(len(self))))
+        return self._make(np.array([range(len(self))[index]]))[0]
 
     def __iter__(self) -> Iterator[Item]:
         for start in range(0, len(self), STEP_ITEMS):
             yield from self[start : start + STEP_ITEMS]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Listing(LazySequence[Item]):
+    """The items in some rows of a table."""
+
+    _rows: Array
+    _make_rows: Callable[[Array], list[Item]]
+
+    def _make(self, numbers: Array) -> list[Item]:
+        return self._make_rows(self._rows[numbers])
+
+    def __len__(self) -> int:
+        return len(self._rows)
 
     def __repr__(self) -> str:
         shown = ", ".join(map(repr, self[:3]))

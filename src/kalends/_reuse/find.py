@@ -66,7 +66,7 @@ def find_reuse(
     documents = _documents([(texts, years, ids, ""), (more, other_years, other_ids, "other_")])
 
     # Each corpus is searched in order of date, so that passages are traced to their first witness.
-    by_date = documents.by_date
+    by_date = documents.in_order
     order = by_date[np.argsort(by_date >= len(texts), kind="stable")]
     ordered = [documents.texts[row] for row in order.tolist()]
     cutter = WordCutter(word_rules(keep_numbers=True), lacks_spaces(ordered), in_letters=False)

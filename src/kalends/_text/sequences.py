@@ -90,7 +90,8 @@ class WordSequences:
     @classmethod
     def read(cls, texts: list[str], cutter: WordCutter, n_jobs: int | None, progress: bool) -> Self:
         def cut(batch: list[str]) -> tuple[bytes, Array]:
-            return _with_fingerprints(b"".join(cutter.words(text) + b" " for text in batch))
+            joined = b"".join(cutter.words(text) + b" " for text in batch)
+            return joined, fingerprints_of(joined)
 
         vocabulary, parts, spellings = Vocabulary(), [], []
 
@@ -100,7 +101,7 @@ class WordSequences:
             parts.append(numbers.view(np.uint32))
             spellings.append(_new_spellings(joined, numbers, n_known))
 
-        add(*_with_fingerprints(b" "))
+        add(b" ", fingerprints_of(b" "))
         n_words = 0
         for joined, fingerprints in cutter.rules.map_batches(cut, texts, n_jobs, progress):
             if (n_words := n_words + len(fingerprints)) > MAX_WORDS:
@@ -129,8 +130,9 @@ def character_spans(texts: list[str], cutter: WordCutter, rows: Array, words: Ar
     return found
 
 
-def _with_fingerprints(joined: bytes) -> tuple[bytes, Array]:
-    return joined, _SPLIT_AT_SPACES.fingerprints(joined)[:-1]
+def fingerprints_of(joined: bytes) -> Array:
+    """Of words that are each followed by a space."""
+    return _SPLIT_AT_SPACES.fingerprints(joined)[:-1]
 
 
 def _new_spellings(joined: bytes, numbers: Array, n_known: int) -> bytes:
