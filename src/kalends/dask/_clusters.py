@@ -5,19 +5,22 @@ joins what its links connect, and passes what that says about earlier documents 
 Going back, every document then finds its parent already numbered.
 """
 
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from .._base.arrays import Array
 from .._base.atomic import atomic_write
+from .._search.clusters import link
 from ._exchange import Exchange, run_starts
 from ._staging import StagedCorpus
 
 LINK = np.dtype([("later", "<i8"), ("earlier", "<i8")])
+NUMBER = np.dtype("<i8")
 
 
 def links_within(ascending_rows: Array, clusters: Array) -> Array:
@@ -30,46 +33,68 @@ def links_within(ascending_rows: Array, clusters: Array) -> Array:
 @dataclass(frozen=True)
 class Clusters:
     corpus: StagedCorpus
+    path: Path  # of the NumPy file that gets each document's cluster number
 
     def submit(self, shard: int, links: Array) -> None:
-        self._exchange("links").scatter(shard, links, self.corpus.shards_of(links["later"]))
+        self._links.scatter(shard, links, self.corpus.shards_of(links["later"]))
 
-    def _join(self, shard: int) -> None:
-        """The later shards must have been joined."""
-        passed_on = self._exchange("passed-links")
-        found = self._exchange("links").receive(shard)
-        links = np.concatenate([*found, *passed_on.receive(shard, shard + 1)])
-        rows, places = np.unique([links["later"], links["earlier"]], return_inverse=True)
-        edges = np.ones(len(links), bool), tuple(places.reshape(2, -1))
-        graph = sparse.csr_array(edges, (len(rows), len(rows)))
-        links = links_within(rows, connected_components(graph, directed=False)[1])
-        passed_on.scatter(shard, links, self.corpus.shards_of(links["later"]))
-
-    def _number(self, shard: int, n_earlier: int) -> int:
-        """Go on from the earlier shards' number of clusters, and return the new number."""
-        rows, links = self.corpus.rows(shard), self._exchange("passed-links").part(shard, shard)
-        parents = rows.copy()
-        parents[links["later"] - rows[0]] = links["earlier"]
-        numbers = n_earlier + np.cumsum(parents == rows) - 1
-        order = np.argsort(parents)
-        shards = self.corpus.shards_of(parents[order])
-        starts = run_starts(shards)
-        for other, children in zip(shards[starts], np.split(order, starts[1:]), strict=True):
-            known = numbers if other == shard else np.load(self.path(other), mmap_mode="r")
-            numbers[children] = known[parents[children] - self.corpus.shard_starts[other]]
-        with atomic_write(self.path(shard)) as file:
-            np.save(file, numbers)
-        return n_earlier + len(rows) - len(links)
+    def collect(self, shard: int) -> None:
+        with atomic_write(self._collected(shard)) as file:
+            file.writelines(links.tobytes() for links in self._links.receive(shard))
 
     def sweep(self) -> None:
-        for shard in reversed(range(self.corpus.n_shards)):
-            self._join(shard)
-        n_clusters = 0
-        for shard in range(self.corpus.n_shards):
-            n_clusters = self._number(shard, n_clusters)
+        # The sweep appends to its files, so one that is run again must start with new ones.
+        folder = Path(tempfile.mkdtemp(dir=self.corpus.scratch))
+        files = [folder / str(shard) for shard in range(self.corpus.n_shards)]
+        for shard, path in enumerate(files):
+            shutil.copyfile(self._collected(shard), path)
+        for shard in reversed(range(len(files))):
+            self._join(shard, files)
+        header = {"descr": NUMBER.str, "fortran_order": False, "shape": (len(self.corpus),)}
+        with atomic_write(self.path) as out, Path(out.name).open("rb", buffering=0) as written:
+            np.lib.format.write_array_header_1_0(out, header)
+            start, n_clusters = out.tell(), 0
+            for shard, path in enumerate(files):
+                links = np.fromfile(path, LINK)
+                numbers = _numbered(self.corpus.rows(shard), links, n_clusters, written, start)
+                n_clusters += len(numbers) - len(links)
+                out.write(numbers.astype(NUMBER).tobytes())
+                out.flush()
 
-    def path(self, shard: int) -> Path:
-        return self.corpus.scratch.with_name(f"clusters-{shard}.npy")
+    def _join(self, shard: int, files: list[Path]) -> None:
+        """Leave in the shard's file one link for each of its documents that has a parent."""
+        links = np.fromfile(files[shard], LINK)
+        files[shard].write_bytes(b"")
+        rows, places = np.unique([links["later"], links["earlier"]], return_inverse=True)
+        laters, earliers = places.reshape(2, len(links))
+        links = links_within(rows, link(laters, earliers, len(rows)))
+        keepers = self.corpus.shards_of(links["later"])
+        starts = run_starts(keepers)
+        for keeper, part in zip(keepers[starts], np.split(links, starts)[1:], strict=True):
+            with files[keeper].open("ab") as file:
+                file.write(part.tobytes())
 
-    def _exchange(self, name: str) -> Exchange:
-        return Exchange(self.corpus.scratch / name, self.corpus.n_shards, LINK)
+    def _collected(self, shard: int) -> Path:
+        return self.corpus.scratch / f"collected-links-{shard}"
+
+    @property
+    def _links(self) -> Exchange:
+        return Exchange(self.corpus.scratch / "links", self.corpus.n_shards, LINK)
+
+
+def _numbered(rows: Array, links: Array, n_clusters: int, written: BinaryIO, start: int) -> Array:
+    """The clusters of a shard's rows. Those of all earlier rows are in `written`, from `start`."""
+    children = links["later"] - rows[0]
+    is_first = np.ones(len(rows), bool)
+    is_first[children] = False
+    numbers = n_clusters + np.cumsum(is_first) - 1
+
+    def number_of(row: int) -> int:
+        if row >= rows[0]:
+            return numbers[row - rows[0]]
+        written.seek(start + row * NUMBER.itemsize)
+        return int.from_bytes(written.read(NUMBER.itemsize), "little")
+
+    parents, places = np.unique(links["earlier"], return_inverse=True)
+    numbers[children] = np.fromiter(map(number_of, parents.tolist()), np.int64)[places]
+    return numbers

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import dask
 import dask.array
@@ -46,12 +48,13 @@ def find_copies(
     Returns
     -------
     Dask array of shape (n_texts,)
-        Each text's cluster number. It is read from `folder`.
+        Each text's cluster number. It is read from ``clusters.npy`` in `folder`.
     """
     given = signature(copies.find_copies).bind_partial(**parameters)
     given.apply_defaults()
     least = check_resemblance(min_similarity)
-    options = given.arguments | {"min_similarity": least, "n_jobs": 1, "progress": False}
+    options: dict[str, Any] = given.arguments
+    options.update(min_similarity=least, n_jobs=1, progress=False)
     rules = copies.copy_rules(*(options[name] for name in signature(copies.copy_rules).parameters))
     with working_in(folder) as scratch:
         corpus = StagedCorpus.write(texts, Columns(text, None), shard_size, scratch)
@@ -63,10 +66,10 @@ def find_copies(
             corpus.find_repeats("texts"),
             Tally(scratch / "frequencies", corpus.n_shards),
             Candidates(corpus, least),
-            Clusters(corpus),
+            Clusters(corpus, scratch.with_name("clusters.npy")),
         )
         search.run()
-    return _read_lazily(search.clusters.path, np.diff(corpus.shard_starts).tolist())
+    return _read_lazily(search.clusters.path, corpus.shard_starts.tolist())
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,7 @@ class CopySearch:
         run_tasks(self._submit_prefixes, n_shards)
         run_tasks(self.candidates.match, n_shards)
         run_tasks(self._link, n_shards)
+        run_tasks(self.clusters.collect, n_shards)
         dask.delayed(self.clusters.sweep)().compute()
 
     def _count_shingles(self, shard: int) -> None:
@@ -123,7 +127,13 @@ class CopySearch:
         return ShingleSets.of_texts(texts, self.rules, 1, False, short_as_whole=True)
 
 
-def _read_lazily(path: Callable[[int], Path], sizes: list[int]) -> dask.array.Array:
-    read = dask.delayed(np.load)
-    chunks = [dask.array.from_delayed(read(path(n)), (s,), np.int64) for n, s in enumerate(sizes)]
+def _read_lazily(path: Path, starts: list[int]) -> dask.array.Array:
+    chunks = [
+        dask.array.from_delayed(dask.delayed(_read)(path, start, stop), (stop - start,), np.int64)
+        for start, stop in pairwise(starts)
+    ]
     return dask.array.concatenate(chunks)
+
+
+def _read(path: Path, start: int, stop: int) -> Array:
+    return np.array(np.load(path, mmap_mode="r")[start:stop])

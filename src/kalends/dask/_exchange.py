@@ -41,11 +41,9 @@ class Exchange:
     def scatter(self, sender: int, records: Array, receivers: Array) -> None:
         self.send(sender, (records[places] for places in places_by_number(receivers, self.size)))
 
-    def receive(self, receiver: int, first_sender: int = 0) -> Iterator[Array]:
-        return (self.part(sender, receiver) for sender in range(first_sender, self.size))
-
-    def part(self, sender: int, receiver: int) -> Array:
-        return np.frombuffer(read_parts(self._path(sender), [receiver])[0], self.dtype)
+    def receive(self, receiver: int) -> Iterator[Array]:
+        for sender in range(self.size):
+            yield np.frombuffer(read_parts(self._path(sender), [receiver])[0], self.dtype)
 
     def sent(self, sender: int) -> Array:
         return np.frombuffer(b"".join(read_parts(self._path(sender), range(self.size))), self.dtype)

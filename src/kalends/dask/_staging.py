@@ -37,6 +37,8 @@ def working_in(folder: FilePath) -> Iterator[Path]:
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+        for draft in folder.glob(".kalends-*.tmp"):  # left by workers that died while writing
+            draft.unlink(missing_ok=True)
 
 
 class Block(NamedTuple):
