@@ -30,7 +30,7 @@ import kalends.dask
 from kalends.dask._staging import SHARD_SIZE as DEFAULT_SHARD_SIZE
 
 INDEX = {"metric": "cosine", "idf": True}
-N_WORKERS, MEMORY_LIMIT, SHARD_SIZE = 2, 480_000_000, 10_000_000
+N_WORKERS, MEMORY_LIMIT, SHARD_SIZE = 2, 480_000_000, 8_000_000
 DOCUMENTS_PER_FILE = 20_000
 COPIED_SHARE, CHANGED_SHARE = 0.1, 0.03
 PROJECTED_DOCUMENTS, PROJECTED_CORES = 100_000_000, 64
@@ -239,11 +239,14 @@ def main() -> None:
             f"{N_WORKERS} workers may use {MEMORY_LIMIT / 1e6:.0f} MB, which is "
             f"{MEMORY_LIMIT / 1e6 / megabytes:.0%} of that."
         )
+        distances, ids = runs[SEARCHING].result
+        difference = np.abs(distances - neighbors[0]).max()
         equal = {
-            SEARCHING: all(map(np.array_equal, runs[SEARCHING].result, neighbors)),
+            SEARCHING: np.array_equal(ids, neighbors[1]) and bool(difference < 1e-12),
             FINDING_COPIES: np.array_equal(runs[FINDING_COPIES].result, clusters),
         }
         print_runs(runs, equal)
+        print(f"\nThe largest difference between two distances is {difference:.1g}.")
         print_projection(runs, PROJECTED_DOCUMENTS / count, n_characters, queries, scratch)
     if not all(equal.values()):
         sys.exit("The cluster's answers differ from one process's.")

@@ -67,7 +67,12 @@ def search_shard(shard: NeighborIndex, queries: WeightedQueries, n_neighbors: in
     encoded = Queries(rows, np.arange(len(rows)), snapshot.vocabulary, snapshot.n_columns)
     exact = snapshot.exact(encoded, 1, False)
     distances, found = exact.nearest(encoded, min(n_neighbors, len(snapshot)))
-    return Neighbors(distances, snapshot.ids.of(found))
+    if snapshot.measure.idf or snapshot.measure.transforms_counts:
+        # Large sums of fractions are rounded, and search adds them in an order that depends on the
+        # shard. Measured one by one, identical documents tie wherever they are.
+        found.sort(axis=1)
+        distances = exact.distances_to(encoded, found)
+    return merged(n_neighbors, Neighbors(distances, snapshot.ids.of(found)))
 
 
 def merged(n_neighbors: int, *answers: Neighbors) -> Neighbors:
