@@ -32,6 +32,24 @@ static size_t fingerprint_all(kl_shingler shingler, kl_tokens *tokens, kl_text t
     return n;
 }
 
+static bool has_gap(kl_text text) {
+    static const uint8_t mark[] = {0xF4, 0x8F, 0xBF, 0xBD}; /* U+10FFFD */
+    const uint8_t *at = text.bytes, *end = text.bytes + text.size;
+    for (; (at = memchr(at, mark[0], (size_t)(end - at))); at++)
+        if ((size_t)(end - at) >= sizeof mark && !memcmp(at, mark, sizeof mark)) return true;
+    return false;
+}
+
+/* Drop the shingles that reach into a passage that was struck out, and count the others. */
+static size_t drop_gaps(kl_shingler shingler, const kl_tokens *tokens, uint64_t *fingerprints,
+                        size_t n) {
+    if (!n || !has_gap((kl_text){tokens->bytes, tokens->size})) return n;
+    size_t n_kept = 0;
+    for (size_t i = 0; i < n; i++)
+        if (!has_gap(kl_shingle_at(shingler, tokens, i))) fingerprints[n_kept++] = fingerprints[i];
+    return n_kept;
+}
+
 kl_status kl_shingler_list(const kl_shingler *shingler, kl_text text, uint64_t *fingerprints,
                            size_t *count) {
     kl_arena arena = {0};
@@ -80,6 +98,7 @@ kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, s
     for (size_t row = 0; row < n_texts && !arena.failed; row++) {
         uint64_t *out = fingerprints + offsets[row];
         size_t n = fingerprint_all(local, &tokens, texts[row], out);
+        n = drop_gaps(local, &tokens, out, n);
         offsets[row + 1] = offsets[row] + (int64_t)tally(out, n, table, counts + offsets[row]);
     }
     return kl_arena_release(&arena);

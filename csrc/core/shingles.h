@@ -22,7 +22,8 @@ KL_INLINE kl_text kl_shingle_at(kl_shingler shingler, const kl_tokens *tokens, s
     return (kl_text){tokens->bytes + start, end - start - !shingler.characters};
 }
 
-/* Each text's distinct shingles in order of first appearance, as compressed rows. */
+/* Each text's distinct shingles in order of first appearance, as compressed rows. Those with
+ * U+10FFFD, which marks a passage that was struck out, are left out. */
 kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, size_t n_texts,
                             int64_t *offsets, uint64_t *fingerprints, int32_t *counts);
 

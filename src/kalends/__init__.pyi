@@ -48,6 +48,7 @@ from ._results.explanations import Parallel as Parallel
 from ._results.explanations import Passage as Passage
 from ._results.explanations import Phrase as Phrase
 from ._results.explanations import PhraseHistory as PhraseHistory
+from ._results.judgements import Judgement as Judgement
 from ._results.maps import CorpusMap as CorpusMap
 from ._results.place_cells import PlaceCells as PlaceCells
 from ._results.places import PlacedDocuments as PlacedDocuments
@@ -56,6 +57,9 @@ from ._results.reuse import PassageFamily as PassageFamily
 from ._results.reuse import Reuse as Reuse
 from ._results.reuse import SharedPassage as SharedPassage
 from ._results.reuse import Witness as Witness
+from ._results.rolling import RollingDates as RollingDates
+from ._results.rolling import RollingLabels as RollingLabels
+from ._results.rolling import Segment as Segment
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
 from ._reuse.find import find_reuse as find_reuse
@@ -70,6 +74,7 @@ from ._storage.errors import ForeignFileError as ForeignFileError
 from ._storage.errors import ModelFileError as ModelFileError
 from ._storage.errors import NewerFileError as NewerFileError
 from ._storage.errors import TruncatedFileError as TruncatedFileError
+from ._text.gaps import strike_out as strike_out
 from ._text.minhash import MinHasher as MinHasher
 from ._text.minhash import shingle_hash as shingle_hash
 from ._text.shingler import Shingler as Shingler

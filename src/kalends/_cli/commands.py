@@ -136,6 +136,32 @@ def neighbors(**given: Any) -> None:
     run(**given)
 
 
+@kalends.command(cls=options.CorpusCommand)
+@options.corpus
+@click.option("--label", metavar="COLUMN", help="Follow this column, such as author, not the date.")
+@options.unknown
+@click.option(
+    "--of",
+    metavar="ID",
+    multiple=True,
+    help="Read this document, not those without a date or label; may be repeated.",
+)
+@options.file_option("--queries", "Read the documents in another file or folder.", "PATH")
+@click.option("--window", type=click.IntRange(min=1), metavar="N", help="Words in a window.")
+@click.option("--step", type=click.IntRange(min=1), metavar="N", help="Words between two starts.")
+@options.out
+@options.file_option("--windows", "Also write a table with a row for each window.")
+@options.file_option("--plot", "Draw one document in a .png, .svg or .pdf file.")
+@options.method
+@options.file_option("--model", "Use a model that `date` or `attribute` kept with --save.")
+@options.reading_with_dates
+def rolling(**given: Any) -> None:
+    """Find where a text passes from one hand, or one time, to another."""
+    from .rolling import run
+
+    run(**given)
+
+
 @kalends.command("map", cls=options.CorpusCommand)
 @options.corpus
 @click.option(

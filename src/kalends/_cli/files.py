@@ -132,7 +132,9 @@ def refuse_with_model(**chosen: Any) -> None:
             )
 
 
-def load_model(path: str, kind: type[Model] | tuple[type[Model], ...], command: str) -> Model:
+def load_model(
+    path: str, kind: type[Model] | tuple[type[Model], ...], command: str, any_quantity: bool = False
+) -> Model:
     try:
         model = load(path)
     except TypeError:
@@ -145,7 +147,8 @@ def load_model(path: str, kind: type[Model] | tuple[type[Model], ...], command: 
         )
     if not model.__sklearn_is_fitted__():
         raise ValueError(f"{path} holds a model that was saved before it was fitted.")
-    if isinstance(model, DateEstimator) and unit_of(model).is_time != (command == "date"):
+    is_limited = isinstance(model, DateEstimator) and not any_quantity
+    if is_limited and unit_of(model).is_time != (command == "date"):
         what, other = ("a quantity", "attribute") if command == "date" else ("dates", "date")
         raise ValueError(f"{path} holds a model of {what}; use it with `kalends {other} --model`.")
     say(f"Loaded the model from {path}.")

@@ -1,27 +1,30 @@
 """The contract of the estimators of dates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin
+from sklearn.base import RegressorMixin, clone
 from sklearn.metrics import r2_score
 
 from .._base.arrays import Array
 from .._base.checks import as_texts, check_count, has_words
-from .._base.types import Dates, Ids, Labels, Table, Texts
+from .._base.types import Dates, Ids, Label, Labels, Table, Texts
 from .._base.years import as_limits, as_ranges, check_level, is_closed, middles
 from .._results.covariates import Covariates
 from .._results.distributions import DateDistributions
 from .._results.documents import DatedDocuments
 from .._results.estimates import DateEstimates
 from .._results.explanations import Explanation, Outlier
+from .._results.rolling import RollingDates
+from .._results.units import unit_of
 from .._results.validations import DateValidation
 from .._scoring.errors import mean
 from .documents import dated_documents, usable_rows
 from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+from .rolling import date_changes
 
 # Limits conflict with the wording if they lie wholly outside its central 95% interval.
 CONFLICT_PROBABILITY = 0.05
@@ -222,6 +225,37 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         dated = self._date(texts, n_parallels, self._read_covariates(covariates, len(texts)))
         return self._explanations(texts, dated.findings, n_phrases)
 
+    def rolling(
+        self,
+        text: str,
+        window: int | None = None,
+        step: int | None = None,
+        *,
+        level: float = 0.9,
+        covariates: Mapping[str, Label | None] | None = None,
+    ) -> RollingDates:
+        """The date window by window along a text, and the stretches that are of another time.
+
+        Parameters
+        ----------
+        text : str
+            One text, such as a charter that may quote an older one.
+        window, step : int or None
+            The words in a window, and those from its start to the next one's. By default they
+            suit the lengths of the known documents and of the text.
+        level : float
+            The probability of the intervals. It does not affect where the text is divided.
+        covariates : mapping of str to value, or None
+            What else is known of the text, as in ``{"archive": "Ely"}``.
+        """
+
+        def estimate(parts: list[str]) -> DateEstimates:
+            known = {name: [value] * len(parts) for name, value in (covariates or {}).items()}
+            return self.estimate(parts, level, covariates=known)
+
+        finder, known_texts = date_changes(estimate, self.documents_), self.documents_.texts
+        return finder.roll(RollingDates, text, known_texts, window, step, _unit=unit_of(self))
+
     def score(self, X: Texts, y: Dates, sample_weight: ArrayLike | None = None) -> float:
         """R² of the estimates against the years, or against the middles of the ranges.
 
@@ -309,6 +343,9 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         if has_words(documents.texts).sum() > 1:
             documents, _ = dated_documents(documents.texts, documents.ranges, None, documents.ids)
         return self._learn(documents, Covariates.read(None, len(documents)), [])
+
+    def _fitted_to(self, rows: Array) -> Self:
+        return clone(self).fit(years=self.documents_.ranges[rows], **self.documents_._take(rows))
 
     def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         raise NotImplementedError

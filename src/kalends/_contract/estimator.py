@@ -2,17 +2,22 @@
 
 import warnings
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Self, TypeVar
+
+import numpy as np
 
 from .._base.arrays import Array
 from .._base.checks import NoEvidenceWarning, RefittedWarning, as_texts, check_count
 from .._base.parallel import with_progress
-from .._base.types import Texts
+from .._base.types import Ids, Texts
 from .._results.concordance import Concordance
 from .._results.documents import Documents
 from .._results.explanations import Explanation, Parallel, Phrase
+from .._results.judgements import Judgement
+from .._scoring.copies import find_copies
 from .._storage import Stored
 from .._text.estimator import TextEstimator
 from .concordance import look_up
@@ -28,6 +33,10 @@ class Fit(Stored):
 
     documents: Documents
     passages: PassageRules
+
+    @cached_property
+    def copy_numbers(self) -> Array:
+        return find_copies(self.documents.texts, n_jobs=None, progress=False)
 
 
 @dataclass(frozen=True)
@@ -101,6 +110,73 @@ class DocumentEstimator(TextEstimator[FitType]):
         """
         fit, width = self._fitted, check_count("context", context, least=0)
         return look_up(phrase, width, fit.documents, fit.passages.words, self.n_jobs, self.progress)
+
+    def without(self, ids: Ids | str | int, *, refit: bool = False) -> Self:
+        """A new estimator that has not got some of the documents. This one stays as it is.
+
+        Parameters
+        ----------
+        ids : one id, or several
+            Of the documents to leave out, as `documents_.ids` has them. Their copies stay.
+        refit : bool
+            A `Dater` of 500 documents or more that loses up to a fifth of them only takes them
+            out of its evidence, which is far quicker and nearly the same. True fits it again,
+            as the other estimators always are.
+        """
+        documents = self._fitted.documents
+        kept = np.delete(np.arange(len(documents)), documents.rows_of(ids))
+        if len(kept) == len(documents):
+            return copy(self)
+        return self._fitted_to(kept) if refit else self._keeping(kept)
+
+    def judge(self, id: str | int, *, with_group: bool = False) -> Judgement[Any, Self]:
+        """Estimate and explain one of `documents_`, `without` itself and its copies.
+
+        Parameters
+        ----------
+        id : str or int
+            The document's id.
+        with_group : bool
+            Also leave out the rest of its group, such as its archive or the book that it is from.
+        """
+        documents = self._fitted.documents
+        row, *namesakes = documents.rows_of([id]).tolist()
+        if namesakes:
+            raise ValueError(f"{len(namesakes) + 1:,} documents have the id {id!r}.")
+        left_out = self._copies_of(row)
+        if with_group:
+            if documents.groups is None:
+                raise ValueError("with_group needs an estimator that was fitted with groups.")
+            left_out |= documents.groups == documents.groups[row]
+        others = self._keeping(np.flatnonzero(~left_out))
+        texts, known = [documents.texts[row]], self._known_of(row)
+        return Judgement(
+            id=documents.ids.item(row),
+            left_out=documents.ids[left_out].tolist(),
+            estimates=others.estimate(texts, **known),
+            explanation=others.explain_all(texts, **known)[0],
+            estimator=others,
+        )
+
+    def estimate(self, texts: Texts) -> Any:
+        raise NotImplementedError
+
+    def _fitted_to(self, rows: Array) -> Self:
+        """A new estimator with the same parameters, fitted to some of the documents."""
+        raise NotImplementedError
+
+    def _keeping(self, rows: Array) -> Self:
+        """`_fitted_to`, or something quicker that comes close to it."""
+        return self._fitted_to(rows)
+
+    def _copies_of(self, row: int) -> Array:
+        """Which documents are this one or its copies."""
+        copies = self._fitted.copy_numbers
+        return np.asarray(copies == copies[row])
+
+    def _known_of(self, row: int) -> dict[str, Any]:
+        """What `estimate` and `explain_all` take about one of the documents, besides its text."""
+        return {}
 
     def _explanations(
         self, texts: list[str], findings: Findings, n_phrases: int

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import ClassifierMixin
+from sklearn.base import ClassifierMixin, clone
 
 from .._base.arrays import Array
 from .._base.checks import as_texts, has_words
@@ -13,11 +13,13 @@ from .._base.labels import as_categories
 from .._base.types import Ids, Labels, Texts
 from .._results.documents import LabelledDocuments
 from .._results.estimates import LabelEstimates
+from .._results.rolling import RollingLabels
 from .._results.validations import LabelValidation
 from .._scoring.errors import score_labels
 from .._scoring.validation import likeliest, or_commonest
 from .documents import labelled_documents, usable_rows
 from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+from .rolling import label_changes
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,22 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         warn_if_lacking(result.no_evidence)
         return result.probabilities
 
+    def rolling(
+        self, text: str, window: int | None = None, step: int | None = None
+    ) -> RollingLabels:
+        """The labels' probabilities window by window along a text, and the likely changes of hand.
+
+        Parameters
+        ----------
+        text : str
+            One long text.
+        window, step : int or None
+            The words in a window, and those from its start to the next one's. By default they
+            suit the lengths of the known documents and of the text.
+        """
+        finder = label_changes(self.estimate)
+        return finder.roll(RollingLabels, text, self.documents_.texts, window, step)
+
     def score(self, X: Texts, y: Labels, sample_weight: ArrayLike | None = None) -> float:
         """The share of texts that get the right label.
 
@@ -164,6 +182,9 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         if has_words(documents.texts).sum() > 1:
             documents = labelled_documents(documents.texts, documents.labels, None, documents.ids)
         return self._learn(documents)
+
+    def _fitted_to(self, rows: Array) -> Self:
+        return clone(self).fit(labels=self.documents_.labels[rows], **self.documents_._take(rows))
 
     def _find(self, texts: list[str], n_parallels: int) -> Findings:
         return self._attribute(texts, n_parallels).findings

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin
+from sklearn.base import RegressorMixin, clone
 
 from .._base.arrays import Array
 from .._base.checks import as_texts
@@ -150,6 +150,9 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
         self, texts: list[str], n_parallels: int, level: float
     ) -> tuple[Location, Findings]:
         raise NotImplementedError
+
+    def _fitted_to(self, rows: Array) -> Self:
+        return clone(self).fit(places=self.documents_.places[rows], **self.documents_._take(rows))
 
     def _find(self, texts: list[str], n_parallels: int) -> Findings:
         return self._locate(texts, n_parallels, VALIDATION_LEVEL)[1]

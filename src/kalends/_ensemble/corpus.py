@@ -1,6 +1,6 @@
 """The labelled documents, indexed so that any text can be compared with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -76,6 +76,8 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     least_share: float = 0
     usual_words: float = 1  # the median number of distinct words in a document
     unlabelled: Unlabelled | None = None
+    # The words and word pairs that only documents that were left out have, in ascending order.
+    forgotten: Array = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
     def build(
@@ -142,9 +144,33 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         size = self.n_sample if len(rest) <= MOST_IN_LARGE_BLOCKS else BLOCK_SIZE
         return np.array_split(rest, -(-len(rest) // size)) if len(rest) else []
 
+    def without(self, rows: Array, targets: sparse.csr_array) -> Self:
+        """Some documents become similar to nothing. `targets` are everyone's, and theirs are 0."""
+        exact = self.comparer.exact.without(rows)
+        assert isinstance(exact.sets, EncodedTexts)
+        columns, n_holders = np.unique(
+            self.phrases[exact.sets.scales == 0].indices, return_counts=True
+        )
+        reduced = replace(
+            self,
+            comparer=replace(self.comparer, documents=exact.sets, exact=exact),
+            targets=SparseRows.of(targets),
+            totals=targets.sum(axis=0, dtype=float),
+            forgotten=columns[np.diff(self.phrase_holders.indptr)[columns] == n_holders],
+        )
+        vars(reduced).update(phrases=self.phrases, phrase_holders=self.phrase_holders)
+        return reduced
+
+    def holders_of(self, column: int) -> Array:
+        """The documents that have a word or a word pair, except those that were left out."""
+        holders = self.phrase_holders
+        rows = holders.indices[holders.indptr[column] : holders.indptr[column + 1]]
+        return rows[self.comparer.documents.scales[rows] > 0]
+
     def known(self, texts: EncodedTexts) -> KnownWords:
-        n_known = texts.n_items_below(len(self.wording.words.vocabulary))
-        n_pairs = texts.n_items_below(self.wording.n_word_columns) - n_known
+        ends = len(self.wording.words.vocabulary), self.wording.n_word_columns
+        n_known, n_both = (texts.n_items_below(end, self.forgotten) for end in ends)
+        n_pairs = n_both - n_known
         return KnownWords(texts.n_words, n_known, n_pairs / texts.n_pairs.clip(1))
 
     def known_outside_folds(

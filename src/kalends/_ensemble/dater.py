@@ -1,11 +1,13 @@
 """The most accurate estimator of dates. `_learn` and `_date` give its steps in order."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
+from sklearn.base import clone
 
 from .._base.arrays import Array
 from .._base.checks import has_words
@@ -13,9 +15,11 @@ from .._base.years import known_ends, middles
 from .._contract.dates import Dated, DateEstimator, DateFit
 from .._contract.passages import PassageRules
 from .._results.covariates import Covariates
+from .._results.distributions import Intervals
 from .._results.documents import DatedDocuments
 from .._results.explanations import PhraseHistory
 from .._results.validations import DateValidation
+from .._scoring.copies import copy_weights, link_copies
 from .._scoring.validation import VALIDATION_LEVEL, validate_dates
 from .clauses import DatingClauses
 from .corpus import Options
@@ -24,12 +28,17 @@ from .ensemble import Ensemble
 from .formulas import hide_formulas
 from .holdouts import ThreeWays
 from .merging import Merged, shuffled_rows
+from .neighbors import N_NEIGHBORS
 from .repeats import Repeats
 from .rivals import Rivals
 from .timeline import CellDistributions, Timeline
 from .training import HeldOut, train_ensemble
 from .uncertainty import Pooled, Uncertainty
 from .undated import UndatedEstimates
+
+# With fewer documents left than this number or share, `without` fits again. A small corpus is quick
+# to fit, and a large loss would change the cells and the weights too much.
+LEAST_KEPT, LEAST_KEPT_SHARE = 500, 0.8
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,7 @@ class DaterFit(DateFit, stored_as="dater_fit"):
     ensemble: Ensemble
     uncertainty: Uncertainty
     held_out: Array  # the sample's calibrated probabilities, each found without its copies
+    undated_texts: list[str]  # without their dating clauses, in the order of their index
     undated: UndatedEstimates | None
     repeats: Repeats = field(default_factory=Repeats)
     rivals: Rivals = field(default_factory=Rivals)
@@ -54,7 +64,9 @@ class DaterFit(DateFit, stored_as="dater_fit"):
         ):
             raise ValueError("its documents do not match its index")
         n_undated = len(self.ensemble.corpus.unlabelled or ())
-        if self.undated and not (n_undated and self.undated.masses.shape == (n_undated, shape[1])):
+        masses = self.undated.masses if self.undated else None
+        fits = masses is None or masses.shape == (n_undated, shape[1])
+        if self.undated and not (0 < n_undated <= len(self.undated_texts) and fits):
             raise ValueError("its undated documents do not match their index")
 
 
@@ -158,7 +170,10 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             intervals = widened.intervals(VALIDATION_LEVEL)
             return validate_dates(documents, rows, intervals.take(places), weights)
 
-        grouped = documents.groups is not None
+        grouped, estimated = documents.groups is not None, None
+        if unlabelled := ensemble.corpus.unlabelled:
+            indexed = undated[: len(unlabelled)]
+            estimated = UndatedEstimates(self._estimate_undated(indexed, ensemble, uncertainty))
         return DaterFit(
             documents=documents,
             passages=PassageRules(),
@@ -171,17 +186,16 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             ensemble=ensemble,
             uncertainty=uncertainty,
             held_out=uncertainty.within_period(pooled.with_copies).masses.astype(np.float32),
-            undated=self._estimate_undated(undated, ensemble, uncertainty),
+            undated_texts=undated,
+            undated=estimated,
         )
 
     def _estimate_undated(
         self, texts: list[str], ensemble: Ensemble, uncertainty: Uncertainty
-    ) -> UndatedEstimates | None:
-        if (unlabelled := ensemble.corpus.unlabelled) is None:
-            return None
-        answers = ensemble.answer(texts[: len(unlabelled)], 0, self._options)
+    ) -> Array:
+        answers = ensemble.answer(texts, 0, self._options)
         masses = uncertainty.within_period(Pooled.of(answers)).masses * ~answers.lacking[:, None]
-        return UndatedEstimates(masses.astype(np.float32))
+        return masses.astype(np.float32)
 
     def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         """`DateEstimator.estimate` takes the median and the interval from these distributions."""
@@ -190,7 +204,12 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         answers = fit.ensemble.answer(read, n_parallels, self._options, covariates)
         pooled = Pooled.of(answers)
         inner = uncertainty.within_period(pooled)
-        inner = fit.undated.apply(inner, answers) if fit.undated else inner
+
+        def estimate_undated(rows: Array) -> Array:
+            undated = [fit.undated_texts[row] for row in rows]
+            return self._estimate_undated(undated, fit.ensemble, uncertainty)
+
+        inner = fit.undated.apply(inner, answers, estimate_undated) if fit.undated else inner
         inner = fit.repeats.apply(inner, answers, fit.ensemble)
         margins = uncertainty.margins(pooled)
         findings = fit.ensemble.findings(
@@ -207,12 +226,62 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
     def _date_held_out(self) -> CellDistributions:
         fit, ensemble = self._fitted, self._fitted.ensemble
         rest = np.arange(ensemble.corpus.n_sample, len(ensemble.corpus))
-        rows = ensemble.citations.items[ensemble.citations.offsets[rest]]
+        # An entry that was left out has no document, so another stands in. Its answer is not used.
+        rows = ensemble.citations.items.take(ensemble.citations.offsets[rest], mode="clip")
         read = fit.clauses.blank([fit.documents.texts[row] for row in rows])
         answers = ensemble.answer(read, 0, self._options, fit.covariates.take(rows), own_rows=rest)
         found = fit.uncertainty.within_period(Pooled.of(answers))
         masses = np.vstack([fit.held_out, found.masses])[ensemble.document_entries]
         return CellDistributions(fit.timeline, masses)
+
+    def _fitted_to(self, rows: Array) -> Self:
+        fit = self._fitted
+        return clone(self).fit(
+            **fit.documents._take(rows),
+            years=fit.documents.ranges[rows],
+            covariates=fit.covariates.take(rows).columns(),
+            undated=fit.undated_texts,
+        )
+
+    def _keeping(self, rows: Array) -> Self:
+        fit, ensemble = self._fitted, self._fitted.ensemble
+        n_kept = len(np.unique(ensemble.document_entries[rows]))
+        if n_kept < max(LEAST_KEPT, LEAST_KEPT_SHARE * len(ensemble.corpus)):
+            return self._fitted_to(rows)
+        documents = replace(
+            fit.documents, **fit.documents._take(rows), ranges=fit.documents.ranges[rows]
+        )
+        copies = ensemble.corpus.copies[ensemble.document_entries[rows]]
+
+        def validate(earlier: DateValidation) -> DateValidation:
+            stays = np.isin(earlier.rows, rows)
+            found = Intervals(earlier.lower, earlier.predictions, earlier.upper).take(stays)
+            places = rows.searchsorted(earlier.rows[stays])
+            return validate_dates(documents, places, found, copy_weights(copies[places]))
+
+        reduced = copy(self)
+        reduced._state = replace(
+            fit,
+            documents=documents,
+            covariates=fit.covariates.take(rows),
+            ensemble=ensemble.keeping(rows, fit.timeline.targets, documents.ranges, self._options),
+            undated=fit.undated and replace(fit.undated, masses=None),
+            cv=validate(fit.cv),
+            group_cv=fit.group_cv and validate(fit.group_cv),
+        )
+        return reduced
+
+    def _copies_of(self, row: int) -> Array:
+        fit, ensemble = self._fitted, self._fitted.ensemble
+        copies, entry = ensemble.corpus.copies, ensemble.document_entries[[row]]
+        # Fitting looks only for the copies of the sample's documents.
+        read = fit.clauses.blank([fit.documents.texts[row]])
+        answers = ensemble.answer(read, N_NEIGHBORS, self._options)
+        links = link_copies(entry, answers.neighbors, answers.similarities, len(copies))
+        return np.isin(copies, copies[links == links[entry]])[ensemble.document_entries]
+
+    def _known_of(self, row: int) -> dict[str, Any]:
+        return {"covariates": self._fitted.covariates.take(np.array([row])).columns()}
 
     def phrase_history(self, phrase: str) -> PhraseHistory:
         """The smoothed share of each year's documents that have a phrase.
@@ -224,7 +293,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         """
         fit, corpus = self._fitted, self._fitted.ensemble.corpus
         found = self.concordance(phrase).counts > 0
-        entries = np.bincount(fit.ensemble.document_entries, found) > 0
+        entries = np.bincount(fit.ensemble.document_entries, found, len(corpus)) > 0
         shares = fit.timeline.smooth_shares(
             entries @ corpus.targets.matrix, corpus.totals, self.grid_
         )

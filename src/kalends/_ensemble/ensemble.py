@@ -1,10 +1,11 @@
 """Apply a trained ensemble: from texts to the probability of each cell."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
 from .._base.arrays import Array
 from .._base.blas import blas_threads
@@ -21,7 +22,7 @@ from .features import FeatureSet
 from .neighbors import N_NEIGHBORS, Neighbors
 from .network import NetworkInput, PoolingNetwork
 from .phrases import PhraseRules
-from .sources import Query, Source, WordingRidge
+from .sources import Query, Removal, Source, WordingRidge
 from .sparse_rows import SparseRows
 
 # Texts are answered in batches of about so many characters, which the threads share.
@@ -97,6 +98,48 @@ class Ensemble(Stored, stored_as="ensemble"):
             title = options.title("Comparing")
             batches = list(map_ranges(answer_batch, len(texts), step, options.n_jobs, title))
         return Answers(*map(np.concatenate, zip(*batches, strict=True)))
+
+    def keeping(
+        self,
+        rows: Array,
+        targets_of: Callable[[Array], sparse.csr_array],
+        labels: Array,
+        options: Options,
+    ) -> Self:
+        """With only some of the user's documents as evidence. The network stays as it is.
+
+        `labels` has a row of numbers for each kept document, and `targets_of` takes such rows.
+        """
+        entries, n_entries = self.document_entries[rows], len(self.corpus)
+        changed = np.unique(np.delete(self.document_entries, rows))
+        gone = np.setdiff1d(changed, entries)
+
+        # A changed entry cites one of its remaining documents for each of their labels.
+        cited = np.isin(rows, self.citations.items) & ~np.isin(entries, changed)
+        remaining = np.flatnonzero(np.isin(entries, changed))
+        examples = np.column_stack([entries, labels])[remaining]
+        remaining = remaining[np.unique(examples, axis=0, return_index=True)[1]]
+        cited[remaining] = True
+        sizes = np.bincount(entries[cited], minlength=n_entries)
+        items = np.flatnonzero(cited)[np.argsort(entries[cited], kind="stable")]
+        citations = SparseRows(np.append(0, np.cumsum(sizes)), items.astype(np.int32), len(rows))
+
+        stays = ~np.isin(np.arange(n_entries), changed)
+        targets = sparse.diags_array(stays.astype(np.float32)) @ self.corpus.targets.matrix
+        if len(remaining):
+            places = entries[remaining], np.arange(len(remaining))
+            shares = (1 / sizes[entries[remaining]]).astype(np.float32)
+            means = sparse.csr_array((shares, places), (n_entries, len(remaining)))
+            targets += means @ targets_of(labels[remaining])
+        corpus = self.corpus.without(gone, sparse.csr_array(targets))
+        removal = Removal(self.corpus, corpus, changed, gone, options)
+        return replace(
+            self,
+            corpus=corpus,
+            citations=citations,
+            document_entries=entries,
+            sources=[source.without(removal) for source in self.sources],
+        )
 
     def findings(
         self,

@@ -38,7 +38,7 @@ class PhraseRules(Stored, stored_as="phrase_rules"):
         found: list[tuple[float, int, int, Array]] = []
         while len(found) < n_phrases and pulls.any():
             first = last = int(np.abs(pulls).argmax())
-            peak, holders = pulls[first], _holders(corpus, columns[first])
+            peak, holders = pulls[first], corpus.holders_of(columns[first])
             while last - first + 1 < self.most_words:
                 before = pulls[first - 1] / peak if first > 0 and joined[first - 1] else 0
                 after = pulls[last + 1] / peak if last < len(joined) and joined[last] else 0
@@ -47,7 +47,7 @@ class PhraseRules(Stored, stored_as="phrase_rules"):
                 pair = pair_columns[first - 1 if before > after else last]
                 # A phrase stops growing where no document would have all of it.
                 if not len(
-                    fewer := np.intersect1d(holders, _holders(corpus, pair), assume_unique=True)
+                    fewer := np.intersect1d(holders, corpus.holders_of(pair), assume_unique=True)
                 ):
                     break
                 first, last = (first - 1, last) if before > after else (first, last + 1)
@@ -78,8 +78,3 @@ def _word_pulls(words: Array, pairs: Array, corpus: IndexedCorpus, leanings: Arr
     of_words[:-1] += of_pairs / 2
     of_words[1:] += of_pairs / 2
     return of_words
-
-
-def _holders(corpus: IndexedCorpus, column: int) -> Array:
-    holders = corpus.phrase_holders
-    return holders.indices[holders.indptr[column] : holders.indptr[column + 1]]

@@ -1,6 +1,6 @@
 """The cosine between weighted sets, from an inverted index."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -58,6 +58,12 @@ class SetIndex(Stored, stored_as="set_index"):
         return (
             self if np.array_equal(rows, self.rows) else self.build(self.sets, self.weights, rows)
         )
+
+    def without(self, rows: Array) -> "SetIndex":
+        """These documents keep their places, but are at similarity 0 from everything."""
+        scales = self.sets.scales.copy()
+        scales[rows[rows < len(scales)]] = 0
+        return replace(self, sets=replace(self.sets, scales=scales))
 
     def similarities(self, queries: WeightedSets, rows: Array | None = None) -> Array:
         """Of each query, or of those in `rows`, to each indexed document."""

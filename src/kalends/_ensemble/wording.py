@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from .._base.arrays import Appender, Array
+from .._base.arrays import Appender, Array, is_among
 from .._native import core
 from .._search.postings import STEP_ENTRIES, count_frequencies
 from .._storage import Stored
@@ -36,8 +36,11 @@ class EncodedTexts(WeightedSets, stored_as="encoded_texts"):
     n_words: Array  # distinct words, known or not
     n_pairs: Array
 
-    def n_items_below(self, column: int) -> Array:
-        return np.diff(np.flatnonzero(self.items.items < column).searchsorted(self.items.offsets))
+    def n_items_below(self, column: int, skipped: Array) -> Array:
+        """`skipped` are columns that do not count, in ascending order."""
+        places = np.flatnonzero(self.items.items < column)
+        places = places[~is_among(self.items.items[places], skipped)]
+        return np.diff(places.searchsorted(self.items.offsets))
 
     def _check_loaded(self) -> None:
         if not len(self.items) == len(self) == len(self.n_words) == len(self.n_pairs):

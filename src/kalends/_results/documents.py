@@ -1,5 +1,6 @@
 """The documents that an estimator has learnt from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.extras import data_frame
+from .._base.types import Ids
 from .._base.years import known_ends, middles
 from .._storage import Stored
 
@@ -31,6 +33,27 @@ class Documents(Stored):
     def in_order(self) -> Array:
         # The rows in the order for a list of results: by date where there are dates.
         return np.arange(len(self))
+
+    def rows_of(self, ids: Ids | str | int) -> Array:
+        """The positions of the documents with these ids, in ascending order.
+
+        Parameters
+        ----------
+        ids : one id, or several
+        """
+        wanted = set(ids) if isinstance(ids, Iterable) and not isinstance(ids, str) else {ids}
+        own = self.ids.tolist()
+        if missing := wanted.difference(own):
+            raise ValueError(
+                f"None of the documents that were learnt from has the id {min(missing, key=str)!r}."
+                f" Their ids are like {own[0]!r}."
+            )
+        return np.flatnonzero([name in wanted for name in own])
+
+    def _take(self, rows: Array) -> dict[str, Any]:
+        """Some documents' texts, groups and ids, under the names that `fit` uses."""
+        groups = None if self.groups is None else self.groups[rows]
+        return {"texts": [self.texts[row] for row in rows], "groups": groups, "ids": self.ids[rows]}
 
     def record(self, row: int) -> dict[str, Any]:
         """What is known of one document, under the names that `Parallel` uses."""

@@ -11,6 +11,7 @@ from .._base.checks import check_cells
 from .._base.extras import data_frame
 from .._base.places import as_places
 from .._base.types import Numbers
+from .display import Displayed
 from .distributions import DateDistributions
 from .place_cells import PlaceCells, cell_holding
 from .places import Regions
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class DateEstimates:
+class DateEstimates(Displayed):
     """Dates for some texts, one row each.
 
     Attributes
@@ -102,7 +103,7 @@ class DateEstimates:
 
 
 @dataclass(frozen=True, eq=False)
-class LabelEstimates:
+class LabelEstimates(Displayed):
     """Labels for some texts, one row each.
 
     Attributes
@@ -142,7 +143,7 @@ class LabelEstimates:
 
 
 @dataclass(frozen=True, eq=False)
-class PlaceEstimates:
+class PlaceEstimates(Displayed):
     """Places for some texts, one row each.
 
     Attributes

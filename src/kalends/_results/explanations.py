@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from .._base.arrays import Array
 from .._base.extras import data_frame
 from .._base.types import Label
+from .display import Displayed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -116,7 +117,7 @@ class Parallel:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Displayed):
     """The evidence about one text.
 
     Attributes
@@ -150,7 +151,7 @@ class Explanation:
 
 
 @dataclass(frozen=True, eq=False)
-class PhraseHistory:
+class PhraseHistory(Displayed):
     """A phrase's use over time.
 
     Attributes

@@ -69,7 +69,9 @@ def html_table(
 
     body = "".join(row("td", values) for values in zip(*columns.values(), strict=True))
     table = f"<table><thead>{row('th', columns)}</thead><tbody>{body}</tbody></table>"
-    return f"<p>{escape(caption)}</p>{table if body else ''}"
+    # These classes keep Jupyter from reading dollar signs in users' text as formulas.
+    shown = f"<p>{escape(caption)}</p>{table if body else ''}"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{shown}</div>'
 
 
 def _shortened(value: Any) -> str:

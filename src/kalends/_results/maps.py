@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from .._base.arrays import Array
 from .._base.extras import data_frame
+from .display import Displayed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
-class CorpusMap:
+class CorpusMap(Displayed):
     """A map and a tree of some documents.
 
     Attributes
@@ -51,4 +52,7 @@ class CorpusMap:
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with the columns `id`, `x` and `y`."""
-        return data_frame({"id": self.ids, "x": self.x, "y": self.y})
+        return data_frame(self._columns())
+
+    def _columns(self) -> dict[str, Array]:
+        return {"id": self.ids, "x": self.x, "y": self.y}

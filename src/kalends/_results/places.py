@@ -9,6 +9,7 @@ from .._base.arrays import Array
 from .._base.extras import data_frame
 from .._base.sphere import EARTH_AREA_KM2
 from .._storage import Stored
+from .display import Displayed
 from .documents import Documents
 from .place_cells import PlaceCells
 
@@ -64,7 +65,7 @@ class Regions:
 
 
 @dataclass(frozen=True, eq=False)
-class PlaceValidation(Stored, stored_as="place_validation"):
+class PlaceValidation(Displayed, Stored, stored_as="place_validation"):
     """How well known documents are located when held out. Copies count as one document.
 
     Attributes

@@ -9,6 +9,7 @@ from .._base.arrays import Array
 from .._base.extras import data_frame
 from .._base.years import known_ends, middles
 from .._storage import Stored
+from .display import Displayed
 from .documents import range_columns
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class DateValidation(Stored, stored_as="date_validation"):
+class DateValidation(Displayed, Stored, stored_as="date_validation"):
     """How well dated documents are dated when held out. Copies count as one document.
 
     Attributes
@@ -62,7 +63,7 @@ class DateValidation(Stored, stored_as="date_validation"):
 
 
 @dataclass(frozen=True, eq=False)
-class LabelValidation(Stored, stored_as="label_validation"):
+class LabelValidation(Displayed, Stored, stored_as="label_validation"):
     """How well labelled documents are attributed when held out. Copies count as one document.
 
     Attributes

@@ -22,6 +22,8 @@ Tokenizer = Callable[[str], Iterable[str]]
 # Batches are small enough for their fingerprints to stay in the processor's cache.
 BATCH_CHARACTERS = 1 << 18
 TEXTS_READ_AHEAD = 4096
+# This private-use letter marks a passage that was struck out. Shingles with it are not counted.
+GAP = "\U0010fffd"
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
     def shingles(self, text: str) -> list[str]:
         check_texts([text])
         prepared = text if self.tokenizer is None else self._joined(text)
-        return self.cutter.strings(prepared, single_tokens=False)
+        shingles = self.cutter.strings(prepared, single_tokens=False)
+        return [each for each in shingles if GAP not in each] if GAP in text else shingles
 
     def map_batches(
         self, work: Callable[[Any], Result], texts: Any, n_jobs: int | None, progress: bool

@@ -3,6 +3,7 @@
 from ._corpora import corpus_map, corpus_tree
 from ._dates import distribution, phrase_history, predicted_against_true
 from ._places import probability_map
+from ._rolling import rolling
 
 __all__ = [
     "corpus_map",
@@ -11,4 +12,5 @@ __all__ = [
     "phrase_history",
     "predicted_against_true",
     "probability_map",
+    "rolling",
 ]

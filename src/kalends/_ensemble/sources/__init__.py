@@ -4,7 +4,7 @@ To add one, write its class in a module of this package and name it in a list be
 follow from its `form`.
 """
 
-from .base import Form, Query, Sample, Source, Texts
+from .base import Form, Query, Removal, Sample, Source, Texts
 from .prevalence import Prevalence
 from .ridges import CovariateRidge, LinkRidge, LocalRidge, NameRidge, WordingRidge
 from .style import CommonWordRidge, SurfaceRidge
@@ -16,6 +16,7 @@ __all__ = [
     "Form",
     "NeighborVote",
     "Query",
+    "Removal",
     "Sample",
     "Source",
     "Texts",

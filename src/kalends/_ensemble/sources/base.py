@@ -6,6 +6,8 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
+from scipy import sparse
+
 from ..._base.arrays import Array
 from ..._results.covariates import Covariates
 from ..._storage import Stored
@@ -88,6 +90,22 @@ class Sample:
         return self.corpus.targets.matrix[: self.corpus.n_sample].toarray()
 
 
+@dataclass(frozen=True)
+class Removal:
+    """Some of the user's documents are taken out of a corpus that was learnt from."""
+
+    before: IndexedCorpus
+    after: IndexedCorpus
+    changed: Array  # the entries that they belong to, in ascending order
+    gone: Array  # those of these that have no document left
+    options: Options
+
+    @cached_property
+    def target_changes(self) -> sparse.csr_array:
+        """A row for each changed entry."""
+        return self.after.targets.matrix[self.changed] - self.before.targets.matrix[self.changed]
+
+
 # Gives the curves of held-out documents, each found without the documents of its fold.
 OutOfFold = Callable[[Holdout], Array]
 
@@ -106,6 +124,10 @@ class Source(Stored):
         raise NotImplementedError
 
     def curves(self, query: Query) -> Array:
+        raise NotImplementedError
+
+    def without(self, removal: Removal) -> Self:
+        """The source as it would have been learnt from the remaining documents."""
         raise NotImplementedError
 
     def for_lengths(self, curves: Array, lengths: Array) -> Array:

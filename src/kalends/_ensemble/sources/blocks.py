@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..._storage import Stored
 from ..holdouts import Holdout
 from ..ridge import Ridge
 from ..set_index import SetIndex
-from .base import OutOfFold, Query, Sample
+from .base import OutOfFold, Query, Removal, Sample
 
 # Idle BLAS threads spin for a while and slow ours, so only a long factorisation wakes them.
 LEAST_THREADED = 2000
@@ -47,6 +48,16 @@ def gram_matrix(
 
 def _factorizing(matrix: Array, n_jobs: int | None) -> AbstractContextManager[None]:
     return blas_threads(thread_count(n_jobs) if len(matrix) > LEAST_THREADED else 1)
+
+
+def _factorize(
+    similarities_of: Callable[[Array], Array], block: Array, strengths: Array, n_jobs: int | None
+) -> Array:
+    """The Cholesky factor of a block's system, in the lower triangle."""
+    system = gram_matrix(similarities_of, block, n_jobs)
+    system[np.diag_indices_from(system)] += strengths[block]
+    with _factorizing(system, n_jobs):
+        return cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)[0]
 
 
 @dataclass(frozen=True)
@@ -91,12 +102,10 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         def fit_block(block: Array) -> Array:
             """Fill in the block's dual, and return its part of the sample's curves."""
             similarities_of = kernel(block)
-            system = gram_matrix(similarities_of, block, options.n_jobs)
-            system[np.diag_indices_from(system)] += strengths[block]
+            factor = _factorize(similarities_of, block, strengths, options.n_jobs)
             targets = corpus.targets.matrix[block].toarray()
-            with _factorizing(system, options.n_jobs):
-                factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
-                solution = cho_solve(factor, targets, check_finite=False)
+            with _factorizing(factor, options.n_jobs):
+                solution = cho_solve((factor, True), targets, check_finite=False)
             dual[block] = weights = len(block) / n_used * solution
 
             def curves(start: int, stop: int) -> Array:
@@ -118,6 +127,41 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             return sample_share * own + from_other_blocks[holdout.rows]
 
         return cls(dual, sample_share), out_of_fold
+
+    def without(self, removal: Removal, kernel: Kernel, strength: float) -> Self:
+        """Correct the dual of each block that loses documents.
+
+        With A the inverse of its system, new targets add A @ their change. Dropping the documents
+        S then subtracts A[:, S] @ A[S, S]^-1 @ dual[S], which leaves exactly the others' solution.
+        """
+        corpus, dual = removal.before, self.dual.copy()
+        blocks = [corpus.sample, *(corpus.other_blocks() if self.sample_share < 1 else [])]
+        for number, block in enumerate(blocks):
+            is_here = np.isin(removal.changed, block)
+            if not len(places := block.searchsorted(removal.changed[is_here])):
+                continue
+            if (factor := self._last_factor.get(number)) is None:
+                self._last_factor.clear()
+                strengths, n_jobs = strength + corpus.vagueness, removal.options.n_jobs
+                factor = _factorize(kernel(block), block, strengths, n_jobs)
+                self._last_factor[number] = factor
+            units = np.zeros((len(block), len(places)), np.float32)
+            units[places, np.arange(len(places))] = 1
+            inverse = cho_solve((factor, True), units, check_finite=False)
+            share = self.sample_share * len(block) / corpus.n_sample
+            own = dual[block] + share * inverse @ removal.target_changes[is_here].toarray()
+            gone = np.isin(block[places], removal.gone)
+            own -= inverse[:, gone] @ np.linalg.solve(
+                inverse[places[gone]][:, gone], own[places[gone]]
+            )
+            own[places[gone]] = 0
+            dual[block] = own
+        return replace(self, dual=dual)
+
+    @cached_property
+    def _last_factor(self) -> dict[int, Array]:
+        """By the block's number. Users leave out one document after another, and one is enough."""
+        return {}
 
     def curves(self, query: Query, similarities: Array) -> Array:
         if query.own_rows is None:

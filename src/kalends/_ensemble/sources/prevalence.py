@@ -1,6 +1,6 @@
 """A source that adds up how prevalent each of a text's common phrases was at each time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -10,7 +10,7 @@ from scipy import sparse
 from ..._base.arrays import Array
 from ..._base.parallel import map_ordered
 from ..holdouts import Holdout
-from .base import Form, OutOfFold, Query, Sample, Source
+from .base import Form, OutOfFold, Query, Removal, Sample, Source
 
 # The ridges already use the rare phrases well, and there are too many of them to tabulate.
 LEAST_HOLDERS, MOST_PHRASES = 8, 20_000
@@ -87,6 +87,15 @@ class Prevalence(Source, stored_as="prevalence"):
         if not self._whole_table:
             self._whole_table.append(self._table_without(corpus.totals, phrases[:0], self.sums[:0]))
         return self._score(phrases, self._whole_table[0])
+
+    def without(self, removal: Removal) -> Self:
+        phrases = removal.before.phrases[removal.changed][:, self.columns].astype(np.float32)
+        lost = phrases[np.isin(removal.changed, removal.gone)].indices
+        return replace(
+            self,
+            n_holders=self.n_holders - np.bincount(lost, minlength=len(self.columns)),
+            sums=self.sums + phrases.T @ (removal.target_changes @ self.smoothing),
+        )
 
     def for_lengths(self, curves: Array, lengths: Array) -> Array:
         return curves * lengths.clip(max=1)[:, None, None]

@@ -17,8 +17,8 @@ from ..neighbors import N_NEIGHBORS, Neighbors
 from ..set_index import SetIndex, WeightedSets
 from ..sparse_rows import SparseRows
 from ..wording import Wording
-from .base import DateWeights, LabelWeights, OutOfFold, Query, Sample, Source
-from .blocks import ROWS_AT_ONCE, BlockRidge, cosine_kernel
+from .base import DateWeights, LabelWeights, OutOfFold, Query, Removal, Sample, Source
+from .blocks import ROWS_AT_ONCE, BlockRidge, Kernel, cosine_kernel
 
 WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 0.1, 0.3
 # Unlabelled documents are used if there are at least so many, and so many for each labelled one.
@@ -45,6 +45,10 @@ class WordingRidge(Source, stored_as="wording_ridge"):
 
     def curves(self, query: Query) -> Array:
         return self.ridge.curves(query, query.similarities)
+
+    def without(self, removal: Removal) -> Self:
+        kernel = cosine_kernel(removal.before.comparer.exact)
+        return replace(self, ridge=self.ridge.without(removal, kernel, WORDING_STRENGTH))
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,10 @@ class NameRidge(Source, stored_as="name_ridge"):
         names = self.wording.encode(self.finder.names_in(query.texts))
         return self.ridge.curves(query, self.index.similarities(names))
 
+    def without(self, removal: Removal) -> Self:
+        ridge = self.ridge.without(removal, cosine_kernel(self.index), NAME_STRENGTH)
+        return replace(self, ridge=ridge, index=self.index.without(removal.gone))
+
     def for_lengths(self, curves: Array, lengths: Array) -> Array:
         return curves * lengths.clip(max=1)[:, None] ** self.length_power
 
@@ -110,17 +118,12 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
         sets = coding.encode(sample.documents.covariates)
         index = SetIndex.build(sets, coding.weights, corpus.comparer.exact.rows)
         source = cls(coding, index, BlockRidge(np.empty(0), 1))
-
-        def kernel(block: Array) -> Callable[[Array], Array]:
-            wording, covariates = (
-                cosine_kernel(each)(block) for each in (corpus.comparer.exact, index)
-            )
-            return lambda rows: source._combine(wording(rows), covariates(rows))
-
         gram = source._combine(
             sample.similarities, cosine_kernel(index)(corpus.sample)(corpus.sample)
         )
-        ridge, out_of_fold = BlockRidge.learn(sample, kernel, COVARIATE_STRENGTH, gram)
+        ridge, out_of_fold = BlockRidge.learn(
+            sample, source._kernel(corpus), COVARIATE_STRENGTH, gram
+        )
 
         def with_some_missing(holdout: Holdout) -> Array:
             """The network must learn to do without covariates, even if every document has them."""
@@ -133,6 +136,19 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
         sets = self.coding.encode(query.covariates)
         combined = self._combine(query.similarities, self.index.similarities(sets))
         return self.ridge.curves(query, combined) * _has_items(sets)[:, None]
+
+    def without(self, removal: Removal) -> Self:
+        ridge = self.ridge.without(removal, self._kernel(removal.before), COVARIATE_STRENGTH)
+        return replace(self, ridge=ridge, index=self.index.without(removal.gone))
+
+    def _kernel(self, corpus: IndexedCorpus) -> Kernel:
+        def to_block(block: Array) -> Callable[[Array], Array]:
+            wording, covariates = (
+                cosine_kernel(each)(block) for each in (corpus.comparer.exact, self.index)
+            )
+            return lambda rows: self._combine(wording(rows), covariates(rows))
+
+        return to_block
 
     def _combine(self, wording: Array, covariates: Array) -> Array:
         return wording * (self.floor + (1 - self.floor) * covariates) + self.alone * covariates
@@ -176,6 +192,10 @@ class LinkRidge(Source, stored_as="link_ridge"):
         sets = _links(query.unlabelled_neighbors, len(query.corpus.unlabelled), self.ranks)
         return self.ridge.curves(query, self.index.similarities(sets))
 
+    def without(self, removal: Removal) -> Self:
+        ridge = self.ridge.without(removal, cosine_kernel(self.index), LINK_STRENGTH)
+        return replace(self, ridge=ridge, index=self.index.without(removal.gone))
+
 
 def _links(nearest: Neighbors, n_unlabelled: int, ranks: tuple[int, ...]) -> WeightedSets:
     items = np.hstack(
@@ -208,6 +228,9 @@ class LocalRidge(Source, stored_as="local_ridge"):
 
     def curves(self, query: Query) -> Array:
         return self._sum(query.corpus, query.neighbors, n_jobs=1, title=None)
+
+    def without(self, removal: Removal) -> Self:
+        return self
 
     def _sum(
         self, corpus: IndexedCorpus, neighbors: Neighbors, n_jobs: int | None, title: str | None

@@ -1,6 +1,6 @@
 """Sources that take a weighted mean of the labels of similar documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..._base.parallel import map_ranges
 from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
 from ..neighbors import Neighbors
-from .base import DateWeights, Form, LabelWeights, OutOfFold, Query, Sample, Source
+from .base import DateWeights, Form, LabelWeights, OutOfFold, Query, Removal, Sample, Source
 from .blocks import ROWS_AT_ONCE
 
 
@@ -33,6 +33,9 @@ class NeighborVote(Source, stored_as="neighbor_vote"):
 
     def curves(self, query: Query) -> Array:
         return self._vote(query.corpus, query.neighbors)
+
+    def without(self, removal: Removal) -> Self:
+        return self
 
     def _vote(self, corpus: IndexedCorpus, neighbors: Neighbors) -> Array:
         nearest = np.maximum(neighbors.similarity_at(rank=1), 1e-9)
@@ -77,6 +80,9 @@ class BroadVote(Source, stored_as="broad_vote"):
     def curves(self, query: Query) -> Array:
         similarities = query.similarities[:, : len(self.targets)]
         return self._mean(similarities * np.sqrt(similarities))
+
+    def without(self, removal: Removal) -> Self:
+        return replace(self, targets=removal.after.targets.matrix[: len(self.targets)].toarray())
 
     def _mean(self, weights: Array) -> Array:
         return weights @ self.targets / np.maximum(weights.sum(axis=1, keepdims=True), 1e-20)

@@ -1,0 +1,129 @@
+"""Find where a text passes from one hand, or one time, to another.
+
+A state is a label or a period. Only the estimator's answers for stretches of the text are used, so
+any estimator will do.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._results.estimates import DateEstimates, LabelEstimates
+from .._results.rolling import Rolling, Segment
+from .windows import OVERLAP, CountedText, choose_sizes, usual_length, window_starts
+
+Estimates = TypeVar("Estimates", DateEstimates, LabelEstimates)
+Result = TypeVar("Result", bound=Rolling)
+
+
+@dataclass(frozen=True)
+class ChangeRules:
+    # The usual window is this share of a known document, within these numbers of words.
+    window_share: float
+    window_range: tuple[int, int]
+    # What a change costs, in the logarithms of the probabilities of windows that do not overlap.
+    penalty: float
+    # This share of a window's probability is spread evenly, so that no one window forces a change.
+    doubt: float
+    # A change is placed with windows that are this share of the usual ones.
+    fine_share: float = 0.25
+
+    def usual_window(self, known: list[str]) -> int:
+        return int(np.clip(round(self.window_share * usual_length(known), -1), *self.window_range))
+
+
+@dataclass(frozen=True)
+class ChangeFinder(Generic[Estimates]):
+    rules: ChangeRules
+    estimate: Callable[[list[str]], Estimates]
+    states: Callable[[Estimates], Array]  # each text's probability of each state
+    # For each text but the last, how clearly it differs from the next. Positive is enough.
+    contrasts: Callable[[Estimates], Array]
+
+    def roll(
+        self,
+        kind: type[Result],
+        text: str,
+        known: list[str],
+        window: int | None,
+        step: int | None,
+        **more: Any,
+    ) -> Result:
+        words = CountedText.of(text)
+        window, step = choose_sizes(len(words), self.rules.usual_window(known), window, step)
+        starts = window_starts(0, len(words), window, step)
+        windows = self.estimate(words.cut(starts, starts + window))
+
+        scores = np.log(self._cautious_states(windows)) * step / window
+        turns = np.flatnonzero(np.diff(best_path(scores, self.rules.penalty)))
+        cuts: Array = (starts[turns] + starts[turns + 1] + window + 1) // 2
+        bounds, judged = self._confirm(words, np.unique([0, *cuts, len(words)]))
+        if len(bounds) > 2:
+            bounds, judged = self._confirm(words, self._refine(words, bounds, judged, window))
+
+        columns = words.offsets(bounds[:-1], bounds[1:])
+        columns |= {name: getattr(judged, name) for name in kind.ANSWERS}
+        segments = [
+            Segment(**{name: column.item(number) for name, column in columns.items()})
+            for number in range(len(judged))
+        ]
+        offsets = words.offsets(starts, starts + window)
+        return kind(window, step, **offsets, segments=segments, estimates=windows, **more)
+
+    def _cautious_states(self, estimates: Estimates) -> Array:
+        states = self.states(estimates)
+        even, doubt = 1 / states.shape[1], self.rules.doubt
+        return np.where(estimates.no_evidence[:, None], even, (1 - doubt) * states + doubt * even)
+
+    def _confirm(self, words: CountedText, bounds: Array) -> tuple[Array, Estimates]:
+        """Judge each segment as a whole, and join those that then no longer differ."""
+        while True:
+            judged = self.estimate(words.cut(bounds[:-1], bounds[1:]))
+            lacking = judged.no_evidence[1:] | judged.no_evidence[:-1]
+            contrasts = np.where(lacking, -np.inf, self.contrasts(judged))
+            # Joining two segments changes their contrasts with their other neighbours.
+            around = np.pad(contrasts, 1, constant_values=np.inf)
+            weakest = contrasts <= np.minimum(np.minimum(around[:-2], around[2:]), 0)
+            if not weakest.any():
+                return bounds, judged
+            bounds = np.delete(bounds, 1 + np.flatnonzero(weakest))
+
+    def _refine(self, words: CountedText, bounds: Array, judged: Estimates, window: int) -> Array:
+        """Move each cut to where short windows pass from the one side's states to the other's."""
+        fine = max(round(window * self.rules.fine_share), 1)
+        step, refined = max(fine // OVERLAP, 1), bounds.copy()
+        for number, sides in enumerate(pairwise(self.states(judged)), start=1):
+            before, cut, after = refined[number - 1 : number + 2]
+            first, end = max(before, cut - 3 * window), min(after, cut + 3 * window)
+            starts = window_starts(first, end, fine, step)
+            if len(starts) > 1:
+                short = self.estimate(words.cut(starts, starts + fine))
+                left, right = np.log(self._cautious_states(short) @ np.transpose(sides)).T
+                last = likeliest_turn((left - right) * ~short.no_evidence, step / fine)
+                refined[number] = (starts[last] + starts[last + 1] + fine + 1) // 2
+        return np.unique(refined)
+
+
+def best_path(scores: Array, penalty: float) -> Array:
+    """Viterbi's algorithm: a state for each row, with the most score less a penalty per change."""
+    totals, states = np.zeros(scores.shape[1]), np.arange(scores.shape[1])
+    origins = np.empty(scores.shape, np.int32)
+    for row, gains in enumerate(scores):
+        changed = totals.max() - penalty
+        origins[row] = np.where(totals >= changed, states, totals.argmax())
+        totals = np.maximum(totals, changed) + gains
+    path = [totals.argmax()]
+    for origin in origins[:0:-1]:
+        path.append(origin[path[-1]])
+    return np.array(path[::-1])
+
+
+def likeliest_turn(log_odds: Array, weight: float) -> int:
+    """The last item before the odds turn from positive to negative: the median of its posterior."""
+    evidence = weight * np.cumsum(log_odds[:-1])
+    masses = np.cumsum(np.exp(evidence - evidence.max()))
+    return int(np.searchsorted(masses, masses[-1] / 2))

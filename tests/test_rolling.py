@@ -1,0 +1,92 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from synthetic import FILLER, write
+
+import kalends
+from kalends._contract.changes import best_path
+from kalends._contract.windows import choose_sizes
+
+HABITS = np.random.default_rng(0).dirichlet(np.full(80, 3), 3)
+
+
+def by(author, n_words, seed=0):
+    return " ".join(np.random.default_rng(seed).choice(FILLER[:80], n_words, p=HABITS[author]))
+
+
+@pytest.fixture(scope="module", params=[kalends.Attributor, kalends.PaperAttributor])
+def attributor(request):
+    authors = np.arange(45) % 3
+    texts = [by(author, 400, seed) for seed, author in enumerate(authors, start=100)]
+    return request.param(n_jobs=1).fit(texts, np.array(list("ABC"))[authors])
+
+
+@pytest.fixture(scope="module")
+def dater():
+    years = np.random.default_rng(0).integers(1100, 1301, 300)
+    return kalends.Dater(n_jobs=1).fit(write(years), years)
+
+
+def test_best_path_is_the_best_of_all():
+    random = np.random.default_rng(0)
+    for penalty in 0, 0.5, 2:
+        scores = random.normal(size=(6, 3))
+        paths = np.array(list(product(range(3), repeat=6)))
+        totals = scores[np.arange(6), paths].sum(axis=1) - penalty * (np.diff(paths) != 0).sum(
+            axis=1
+        )
+        assert best_path(scores, penalty).tolist() == paths[totals.argmax()].tolist()
+
+
+def test_changes_of_hand(attributor):
+    text = f"\n {by(0, 1500)}\n\n{by(2, 1230, 1)} {by(0, 2000, 2)} "
+    result = attributor.rolling(text)
+    assert [each.label for each in result.segments] == ["A", "C", "A"]
+    assert_allclose([each.word_start for each in result.segments], [0, 1500, 2730], atol=100)
+    assert "".join(text[each.start : each.end] for each in result.segments) == text
+    assert [len(text[:change].split()) for change in result.changes] == [
+        each.word_end for each in result.segments[:-1]
+    ]
+
+
+def test_windows_are_estimated_like_any_text(attributor):
+    text = by(1, 3010)
+    result = attributor.rolling(text, window=300, step=200)
+    assert result.changes == []
+    assert result.word_start.tolist() == [*range(0, 2710, 200), 2710]
+    windows = [text[start:end] for start, end in zip(result.start, result.end, strict=True)]
+    assert windows[3].split() == text.split()[600:900]
+    assert_allclose(result.probabilities, attributor.predict_proba(windows))
+    assert_allclose(result.to_frame()["p(B)"], result.probabilities[:, 1])
+    assert "word_start" in result._repr_html_()
+
+
+def test_short_foreign_and_empty_texts(attributor):
+    assert len(attributor.rolling(by(0, 7))) == 1
+    (segment,) = attributor.rolling("ξένη γλῶσσα " * 500).segments
+    assert segment.no_evidence
+    with pytest.raises(ValueError, match="no words"):
+        attributor.rolling(" ... ")
+    with pytest.raises(TypeError, match="one str"):
+        attributor.rolling([by(0, 7)])
+
+
+def test_an_older_text_inside_a_later_one(dater):
+    parts = [" ".join(write([year] * 4, seed)) for seed, year in enumerate([1280, 1120, 1280], 1)]
+    result = dater.rolling(" ".join(parts))
+    assert_allclose([each.estimate for each in result.segments], [1280, 1120, 1280], atol=25)
+    assert_allclose([each.word_start for each in result.segments], [0, 168, 336], atol=15)
+    assert all(a.end == b.start for a, b in pairwise(result.segments))
+    assert result.to_frame().groupby("segment").estimate.median().idxmin() == 1
+    assert dater.rolling(" ".join(write([1200] * 12, 9))).changes == []
+
+
+def test_the_number_of_windows_is_bounded():
+    assert choose_sizes(10_000, 500, None, None) == (500, 125)
+    assert choose_sizes(4_000_000, 500, None, None) == (4000, 2000)
+    with pytest.raises(ValueError, match="longer step"):
+        choose_sizes(1_000_000, 500, 500, 1)
+    with pytest.raises(ValueError, match="skip"):
+        choose_sizes(1000, 500, 10, 20)
