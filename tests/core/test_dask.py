@@ -83,7 +83,7 @@ def assert_answers_agree(sharded, single, queries=QUERIES, n_neighbors=7):
 
 @pytest.fixture
 def inline():
-    with dask.config.set(scheduler="synchronous"):
+    with dask.config.set(scheduler=dask.get):
         yield
 
 
@@ -184,6 +184,13 @@ def test_a_faulty_corpus_is_refused(inline, texts, ids, options, message, tmp_pa
     with pytest.raises((ValueError, TypeError), match=message):
         build_index(path, tmp_path / "index", **{"shard_size": SHARD_SIZE // 2, **options})
     assert list(tmp_path.glob("index/*")) == []
+
+
+def test_names_of_files_are_not_taken_for_texts(inline, tmp_path):
+    paths = [write_json_lines(tmp_path / name, ["a b"] * 3) for name in ("1.jsonl", "2.jsonl")]
+    with pytest.raises(TypeError, match="For files"):
+        build_index(list(map(str, paths)), tmp_path / "index")
+    assert len(build_index(paths, tmp_path / "index")) == 6
 
 
 def test_folders_are_neither_overwritten_nor_mixed(inline, tmp_path):

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from glob import glob
@@ -24,6 +24,7 @@ from .._base.types import FilePath, Texts
 Source: TypeAlias = FilePath | Sequence[os.PathLike[str]] | Texts | DaskCollection
 
 PARQUET_ENDINGS, JSON_LINES_ENDINGS = {".parquet", ".pq"}, {".jsonl", ".ndjson", ".json"}
+ENDINGS = PARQUET_ENDINGS | JSON_LINES_ENDINGS
 PARQUET_BATCH_ROWS, PARQUET_BUFFER_BYTES = 256, 1 << 20
 
 
@@ -83,12 +84,15 @@ def partitions(source: Source, columns: Columns, size: int) -> list[Delayed]:
     elif isinstance(source, Sequence) and source and isinstance(source[0], os.PathLike):
         return [each for path in source for each in partitions(path, columns, size)]
     else:
-        batches = batched(as_texts(source), size, len)
+        texts = as_texts(source)
+        if texts and os.path.isfile(texts[0]) and _ending(Path(texts[0])) in ENDINGS:  # noqa: PTH113
+            raise TypeError(f"A list of str holds texts. For files, write Path({texts[0]!r}).")
+        batches = batched(texts, size, len)
         readers = [_held(columns, number, batch) for number, batch in enumerate(batches)]
     return [dask.delayed(reader, traverse=False) for reader in readers]
 
 
-def batched(items: Iterable[Any], size: int, measure: Any) -> Iterator[list[Any]]:
+def batched(items: Iterable[Any], size: int, measure: Callable[[Any], int]) -> Iterator[list[Any]]:
     """Successive items whose measures add up to at most `size`; a larger item comes alone."""
     batch: list[Any] = []
     total = 0
@@ -122,7 +126,7 @@ def _files(pattern: FilePath) -> list[Path]:
         found = [
             file
             for file in path.rglob("*")
-            if _ending(file) in PARQUET_ENDINGS | JSON_LINES_ENDINGS
+            if _ending(file) in ENDINGS
             and not any(name.startswith((".", "_")) for name in file.relative_to(path).parts)
         ]
     else:
