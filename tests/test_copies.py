@@ -34,6 +34,16 @@ def test_copies_are_found_and_a_shared_formula_makes_none():
     assert find_copies(["one", "two", "one"] * 5000, 1, False).max() == 1
 
 
+def test_any_number_of_nearly_identical_texts_are_copies():
+    # Each has 40 nearer neighbours than the other half of the texts, which are copies all the same.
+    halves = [f"{TEXTS[0]} {TEXTS[1]} {end} {n}" for end in ("a b", "c d") for n in range(41)]
+    many = [f"{TEXTS[2]} {n}" for n in range(300)]
+    assert (
+        np.bincount(find_copies(halves + many + TEXTS[3:9], 1, False)).tolist()
+        == [82, 300] + [1] * 6
+    )
+
+
 def test_copies_join_one_group_without_chaining_groups():
     groups, copies = np.array([0, 0, 1, 1, 2, 2]), np.array([0, 1, 1, 2, 2, 3])
     assert holdout_units(groups, copies).tolist() == [0, 0, 0, 1, 1, 2]

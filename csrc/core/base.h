@@ -39,6 +39,13 @@ KL_INLINE uint64_t kl_multiply_high(uint64_t a, uint64_t b) {
 }
 #endif
 
+KL_INLINE int kl_count_bits(uint64_t bits) {
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    bits = (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (int)(bits * UINT64_C(0x0101010101010101) >> 56);
+}
+
 KL_INLINE uint64_t kl_load64(const void *address) {
     uint64_t value;
     memcpy(&value, address, sizeof value);

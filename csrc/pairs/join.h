@@ -3,15 +3,20 @@
 #define KL_JOIN_H
 
 #include "lists.h"
+#include "parities.h"
 
 typedef struct {
     kl_sets sets;
     const int64_t *row_at, *size_at; /* by position; the sizes ascend */
     /* By position. If NULL, the lists are not of prefixes, and all that meet are compared. */
     const kl_prefixes *prefixes;
+    const uint64_t *parities; /* by position */
+    size_t parity_width;      /* 0 if there are none */
     const uint32_t *words;
     const int64_t *list_offsets, *lists; /* what each position searches */
-    double least;                        /* resemblance */
+    /* The least resemblance. With 0, a search compares nothing, and gives the pairs that the
+     * prefixes allow. The sizes may then be in any order. */
+    double least;
 } kl_join;
 
 /* The clusters known so far. */
@@ -28,13 +33,14 @@ typedef struct {
 typedef struct {
     kl_pair *pairs;
     size_t room, count;
-    size_t n_searched, n_compared;
+    size_t n_searched;
 } kl_found;
 
-/* Pair each position in turn with earlier ones, for as long as there is room for all of them.
+/* Pair each position in turn with earlier ones, for as long as there is room for all of them, and
+ * fewer than `budget` listed positions and shingles have been read.
  * With `clusters`, give only one pair for each other cluster that a position reaches. */
 kl_status kl_join_search(const kl_join *join, const kl_clusters *clusters, const int64_t *positions,
-                         size_t n_positions, kl_found *found);
+                         size_t n_positions, size_t budget, kl_found *found);
 
 enum { KL_GUESSED_PAIRS = 2 };
 

@@ -1,5 +1,8 @@
 #include "prefixes.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "../core/kernels.h"
 
 /* A fingerprint's lowest bits order it within its level. The next choose its partition, the next
@@ -34,20 +37,29 @@ KL_INLINE double weight_from(const int16_t *ranks, const float *weights, size_t 
     return (double)(int64_t)count;
 }
 
-/* The shortest prefix whose rest is below `limit`, by bisection. */
+/* The shortest prefix whose rest weighs less than `needed` by more than `spare`, by bisection. */
 KL_INLINE kl_prefix shortest_prefix(const int16_t *ranks, const float *weights, size_t size,
-                                    double limit) {
+                                    double needed, double spare) {
     int rank = 0;
-    for (int step = N_RANKS / 2; step; step /= 2)
-        rank += step * (weight_from(ranks, weights, size, (int16_t)(rank + step)) >= limit);
-    return (kl_prefix){rank, (float)weight_from(ranks, weights, size, (int16_t)(rank + 1))};
+    for (int step = N_RANKS / 2; step; step /= 2) {
+        double from_there = weight_from(ranks, weights, size, (int16_t)(rank + step));
+        rank += step * (from_there >= needed - spare);
+    }
+    double rest = weight_from(ranks, weights, size, (int16_t)(rank + 1));
+    double heaviest = weights ? FLT_MIN : 1;
+    for (size_t i = 0; weights && i < size; i++)
+        if (ranks[i] <= rank) heaviest = KL_MAX(heaviest, weights[i]);
+    double least_shared = KL_MIN(ceil((needed - rest) / heaviest), UINT16_MAX);
+    return (kl_prefix){(int16_t)rank, (uint16_t)least_shared, (float)rest};
 }
 
 KL_INLINE void cut(const kl_prefix_rule *rule, const int16_t *ranks, const float *weights,
                    size_t size, kl_prefixes *prefixes) {
-    double whole = weight_from(ranks, weights, size, 0);
-    prefixes->listed = shortest_prefix(ranks, weights, size, rule->listed_rest * whole);
-    prefixes->searching = shortest_prefix(ranks, weights, size, rule->searching_rest * whole);
+    double whole = weight_from(ranks, weights, size, 0) * KL_BELOW_ROUNDING;
+    double spare = rule->spare_share * whole;
+    prefixes->listed = shortest_prefix(ranks, weights, size, rule->listed_share * whole, spare);
+    prefixes->searching =
+        shortest_prefix(ranks, weights, size, rule->searching_share * whole, spare);
 }
 
 KL_VECTORIZED(cut_prefixes,

@@ -26,10 +26,10 @@ KL_INLINE void kl_set_prefetch(kl_set set, size_t most) {
     for (size_t i = 0; i < KL_MIN(set.size, most); i += 8) kl_prefetch(set.fingerprints + i);
 }
 
-/* A prefix holds the shingles up to `rank` in the order, and leaves `rest` others. */
 typedef struct {
-    int32_t rank;
-    float rest;
+    int16_t rank;          /* it holds the shingles up to here in the order */
+    uint16_t least_shared; /* how many of them a similar set must have */
+    float rest;            /* the weight of the other shingles */
 } kl_prefix;
 
 /* Sets take their positions by size. Each is listed under the shingles of a short prefix, and
@@ -38,6 +38,9 @@ typedef struct {
     kl_prefix listed, searching;
 } kl_prefixes;
 
+/* Bounds are loosened by this factor, so that rounding cannot exclude a pair. */
+#define KL_BELOW_ROUNDING (1 - 0x1p-20)
+
 enum { KL_LEVELS = 128, KL_MOST_PARTITIONS = 1024 };
 
 typedef struct {
@@ -45,8 +48,10 @@ typedef struct {
      * right pairs; true ones give them soonest. */
     const uint8_t *levels;
     size_t n_slots;
-    /* The rest is less than this share of a set. */
-    double listed_rest, searching_rest;
+    /* The least share of a set that a similar one has, if that is later, and if it is earlier. */
+    double listed_share, searching_share;
+    /* Prefixes are longer than they must be by this share of a set. */
+    double spare_share;
     /* If not NULL, what each shingle of each set counts for, in place of 1. */
     const float *weights;
 } kl_prefix_rule;

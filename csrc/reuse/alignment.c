@@ -5,18 +5,11 @@ enum { SAME = 2, ALIKE = 1, EDIT = -3, LOWEST = 8 * EDIT, HOPELESS = -1000 };
 /* An edit must be made up for within so many words. */
 enum { REACH = 40 };
 
-KL_INLINE int count_bits(uint64_t bits) {
-    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
-    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
-    bits = (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
-    return (int)(bits * UINT64_C(0x0101010101010101) >> 56);
-}
-
 /* Words are spelt alike if Dice's coefficient of their pairs of letters is at least 0.6. */
 KL_INLINE int compare(const uint64_t *spellings, uint32_t ours, uint32_t theirs) {
     if (ours == theirs) return SAME;
     uint64_t a = spellings[ours], b = spellings[theirs];
-    return 4 * count_bits(a & b) >= 3 * count_bits(a ^ b) ? ALIKE : EDIT;
+    return 4 * kl_count_bits(a & b) >= 3 * kl_count_bits(a ^ b) ? ALIKE : EDIT;
 }
 
 typedef struct {

@@ -63,6 +63,7 @@ from ._results.rolling import Segment as Segment
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
 from ._reuse.find import find_reuse as find_reuse
+from ._search.copies import SimilarPairs as SimilarPairs
 from ._search.copies import choose_representatives as choose_representatives
 from ._search.copies import find_copies as find_copies
 from ._search.copies import similar_pairs as similar_pairs

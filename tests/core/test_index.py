@@ -161,3 +161,30 @@ def test_a_copy_grows_alone():
     assert twin.distances(["e f", "g h"]).tolist() == [[1, 0], [1, 1]]
     with pytest.raises(ValueError, match="give new ones"):
         index.add(["a"])
+
+
+@pytest.mark.parametrize("settings", [{}, {"metric": "cosine", "g": "log", "idf": True}])
+@pytest.mark.parametrize("queried", [False, True])
+def test_an_index_does_not_grow_under_steady_adding_and_removing(settings, queried):
+    def texts(first, last):
+        return [
+            " ".join(f"{n} {word}" for word in TEXTS[n % 200].split()) for n in range(first, last)
+        ]
+
+    def held(index):
+        snapshot = index._fitted.snapshot
+        return snapshot.vocabulary.buckets.nbytes + snapshot.rows.columns.nbytes
+
+    settings = settings | {"keep_numbers": True}
+    index = NeighborIndex(**settings).fit(texts(0, 100))
+    for first in range(0, 3000, 20):
+        index.add(texts(first + 100, first + 120)).remove(range(first, first + 20))
+        if queried:
+            assert index.kneighbors(texts(first + 50, first + 51), 1)[0] < 1
+    fresh = NeighborIndex(**settings).fit(texts(3000, 3100), ids=range(3000, 3100))
+    assert held(index) < 2.5 * held(fresh)
+    assert len(pickle.dumps(index)) < 1.2 * len(pickle.dumps(fresh))
+    queries = texts(2950, 3050)
+    for survivor in (index, pickle.loads(pickle.dumps(index))):
+        assert_array_equal(survivor.kneighbors(queries, 3), fresh.kneighbors(queries, 3))
+    assert index.remove(index.ids_).add(texts(0, 1)).ids_.tolist() == [3100]

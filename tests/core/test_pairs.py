@@ -1,12 +1,21 @@
 """Pairs and clusters agree with comparing every two texts."""
 
+import pickle
+
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse.csgraph import connected_components
 
-from kalends import Shingler, choose_representatives, find_copies, similar_pairs
-from kalends._search import clusters, join
+from kalends import (
+    NeighborIndex,
+    Shingler,
+    choose_representatives,
+    find_copies,
+    pairwise_distances,
+    similar_pairs,
+)
+from kalends._search import bands, clusters, join, pairs, radius
 
 
 def spell(numbers):
@@ -38,7 +47,10 @@ def steps(request, monkeypatch):
     if request.param == "tiny":
         for name in ("CHUNK_SHINGLES", "PARTITION_SHINGLES", "LEAST_SAMPLED", "LEAST_SLOTS"):
             monkeypatch.setattr(join, name, 200)
-        monkeypatch.setattr(join, "STEP_LENGTH", 2000)
+        monkeypatch.setattr(join, "STEP_BUDGET", 2000)
+        monkeypatch.setattr(join, "LEAST_STEP", 2000)
+        monkeypatch.setattr(join, "LISTED_COST", 0)
+        monkeypatch.setattr(radius, "LISTING_COST", 0)
         monkeypatch.setattr(clusters, "CROWDED", 1)
         monkeypatch.setattr(clusters, "FIRST_WAVE", 2)
 
@@ -54,7 +66,7 @@ def test_pairs_and_clusters_are_exact(seed, n_words, rules, steps):
     for least in (0.01, 0.2, 1 / 3, 0.5, 0.7, 0.9, 1):
         found, rows = similar_pairs(iter(texts), least, n_jobs=2, **rules)
         assert_array_equal(rows, np.argwhere(np.triu(truth >= least, 1)))
-        assert_array_equal(found, truth[tuple(rows.T)])
+        assert_allclose(found, truth[tuple(rows.T)], atol=1e-15)
         linked = truth[np.ix_(with_shingles, with_shingles)] >= least
         numbers = find_copies([texts[row] for row in with_shingles], least, fold=False, **rules)
         assert_array_equal(numbers, connected_components(linked)[1])
@@ -99,3 +111,83 @@ def test_representatives_do_not_depend_on_the_order_of_rows():
 def test_a_threshold_out_of_range_is_refused(least):
     with pytest.raises(ValueError, match="min_similarity must be"):
         find_copies(["a b"], least)
+
+
+@pytest.mark.parametrize("metric", ["resemblance", "cosine", "tanimoto", "overlap"])
+@pytest.mark.parametrize(
+    "more", [{}, {"idf": True}, {"order": 1, "alpha": 3}, {"order": 1, "g": "log", "idf": True}]
+)
+def test_an_index_finds_the_pairs_of_every_measure(metric, more, steps):
+    texts = corpus(5, n_texts=150)
+    truth = (1 - pairwise_distances(texts, metric=metric, **more)).round(12)
+    index = NeighborIndex(metric, **more).fit(["gone", *texts], ids=range(-1, 150)).remove([-1])
+    for least in (0.1, 0.5, 0.75, 1):
+        found, ids = index.similar_pairs(least)
+        assert_allclose(found, truth[tuple(ids.T)], atol=1e-12)
+        assert_array_equal(ids, np.argwhere(np.triu(truth >= least, 1)))
+
+
+def test_a_corpus_without_rare_shingles_is_scanned_to_the_same_result(monkeypatch):
+    texts = corpus(6, n_words=12)
+    expected = similar_pairs(texts, 0.5, order=1)
+    monkeypatch.setattr(join, "LISTED_COST", 1e9)
+    found = similar_pairs(texts, 0.5, order=1)
+    assert_array_equal(found.rows, expected.rows)
+    assert_allclose(found.similarities, expected.similarities)
+
+
+def test_minhash_is_used_only_where_it_is_quicker_and_its_recall_is_true(monkeypatch):
+    random = np.random.default_rng(0)
+    rows = np.tile(random.integers(400, size=(1500, 40)), (2, 1))
+    rows[:, :9] = random.integers(400, size=(3000, 9))
+    texts = ["", *map(spell, rows)]
+    exact = similar_pairs(texts, 0.6, order=1, recall=0.8)
+    assert (exact.method, exact.recall) == ("exact", 1)
+    monkeypatch.setattr(join, "LISTED_COST", 1000)
+    monkeypatch.setattr("kalends._search.copies.INDEXING_COST", 1e9)
+    monkeypatch.setattr(bands, "TESTED_SHARE", 0.3)
+    found = pickle.loads(pickle.dumps(similar_pairs(texts, 0.6, order=1, recall=0.8)))
+    truth = dict(zip(map(tuple, exact.rows), exact.similarities, strict=True))
+    assert found.method == "minhash"
+    assert_allclose([truth[tuple(pair)] for pair in found.rows], found.similarities)
+    assert 0.8 < found.recall == pytest.approx(len(found.rows) / len(truth), abs=0.04)
+    assert found.recall < 1
+
+
+@pytest.fixture
+def n_pairs_listed(monkeypatch):
+    """The size of each batch of pairs that a join gives."""
+    sizes, search = [], join.Join.search
+
+    def counting(*arguments):
+        for batch in search(*arguments):
+            sizes.append(len(batch))
+            yield batch
+
+    monkeypatch.setattr(join.Join, "search", counting)
+    return sizes
+
+
+@pytest.mark.parametrize("n_changed", [0, 2])
+def test_a_large_cluster_is_found_without_listing_its_pairs(n_changed, n_pairs_listed):
+    random, rows = np.random.default_rng(0), np.tile(np.arange(60), (5000, 1))
+    for _ in range(n_changed):
+        rows[np.arange(5000), random.integers(60, size=5000)] = random.integers(500, size=5000)
+    assert not find_copies(list(map(spell, rows))).any()
+    assert sum(n_pairs_listed) < 5000
+
+
+def test_too_many_pairs_are_refused_before_they_are_listed(n_pairs_listed):
+    texts = ["one and the same text"] * 100_000
+    index = NeighborIndex(method="exact").fit(texts)
+    for ask in (lambda: similar_pairs(texts), index.similar_pairs, index.radius_neighbors):
+        with pytest.raises(ValueError, match="More than 250,000,000 pairs"):
+            ask()
+    assert 0 < sum(n_pairs_listed) < pairs.MAX_FOUND / 100
+
+
+def test_the_limit_on_pairs_is_exact(monkeypatch, steps):
+    monkeypatch.setattr(pairs, "MAX_FOUND", 600 * 599 // 2)
+    assert len(NeighborIndex().fit(["a b"] * 600).similar_pairs()[0]) == pairs.MAX_FOUND
+    with pytest.raises(ValueError, match="pairs are that close"):
+        NeighborIndex().fit(["a b"] * 601).similar_pairs()

@@ -162,6 +162,40 @@ def rolling(**given: Any) -> None:
     run(**given)
 
 
+@kalends.command(cls=options.CorpusCommand)
+@options.corpus
+@options.out
+@options.file_option("--unique", "Write the corpus with only one document from each cluster.")
+@click.option(
+    "--min-similarity",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.7,
+    show_default=True,
+    metavar="SHARE",
+    help="The share of their runs of words that copies have in common.",
+)
+@click.option(
+    "--order",
+    type=click.IntRange(min=1),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help="Compare runs of so many words or letters.",
+)
+@click.option(
+    "--unit",
+    type=click.Choice(["word", "char"]),
+    default="word",
+    help="Use char, with an --order of about 5, for text without spaces.",
+)
+@options.reading
+def copies(**given: Any) -> None:
+    """Find clusters of copies, and write the corpus without them."""
+    from .copies import run
+
+    run(**given)
+
+
 @kalends.command("map", cls=options.CorpusCommand)
 @options.corpus
 @click.option(

@@ -145,6 +145,7 @@ PAIR: Any
 class Sets:
     def __init__(self, offsets: Array, fingerprints: Array) -> None: ...
     def count(self, rows: Array, counts: Array) -> None: ...
+    def write_parities(self, rows: Array, out: Array) -> None: ...
 
 class Chunk:
     def __init__(
@@ -152,8 +153,7 @@ class Chunk:
         sets: Sets,
         weights: Array | None,
         levels: Array,
-        listed_rest: float,
-        searching_rest: float,
+        shares: tuple[float, float, float],
         row_at: Array,
         first: int,
         last: int,
@@ -172,14 +172,15 @@ class Join:
         row_at: Array,
         size_at: Array,
         prefixes: Array | None,
+        parities: Array | None,
         words: Array,
         list_offsets: Array,
         lists: Array,
         least: float,
     ) -> None: ...
     def search(
-        self, positions: Array, clusters: Clusters | None = None
-    ) -> tuple[Array, int, int]: ...
+        self, positions: Array, clusters: Clusters | None, budget: int
+    ) -> tuple[Array, int]: ...
     def guess(self, positions: Array) -> Array: ...
 
 def build_lists(chunks: list[Chunk], first: int, last: int) -> list[Array]: ...

@@ -13,7 +13,7 @@ cdef extern from "../pairs/join.h" nogil:
     ctypedef struct kl_prefix_rule:
         const uint8_t *levels
         size_t n_slots
-        double listed_rest, searching_rest
+        double listed_share, searching_share, spare_share
         const float *weights
     ctypedef struct kl_chunk:
         kl_entry *entries
@@ -23,6 +23,8 @@ cdef extern from "../pairs/join.h" nogil:
         const int64_t *row_at
         const int64_t *size_at
         const kl_prefixes *prefixes
+        const uint64_t *parities
+        size_t parity_width
         const uint32_t *words
         const int64_t *list_offsets
         const int64_t *lists
@@ -32,15 +34,16 @@ cdef extern from "../pairs/join.h" nogil:
         const uint32_t *runs
     ctypedef struct kl_found:
         kl_pair *pairs
-        size_t room, count, n_searched, n_compared
+        size_t room, count, n_searched
     void kl_prefixes_count(const kl_sets *, const int64_t *rows, size_t, uint32_t *counts, size_t)
     kl_status kl_prefixes_choose(const kl_sets *, const kl_prefix_rule *, const int64_t *row_at, size_t first,
                                  size_t last, size_t n_partitions, kl_prefixes *, kl_chunk)
+    void kl_parities_write(const kl_sets *, const int64_t *rows, size_t, size_t width, uint64_t *)
     kl_status kl_lists_build(const kl_chunk *, size_t, size_t partition, uint32_t *words, size_t *n_words)
     void kl_lists_assign(kl_chunk, size_t first, size_t last, const int64_t *starts, size_t n_partitions,
                          const uint32_t *words, int64_t *offsets, int64_t *lists, int64_t *lengths)
     void kl_lists_find_runs(const uint32_t *words, size_t, const int32_t *cluster_at, uint32_t *runs)
-    kl_status kl_join_search(const kl_join *, const kl_clusters *, const int64_t *, size_t, kl_found *)
+    kl_status kl_join_search(const kl_join *, const kl_clusters *, const int64_t *, size_t, size_t budget, kl_found *)
     kl_status kl_join_guess(const kl_join *, const int64_t *positions, size_t, kl_found *)
 
 N_LEVELS = KL_LEVELS
@@ -64,6 +67,12 @@ cdef class Sets:
         with nogil:
             kl_prefixes_count(&self.c, &rows[0], rows.shape[0], &counts[0], counts.shape[0])
 
+    def write_parities(self, const int64_t[::1] rows not None, uint64_t[:, ::1] out not None):
+        require_below(&rows[0], rows.shape[0], self.c.n_rows)
+        require(out.shape[0] == rows.shape[0] and out.shape[1] > 0)
+        with nogil:
+            kl_parities_write(&self.c, &rows[0], rows.shape[0], out.shape[1], &out[0, 0])
+
 
 cdef class Chunk:
     """The entries for the prefixes at a range of positions. Making one writes those `prefixes`."""
@@ -73,13 +82,13 @@ cdef class Chunk:
     cdef tuple owners
 
     def __cinit__(self, Sets sets not None, const float[::1] weights, const uint8_t[::1] levels not None,
-                  double listed_rest, double searching_rest, const int64_t[::1] row_at not None,
+                  tuple shares not None, const int64_t[::1] row_at not None,
                   size_t first, size_t last, size_t n_partitions, uint8_t[:, ::1] prefixes not None):
         require(first <= last <= <size_t>row_at.shape[0] == <size_t>prefixes.shape[0])
         require(prefixes.shape[1] == sizeof(kl_prefixes) and levels.shape[0] > 0)
         require(0 < n_partitions <= KL_MOST_PARTITIONS)
         require_below(&row_at[first], last - first, sets.c.n_rows)
-        cdef kl_prefix_rule rule = kl_prefix_rule(&levels[0], levels.shape[0], listed_rest, searching_rest, NULL)
+        cdef kl_prefix_rule rule = kl_prefix_rule(&levels[0], levels.shape[0], shares[0], shares[1], shares[2], NULL)
         if weights is not None:
             require(weights.shape[0] == sets.c.offsets[sets.c.n_rows])
             rule.weights = &weights[0]
@@ -151,33 +160,38 @@ cdef class Join:
 
     def __cinit__(self, Sets sets not None, const int64_t[::1] row_at not None,
                   const int64_t[::1] size_at not None, const uint8_t[:, ::1] prefixes,
+                  const uint64_t[:, ::1] parities,
                   const uint32_t[::1] words not None, const int64_t[::1] list_offsets not None,
                   const int64_t[::1] lists not None, double least):
         require(sets.c.n_rows == <size_t>row_at.shape[0] == <size_t>size_at.shape[0])
         require(list_offsets.shape[0] == row_at.shape[0] + 1 and list_offsets[row_at.shape[0]] == lists.shape[0])
-        self.owners, self.n_words = (sets, row_at, size_at, prefixes, words, list_offsets, lists), words.shape[0]
-        self.c = kl_join(sets.c, &row_at[0], &size_at[0], NULL, &words[0], &list_offsets[0], &lists[0], least)
+        self.owners = (sets, row_at, size_at, prefixes, parities, words, list_offsets, lists)
+        self.n_words = words.shape[0]
+        self.c = kl_join(sets.c, &row_at[0], &size_at[0], NULL, NULL, 0, &words[0], &list_offsets[0], &lists[0], least)
+        if parities is not None:
+            require(parities.shape[0] == row_at.shape[0])
+            self.c.parities, self.c.parity_width = &parities[0, 0], parities.shape[1]
         if prefixes is not None:
             require(prefixes.shape[0] == row_at.shape[0] and prefixes.shape[1] == sizeof(kl_prefixes))
             self.c.prefixes = <const kl_prefixes *>&prefixes[0, 0]
 
-    def search(self, const int64_t[::1] positions not None, Clusters clusters=None):
-        """The pairs of the first positions, how many positions those are, and the sets compared."""
+    def search(self, const int64_t[::1] positions not None, Clusters clusters, size_t budget):
+        """The pairs of the first positions, and how many positions those are."""
         require_below(&positions[0], positions.shape[0], self.c.sets.n_rows)
         pairs = np.empty(2 * self.c.sets.n_rows + (1 << 16), PAIR)
         cdef uint8_t[::1] out = pairs.view(np.uint8)
-        cdef kl_found found = kl_found(<kl_pair *>&out[0], len(pairs), 0, 0, 0)
+        cdef kl_found found = kl_found(<kl_pair *>&out[0], len(pairs), 0, 0)
         cdef const kl_clusters *known = NULL if clusters is None else &clusters.c
         with nogil:
-            status = kl_join_search(&self.c, known, &positions[0], positions.shape[0], &found)
+            status = kl_join_search(&self.c, known, &positions[0], positions.shape[0], budget, &found)
         raise_for(status)
-        return pairs[:found.count].copy(), found.n_searched, found.n_compared
+        return pairs[:found.count].copy(), found.n_searched
 
     def guess(self, const int64_t[::1] positions not None):
         require_below(&positions[0], positions.shape[0], self.c.sets.n_rows)
         pairs = np.empty(KL_GUESSED_PAIRS * positions.shape[0], PAIR)
         cdef uint8_t[::1] out = pairs.view(np.uint8)
-        cdef kl_found found = kl_found(<kl_pair *>&out[0], len(pairs), 0, 0, 0)
+        cdef kl_found found = kl_found(<kl_pair *>&out[0], len(pairs), 0, 0)
         with nogil:
             status = kl_join_guess(&self.c, &positions[0], positions.shape[0], &found)
         raise_for(status)

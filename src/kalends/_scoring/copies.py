@@ -1,16 +1,19 @@
 """Find the documents that are copies of each other.
 
 A document that is tested while its copy is in training looks far easier than a new one would be.
-So every held-out test takes its copies from here.
+So every held-out test takes its copies from here. They are the clusters of `kalends.find_copies`
+at a high resemblance, joined by looser pairs that stand out from their background.
 """
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from .._base.arrays import Array
 from .._base.sparse_types import SparseCounts
+from .._search.clusters import find_clusters, link
 from .._search.index import NeighborIndex
+from .._search.join import Join
+from .._search.radius import scan_cost
+from .._search.sets import ShingleSets
 
 # A document's background is its similarity to its tenth neighbour. A neighbour is a copy if it
 # lies this share of the way from that background to identity. A formula that many documents share
@@ -23,6 +26,8 @@ MANY_COPIES_SHARE = 0.6
 IDENTICAL = 0.9
 
 N_SEARCHED = 32
+# Among more nearly identical texts than this, a search would find only others of them.
+MOST_SEARCHED_COPIES = 256
 # This matters only where the corpus is large enough for LSH. Copies are the neighbours that LSH
 # finds most surely, so its misses fall on the background.
 RECALL = 0.7
@@ -48,11 +53,28 @@ def find_copies(documents: list[str] | SparseCounts, n_jobs: int | None, progres
         n_jobs=n_jobs,
         progress=progress,
     )
-    distances, neighbors = index.fit(distinct).kneighbors()
-    # In a tiny corpus, the places that no neighbour fills are at similarity 0.
-    padding = (0, 0), (0, N_SEARCHED - index.n_neighbors)
-    similarities, neighbors = np.pad(1 - distances, padding), np.pad(neighbors, padding)
-    return link_copies(np.arange(n_distinct), neighbors, similarities, n_distinct)[places]
+    encoded, everyone = index.fit(distinct).encode(), np.arange(n_distinct)
+    sets = ShingleSets.of_columns(encoded.rows.offsets, encoded.rows.columns)
+    near = _near_clusters(sets, n_jobs, progress)
+    rows = np.flatnonzero(np.bincount(near)[near] > 1)
+    identical = find_clusters(Join.of(sets.take(rows), IDENTICAL, n_jobs, progress))
+    links = [(rows, group_of_first_copy(rows, identical))]
+    if len(rows := rows[np.bincount(identical)[identical] <= MOST_SEARCHED_COPIES]):
+        distances, neighbors = index.kneighbors(encoded[rows], groups=everyone, query_groups=rows)
+        # In a tiny corpus, the places that no neighbour fills are at similarity 0.
+        padding = (0, 0), (0, N_SEARCHED - index.n_neighbors)
+        similarities, neighbors = np.pad(1 - distances, padding), np.pad(neighbors, padding)
+        links.append(_copy_pairs(rows, neighbors, similarities, n_distinct))
+    ones, others = np.concatenate(links, axis=1)
+    return link(ones, others, n_distinct).astype(np.int64)[places]
+
+
+def _near_clusters(sets: ShingleSets, n_jobs: int | None, progress: bool) -> Array:
+    """Clusters that hold all copies: even on a background of 0, a copy has COPY_SHARE."""
+    join = Join.of(sets, COPY_SHARE, n_jobs, progress)
+    if join.cost > scan_cost(len(sets), len(sets.fingerprints)):
+        return np.zeros(len(sets), np.int64)
+    return find_clusters(join)
 
 
 def link_copies(rows: Array, neighbors: Array, similarities: Array, n_documents: int) -> Array:
@@ -60,6 +82,13 @@ def link_copies(rows: Array, neighbors: Array, similarities: Array, n_documents:
 
     The documents in `rows` each have a row of `neighbors` and `similarities`, nearest first.
     """
+    pairs = _copy_pairs(rows, neighbors, similarities, n_documents)
+    return link(*pairs, n_documents).astype(np.int64)
+
+
+def _copy_pairs(
+    rows: Array, neighbors: Array, similarities: Array, n_documents: int
+) -> tuple[Array, Array]:
     n_identical = (similarities >= IDENTICAL).sum(axis=1, keepdims=True)
     rank = n_identical + min(BACKGROUND_RANK, n_documents // 3 + 1)
     background = np.take_along_axis(similarities, np.minimum(rank, neighbors.shape[1]) - 1, axis=1)
@@ -69,9 +98,7 @@ def link_copies(rows: Array, neighbors: Array, similarities: Array, n_documents:
     )
     least = np.minimum(least, IDENTICAL)
     row, place = np.nonzero(similarities >= least)
-    links = np.ones(len(row), bool), (rows[row], neighbors[row, place])
-    graph = sparse.csr_array(links, (n_documents, n_documents))
-    return connected_components(graph, directed=False)[1].astype(np.int64)
+    return rows[row], neighbors[row, place]
 
 
 def copy_weights(copies: Array) -> Array:

@@ -1,6 +1,5 @@
 """The public index."""
 
-from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from numbers import Real
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from .._base.arrays import Array
-from .._base.checks import MAX_DENSE_CELLS, check_choice, check_count
+from .._base.checks import check_choice, check_count
 from .._base.labels import as_groups
 from .._base.sparse_types import TextsOrCounts
 from .._base.types import Ids, Labels
@@ -23,12 +22,11 @@ from .approximate import LshSettings
 from .ids import as_ids, as_new_ids
 from .measure import CountFunction, Measure
 from .queries import Queries
+from .radius import indexed_pairs, within
 from .snapshot import Snapshot
 from .store import Store
 
 QueryInput: TypeAlias = TextsOrCounts | Queries | None
-
-MAX_FOUND = MAX_DENSE_CELLS // 4
 
 
 class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
@@ -201,7 +199,8 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
         snapshot, encoded = self._prepare(queries)
         distances: list[Array] = []
         ids: list[Array] = []
-        for sizes, found, rows in self._within(snapshot, encoded, _fraction("radius", radius)):
+        exact = snapshot.exact(encoded, self.n_jobs, self.progress)
+        for sizes, found, rows in within(exact, encoded, _fraction("radius", radius)):
             ends, named = np.cumsum(sizes).tolist(), snapshot.ids.of(rows)
             spans = list(map(slice, [0, *ends], ends))
             distances += map(found.__getitem__, spans)
@@ -215,17 +214,12 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
         -------
         similarities : ndarray of shape (n_pairs,)
         ids : ndarray of shape (n_pairs, 2)
-            The document that was added first stands first.
+            The document that was added first stands first, and the pairs are in that order too.
         """
-        radius = 1 - _fraction("min_similarity", min_similarity)
-        snapshot, documents = self._prepare(None)
-        similarities, pairs, done = [], [], 0
-        for sizes, distances, rows in self._within(snapshot, documents, radius):
-            firsts = np.repeat(np.arange(done, done := done + len(sizes)), sizes)
-            once = firsts < rows
-            similarities.append(np.maximum(1 - distances[once], min_similarity))
-            pairs.append(np.column_stack([firsts[once], rows[once]]))
-        return np.concatenate(similarities), snapshot.ids.of(np.concatenate(pairs))
+        least = _fraction("min_similarity", min_similarity)
+        snapshot, _ = self._prepare(None)
+        similarities, rows = indexed_pairs(snapshot, least, self.n_jobs, self.progress)
+        return similarities, snapshot.ids.of(rows)
 
     def distances(self, queries: QueryInput = None, candidates: ArrayLike | None = None) -> Array:
         """Exact distances from each query to every document, in the order of `ids_`.
@@ -301,21 +295,6 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
             wanted, exact, snapshot.documents(skip_self=True)
         )
         return tuning.search(plan, approximation.bands, exact, queries, wanted)
-
-    def _within(
-        self, snapshot: Snapshot, queries: Queries, radius: float
-    ) -> Iterator[tuple[Array, Array, Array]]:
-        # Widen the radius a little, so that rounding cannot exclude a document exactly at it.
-        n_found, radius = 0, radius if radius == 1 else min(radius + 2**-50, 1 - 2**-53)
-        exact = snapshot.exact(queries, self.n_jobs, self.progress)
-        for sizes, distances, rows in exact.within(queries, radius):
-            n_found += len(rows)
-            if n_found > MAX_FOUND:
-                raise ValueError(
-                    f"More than {MAX_FOUND:,} pairs are that close, which is the limit. "
-                    "Ask for closer ones, or drop exact copies first."
-                )
-            yield sizes, distances, rows
 
 
 def _fraction(name: str, value: Any) -> float:

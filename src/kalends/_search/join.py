@@ -4,16 +4,17 @@ csrc/pairs/prefixes.h says why no pair is missed. Sets take their positions by s
 searches only for earlier ones.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.parallel import map_ordered, map_ranges, with_progress
+from .._base.parallel import map_ordered, map_ranges, thread_count, with_progress
 from .._native import core
 from .sets import ShingleSets
 
@@ -25,11 +26,20 @@ LEVELS_PER_DOUBLING = 4
 SPARE_SHARE = 0.03
 CHUNK_SHINGLES, LEAST_CHUNKS, LEAST_CHUNK_SHINGLES = 1 << 20, 8, 1 << 16
 PARTITION_SHINGLES, PARTITIONS_PER_STEP = 1 << 16, 4
-# The listed positions that a thread is given to read at once. Each might lead to a comparison, and
-# Ctrl-C must still be answered well within a second.
-STEP_LENGTH = 1 << 21
+# In listed positions and shingles read. Ctrl-C must be answered well within a second.
+LEAST_STEP, STEP_BUDGET, STEPS_PER_THREAD = 1 << 18, 1 << 25, 8
+# Parities have about four bits for each shingle of a large set, up to so many words.
+SHINGLES_PER_WORD, LARGE_QUANTILE, MOST_PARITY_WORDS = 16, 0.9, 256
 # Rounding must not exclude a pair that is exactly at the threshold.
 ROUNDING = 2**-50
+# Nanoseconds for each listed position that a search is given, as measured.
+LISTED_COST = 2
+
+
+class PrefixRule(NamedTuple):
+    levels: Array  # how common the shingles are
+    shares: tuple[float, float]  # of the earlier and the later set of a pair, that the other has
+    weights: Array | None = None
 
 
 class Lists(NamedTuple):
@@ -45,22 +55,73 @@ class Join:
     row_at: Array
     size_at: Array
     lengths: Array
+    least: float
     n_jobs: int | None
     progress: bool
+    # For measures other than resemblance: keeps the similar ones among possible pairs.
+    measured: Callable[[Array], Array] = np.asarray
 
     @classmethod
     def of(cls, sets: ShingleSets, least: float, n_jobs: int | None, progress: bool) -> Self:
         """Ready to find all pairs with at least this resemblance, which is above 0."""
-        least, row_at = least * (1 - ROUNDING), np.argsort(sets.sizes, kind="stable")
+        row_at = np.argsort(sets.sizes, kind="stable")
         # A set shares at least 2t / (1 + t) of itself with a larger one, and t with a smaller one.
-        rests = 2 * least / (1 + least) - SPARE_SHARE, least - SPARE_SHARE
-        prefixes, lists = _list_prefixes(sets, row_at, _levels(sets), rests, n_jobs, progress)
+        rule = PrefixRule(_levels(sets), (2 * least / (1 + least), least))
+        prefixes, lists = _list_prefixes(sets, row_at, rule, n_jobs, progress)
+        return cls._of_lists(sets, row_at, prefixes, lists, least, n_jobs, progress)
+
+    @classmethod
+    def of_keys(
+        cls, sets: ShingleSets, keys: ShingleSets, least: float, n_jobs: int | None, progress: bool
+    ) -> Self:
+        """Ready to find those of the pairs whose rows of `keys` have one in common."""
+        row_at = np.argsort(sets.sizes, kind="stable")
+        everything = PrefixRule(np.zeros(1, np.uint8), (0, 0))
+        _, lists = _list_prefixes(keys, row_at, everything, n_jobs, progress)
+        return cls._of_lists(sets, row_at, None, lists, least, n_jobs, progress)
+
+    @classmethod
+    def of_weighted(
+        cls,
+        sets: ShingleSets,
+        weights: Array,
+        row_at: Array,
+        shares: tuple[float, float],
+        n_jobs: int | None,
+        progress: bool,
+    ) -> Self:
+        """Ready to find possible pairs, in which each set has its share of the other's weight."""
+        rule = PrefixRule(_levels(sets), shares, weights)
+        prefixes, lists = _list_prefixes(sets, row_at, rule, n_jobs, progress)
+        return cls._of_lists(sets, row_at, prefixes, lists, 0, n_jobs, progress)
+
+    @classmethod
+    def _of_lists(
+        cls,
+        sets: ShingleSets,
+        row_at: Array,
+        prefixes: Array | None,
+        lists: Lists,
+        least: float,
+        n_jobs: int | None,
+        progress: bool,
+    ) -> Self:
         size_at = sets.sizes[row_at]
-        native = core.Join(sets.native, row_at, size_at, prefixes, *lists[:3], least)
-        return cls(native, row_at, size_at, lists.lengths, n_jobs, progress)
+        # Parities repay reading every shingle again only if many sets are likely to be compared.
+        many = least > 0 and (prefixes is None or lists.lengths.sum() > len(sets.fingerprints))
+        parities = _parities(sets, row_at, n_jobs) if many else None
+        native = core.Join(
+            sets.native, row_at, size_at, prefixes, parities, *lists[:3], least * (1 - ROUNDING)
+        )
+        return cls(native, row_at, size_at, lists.lengths, least, n_jobs, progress)
 
     def __len__(self) -> int:
         return len(self.row_at)
+
+    @property
+    def cost(self) -> float:
+        """Roughly the nanoseconds that searching every position takes."""
+        return LISTED_COST * float(self.lengths.sum())
 
     def search(self, positions: Array, clusters: Array | None = None) -> Iterator[Array]:
         """In batches of `core.PAIR`, the pairs of these positions with earlier ones.
@@ -69,20 +130,28 @@ class Join:
         """
         known = None if clusters is None else core.Clusters(self.native, clusters)
         positions = positions[self.lengths[positions] > 0]
-
-        def work(span: tuple[int, int]) -> tuple[int, Array]:
-            remaining, parts = positions[slice(*span)], []
-            while len(remaining):
-                pairs, n_searched, _ = self.native.search(remaining, known)
-                parts.append(pairs)
-                remaining = remaining[n_searched:]
-            return span[1] - span[0], np.concatenate(parts)
-
-        # A step begins by clearing a counter for each set, so it must do more than that.
-        spans = _spans(self.lengths[positions] + self.size_at[positions], STEP_LENGTH + len(self))
         title = "Comparing" if self.progress else None
-        found = map_ordered(work, spans, self.n_jobs)
-        return (pairs for _, pairs in with_progress(found, title, len(positions), lambda x: x[0]))
+        found = with_progress(self._steps(positions, known), title, len(positions), itemgetter(1))
+        return (pairs for pairs, _ in found)
+
+    def _steps(self, waiting: Array, known: core.Clusters | None) -> Iterator[tuple[Array, int]]:
+        """A step's work is not known ahead, so it stops at a budget. The rest is dealt again."""
+
+        def work(positions: Array) -> tuple[Array, int]:
+            # A step begins by clearing a counter for each set, so it must do more than that.
+            pairs, n_searched = self.native.search(positions, known, STEP_BUDGET + len(self))
+            return self.measured(pairs), n_searched
+
+        while len(waiting):
+            costs = self.lengths[waiting] + self.size_at[waiting]
+            share = max(costs.sum() // (STEPS_PER_THREAD * thread_count(self.n_jobs)), LEAST_STEP)
+            shares, left = [waiting[start:stop] for start, stop in _spans(costs, share)], []
+            for positions, found in zip(
+                shares, map_ordered(work, shares, self.n_jobs), strict=True
+            ):
+                left.append(positions[found[1] :])
+                yield found
+            waiting = np.concatenate(left)
 
     def guess(self, positions: Array) -> Iterator[Array]:
         """A few of the pairs of these positions, in time that does not depend on their lists."""
@@ -109,11 +178,22 @@ def _levels(sets: ShingleSets) -> Array:
     return np.minimum(levels, core.N_LEVELS - 1).astype(np.uint8)
 
 
+def _parities(sets: ShingleSets, row_at: Array, n_jobs: int | None) -> Array:
+    sizes, native = sets.sizes[row_at], sets.native
+    width = min(1 + int(np.quantile(sizes, LARGE_QUANTILE)) // SHINGLES_PER_WORD, MOST_PARITY_WORDS)
+    parities = np.empty((len(sets), width), np.uint64)
+
+    def write(span: tuple[int, int]) -> None:
+        native.write_parities(row_at[slice(*span)], parities[slice(*span)])
+
+    list(map_ordered(write, _spans(sizes, CHUNK_SHINGLES), n_jobs))
+    return parities
+
+
 def _list_prefixes(
     sets: ShingleSets,
     row_at: Array,
-    levels: Array,
-    rests: tuple[float, float],
+    rule: PrefixRule,
     n_jobs: int | None,
     progress: bool,
 ) -> tuple[Array, Lists]:
@@ -122,7 +202,10 @@ def _list_prefixes(
     prefixes = np.empty(len(sets), core.PREFIXES)
 
     def choose(span: tuple[int, int]) -> core.Chunk:
-        return core.Chunk(native, None, levels, *rests, row_at, *span, n_partitions, prefixes)
+        shares = *rule.shares, SPARE_SHARE
+        return core.Chunk(
+            native, rule.weights, rule.levels, shares, row_at, *span, n_partitions, prefixes
+        )
 
     step = min(max(total // LEAST_CHUNKS, LEAST_CHUNK_SHINGLES), CHUNK_SHINGLES)
     spans = _spans(sets.sizes[row_at], step) or [(0, 0)]

@@ -1,6 +1,7 @@
-"""From a join to all its pairs, within the limit on their number."""
+"""Gather pairs, within the limit on their number."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
+from math import log
 
 import numpy as np
 
@@ -10,49 +11,58 @@ from .._native import core
 from .join import Join
 
 MAX_FOUND = MAX_DENSE_CELLS // 4
-# To foresee a result past the limit, this share of the documents is searched first. Their pairs
-# must pass their share of the limit by so many standard deviations.
-FORESEEN_SHARE, DEVIATIONS = 1 / 256, 6
+# To foresee a result past the limit, up to this share of the documents is searched first.
+FORESEEN_SHARE, FIRST_FORESEEN = 1 / 256, 4
+RISK = 1e-9  # that a result within the limit is refused
 
 
 def all_pairs(join: Join) -> tuple[Array, Array]:
     """The similarities and rows of the pairs, in the order of their rows."""
-    if np.minimum(join.lengths, np.arange(len(join))).sum() > MAX_FOUND:
-        foresee_count(map(len, join.search(sample_of(len(join)))), len(join))
-    found = np.concatenate(
-        [np.empty(0, core.PAIR), *_within_limit(join.search(np.arange(len(join))))]
-    )
+    batches, n_found = [np.empty(0, core.PAIR)], 0
+    for batch in join.search(np.arange(len(join))):
+        check_found(n_found := n_found + len(batch))
+        batches.append(batch)
+    found = np.concatenate(batches)
+    del batches
     ones, others = join.row_at[found["earlier"]], join.row_at[found["later"]]
-    firsts, seconds = np.minimum(ones, others), np.maximum(ones, others)
-    order = np.argsort(firsts * len(join) + seconds)
-    return found["similarity"][order], np.column_stack([firsts[order], seconds[order]])
+    return in_order(np.maximum(found["similarity"], join.least), ones, others, len(join))
 
 
-def sample_of(n_documents: int) -> Array:
-    random = np.random.default_rng(0)
-    return random.choice(n_documents, int(FORESEEN_SHARE * n_documents), replace=False)
+def refuse_too_many(join: Join) -> None:
+    if np.minimum(join.lengths, np.arange(len(join))).sum() > MAX_FOUND:
+        foresee_count(lambda some: sum(map(len, join.search(some))), len(join), len(join))
 
 
-def foresee_count(counts: Iterable[float], n_documents: int) -> None:
-    """Refuse at once if the pairs of `sample_of` the documents show that all have too many."""
-    at_limit, total = FORESEEN_SHARE * MAX_FOUND, 0.0
-    # No document has more pairs than there are documents, which bounds the variance.
-    surely_past = at_limit + DEVIATIONS * (np.sqrt(at_limit * n_documents) + n_documents)
-    for count in counts:
-        if (total := total + count) > surely_past:
-            raise too_many_pairs()
+def in_order(similarities: Array, ones: Array, others: Array, n_rows: int) -> tuple[Array, Array]:
+    """With the lower row of each pair first, and the pairs sorted by their rows."""
+    keys = np.minimum(ones, others) * n_rows + np.maximum(ones, others)
+    order, rows = np.argsort(keys), np.empty((len(keys), 2), np.int64)
+    np.divmod(keys[order], n_rows, out=(rows[:, 0], rows[:, 1]))
+    return similarities[order], rows
 
 
-def too_many_pairs() -> ValueError:
-    return ValueError(
-        f"More than {MAX_FOUND:,} pairs are that close, which is the limit. "
-        "Ask for closer ones, or use find_copies, which gives clusters in place of pairs."
-    )
+def sample_of(n_documents: int, share: float) -> Array:
+    return np.random.default_rng(0).choice(n_documents, int(share * n_documents), replace=False)
 
 
-def _within_limit(batches: Iterable[Array]) -> Iterator[Array]:
-    n_found = 0
-    for batch in batches:
-        if (n_found := n_found + len(batch)) > MAX_FOUND:
-            raise too_many_pairs()
-        yield batch
+def foresee_count(count: Callable[[Array], float], n_queries: int, most_each: float) -> None:
+    """Refuse at once if a sample of the queries shows that all have too many pairs.
+
+    `count` gives the number of pairs of some queries. The sample doubles until it is convincing.
+    """
+    sample, total, start = sample_of(n_queries, FORESEEN_SHARE), 0.0, 0
+    while start < len(sample):
+        stop = min(max(2 * start, FIRST_FORESEEN), len(sample))
+        total, start = total + count(sample[start:stop]), stop
+        found, at_limit = total / most_each, MAX_FOUND * stop / n_queries / most_each
+        # By Chernoff's bound, this is minus the log of the chance of so many within the limit.
+        if found > at_limit and found * log(found / at_limit) - found + at_limit > -log(RISK):
+            check_found(total * n_queries / stop)
+
+
+def check_found(n_pairs: float) -> None:
+    if n_pairs > MAX_FOUND:
+        raise ValueError(
+            f"More than {MAX_FOUND:,} pairs are that close, which is the limit. "
+            "Ask for closer ones, or use find_copies, which gives clusters in place of pairs."
+        )

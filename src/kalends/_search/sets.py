@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
 from .._base.arrays import Appender, Array
 from .._native import core
 from .._text.counts import MOST_GROWTH, check_corpus_size, count_documents
 from .._text.rules import ShingleRules
+from .._text.vocabulary import Vocabulary
+
+STEP_SHINGLES, CACHED_SHINGLES = 1 << 20, 1 << 14
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,10 @@ class ShingleSets:
     @classmethod
     def of_columns(cls, offsets: Array, columns: Array) -> Self:
         """From the compressed rows of a matrix. Distinct columns get distinct fingerprints."""
-        fingerprints = columns.astype(np.uint64) + np.uint64(1)
-        for odd in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):
-            fingerprints *= np.uint64(odd)
-            fingerprints ^= fingerprints >> np.uint64(32)
+        fingerprints = np.empty(len(columns), np.uint64)
+        for start in range(0, len(columns), CACHED_SHINGLES):
+            some = slice(start, start + CACHED_SHINGLES)
+            fingerprints[some] = scrambled(columns[some].astype(np.uint64) + np.uint64(1))
         return cls(offsets.astype(np.int64, copy=False), fingerprints)
 
     def __len__(self) -> int:
@@ -66,6 +70,29 @@ class ShingleSets:
     @property
     def native(self) -> core.Sets:
         return core.Sets(self.offsets, self.fingerprints)
+
+    def take(self, rows: Array) -> Self:
+        sizes = self.sizes[rows]
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        places = np.repeat(self.offsets[rows] - offsets[:-1], sizes) + np.arange(offsets[-1])
+        return type(self)(offsets, self.fingerprints[places])
+
+    def as_matrix(self) -> sparse.csr_array:
+        """Ones, with a column for each distinct shingle."""
+        vocabulary, columns = Vocabulary(), np.empty(len(self.fingerprints), np.int32)
+        for start in range(0, len(columns), STEP_SHINGLES):
+            some = slice(start, start + STEP_SHINGLES)
+            vocabulary.add(self.fingerprints[some], columns[some], growth=1)
+        ones = np.ones(len(columns), np.int32)
+        return sparse.csr_array((ones, columns, self.offsets), (len(self), len(vocabulary)))
+
+
+def scrambled(numbers: Array) -> Array:
+    """Distinct numbers stay distinct and only 0 becomes 0, but every bit looks random."""
+    for odd in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):
+        numbers = numbers * np.uint64(odd)
+        numbers ^= numbers >> np.uint64(32)
+    return numbers
 
 
 def _with_short_texts(

@@ -7,15 +7,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self
 
+import numpy as np
+
 from .._base.arrays import Appender, Array
 from .._storage import Stored
 from .approximate import LshSettings
+from .postings import count_frequencies
 from .snapshot import Snapshot
 
 # Past this share of added and removed documents, the measured recall is stale.
 STALE_SHARE = 0.1
 # Indexing a shingle costs about as much as comparing it with this many queries.
 REBUILD_COST, REBUILD_COST_WITH_LSH = 20, 60
+# What removed documents leave behind is cleared once they come to this share of the index.
+WASTED_SHARE = 0.2
 
 _stores: "weakref.WeakSet[Store]" = weakref.WeakSet()
 
@@ -32,7 +37,10 @@ class Store(Stored, stored_as="index_store"):
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            snapshot = self.current(self.n_jobs, progress=False, whole=True)
+            if self._waste:
+                snapshot = _compacted(self.snapshot).rebuilt(self.lsh, self.n_jobs, progress=False)
+            else:
+                snapshot = self.current(self.n_jobs, progress=False, whole=True)
             ids = replace(snapshot.ids, _rows={})
             snapshot = replace(snapshot, vocabulary=snapshot.vocabulary.frozen(), ids=ids)
         return {"snapshot": snapshot, "lsh": self.lsh, "n_jobs": self.n_jobs}
@@ -41,6 +49,7 @@ class Store(Stored, stored_as="index_store"):
         vars(self).update(state)
         self._appender, self._lock, self._entries_compared = Appender(), threading.RLock(), 0
         self._changing = False
+        self._waste = 0  # the rows and entries that were removed since the last compaction
         _stores.add(self)
 
     _to_fields = __getstate__
@@ -50,10 +59,26 @@ class Store(Stored, stored_as="index_store"):
         return cls(**fields)
 
     def add(self, source: Any, ids: Array | None, n_jobs: int | None, progress: bool) -> None:
-        self._change(lambda old: old.added(source, ids, self._appender, n_jobs, progress))
+        def added(old: Snapshot) -> Snapshot:
+            grown = old.added(source, ids, self._appender, n_jobs, progress)
+            # Compacting renumbers the shingles. It waits for an addition, since that is the only
+            # thing that takes more room, and it outdates encoded queries anyway.
+            size = len(grown.rows) + len(grown.rows.columns)
+            if grown is old or self._waste <= WASTED_SHARE * size:
+                return grown
+            compacted = _compacted(grown)
+            self._appender, self._waste = Appender(), 0
+            return compacted
+
+        self._change(added)
 
     def remove(self, ids: Array) -> None:
-        self._change(lambda old: old.without(ids))
+        def removed(old: Snapshot) -> Snapshot:
+            rows, offsets = np.unique(old.locate(ids)), old.rows.offsets
+            self._waste += len(rows) + int((offsets[rows + 1] - offsets[rows]).sum())
+            return old.without(ids)
+
+        self._change(removed)
 
     def _change(self, successor: Callable[[Snapshot], Snapshot]) -> None:
         with self._lock:
@@ -88,6 +113,18 @@ class Store(Stored, stored_as="index_store"):
                 self.snapshot = self.snapshot.rebuilt(self.lsh, n_jobs, progress)
                 self._entries_compared = 0
             return self.snapshot
+
+
+def _compacted(snapshot: Snapshot) -> Snapshot:
+    """Without the removed documents and the shingles that only they had. It must be rebuilt."""
+    rows, ids = snapshot.rows, snapshot.ids
+    if snapshot.removed is not None:
+        rows, ids = rows.without(snapshot.removed), ids.without(snapshot.removed)
+    is_used = count_frequencies(rows, snapshot.n_columns) > 0
+    rows = replace(rows, columns=(np.cumsum(is_used, dtype=np.int32) - 1)[rows.columns])
+    vocabulary = snapshot.vocabulary.of_columns(np.flatnonzero(is_used))
+    unchanged = snapshot.rules, snapshot.measure, snapshot.matrix_width
+    return Snapshot(*unchanged, vocabulary, len(vocabulary), rows, ids, snapshot.g_table)
 
 
 def _unlock_in_child() -> None:

@@ -62,11 +62,22 @@ class Vocabulary(Stored, stored_as="vocabulary"):
 
     def forget_from(self, column: int) -> None:
         """Undo the additions from `column` on, even one that stopped half way."""
-        fingerprints, numbers = self.buckets[:, : core.BUCKET_SLOTS], self._numbers
-        kept = (numbers > 0) & (numbers <= column)
-        in_order = fingerprints[kept][np.argsort(numbers[kept])]
+        in_order = self._fingerprints_below(column)
         self.buckets, self.size = _empty_buckets(len(self.buckets)), np.zeros(1, np.int64)
         core.vocabulary_add(self.buckets, self.size, in_order, np.empty(column, np.int32))
+
+    def of_columns(self, columns: Array) -> "Vocabulary":
+        """A new vocabulary of only these columns' shingles, numbered in this order."""
+        smaller, fingerprints = Vocabulary(), self._fingerprints_below(len(self))[columns]
+        smaller.add(fingerprints, np.empty(len(columns), np.int32), growth=1)
+        return smaller
+
+    def _fingerprints_below(self, column: int) -> Array:
+        """In the order of their columns."""
+        numbers, in_order = self._numbers, np.empty(column, np.uint64)
+        kept = (numbers > 0) & (numbers <= column)
+        in_order[numbers[kept] - 1] = self.buckets[:, : core.BUCKET_SLOTS][kept]
+        return in_order
 
     @property
     def _numbers(self) -> Array:
