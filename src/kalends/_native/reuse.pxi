@@ -23,6 +23,11 @@ cdef extern from "../reuse/matches.h" nogil:
     kl_match *kl_matcher_find(const kl_matcher *, size_t first, size_t end, kl_arena *, size_t *)
     void kl_choose_leaders(const kl_span *, const int64_t *order, size_t, int64_t *leaders)
 
+cdef extern from "../reuse/wildcards.h" nogil:
+    ctypedef bint flag "bool"
+    void kl_match_spellings(const char *pattern, const char *spellings, size_t, flag *flags)
+    size_t kl_keep_places(const uint32_t *, size_t, const flag *, size_t offset, uint32_t *, size_t)
+
 
 cdef class Sequences:
     cdef kl_sequences c
@@ -41,6 +46,38 @@ cdef class Sequences:
         cdef uint32_t[::1] places = result[1]
         with nogil:
             kl_list_places(&self.c, &firsts[0], &places[0])
+        return result
+
+    def keep(self, uint32_t[::1] places not None, size_t offset, const uint8_t[::1] flags not None):
+        """Move to the front the places that have a flagged word `offset` words on, and count them."""
+        cdef size_t count
+        require(<size_t>flags.shape[0] == self.c.n_distinct)
+        with nogil:
+            count = kl_keep_places(
+                self.c.words, self.words.shape[0], <const flag *>&flags[0], offset, &places[0],
+                places.shape[0],
+            )
+        return count
+
+
+cdef class Spellings:
+    """Words as UTF-8, each followed by a space."""
+
+    cdef bytes joined
+    cdef size_t count
+
+    def __cinit__(self, bytes joined not None):
+        self.joined, self.count = joined, joined.count(b" ")
+
+    def matching(self, bytes pattern not None):
+        cdef bytes ended = pattern + b" "
+        cdef const char *wanted = ended
+        cdef const char *joined = self.joined
+        require(b"**" not in pattern)
+        result = np.empty(self.count, np.bool_)
+        cdef uint8_t[::1] flags = result
+        with nogil:
+            kl_match_spellings(wanted, joined, self.count, <flag *>&flags[0])
         return result
 
 

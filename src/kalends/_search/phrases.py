@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
 
 from .._base.arrays import Array
 from .._base.checks import check_count
+from .._native import core
 from .._text.rules import ShingleRules
 from .._text.sequences import (
-    SPACE,
     WordCutter,
     WordSequences,
     character_spans,
@@ -25,7 +26,8 @@ WILDCARD = "\U0010fffd"
 # In a script without spaces, an asterisk stands for at most so many letters.
 LONGEST_GAP = 12
 # If the words that a pattern matches fill more of the row, a scan beats sorting their places.
-SCANNED_SHARE = 0.05
+SCANNED_SHARE = 0.1
+KEPT_PATTERNS = 32
 
 
 class PhraseIndex:
@@ -39,13 +41,10 @@ class PhraseIndex:
         unspaced = lacks_spaces(texts)
         rules = rules if unspaced else replace(rules, fold="typography")
         self._texts, self._cutter = texts, WordCutter(rules, unspaced, in_letters=True)
-        sequences = WordSequences.read(texts, self._cutter, n_jobs, progress)
-        self._words, self._starts = sequences.words, sequences.starts
-        self._texts_at = sequences.texts_at
+        self._sequences = sequences = WordSequences.read(texts, self._cutter, n_jobs, progress)
         self._firsts, self._places = sequences.native.places()
         self._counts = np.diff(self._firsts)
-        self._spellings = " " + _with_ae(sequences.spellings)
-        self._spaces = np.flatnonzero(code_points(self._spellings) == SPACE)
+        self._spellings = core.Spellings(_with_ae(sequences.spellings).encode())
         self._fingerprints = fingerprints_of(_folded(sequences.spellings).encode())
 
     def find(self, phrase: str) -> tuple[Array, Array]:
@@ -57,17 +56,17 @@ class PhraseIndex:
             nearest = starts.searchsorted(before + len(run) + 1)
             before, nearest = before[nearest < len(starts)], nearest[nearest < len(starts)]
             close = starts[nearest] - before <= len(run) + LONGEST_GAP
-            close &= self._texts_at(before) == self._texts_at(starts[nearest])
+            close &= self._sequences.texts_at(before) == self._sequences.texts_at(starts[nearest])
             starts, ends = before[close], ends[nearest[close]]
         return starts, ends
 
     def counts_by_text(self, starts: Array) -> Array:
-        return np.diff(starts.searchsorted(self._starts.astype(starts.dtype)))
+        return np.diff(starts.searchsorted(self._sequences.starts.astype(starts.dtype)))
 
     def locate(self, starts: Array, ends: Array) -> tuple[Array, Array]:
         """The text of each occurrence, and where it stands there in characters."""
-        numbers = self._texts_at(starts)
-        words = np.column_stack([starts, ends]) - self._starts[numbers, None]
+        numbers = self._sequences.texts_at(starts)
+        words = np.column_stack([starts, ends]) - self._sequences.starts[numbers, None]
         return numbers, character_spans(self._texts, self._cutter, numbers, words)
 
     def _runs(self, phrase: str) -> list[list[str]]:
@@ -75,7 +74,7 @@ class PhraseIndex:
         if not isinstance(phrase, str):
             raise TypeError(f"Expected one str as the phrase, not {type(phrase).__name__}.")
         check_count("The phrase's length", len(phrase), MAX_PHRASE_LENGTH, least=0)
-        spelt = self._cutter.words(re.sub(r"\*+", WILDCARD, phrase)).decode()
+        spelt = self._cutter.words(phrase.replace("*", WILDCARD)).decode()
         words = _folded(spelt).split(" ")[:-1]
         if not "".join(words).strip(WILDCARD):
             raise ValueError(f"The phrase {phrase!r} has no words.")
@@ -84,40 +83,32 @@ class PhraseIndex:
         return [list(run) for is_gap, run in groupby(words, WILDCARD.__eq__) if not is_gap]
 
     def _find_run(self, run: list[str]) -> Array:
-        matching = {pattern: self._matching(pattern) for pattern in set(run)}
-        frequencies = {pattern: self._counts[words].sum() for pattern, words in matching.items()}
-        rarest, *rest = sorted(range(len(run)), key=lambda offset: frequencies[run[offset]])
-        places = self._places_of(matching[run[rarest]])
-        starts = (
-            places[(rarest < places) & (places < len(self._words) - len(run) + rarest)] - rarest
-        )
-        for offset in rest:
-            starts = starts[self._flags(matching[run[offset]])[self._words[offset:][starts]]]
-        return starts
+        # A long phrase is matched twice rather than keep the flags of all its words.
+        matching = lru_cache(KEPT_PATTERNS)(self._matching)
+        frequencies = [np.einsum("i,i", self._counts, matching(pattern)) for pattern in run]
+        offsets = np.argsort(frequencies).tolist()
+        if frequencies[offsets[0]] > SCANNED_SHARE * len(self._places):
+            starts = np.arange(len(self._places), dtype=np.uint32)
+        else:
+            places = self._places_of(np.flatnonzero(matching(run[offsets[0]])))
+            starts = places[places > offsets[0]] - offsets.pop(0)
+        for offset in offsets:
+            if len(starts):
+                starts = starts[
+                    : self._sequences.native.keep(starts, offset, matching(run[offset]))
+                ]
+        return starts.copy()
 
     def _matching(self, pattern: str) -> Array:
-        """The numbers of the words that one word of a phrase stands for."""
-        if WILDCARD not in pattern:
-            return np.flatnonzero(self._fingerprints == fingerprints_of(f"{pattern} ".encode()))
-        if pattern == WILDCARD:
-            return np.arange(1, len(self._counts))
-        first, *inner, last = (re.escape(p).replace("e", "a?e") for p in pattern.split(WILDCARD))
-        # The first place where an inner part fits is as good as any, so none other is tried.
-        between = "".join(f"(?>[^ ]*?{part})" for part in inner)
-        found = re.finditer(f" {first}{between}[^ ]*{last}(?= )", self._spellings)
-        return self._spaces.searchsorted([match.start() for match in found])
-
-    def _flags(self, words: Array) -> Array:
-        flags = np.zeros(len(self._counts), bool)
-        flags[words] = True
-        return flags
+        """Which of the distinct words one word of a phrase stands for."""
+        if WILDCARD in pattern:
+            return self._spellings.matching(re.sub(f"{WILDCARD}+", "*", pattern).encode())
+        return np.equal(self._fingerprints, fingerprints_of(f"{pattern} ".encode()))
 
     def _places_of(self, words: Array) -> Array:
         counts = self._counts[words]
-        if (total := counts.sum()) > SCANNED_SHARE * len(self._words):
-            return np.flatnonzero(self._flags(words)[self._words]).astype(np.uint32)
         shifts = self._firsts[words] - (counts.cumsum() - counts)
-        return np.sort(self._places[np.arange(total) + shifts.repeat(counts)])
+        return np.sort(self._places[np.arange(counts.sum()) + shifts.repeat(counts)])
 
 
 def _with_ae(words: str) -> str:

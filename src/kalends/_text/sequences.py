@@ -84,7 +84,6 @@ def hash_pairs(firsts: Array, seconds: Array) -> Array:
 class WordSequences:
     words: Array  # every text's word numbers in turn, with a 0 before and after each text
     starts: Array  # the place of each text's first word, and the length of the row
-    vocabulary: Vocabulary
     spellings: str  # the distinct words by their numbers, each followed by a space; 0 is empty
 
     @classmethod
@@ -108,14 +107,14 @@ class WordSequences:
                 raise ValueError(f"The texts have more than {MAX_WORDS:,} words, the limit.")
             add(joined, fingerprints)
         words = np.concatenate(parts)
-        return cls(words, np.flatnonzero(words == 0) + 1, vocabulary, b"".join(spellings).decode())
+        return cls(words, np.flatnonzero(words == 0) + 1, b"".join(spellings).decode())
 
     def __len__(self) -> int:
         return len(self.starts) - 1
 
     @cached_property
     def native(self) -> core.Sequences:
-        return core.Sequences(self.words, self.starts, len(self.vocabulary))
+        return core.Sequences(self.words, self.starts, self.spellings.count(" "))
 
     def texts_at(self, places: Array) -> Array:
         return self.starts.searchsorted(places, "right") - 1
