@@ -12,7 +12,7 @@ typedef struct {
 } kl_match;
 
 typedef struct {
-    const kl_sequences *sequences;
+    const kl_sequences *sequences; /* the seeds may be of other words, at the same places */
     const kl_seeds *seeds;
     const uint64_t *spellings;
     size_t least_words;

@@ -197,6 +197,7 @@ class Spellings:
 class Matcher:
     def __init__(
         self,
+        skeletons: Sequences,
         sequences: Sequences,
         spellings: Array,
         sources_end: int,

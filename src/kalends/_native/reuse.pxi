@@ -49,7 +49,7 @@ cdef class Sequences:
         return result
 
     def keep(self, uint32_t[::1] places not None, size_t offset, const uint8_t[::1] flags not None):
-        """Move to the front the places that have a flagged word `offset` words on, and count them."""
+        """Move forward the places that have a flagged word `offset` words on, and count them."""
         cdef size_t count
         require(<size_t>flags.shape[0] == self.c.n_distinct)
         with nogil:
@@ -84,15 +84,16 @@ cdef class Spellings:
 cdef class Matcher:
     cdef kl_matcher c
     cdef kl_seeds seeds
-    cdef Sequences sequences
+    cdef Sequences skeletons, sequences
     cdef const uint64_t[::1] spellings
     cdef uint32_t[::1] earlier
     cdef uint8_t[:, ::1] marks
 
-    def __cinit__(self, Sequences sequences not None, spellings, size_t sources_end,
-                  size_t least_words, size_t formula_texts):
+    def __cinit__(self, Sequences skeletons not None, Sequences sequences not None, spellings,
+                  size_t sources_end, size_t least_words, size_t formula_texts):
         require(<size_t>len(spellings) == sequences.c.n_distinct and least_words > 0)
-        self.sequences, self.spellings = sequences, spellings
+        require(np.array_equal(skeletons.starts, sequences.starts))
+        self.skeletons, self.sequences, self.spellings = skeletons, sequences, spellings
         self.earlier = np.zeros(len(sequences.words), np.uint32)
         self.marks = np.zeros((2, len(sequences.words)), np.uint8)
         self.seeds = kl_seeds(
@@ -101,11 +102,11 @@ cdef class Matcher:
         self.c = kl_matcher(&sequences.c, &self.seeds, &self.spellings[0], least_words)
 
     def link(self, const int64_t[::1] firsts not None, uint32_t[::1] places not None):
-        """Link the seeds that begin with some successive words, given by `Sequences.places`."""
+        """Link the seeds that begin with some successive words, given by `skeletons.places`."""
         require(firsts.shape[0] > 0 and firsts[firsts.shape[0] - 1] <= places.shape[0])
         with nogil:
             status = kl_seeds_link(
-                &self.seeds, self.c.sequences, &firsts[0], firsts.shape[0] - 1, &places[0]
+                &self.seeds, &self.skeletons.c, &firsts[0], firsts.shape[0] - 1, &places[0]
             )
         raise_for(status)
 

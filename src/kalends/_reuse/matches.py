@@ -8,7 +8,8 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.parallel import map_ranges, run_ranges
 from .._native import core
-from .._text.sequences import SPACE, WordSequences, code_points, hash_pairs
+from .._text.sequences import WordSequences
+from .spellings import letter_pairs, skeletons
 
 # As `kl_match`. Spans are places in the row of words.
 MATCH = np.dtype([("ours", "u4", 2), ("theirs", "u4", 2), ("n_matched", "u4"), ("formula", "u4")])
@@ -44,14 +45,18 @@ class MatchFinder:
         return np.concatenate([forward, backward])
 
     def _find(self, sequences: WordSequences, n_sources: int, first_text: int) -> Array:
+        # Seeds need only the same consonants. The alignment then compares the words themselves.
+        numbers = skeletons(sequences.spellings)
+        seeds = core.Sequences(numbers[sequences.words], sequences.starts, numbers.max() + 1)
         matcher = core.Matcher(
+            seeds,
             sequences.native,
-            _letter_pairs(sequences.spellings),
+            letter_pairs(sequences.spellings),
             sequences.starts[n_sources],
             self.min_words,
             self.formula_documents,
         )
-        self._link(matcher, *sequences.native.places())
+        self._link(matcher, *seeds.places())
         steps = _steps(sequences.starts, first_text)
         title = "Aligning" if self.progress else None
         found = map_ranges(lambda n, _: matcher.find(*steps[n]), len(steps), 1, self.n_jobs, title)
@@ -67,10 +72,3 @@ def _steps(offsets: Array, first: int) -> list[tuple[int, int]]:
     """Ranges of rows from `first` on, each with about as many words."""
     bounds = offsets.searchsorted(np.arange(offsets[first], offsets[-1], STEP_WORDS))
     return list(pairwise(np.union1d(bounds, len(offsets) - 1).tolist()))
-
-
-def _letter_pairs(spellings: str) -> Array:
-    """For each word, a bit for each pair of successive letters, with a space at either end."""
-    letters = code_points(" " + spellings)
-    bits = np.uint64(1) << (hash_pairs(letters[:-1], letters[1:]) % 64).astype(np.uint8)
-    return np.bitwise_or.reduceat(bits, np.flatnonzero(letters[:-1] == SPACE))
