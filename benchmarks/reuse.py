@@ -8,10 +8,11 @@ import random
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
-from harness import duration, heading, measured, records, row, synthetic, timed
+from harness import duration, heading, in_new_process, measured, records, row, synthetic, timed
 
 import kalends
 from kalends._contract.concordance import look_up
@@ -42,7 +43,13 @@ def changed(words: list[str], documents: Documents, rng: random.Random) -> list[
     return [word for some in edited for word in some]
 
 
-def plant(documents: Documents, rng: random.Random) -> list[Planted]:
+def misspelt(word: str, rng: random.Random) -> str:
+    """The word with one letter added or replaced."""
+    at = rng.randrange(len(word))
+    return word[:at] + rng.choice(ascii_lowercase) + word[at + rng.randrange(2) :]
+
+
+def plant(documents: Documents, rng: random.Random, misspelt_share: float = 0) -> list[Planted]:
     """Copy passages into other documents, in place. No document takes part twice."""
     long_enough = [number for number, words in enumerate(documents) if len(words) >= SHORTEST]
     chosen = rng.sample(long_enough, 2 * min(N_PLANTED, len(long_enough) // 2))
@@ -51,6 +58,7 @@ def plant(documents: Documents, rng: random.Random) -> list[Planted]:
         length = rng.randint(SHORTEST, min(LONGEST, len(documents[source])))
         start = rng.randint(0, len(documents[source]) - length)
         words = changed(documents[source][start : start + length], documents, rng)
+        words = [misspelt(w, rng) if rng.random() < misspelt_share else w for w in words]
         at = rng.randint(0, len(documents[target]))
         documents[target] = documents[target][:at] + words + documents[target][at:]
         planted.append(
@@ -107,34 +115,39 @@ def in_han(rng: random.Random, word: str) -> str:
     return "".join(chr(0x4E00 + rng.randrange(3000)) for _ in range(1 + (len(word) > 3)))
 
 
-def corpora(folder: Path, n_synthetic: int) -> Iterator[tuple[str, Documents, str]]:
+def corpora(folder: Path, n_synthetic: int) -> Iterator[tuple[str, Documents, str, float]]:
+    """Each one's name, its words, what joins them, and the share of planted words to misspell."""
+
     def words_of(name: str) -> Documents:
         return [words for each in records(folder, name) if (words := each["text"].split())]
 
-    yield "Charters", words_of("charters"), " "
-    yield "Greek papyri", words_of("papyri"), " "
-    yield "English novels", words_of("novels-english"), " "
+    yield "Charters", words_of("charters"), " ", 0
+    yield "Charters, a third of the planted words also misspelt", words_of("charters"), " ", 1 / 3
+    yield "Greek papyri", words_of("papyri"), " ", 0
+    yield "English novels", words_of("novels-english"), " ", 0
     letters = [["".join(filter(str.isalpha, w)) or "x" for w in d] for d in words_of("charters")]
-    yield "Charters without spaces", letters, ""
-    yield "Charters in Thai letters", respelt(letters, in_thai), ""
-    yield "Charters in Han characters", respelt(letters, in_han), ""
+    yield "Charters without spaces", letters, "", 0
+    yield "Charters in Thai letters", respelt(letters, in_thai), "", 0
+    yield "Charters in Han characters", respelt(letters, in_han), "", 0
     distinct: dict[str, str] = {}  # one string for each word, to save memory
     texts, _ = synthetic(folder, n_synthetic)
-    yield "Synthetic", [[distinct.setdefault(w, w) for w in text.split()] for text in texts], " "
+    yield "Synthetic", [[distinct.setdefault(w, w) for w in text.split()] for text in texts], " ", 0
+
+
+def measured_search(texts: list[str]) -> tuple[float, float, kalends.Reuse]:
+    return measured(partial(kalends.find_reuse, texts, n_jobs=N_THREADS, progress=False))
 
 
 def timed_search(texts: list[str]) -> tuple[kalends.Reuse, list[str]]:
-    seconds, megabytes, reuse = measured(
-        lambda: kalends.find_reuse(texts, n_jobs=N_THREADS, progress=False)
-    )
+    seconds, megabytes, reuse = in_new_process(measured_search, texts)
     return reuse, [f"{len(texts):,}", f"{len(reuse):,}", duration(seconds), f"{megabytes:,.0f} MB"]
 
 
 def print_planted(folder: Path, n_synthetic: int) -> None:
     shares = "Planted passages found", "Their words found", "Reported words right"
     heading("Corpus", "Documents", "Passages", "Time", "Memory", *shares)
-    for name, documents, space in corpora(folder, n_synthetic):
-        planted = plant(documents, random.Random(0))
+    for name, documents, space, misspelt_share in corpora(folder, n_synthetic):
+        planted = plant(documents, random.Random(0), misspelt_share)
         reuse, cells = timed_search([space.join(words) for words in documents])
         row(name, *cells, *(f"{share:.1%}" for share in score(reuse, documents, space, planted)))
 
@@ -176,8 +189,7 @@ def print_phrases(folder: Path, n_synthetic: int) -> None:
         return [f"{len(concordance(phrase)):,}", duration(seconds)]
 
     def building(concordance: Callable[[str], kalends.Concordance]) -> str:
-        seconds, megabytes, _ = measured(lambda: concordance("amen"))
-        return f"{duration(seconds)}, {megabytes:,.0f} MB"
+        return duration(timed(lambda: concordance("amen"), budget=0)[0])
 
     names = "Occurrences in the charters", f"A page of {PAGE}", "Its history"
     heading("Phrase", *names, f"Occurrences in {len(texts):,} documents", f"A page of {PAGE}")

@@ -36,7 +36,8 @@ def heading(name: str, target: Any) -> Iterator[str]:
     elif target.__module__.startswith("kalends._results."):
         names = inspect.signature(target).parameters
         fields = [f"`{field}`" for field in names if not field.startswith("_")]
-        yield f"Fields: {', '.join(fields)}."
+        if fields:
+            yield f"Fields: {', '.join(fields)}."
     elif not issubclass(target, Exception) and target not in BASE_ESTIMATORS:
         yield call(name, target)
 

@@ -12,6 +12,10 @@ KL_INLINE int compare(const uint64_t *spellings, uint32_t ours, uint32_t theirs)
     return 4 * kl_count_bits(a & b) >= 3 * kl_count_bits(a ^ b) ? ALIKE : EDIT;
 }
 
+bool kl_words_agree(const uint64_t *spellings, uint32_t ours, uint32_t theirs) {
+    return compare(spellings, ours, theirs) != EDIT;
+}
+
 typedef struct {
     int score, n_matched;
 } cell;

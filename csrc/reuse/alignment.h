@@ -15,8 +15,11 @@ typedef struct {
     uint32_t score;
 } kl_alignment;
 
-/* `words` has a 0 at either end of each text. `spellings` has, for each distinct word, a bit for
+/* Whether two words are the same or spelt alike. `spellings` has, for each distinct word, a bit for
  * each of its pairs of letters. */
+bool kl_words_agree(const uint64_t *spellings, uint32_t ours, uint32_t theirs);
+
+/* From two places whose words agree. `words` has a 0 at either end of each text. */
 kl_alignment kl_align(const uint32_t *words, const uint64_t *spellings, uint32_t ours,
                       uint32_t theirs);
 

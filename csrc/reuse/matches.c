@@ -91,7 +91,6 @@ static void find_chains(search *self) {
     const kl_seeds *seeds = self->matcher.seeds;
     uint16_t used[OPEN_CHAINS];
     size_t n_used = 0;
-    self->chains.count = 0;
     for (uint32_t start = self->text.start; start < self->text.end; start += BLOCK) {
         /* Links lead all over memory. Following a block's side by side lets the waits overlap. */
         uint32_t places[MOST_LINKS + 1][BLOCK], n = KL_MIN(BLOCK, self->text.end - start);
@@ -140,7 +139,16 @@ static void cover(search *self, kl_span span, size_t item) {
             self->covering[word][self->n_covering[word]++] = (uint32_t)item;
 }
 
+/* A seed's words may have only their consonants in common. Move to the first that agree. */
+static bool find_agreement(const kl_matcher *matcher, seed *at) {
+    const uint32_t *words = matcher->sequences->words;
+    for (int i = 0; i < KL_SHORTEST_SEED; i++, at->ours++, at->theirs++)
+        if (kl_words_agree(matcher->spellings, words[at->ours], words[at->theirs])) return true;
+    return false;
+}
+
 static void align_if_new(search *self, seed at) {
+    if (!find_agreement(&self->matcher, &at)) return;
     size_t word = at.ours - self->text.start;
     if (self->n_covering[word] == MOST_ALIGNMENTS) return;
     for (size_t i = 0; i < self->n_covering[word]; i++) {
@@ -157,7 +165,6 @@ static void align_chains(search *self) {
     chain *chains = self->chains.items;
     qsort(chains, self->chains.count, sizeof *chains, rank_chains);
     memset(self->n_covering, 0, self->text.end - self->text.start);
-    self->alignments.count = 0;
     for (size_t i = 0; i < self->chains.count; i++) {
         /* A chain may span a gap that an alignment does not, so both its ends are tried. */
         align_if_new(self, chains[i].first);
@@ -222,9 +229,10 @@ kl_match *kl_matcher_find(const kl_matcher *matcher, size_t first, size_t end, k
     if (!arena->failed) memset(self.open, 0, OPEN_CHAINS * sizeof *self.open);
     for (size_t text = first; text < end && !arena->failed; text++) {
         self.text = (kl_span){(uint32_t)starts[text], (uint32_t)starts[text + 1] - 1};
+        self.chains.count = self.alignments.count = 0;
         find_chains(&self);
         if (self.chains.count) align_chains(&self);
-        if (self.chains.count && !arena->failed) keep_matches(&self);
+        if (self.alignments.count) keep_matches(&self);
     }
     *count = self.matches.count;
     return self.matches.items;

@@ -109,6 +109,9 @@ def test_occurrences_come_by_date_with_their_context(dater):
     assert found.to_frame().left.tolist() == [each.left for each in found]
     assert repr(found) == "<Concordance: 2 occurrences of 'ecclesiae' in 2 documents>"
     assert "&lt;/b&gt;" in found._repr_html_()
+    hebrew = kalends.Dater().fit(["בְּרֵאשִׁית בָּרָא", "ברא אלהים"], [1, 2]).concordance("ברא")
+    assert len(hebrew) == 2
+    assert 'dir="rtl"' in hebrew._repr_html_()
     assert dater.concordance("nemo").to_frame().columns.equals(found.to_frame().columns)
     assert dater.phrase_history("eccl*").ids.tolist() == ["a", "c"]
     with pytest.raises(IndexError):

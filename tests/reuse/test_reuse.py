@@ -102,6 +102,13 @@ def test_offsets_hold_through_spelling_and_typography():
     assert passage.similarity == 1
 
 
+def test_a_copy_with_every_word_respelt():
+    first = "Sciant presentes quatinus karissimus monachus tradicionem hereditatis ecclesie fecit"
+    second = "Sciunt presentis quatenus carissimus monacus traditionem ereditatis eclesie ficit"
+    (passage,) = kalends.find_reuse([first, second], min_words=9).passages
+    assert (passage.other.text, passage.witness.text, passage.similarity) == (first, second, 1)
+
+
 def test_different_numbers_are_no_reuse():
     tables = [" ".join(map(str, range(start, start + 50))) for start in (100, 500)]
     assert not kalends.find_reuse(tables).passages

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
+from unicodedata import bidirectional
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from .._base.extras import data_frame
 from .._base.plurals import counted
 from .._base.types import Label
 from .documents import Documents
-from .listing import SHOWN_ROWS, LazySequence, html_table
+from .listing import SHOWN_CHARACTERS, SHOWN_ROWS, LazySequence, html_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +92,9 @@ class Concordance(LazySequence[Occurrence]):
         del columns["row"], columns["start"], columns["end"]
         styles = {"left": "text-align:end", "text": "text-align:center;font-weight:bold"}
         rest = f"; the first {2 * SHOWN_ROWS} are shown" if len(self) > 2 * SHOWN_ROWS else ""
-        return html_table(self._summary + rest, columns, styles)
+        columns["left"] = [left[-SHOWN_CHARACTERS:] for left in columns["left"]]
+        is_leftward = not {"R", "AL"}.isdisjoint(map(bidirectional, self.phrase))
+        return html_table(self._summary + rest, columns, styles, "rtl" if is_leftward else "ltr")
 
     @property
     def _summary(self) -> str:

@@ -55,7 +55,10 @@ class Listing(LazySequence[Item]):
 
 
 def html_table(
-    caption: str, columns: Mapping[str, Iterable[Any]], styles: Mapping[str, str]
+    caption: str,
+    columns: Mapping[str, Iterable[Any]],
+    styles: Mapping[str, str] = {},
+    direction: str = "ltr",
 ) -> str:
     """A table in which every cell is plain text. `styles` has the CSS of some columns."""
 
@@ -68,7 +71,7 @@ def html_table(
         return f"<tr>{''.join(cells)}</tr>"
 
     body = "".join(row("td", values) for values in zip(*columns.values(), strict=True))
-    table = f"<table><thead>{row('th', columns)}</thead><tbody>{body}</tbody></table>"
+    table = f'<table dir="{direction}"><thead>{row("th", columns)}</thead>{body}</table>'
     # These classes keep Jupyter from reading dollar signs in users' text as formulas.
     shown = f"<p>{escape(caption)}</p>{table if body else ''}"
     return f'<div class="tex2jax_ignore mathjax_ignore">{shown}</div>'

@@ -215,17 +215,19 @@ class Reuse:
         return f"<Reuse: {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        return html_table(self.summary(), self.overview(), {})
+        return html_table(self.summary(), self.overview())
 
     @property
     def unit(self) -> Unit:
         return Days() if self._documents.step < 1 else Years()
 
     def summary(self) -> str:
+        """How many passages, borrowings and formulas there are, in words."""
         kinds = counted(len(self.borrowings), "borrowing"), counted(len(self.formulas), "formula")
         return f"{counted(len(self), 'shared passage')}, in {' and '.join(kinds)}"
 
     def overview(self) -> dict[str, list[Any]]:
+        """The columns that a notebook shows: the first ten borrowings and formulas."""
         families = [*self.borrowings[:SHOWN_ROWS], *self.formulas[:SHOWN_ROWS]]
         firsts = [family.witnesses[0] for family in families]
         return {

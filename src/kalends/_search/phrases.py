@@ -74,8 +74,8 @@ class PhraseIndex:
         if not isinstance(phrase, str):
             raise TypeError(f"Expected one str as the phrase, not {type(phrase).__name__}.")
         check_count("The phrase's length", len(phrase), MAX_PHRASE_LENGTH, least=0)
-        spelt = self._cutter.words(phrase.replace("*", WILDCARD)).decode()
-        words = _folded(spelt).split(" ")[:-1]
+        spelt = self._cutter.words([phrase.replace("*", WILDCARD)]).decode()
+        words = _folded(spelt).split(" ")[:-2]
         if not "".join(words).strip(WILDCARD):
             raise ValueError(f"The phrase {phrase!r} has no words.")
         if not self._cutter.is_unspaced(code_points(spelt)).any():

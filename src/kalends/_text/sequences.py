@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -34,9 +34,9 @@ class WordCutter:
     unspaced: bool  # whether to cut the tokens of every script
     in_letters: bool  # whether to cut them into letters, or into pieces about as long as words
 
-    def words(self, text: str) -> bytes:
-        """The words as UTF-8, each followed by a space."""
-        tokens, _ = self.rules.cutter.tokens(text)
+    def words(self, texts: list[str]) -> bytes:
+        """The words as UTF-8, with a space after each word and another after each text."""
+        tokens = b"".join(self.rules.cutter.tokens(text)[0] + b" " for text in texts)
         if not self._may_cut(tokens):
             return tokens
         letters = code_points(tokens.decode())
@@ -70,8 +70,13 @@ class WordCutter:
             return cuts
         # The two letters at a cut decide, so a passage is cut alike wherever it stands.
         cuts = cuts[hash_pairs(letters[cuts - 1], letters[cuts]) % PIECE_LETTERS == 0]
-        marks = [c for c in np.unique(letters[cuts]) if unicodedata.category(chr(c))[0] == "M"]
-        return cuts[~np.isin(letters[cuts], marks)]
+        return cuts[~_marks().take(letters[cuts], mode="clip")]
+
+
+@cache
+def _marks() -> Array:
+    """Which code points, up to the end of those scripts, belong to the letter before them."""
+    return np.array([unicodedata.category(chr(c))[0] == "M" for c in range(UNSPACED_SCRIPTS[-1])])
 
 
 def hash_pairs(firsts: Array, seconds: Array) -> Array:
@@ -89,7 +94,7 @@ class WordSequences:
     @classmethod
     def read(cls, texts: list[str], cutter: WordCutter, n_jobs: int | None, progress: bool) -> Self:
         def cut(batch: list[str]) -> tuple[bytes, Array]:
-            joined = b"".join(cutter.words(text) + b" " for text in batch)
+            joined = cutter.words(batch)
             return joined, fingerprints_of(joined)
 
         vocabulary, parts, spellings = Vocabulary(), [], []
