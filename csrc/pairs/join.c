@@ -3,7 +3,7 @@
 #include "../core/hashes.h"
 #include "../core/kernels.h"
 
-enum { GUESSES = 8, STRIDE = 16, LISTS_AHEAD = 8 };
+enum { GUESSES = 8, STRIDE = 16, LISTS_AHEAD = 16 };
 /* Opening a list takes about as long as reading this many of its positions. */
 enum { LIST_COST = 16 };
 
@@ -95,11 +95,15 @@ KL_INLINE size_t meet(const kl_join *join, const kl_clusters *clusters, uint32_t
     const int64_t *lists = join->lists + join->list_offsets[position];
     size_t n_lists = (size_t)(join->list_offsets[position + 1] - join->list_offsets[position]);
     size_t n_met = 0, n_read = 0;
-    for (size_t i = 0; i < KL_MIN(n_lists, LISTS_AHEAD); i++) kl_prefetch(join->words + lists[i]);
+    /* The lists of the next position follow, and it is usually searched next. */
+    size_t n_left = (size_t)(join->list_offsets[join->sets.n_rows] - join->list_offsets[position]);
     uint32_t lowest = first_large_enough(join, position);
     int32_t own = clusters ? clusters->cluster_at[position] : 0;
     for (size_t i = 0; i < n_lists; i++) {
-        if (i + LISTS_AHEAD < n_lists) kl_prefetch(join->words + lists[i + LISTS_AHEAD]);
+        if (i + LISTS_AHEAD < n_left) {
+            kl_prefetch(join->words + lists[i + LISTS_AHEAD] - 1);
+            kl_prefetch(join->words + lists[i + LISTS_AHEAD] + 7);
+        }
         const uint32_t *list = join->words + lists[i];
         for (size_t at = count_below(list, lowest), end = list[-1]; at < end; n_read++) {
             uint32_t other = list[at];

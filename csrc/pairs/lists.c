@@ -3,9 +3,12 @@
 enum { FILTER_BYTES_PER_ENTRY = 8 };
 
 typedef struct {
-    uint32_t key, n_listed;
-    uint32_t
-        start; /* of its positions among the words; until they are placed, 1 if it has any use */
+    uint32_t key, number; /* of its shingle, from 1 */
+} slot;
+
+typedef struct {
+    uint32_t n_listed, is_searched;
+    uint32_t start; /* of its positions among the words, or 0 if nothing searches them */
 } shingle;
 
 typedef struct {
@@ -22,7 +25,8 @@ KL_INLINE span span_of(kl_chunk chunk, size_t partition) {
                   chunk.entries + chunk.bounds[partition + 1]};
 }
 
-/* The entries whose key may occur twice. All others get the key 0. `seen` counts up to 2. */
+/* The entries whose key may occur twice. All others get the key 0. `seen` is 0, 1, or 3 for more.
+ */
 static size_t keep_repeated(const kl_chunk *chunks, size_t n_chunks, size_t partition,
                             uint8_t *seen, size_t mask, member *members) {
     memset(seen, 0, mask + 1);
@@ -35,7 +39,7 @@ static size_t keep_repeated(const kl_chunk *chunks, size_t n_chunks, size_t part
         span own = span_of(chunks[chunk], partition);
         for (kl_entry *entry = own.first; entry < own.last; entry++) {
             uint8_t *count = seen + (entry->key & mask);
-            *count = (uint8_t)(1 + (*count > 0));
+            *count = (*count << 1 | 1) & 3;
         }
     }
     size_t n = 0;
@@ -51,21 +55,25 @@ static size_t keep_repeated(const kl_chunk *chunks, size_t n_chunks, size_t part
     return n;
 }
 
-static size_t group_by_key(member *members, size_t n_members, uint32_t *table, shingle *shingles) {
+/* Whether a key is new cannot be predicted, so nothing here branches on that. */
+static size_t group_by_key(member *members, size_t n_members, slot *table, shingle *shingles) {
     size_t mask = kl_power_of_two(2 * n_members) - 1;
     uint32_t n_shingles = 0;
     memset(table, 0, (mask + 1) * sizeof *table);
     for (member *at = members; at < members + n_members; at++) {
         uint32_t key = at->entry->key;
-        size_t slot = kl_slot_of(key, mask);
-        while (table[slot] && shingles[table[slot] - 1].key != key) slot = (slot + 1) & mask;
-        if (!table[slot]) {
-            shingles[n_shingles] = (shingle){key, 0, 0};
-            table[slot] = ++n_shingles;
-        }
-        shingle *own = shingles + (at->shingle = table[slot] - 1);
+        size_t place = kl_slot_of(key, mask);
+        while (KL_MIN(table[place].number, table[place].key ^ key)) place = (place + 1) & mask;
+        uint32_t is_new = !table[place].number;
+        n_shingles += is_new;
+        table[place] = (slot){key, table[place].number + is_new * n_shingles};
+        at->shingle = table[place].number - 1;
+    }
+    memset(shingles, 0, n_shingles * sizeof *shingles);
+    for (member *at = members; at < members + n_members; at++) {
+        shingle *own = shingles + at->shingle;
         at->n_earlier = own->n_listed;
-        own->start = own->n_listed > 0;
+        own->is_searched = own->n_listed > 0;
         own->n_listed += at->entry->listed;
     }
     return n_shingles;
@@ -81,7 +89,7 @@ kl_status kl_lists_build(const kl_chunk *chunks, size_t n_chunks, size_t partiti
     uint8_t *seen = kl_arena_take(&arena, filter_size, 1);
     member *members = kl_arena_take(&arena, n, sizeof *members);
     shingle *shingles = kl_arena_take(&arena, n, sizeof *shingles);
-    uint32_t *table = kl_arena_take(&arena, kl_power_of_two(2 * n), sizeof *table);
+    slot *table = kl_arena_take(&arena, kl_power_of_two(2 * n), sizeof *table);
     if (arena.failed) return kl_arena_release(&arena);
 
     size_t n_members = keep_repeated(chunks, n_chunks, partition, seen, filter_size - 1, members);
@@ -89,15 +97,15 @@ kl_status kl_lists_build(const kl_chunk *chunks, size_t n_chunks, size_t partiti
     uint32_t used = 0;
     for (shingle *at = shingles; at < shingles + n_shingles; at++) {
         words[used] = at->n_listed;
-        uint32_t useful = at->start;
-        at->start = useful * (used + 1);
-        used += useful * (at->n_listed + 1);
+        at->start = at->is_searched * (used + 1);
+        used += at->is_searched * (at->n_listed + 1);
     }
     for (member *at = members; at < members + n_members; at++) {
-        uint32_t start = shingles[at->shingle].start;
+        const shingle *own = shingles + at->shingle;
         /* An entry that is in no list is written past them all, which spares a branch. */
-        words[(start > 0) & at->entry->listed ? start + at->n_earlier : used] = at->entry->position;
-        at->entry->key = at->n_earlier ? start : 0;
+        const uint32_t places[2] = {used, own->start + at->n_earlier};
+        words[places[own->is_searched & at->entry->listed]] = at->entry->position;
+        at->entry->key = own->start * (at->n_earlier > 0);
     }
     *n_words = used;
     return kl_arena_release(&arena);

@@ -67,8 +67,10 @@ KL_VECTORIZED(cut_prefixes,
                kl_prefixes *prefixes),
               cut, (rule, ranks, weights, size, prefixes))
 
-static void rank_shingles(kl_prefix_rule rule, kl_set set, int16_t *ranks) {
+/* Sets lie anywhere in memory, so the next one, which is about as large, is fetched meanwhile. */
+static void rank_shingles(kl_prefix_rule rule, kl_set set, kl_set next, int16_t *ranks) {
     for (size_t i = 0; i < set.size; i++) {
+        kl_prefetch(next.fingerprints + KL_MIN(i, next.size));
         uint64_t fingerprint = set.fingerprints[i];
         unsigned level = rule.levels[kl_multiply_high(fingerprint, rule.n_slots)];
         ranks[i] = (int16_t)(level << TIE_BITS | fingerprint % (1 << TIE_BITS));
@@ -106,9 +108,9 @@ kl_status kl_prefixes_choose(const kl_sets *sets, const kl_prefix_rule *rule, co
     for (size_t position = first; position < last; position++) {
         size_t row = (size_t)row_at[position], n_chosen = 0;
         kl_set set = kl_sets_at(sets, row);
-        rank_shingles(*rule, set, ranks);
-        if (position + 1 < last)
-            kl_set_prefetch(kl_sets_at(sets, (size_t)row_at[position + 1]), 512);
+        kl_prefetch(sets->offsets + row_at[KL_MIN(position + 2, last - 1)]);
+        rank_shingles(*rule, set, kl_sets_at(sets, (size_t)row_at[KL_MIN(position + 1, last - 1)]),
+                      ranks);
         const float *weights = rule->weights ? rule->weights + sets->offsets[row] : NULL;
         cut_prefixes(rule, ranks, weights, set.size, prefixes + position);
         const kl_prefixes own = prefixes[position];

@@ -20,7 +20,7 @@ from .sets import ShingleSets
 from .snapshot import Snapshot
 
 # Nanoseconds for each shingle that is put in an inverted index.
-INDEXING_COST = 60
+INDEXING_COST = 80
 
 
 class SimilarPairs(tuple[Array, Array]):

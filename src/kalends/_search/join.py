@@ -19,7 +19,7 @@ from .._native import core
 from .sets import ShingleSets
 
 # How common each shingle is only steers the work, so a sample and a small table tell it.
-SAMPLED_SHARE, LEAST_SAMPLED, SAMPLED_PER_SLOT, LEAST_SLOTS = 1 / 8, 1 << 21, 4, 1 << 20
+SAMPLED_SHARE, LEAST_SAMPLED, SAMPLED_PER_SLOT, LEAST_SLOTS = 1 / 6, 1 << 18, 4, 1 << 18
 LEVELS_PER_DOUBLING = 4
 # Prefixes are longer than they must be by this share of a set. Two sets must then meet in several
 # lists to be worth comparing.

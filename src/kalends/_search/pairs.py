@@ -1,13 +1,12 @@
 """Gather pairs, within the limit on their number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import log
 
 import numpy as np
 
-from .._base.arrays import Array
+from .._base.arrays import Appender, Array
 from .._base.checks import MAX_DENSE_CELLS
-from .._native import core
 from .join import Join
 
 MAX_FOUND = MAX_DENSE_CELLS // 4
@@ -18,27 +17,36 @@ RISK = 1e-9  # that a result within the limit is refused
 
 def all_pairs(join: Join) -> tuple[Array, Array]:
     """The similarities and rows of the pairs, in the order of their rows."""
-    batches, n_found = [np.empty(0, core.PAIR)], 0
-    for batch in join.search(np.arange(len(join))):
-        check_found(n_found := n_found + len(batch))
-        batches.append(batch)
-    found = np.concatenate(batches)
-    del batches
-    ones, others = join.row_at[found["earlier"]], join.row_at[found["later"]]
-    return in_order(np.maximum(found["similarity"], join.least), ones, others, len(join))
+    batches = (
+        (found["similarity"], join.row_at[found["earlier"]], join.row_at[found["later"]])
+        for found in join.search(np.arange(len(join)))
+    )
+    return gathered(batches, len(join), join.least)
+
+
+def gathered(
+    batches: Iterable[tuple[Array, Array, Array]], n_rows: int, least: float
+) -> tuple[Array, Array]:
+    """Batches of similarities and two rows, sorted by their rows, with the lower one first."""
+    appender, similarities, keys = Appender(), np.empty(0), np.empty(0, np.int64)
+    for found, ones, others in batches:
+        check_found(len(keys) + len(found))
+        # A pair at the threshold may have been rounded to just below it.
+        similarities = appender.append("similarities", similarities, np.maximum(found, least))
+        keys = appender.append(
+            "keys", keys, np.minimum(ones, others) * n_rows + np.maximum(ones, others)
+        )
+    del appender
+    similarities = similarities[np.argsort(keys)]
+    keys.sort()
+    rows = np.empty((len(keys), 2), np.int64)
+    np.divmod(keys, n_rows, out=(rows[:, 0], rows[:, 1]))
+    return similarities, rows
 
 
 def refuse_too_many(join: Join) -> None:
     if np.minimum(join.lengths, np.arange(len(join))).sum() > MAX_FOUND:
         foresee_count(lambda some: sum(map(len, join.search(some))), len(join), len(join))
-
-
-def in_order(similarities: Array, ones: Array, others: Array, n_rows: int) -> tuple[Array, Array]:
-    """With the lower row of each pair first, and the pairs sorted by their rows."""
-    keys = np.minimum(ones, others) * n_rows + np.maximum(ones, others)
-    order, rows = np.argsort(keys), np.empty((len(keys), 2), np.int64)
-    np.divmod(keys[order], n_rows, out=(rows[:, 0], rows[:, 1]))
-    return similarities[order], rows
 
 
 def sample_of(n_documents: int, share: float) -> Array:

@@ -50,21 +50,23 @@ def indexed_pairs(
 
 def scan_cost(n_documents: int, n_shingles: int) -> float:
     """Roughly the nanoseconds that comparing each document with all the others takes."""
-    return n_shingles * (10 + n_documents / 400) + n_documents**2 / 10
+    return n_shingles * (10 + n_documents / 200) + n_documents**2 / 10
 
 
 def scanned_pairs(
     snapshot: Snapshot, least: float, n_jobs: int | None, progress: bool
 ) -> tuple[Array, Array]:
     documents = snapshot.documents(skip_self=True)
-    exact, parts, done = snapshot.exact(documents, n_jobs, progress), [], 0
-    for sizes, distances, rows in within(exact, documents, 1 - least, times_found=2):
-        firsts = np.repeat(np.arange(done, done := done + len(sizes)), sizes)
-        once = firsts < rows
-        parts.append((np.maximum(1 - distances[once], least), firsts[once], rows[once]))
-    similarities, firsts, seconds = map(np.concatenate, zip(*parts, strict=True))
-    del parts
-    return pairs.in_order(similarities, firsts, seconds, len(documents))
+    exact = snapshot.exact(documents, n_jobs, progress)
+
+    def once_each() -> Iterator[tuple[Array, Array, Array]]:
+        done = 0
+        for sizes, distances, rows in within(exact, documents, 1 - least, times_found=2):
+            firsts = np.repeat(np.arange(done, done := done + len(sizes)), sizes)
+            once = firsts < rows
+            yield 1 - distances[once], firsts[once], rows[once]
+
+    return pairs.gathered(once_each(), len(documents), least)
 
 
 def _widened(radius: float) -> float:
