@@ -1,5 +1,6 @@
 """Pairs and clusters agree with comparing every two texts."""
 
+import itertools
 import pickle
 
 import numpy as np
@@ -15,6 +16,7 @@ from kalends import (
     pairwise_distances,
     similar_pairs,
 )
+from kalends._native import core
 from kalends._search import bands, clusters, join, pairs, radius
 
 
@@ -57,7 +59,12 @@ def steps(request, monkeypatch):
 
 @pytest.mark.parametrize(
     ("seed", "n_words", "rules"),
-    [(0, 2000, {}), (1, 12, {"order": 1}), (2, 2000, {"order": 3}), (3, 40, {"unit": "char"})],
+    [
+        (0, 2000, {}),
+        (1, 12, {"order": 1}),
+        (2, 2000, {"order": 3}),
+        (3, 40, {"unit": "char", "order": 2}),
+    ],
 )
 def test_pairs_and_clusters_are_exact(seed, n_words, rules, steps):
     texts = corpus(seed, n_words=n_words)
@@ -92,6 +99,14 @@ def test_copies_ignore_case_and_spelling_but_not_numbers():
     ]
     assert find_copies(texts).tolist() == [0, 1, 0, 2, 3, 4, 4, 5]
     assert find_copies(["a-b", "A-b", "a-b"], tokenizer=str.split).tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize("first_letter", [0x0E01, 0x4E00])
+def test_copies_are_found_in_scripts_without_spaces(first_letter):
+    codes = first_letter + np.random.default_rng(0).integers(40, size=(3, 200))
+    one, two, three = ("".join(map(chr, row)) for row in codes)
+    texts = [one, "Vale", two, one[:90] + one[92:], "", three, "uale", f"{two[:50]} {two[55:]}"]
+    assert find_copies(texts).tolist() == [0, 1, 2, 0, 3, 4, 1, 2]
 
 
 def test_representatives_do_not_depend_on_the_order_of_rows():
@@ -191,3 +206,19 @@ def test_the_limit_on_pairs_is_exact(monkeypatch, steps):
     assert len(NeighborIndex().fit(["a b"] * 600).similar_pairs()[0]) == pairs.MAX_FOUND
     with pytest.raises(ValueError, match="pairs are that close"):
         NeighborIndex().fit(["a b"] * 601).similar_pairs()
+
+
+def test_each_allocation_can_fail(monkeypatch):
+    monkeypatch.setattr(clusters, "CROWDED", 1)
+    texts = corpus(7, n_texts=60)
+    for nth in itertools.count(1):
+        core.refuse_allocation(nth)
+        try:
+            found = find_copies(texts, n_jobs=1)
+            break
+        except MemoryError:
+            pass
+        finally:
+            assert core.refuse_allocation(0) == 0
+    assert nth > 15
+    assert_array_equal(found, find_copies(texts))

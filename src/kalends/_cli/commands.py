@@ -177,16 +177,14 @@ def rolling(**given: Any) -> None:
 @click.option(
     "--order",
     type=click.IntRange(min=1),
-    default=2,
-    show_default=True,
     metavar="N",
-    help="Compare runs of so many words or letters.",
+    help="Compare runs of so many words or letters; by default 2 words or 6 letters.",
 )
 @click.option(
     "--unit",
     type=click.Choice(["word", "char"]),
     default="word",
-    help="Use char, with an --order of about 5, for text without spaces.",
+    help="Use char where many words are misread, as after OCR.",
 )
 @options.reading
 def copies(**given: Any) -> None:

@@ -16,7 +16,7 @@ from .join import Join, check_resemblance
 from .measure import Measure
 from .pairs import all_pairs, refuse_too_many
 from .radius import scan_cost, scanned_pairs
-from .sets import ShingleSets
+from .sets import CHARACTER_ORDER, ShingleSets
 from .snapshot import Snapshot
 
 # Nanoseconds for each shingle that is put in an inverted index.
@@ -108,7 +108,7 @@ def find_copies(
     texts: Texts,
     min_similarity: float = 0.7,
     *,
-    order: int = 2,
+    order: int | None = None,
     unit: str = "word",
     lowercase: bool | None = None,
     fold: Folding | None = None,
@@ -121,16 +121,19 @@ def find_copies(
     """A cluster number for each text, which it shares with its copies and with theirs.
 
     The result is exact. A text that is too short for a shingle is a copy of those with the same
-    words, and a text without words is a copy of none.
+    words, and a text without words is a copy of none. A text without spaces between its words is
+    compared by its characters.
 
     Parameters
     ----------
     texts : sequence or stream of str
     min_similarity : float
         Two texts are copies if they have this share of their distinct shingles in common.
+    order : int or None
+        Words or characters in a shingle; by default 2 words or 6 characters.
     lowercase, fold : as in `Shingler`, or None
         None is True, unless there is a `tokenizer`: copyists change case and spelling.
-    order, unit, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
+    unit, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
         As in `Shingler`. Here numbers are kept by default, since they tell documents apart.
 
     Returns
@@ -140,12 +143,12 @@ def find_copies(
     """
     least = check_resemblance(min_similarity)
     rules = copy_rules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)
-    sets = ShingleSets.of_texts(texts, rules, n_jobs, progress, short_as_whole=True)
+    sets = ShingleSets.of_texts(texts, rules, n_jobs, progress, for_copies=True)
     return find_clusters(Join.of(sets, least, n_jobs, progress))
 
 
 def copy_rules(
-    order: int,
+    order: int | None,
     unit: str,
     lowercase: bool | None,
     fold: Folding | None,
@@ -154,6 +157,8 @@ def copy_rules(
     tokenizer: Tokenizer | None,
 ) -> ShingleRules:
     """The rules that these arguments of `find_copies` stand for."""
+    if order is None:
+        order = CHARACTER_ORDER if unit == "char" else 2
     lowercase = tokenizer is None if lowercase is None else lowercase
     fold = tokenizer is None if fold is None else fold
     return ShingleRules(order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer)

@@ -1,6 +1,6 @@
 """Documents as sets of shingles, each known by its fingerprint. No vocabulary is needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,9 +10,15 @@ from .._base.arrays import Appender, Array
 from .._native import core
 from .._text.counts import MOST_GROWTH, check_corpus_size, count_documents
 from .._text.rules import ShingleRules
+from .._text.spaces import LONGEST_WORDS, lacks_spaces
 from .._text.vocabulary import Vocabulary
 
 STEP_SHINGLES, CACHED_SHINGLES = 1 << 20, 1 << 14
+# So many characters tell a text about as well as two words do.
+CHARACTER_ORDER = 6
+# Room is reserved for the estimated whole, since moving takes time and unused room no memory. An
+# early estimate can be far too high, so past this many shingles it is capped as a `Counter`'s is.
+FREELY_RESERVED = 1 << 28
 
 
 @dataclass(frozen=True)
@@ -29,14 +35,16 @@ class ShingleSets:
         rules: ShingleRules,
         n_jobs: int | None,
         progress: bool,
-        short_as_whole: bool = False,
+        for_copies: bool = False,
     ) -> Self:
-        """With `short_as_whole`, a text with words but too few for a shingle is one shingle."""
+        """With `for_copies`, a text that is too short for a shingle is one shingle itself, and a
+        text without spaces is cut into shingles of characters.
+        """
 
         def read(batch: list[Any]) -> tuple[Array, Array]:
             offsets, fingerprints, _ = rules.cutter.count(batch)
-            if short_as_whole:
-                return _with_short_texts(offsets, fingerprints, batch, rules.cutter)
+            if for_copies:
+                return _with_odd_texts(offsets, fingerprints, batch, rules)
             return offsets, fingerprints
 
         total, appender = count_documents(texts), Appender()
@@ -45,9 +53,8 @@ class ShingleSets:
         for new_offsets, new in rules.map_batches(read, texts, n_jobs, progress):
             offsets = appender.append("offsets", offsets, new_offsets[1:] + len(fingerprints))
             check_corpus_size(len(offsets) - 1)
-            # Room that is never written takes no memory, whereas moving everything takes time.
-            growth = 1 + max(total / (len(offsets) - 1), 1) * 1.25
-            growth = growth if len(offsets) > total / MOST_GROWTH**2 else MOST_GROWTH
+            most = max(MOST_GROWTH, FREELY_RESERVED / (offsets[-1] + 1))
+            growth = min(2 * max(total / (len(offsets) - 1), 1), most)
             fingerprints = appender.append("fingerprints", fingerprints, new, growth)
         return cls(offsets, fingerprints)
 
@@ -95,14 +102,27 @@ def scrambled(numbers: Array) -> Array:
     return numbers
 
 
-def _with_short_texts(
-    offsets: Array, fingerprints: Array, batch: list[Any], cutter: core.Cutter
+def _with_odd_texts(
+    offsets: Array, fingerprints: Array, batch: list[Any], rules: ShingleRules
 ) -> tuple[Array, Array]:
-    empty = np.flatnonzero(offsets[1:] == offsets[:-1]).tolist()
-    wholes = {row: " ".join(cutter.strings(batch[row], single_tokens=True)) for row in empty}
-    rows = [row for row, whole in wholes.items() if whole]
-    if not rows:
+    """Read again the texts that have too few words for their shingles to tell their copies."""
+    sizes, again = np.diff(offsets), {}
+    for row in np.flatnonzero(sizes == 0).tolist():
+        if whole := " ".join(rules.cutter.strings(batch[row], single_tokens=True)):
+            again[row] = np.array(
+                [core.fingerprint(whole.encode(errors="surrogatepass"))], np.uint64
+            )
+    if rules.unit == "word" and rules.tokenizer is None:
+        characters = replace(rules, unit="char", order=CHARACTER_ORDER)
+        lengths = np.fromiter(map(len, batch), np.int64, len(batch))
+        n_words = np.where(sizes > 0, sizes + rules.order - 1, 1)
+        for row in np.flatnonzero(lengths > LONGEST_WORDS * n_words).tolist():
+            if lacks_spaces([batch[row]]):
+                again[row] = characters.cutter.count([batch[row]])[1]
+    if not again:
         return offsets, fingerprints
-    added = [core.fingerprint(wholes[row].encode(errors="surrogatepass")) for row in rows]
-    fingerprints = np.insert(fingerprints, offsets[rows], np.array(added, np.uint64))
-    return offsets + np.searchsorted(rows, np.arange(len(offsets))), fingerprints
+    parts, done = [], 0
+    for row in sorted(again):
+        parts += [fingerprints[done : offsets[row]], again[row]]
+        sizes[row], done = len(again[row]), offsets[row + 1]
+    return np.concatenate([[0], np.cumsum(sizes)]), np.concatenate([*parts, fingerprints[done:]])

@@ -124,7 +124,7 @@ class CopySearch:
 
     def _sets(self, rows: Array) -> ShingleSets:
         texts = self.corpus.texts(rows)
-        return ShingleSets.of_texts(texts, self.rules, 1, False, short_as_whole=True)
+        return ShingleSets.of_texts(texts, self.rules, 1, False, for_copies=True)
 
 
 def _read_lazily(path: Path, starts: list[int]) -> dask.array.Array:
