@@ -9,6 +9,7 @@ from ._dates.parser import parse_date as parse_date
 from ._ensemble.attributor import Attributor as Attributor
 from ._ensemble.dater import Dater as Dater
 from ._ensemble.locator import Locator as Locator
+from ._ensemble.verification import verdicts as verdicts
 from ._evaluation.run import evaluate as evaluate
 from ._inspection.findings import Copies as Copies
 from ._inspection.findings import Excerpt as Excerpt

@@ -15,7 +15,7 @@ from .._base.parallel import with_progress
 from .._base.types import Ids, Texts
 from .._results.concordance import Concordance
 from .._results.documents import Documents
-from .._results.explanations import Explanation, Parallel, Phrase
+from .._results.explanations import Explanation, Habit, Parallel, Phrase
 from .._results.judgements import Judgement
 from .._scoring.copies import find_copies
 from .._storage import Stored
@@ -50,6 +50,8 @@ class Findings:
     phrases: Callable[[int, int], list[tuple[Phrase, Array]]] = lambda number, n_phrases: []
     # Given a text's number, the fields of its `Explanation` that name the answer and its rivals.
     rivals: Callable[[int], dict[str, Any]] = lambda number: {}
+    # Given a text's number and how many are wanted, its habits.
+    habits: Callable[[int, int], list[Habit]] = lambda number, n_habits: []
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class DocumentEstimator(TextEstimator[FitType]):
         text : str
             The text to explain.
         n_parallels, n_phrases : int
-            How many to give, at most.
+            How many to give, at most. `n_phrases` limits the habits too.
         """
         if not isinstance(text, str):
             raise TypeError(f"Expected one str, not {type(text).__name__}. See explain_all.")
@@ -205,7 +207,8 @@ class DocumentEstimator(TextEstimator[FitType]):
                 replace(phrase, **documents.attestation(holders))
                 for phrase, holders in findings.phrases(number, n_phrases)
             ]
-            return Explanation(parallels, phrases, no_evidence=False, **findings.rivals(number))
+            habits, rivals = findings.habits(number, n_phrases), findings.rivals(number)
+            return Explanation(parallels, phrases, no_evidence=False, habits=habits, **rivals)
 
         title = "Explaining" if self.progress else None
         return list(with_progress(map(explain, range(len(texts))), title, len(texts), lambda _: 1))

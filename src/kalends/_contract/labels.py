@@ -31,6 +31,7 @@ class LabelFit(Fit):
 
 class Attribution(NamedTuple):
     probabilities: Array
+    none_probability: Array
     none_of_these: Array
     findings: Findings
 
@@ -48,8 +49,9 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
     classes_ : ndarray
         The labels, sorted.
     cv_ : LabelValidation or None
-        Results for labelled documents held out with their copies. It is None for a
-        `PaperAttributor` if holding them out leaves only one label to learn from.
+        Results for labelled documents held out with their copies. `Attributor` leaves out the
+        labels that have only one document, and gives None if all have. For `PaperAttributor` it
+        is None if holding documents out leaves only one label to learn from.
     group_cv_ : LabelValidation or None
         The same with each document's whole group held out, if there are two groups or more.
     """
@@ -81,11 +83,13 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         texts : sequence of str
             The texts to attribute.
         """
-        probabilities, none_of_these, findings = self._attribute(as_texts(texts), N_PARALLELS)
+        found = self._attribute(as_texts(texts), N_PARALLELS)
+        probabilities, findings = found.probabilities, found.findings
         return LabelEstimates(
             label=likeliest(self.classes_, probabilities),
             probability=probabilities.max(axis=1),
-            none_of_these=none_of_these,
+            none_probability=found.none_probability,
+            none_of_these=found.none_of_these,
             no_evidence=findings.no_evidence,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,

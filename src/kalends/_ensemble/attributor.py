@@ -5,47 +5,58 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from scipy import sparse
+from scipy.special import expit
 
 from .._base.arrays import Array
-from .._base.types import Label
+from .._base.checks import as_texts
+from .._base.types import Label, Labels, Texts
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
 from .._contract.passages import PassageRules
 from .._results.documents import LabelledDocuments
-from .._results.validations import LabelValidation
-from .._scoring.validation import validate_labels
-from .._text.rules import word_rules
+from .._results.explanations import Habit, Phrase
+from .._style.calibration import StyleCalibration
+from .._style.habits import HabitTable
+from .._style.scorer import Scorer
+from .blend import Blend
 from .corpus import Options
-from .ensemble import Ensemble, support
-from .label_features import LabelFeatures
-from .merging import Merged
-from .sources import LABEL_SOURCES
-from .training import HeldOut, Task, train_ensemble
+from .ensemble import Ensemble
+from .label_training import LabelTraining
+from .strangers import WordingStrangers
+from .verification import claimed_codes, verify_claims
 
 Order: TypeAlias = Literal["auto"] | bool | Sequence[Label] | Array
 
 MAX_CLASSES = 2000
-# "None of these" is the answer for about this share of the texts that do have a known label.
-FALSE_ALARMS = 0.05
-# These character shingles keep letter case and spelling, which tell writers and places apart.
-SPELLING = replace(word_rules(order=4, unit="char"), lowercase=False, fold="typography")
 
 
 @dataclass(frozen=True)
 class AttributorFit(LabelFit, stored_as="attributor_fit"):
     ensemble: Ensemble
-    least_support: float  # a text with less is "none of these"
+    scorer: Scorer
+    calibration: StyleCalibration
+    blend: Blend
+    strangers: WordingStrangers
+    habits: HabitTable
+    measured: Array  # whether each class has two works or more
+    # A text that gives no evidence though it has so many words is foreign to the corpus.
+    foreign_words: float = 30
+    # Phrases explain the evidence of wording, so they are given only where it has this weight.
+    least_phrase_weight: float = 0.2
 
     def _check_loaded(self) -> None:
-        shape = len(self.ensemble.document_entries), self.ensemble.corpus.targets.width
-        if (len(self.documents), len(self.documents.classes)) != shape:
+        n_classes = len(self.documents.classes)
+        widths = {len(self.measured), len(self.scorer.offsets), len(self.habits.n_words)}
+        widths.add(self.ensemble.corpus.targets.width)
+        if len(self.documents) != len(self.ensemble.document_entries) or widths != {n_classes}:
             raise ValueError("its documents do not match its index")
+        self.scorer.score(["a"], n_jobs=1)
 
 
 class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     """Give texts an author, a place, a grade or any other label, with probabilities and evidence.
 
-    It has the methods and attributes of `LabelEstimator`.
+    It has the methods and attributes of `LabelEstimator`. Documents may be whole books. If they
+    are chapters or passages, name their works as `groups`.
 
     Parameters
     ----------
@@ -59,6 +70,12 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         "auto" takes numbers as ordered. The order is used only as far as it is found to help.
     progress : bool
         Show a bar during long work, in a terminal or notebook.
+
+    Attributes
+    ----------
+    single_work_labels_ : ndarray
+        The labels that have only one work: one group if there are groups, or else one document
+        with its copies. No test can show how well another work of theirs would be attributed.
     """
 
     def __init__(
@@ -74,58 +91,88 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         self.ordered = ordered
         self.progress = progress
 
+    def verify(self, texts: Texts, labels: Label | Labels) -> Array:
+        """The probability that each text has the label that is claimed for it.
+
+        Before the text is read, the claim is taken to be as likely as not. If it is false, the
+        text is as likely to have another of the known labels as to be a stranger's. `verdicts`
+        turns the probabilities into answers.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts in question.
+        labels : label or array-like
+            One of `classes_` for all the texts, or one for each.
+        """
+        texts = as_texts(texts)
+        codes = claimed_codes(labels, self.classes_, len(texts))
+        found, fit = self._attribute(texts, n_parallels=0), self._fitted
+        # The evidence of wording includes the labels' shares of the corpus. A claim must not.
+        weights = fit.blend.weights(_lengths(texts))[1]
+        weights[found.findings.no_evidence] = 1
+        likelihoods = found.probabilities / fit.ensemble.corpus.totals ** weights[:, None]
+        return verify_claims(likelihoods, found.none_probability, codes)
+
+    @property
+    def single_work_labels_(self) -> Array:
+        return self.classes_[~self._fitted.measured]
+
     def _learn(self, documents: LabelledDocuments) -> AttributorFit:
         classes = documents.classes
         if len(classes) > MAX_CLASSES:
             raise ValueError(f"There are {len(classes):,} labels; the limit is {MAX_CLASSES:,}.")
-        ranks = _ranks(classes, self.ordered)
-        merged = Merged.of(documents, documents.texts, documents.codes)
-        codes = documents.codes[merged.examples]
-        targets = sparse.csr_array(
-            (np.ones(len(codes), np.float32), (np.arange(len(codes)), codes))
-        )
-        sizes = (merged.means @ targets).sum(axis=0)
-        task = Task(
-            targets=targets,
-            vagueness=np.zeros(len(codes)),
-            allowed=lambda rows: targets[rows].toarray(),
-            characters=SPELLING,
-            sources=LABEL_SOURCES,
-            choose_features=lambda sources: LabelFeatures.choose(sources, sizes, ranks),
-            cells_are_classes=True,
-        )
-        ensemble, held_out, probabilities = train_ensemble(
-            merged, documents.texts, None, task, self._options
-        )
-
-        def validate(tested: HeldOut, found: Array) -> LabelValidation:
-            rows, places, weights = merged.documents_among(tested.rows, tested.weights)
-            return validate_labels(documents, rows, found[places], weights)
-
-        grouped = documents.groups is not None
+        training = LabelTraining.run(documents, _ranks(classes, self.ordered), self._options)
+        blend = training.blend()
         return AttributorFit(
             documents=documents,
             passages=PassageRules(),
-            cv=validate(held_out.with_copies, probabilities.with_copies),
-            group_cv=validate(held_out.with_group, probabilities.with_group) if grouped else None,
-            ensemble=ensemble,
-            least_support=_least_support(support(held_out.with_copies.evidence)),
+            cv=training.validate(training.with_copies, blend),
+            group_cv=training.validate(training.with_group, blend),
+            ensemble=training.ensemble,
+            scorer=training.learner.scorer,
+            calibration=training.calibration,
+            blend=blend,
+            strangers=training.strangers(),
+            habits=training.learner.habits,
+            measured=training.strict.style.measured,
         )
 
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
-        fit = self._fitted
+        fit, lengths = self._fitted, _lengths(texts)
         answers = fit.ensemble.answer(texts, n_parallels, self._options)
+        scores = fit.scorer.score(texts, self.n_jobs, self._options.title("Reading style"))
+        style_odds, lacking = fit.calibration.log_odds(scores), answers.lacking
+        probabilities = fit.blend.probabilities(style_odds, answers.probabilities, lengths)
+        probabilities[lacking] = answers.probabilities[lacking]
+        wording_weights = fit.blend.weights(lengths)[1]
+        odds = fit.strangers.join(
+            fit.calibration.stranger_odds(scores), answers.support, lengths, wording_weights
+        )
+        none = expit(odds.found)
+        none[lacking] = np.where(scores.n_words < fit.foreign_words, 0.5, 1)[lacking]
 
         def contrast(number: int) -> Array:
             """The likeliest class against the others, each by the root of its probability."""
-            rivals = np.sqrt(answers.probabilities[number])
+            rivals = np.sqrt(probabilities[number])
             likeliest = np.arange(len(rivals)) == rivals.argmax()
             return np.where(likeliest, 1, -rivals / max(rivals[~likeliest].sum(), 1e-30))
 
+        findings = fit.ensemble.findings(texts, texts, answers, n_parallels, contrast)
+        wording_counts = wording_weights >= fit.least_phrase_weight
+
+        def phrases(number: int, n_phrases: int) -> list[tuple[Phrase, Array]]:
+            return findings.phrases(number, n_phrases) if wording_counts[number] else []
+
+        def habits(number: int, n_habits: int) -> list[Habit]:
+            text, found = texts[number], probabilities[number]
+            return fit.habits.find(fit.scorer.space, text, found, self.classes_, n_habits)
+
         return Attribution(
-            answers.probabilities,
-            none_of_these=answers.lacking | (answers.support < fit.least_support),
-            findings=fit.ensemble.findings(texts, texts, answers, n_parallels, contrast),
+            probabilities,
+            none_probability=none,
+            none_of_these=lacking | (odds.found > odds.most_usual.clip(0)),
+            findings=replace(findings, phrases=phrases, habits=habits),
         )
 
     @property
@@ -133,10 +180,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         return Options(self.method, self.n_jobs, self.progress)
 
 
-def _least_support(held_out: Array) -> float:
-    rank = int(FALSE_ALARMS * (len(held_out) + 1))
-    # With too few documents to place that quantile, stay well below them all.
-    return float(np.sort(held_out)[rank - 1] if rank else held_out.min() / 2)
+def _lengths(texts: list[str]) -> Array:
+    return np.array([len(text) for text in texts], float)
 
 
 def _ranks(classes: Array, ordered: Any) -> Array | None:

@@ -1,7 +1,7 @@
 """Train an ensemble, and keep its answers for the held-out documents."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +19,7 @@ from .features import FeatureSet
 from .holdouts import Holdout, ThreeWays, plan_holdouts
 from .merging import Merged
 from .network import NetworkInput, PoolingNetwork, TrainingSet
-from .sources import Sample, Source, Texts
+from .sources import Sample, Source, Texts, WordingRidge
 from .unlabelled import Unlabelled
 
 ROWS_AT_ONCE = 256
@@ -50,6 +50,8 @@ class HeldOut:
     weights: Array
     folds: Array
     evidence: Evidence
+    # If cells are classes, the curves of `WordingRidge` with each entry's whole class held out.
+    as_strangers: Array | None = None
 
 
 def train_ensemble(
@@ -98,18 +100,25 @@ def _learn_sources(
     importance = np.ones(len(texts)) if task.importance is None else means @ task.importance
     holdouts = plan_holdouts(corpus, comparison, importance)
 
+    as_strangers = None
+
     def learn(kind: type[Source]) -> tuple[Source, ThreeWays[Array]] | None:
         """Only the curves are kept, so each source's large matrices are freed before the next."""
+        nonlocal as_strangers
         if (learnt := kind.learn(sample)) is None:
             return None
         source, out_of_fold = learnt
+        if task.cells_are_classes and kind is WordingRidge:
+            classes = corpus.targets.items[corpus.targets.offsets[:-1]]
+            as_strangers = out_of_fold(replace(holdouts.with_group, folds=classes))
         with blas_threads(1):
             return source, ThreeWays(*map_ordered(out_of_fold, holdouts, options.n_jobs))
 
     learnt = list(filter(None, map(learn, task.sources)))
 
     def hold_out(way: int) -> HeldOut:
-        return _hold_out(corpus, [(source, each[way]) for source, each in learnt], holdouts[way])
+        curves = [(source, each[way]) for source, each in learnt]
+        return replace(_hold_out(corpus, curves, holdouts[way]), as_strangers=as_strangers)
 
     held_out = map_ordered(hold_out, range(len(holdouts)), options.n_jobs)
     return corpus, [source for source, _ in learnt], ThreeWays(*held_out)

@@ -171,7 +171,7 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
         estimator = self.estimator_.set_params(n_jobs=self.n_jobs, progress=self.progress)
         shares, _, findings = _consult(estimator, texts, n_parallels, with_errors=False)
-        return Attribution(shares, findings.no_evidence, findings)
+        return Attribution(shares, np.full(len(texts), np.nan), findings.no_evidence, findings)
 
 
 @dataclass(frozen=True)

@@ -110,9 +110,12 @@ class LabelEstimates(Displayed):
     ----------
     label, probability : ndarray
         The likeliest label, and its probability if the text has one of the known labels.
+    none_probability : ndarray
+        The probability that it has none of them, if that was as likely as not before the text was
+        read. `PaperAttributor` does not estimate it, and gives NaN.
     none_of_these : ndarray of bool
-        The text resembles no class as much as 95% of the labelled documents resemble theirs.
-        `PaperAttributor` sets it only where there is no evidence.
+        `none_probability` is above a half, and higher than for nine in ten texts of that length
+        that do have a known label. It is also set where there is no evidence.
     no_evidence : ndarray of bool
         The labelled documents say nothing about the text, because it is too short or too foreign.
         `Attributor` then gives each class its share of the corpus, and `PaperAttributor` answers
@@ -127,6 +130,7 @@ class LabelEstimates(Displayed):
 
     label: Array
     probability: Array
+    none_probability: Array
     none_of_these: Array
     no_evidence: Array
     parallels: Array
@@ -138,8 +142,8 @@ class LabelEstimates(Displayed):
         return len(self.label)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A pandas DataFrame of `label`, `probability`, both flags and `parallels`."""
-        return _frame(self, "label", "probability", "none_of_these")
+        """A pandas DataFrame of `label`, the two probabilities, both flags and `parallels`."""
+        return _frame(self, "label", "probability", "none_probability", "none_of_these")
 
 
 @dataclass(frozen=True, eq=False)

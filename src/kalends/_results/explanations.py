@@ -125,7 +125,8 @@ class Explanation(Displayed):
     parallels : list of Parallel
         Nearest first.
     phrases : list of Phrase
-        Strongest first. There are none without evidence, and none from the paper's estimators.
+        Strongest first. There are none without evidence, none from the paper's estimators, and
+        none where `Attributor` decides by style alone.
     no_evidence : bool
         The text is too short or too foreign to judge.
     favored, rivals

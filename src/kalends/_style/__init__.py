@@ -1,0 +1,1 @@
+"""Evidence about labels from habits of writing, for texts of any length."""

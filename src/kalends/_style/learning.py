@@ -1,0 +1,96 @@
+"""Learn the labels' styles from pieces of their documents, and test on documents held out."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._base.blas import blas_threads
+from .._base.parallel import map_ordered
+from .habits import HabitTable
+from .pieces import count_pieces, cut, piece_size, ranks_within, share_out
+from .ridge import Fit, PieceRidge
+from .scorer import Scorer, Scores
+from .space import StyleSpace
+from .tokens import TokenRules
+
+N_FOLDS = 8
+
+
+class HeldOutScores(NamedTuple):
+    pieces: Scores  # NaN for a label that had no other piece
+    documents: Scores
+    # Whether each label has a work in another fold. If not, parts of its one work were held out.
+    measured: Array
+
+
+@dataclass(frozen=True)
+class StyleLearner:
+    texts: list[str]
+    codes: Array
+    owners: Array  # each piece's text
+    vectors: Array
+    ridge: PieceRidge
+    scorer: Scorer
+    habits: HabitTable
+    n_jobs: int | None
+
+    @classmethod
+    def learn(cls, texts: list[str], codes: Array, n_jobs: int | None) -> Self:
+        """The texts must be in a shuffled order, since a large corpus gives only its first."""
+        rules = TokenRules()
+        size = piece_size(texts, codes, rules)
+        pieces = cut(texts, size, share_out(count_pieces(texts, size), codes))
+        tokens, piece_codes = rules.read(pieces.texts), codes[pieces.owners]
+        space, vectors = StyleSpace.learn(rules, tokens, n_jobs)
+        ridge = PieceRidge.of(vectors, piece_codes, tokens.n_words)
+        duals, offsets = ridge.fit(without=np.zeros(len(vectors), bool))
+        scorer = Scorer(space, size, vectors.T @ duals, offsets)
+        habits = HabitTable.learn(space, tokens, piece_codes)
+        return cls(texts, codes, pieces.owners, vectors, ridge, scorer, habits, n_jobs)
+
+    def without_works(self, works: Array, tested: Array) -> HeldOutScores:
+        """Score the texts that gave pieces, and the `tested` ones, each without its work."""
+        text_folds, piece_codes = _stratified_folds(works, self.codes), self.codes[self.owners]
+        folds, sizes = text_folds[self.owners], np.bincount(piece_codes)
+        measured = np.bincount(np.unique(self.codes * N_FOLDS + text_folds) // N_FOLDS) > 1
+        # Neighbouring pieces share their subject, so a lone work is held out in long stretches.
+        stretches = ranks_within(piece_codes) * N_FOLDS // sizes[piece_codes]
+        folds = np.where(measured[piece_codes], folds, (stretches + piece_codes) % N_FOLDS)
+        pieces, fits = self._score_folds(folds)
+
+        documents, unread = self._by_text(pieces), np.setdiff1d(tested, self.owners)
+        for fold, (duals, offsets) in enumerate(fits):
+            if len(rows := unread[text_folds[unread] == fold]):
+                scorer = replace(self.scorer, directions=self.vectors.T @ duals, offsets=offsets)
+                scores = scorer.score([self.texts[row] for row in rows], self.n_jobs)
+                documents.values[rows], documents.n_words[rows] = scores
+        return HeldOutScores(pieces, documents, measured)
+
+    def without_labels(self) -> Scores:
+        """Score the texts that gave pieces as strangers: without any text of their own labels."""
+        return self._by_text(self._score_folds(self.codes[self.owners] % N_FOLDS)[0])
+
+    def _score_folds(self, folds: Array) -> tuple[Scores, list[Fit]]:
+        scores = Scores(np.empty(self.ridge.targets.shape), self.ridge.n_words)
+
+        def score(fold: int) -> Fit:
+            members = folds == fold
+            fit = self.ridge.fit(without=members)
+            scores.values[members] = self.ridge.scores(fit, members).values
+            return fit
+
+        with blas_threads(1):
+            return scores, list(map_ordered(score, range(N_FOLDS), self.n_jobs))
+
+    def _by_text(self, pieces: Scores) -> Scores:
+        return pieces.pooled(self.owners, len(self.texts))
+
+
+def _stratified_folds(works: Array, codes: Array) -> Array:
+    """A fold for each text, which its work shares. A label's works go to different folds."""
+    _, firsts, work_of = np.unique(works, return_index=True, return_inverse=True)
+    folds = np.empty(len(firsts), np.int64)
+    folds[np.lexsort((firsts, codes[firsts]))] = np.arange(len(firsts)) % N_FOLDS
+    return folds[work_of]

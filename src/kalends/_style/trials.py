@@ -1,0 +1,130 @@
+"""Scores of texts whose truth is known, at any length, for calibration to learn from.
+
+Held-out works give real trials. They are too few in many corpora, and there are none where each
+author has one work. So simulated trials are added, which count as much as a few real works. Their
+constants were measured on English novels, by learning from one book and testing on the others.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .._base.arrays import Array
+from .learning import HeldOutScores, StyleLearner
+from .scorer import Scores, centred
+
+SIMULATED_WORKS = 8
+# The share of a work's lead over other authors that its author's next work keeps, by the number of
+# words learnt from. A short stretch is more taken up with one subject.
+CARRIED_OVER = {1000: 0.3, 3000: 0.38, 10_000: 0.48, 30_000: 0.53}
+# The standard deviation of the logarithm of that lead, between works.
+LEAD_SPREAD = 0.5
+# How far whole works' scores scatter, against that of pieces of 500 words within a work: the first
+# number plus the second divided by the number of labels.
+WORK_SCATTER, SCATTER_WORDS = (0.48, 1.2), 500
+# Strangers' scores scatter at least by this share of the lead, over the root of the number of labels.
+STRANGER_SPREAD = 1.2
+# The variance of a text's scores falls as this power of its length. It is below 1 because
+# neighbouring passages are alike.
+LENGTH_POWER = 0.95
+# With no piece to hold out, the scatter of pieces and the lead are taken to be these.
+USUAL_SCATTER, USUAL_LEAD = 1.5e-3, 1e-3
+MOST_TRIALS, MOST_SCORES = 2000, 100_000
+
+
+class Trials(NamedTuple):
+    values: Array  # NaN for a label that was left out
+    n_words: Array  # infinite for a simulated work
+    codes: Array
+    weights: Array
+
+
+@dataclass(frozen=True)
+class TrialMaker:
+    known: Trials
+    strangers: Trials
+    scatter: Array  # samples of how a piece of SCATTER_WORDS differs from its whole work
+    random: np.random.Generator
+
+    @classmethod
+    def of(cls, learner: StyleLearner, held_out: HeldOutScores, works: Array) -> Self:
+        random, codes, n_labels = np.random.default_rng(0), learner.codes, len(held_out.measured)
+        size = min(MOST_TRIALS, max(MOST_SCORES // n_labels, 200))
+        scatter = _scatter(held_out.pieces, learner.owners, codes, random)
+
+        lead = _lead(held_out, codes[learner.owners])
+        rest = max(1 - 1 / n_labels, 0.5)  # what centring leaves of a lead
+        work_scale = WORK_SCATTER[0] + WORK_SCATTER[1] / n_labels
+        stranger_scale = max(
+            work_scale, STRANGER_SPREAD * lead / n_labels**0.5 / (scatter.std() or 1)
+        )
+
+        def simulated(scale: float, lead: float) -> Trials:
+            values = random.choice(scatter, size) * scale
+            labels = np.arange(size) % n_labels
+            # Scores add up to zero, so with few labels the scatter already moves the lead.
+            spread = np.sqrt(max(LEAD_SPREAD**2 - values.var() / (lead or 1) ** 2, 0))
+            leads = lead * random.lognormal(-(spread**2) / 2, spread, size)
+            values[np.arange(size), labels] += leads / rest
+            return Trials(
+                centred(values),
+                np.full(size, np.inf),
+                labels,
+                np.full(size, SIMULATED_WORKS / size),
+            )
+
+        def with_real(made_up: Trials, scores: Scores, usable: Array, units: Array) -> Trials:
+            """Each unit counts once, however many texts it has."""
+            if not len(rows := np.flatnonzero(usable & (scores.n_words > 0))):
+                return made_up
+            weights = 1 / np.bincount(units[rows])[units[rows]]
+            rows = random.choice(rows, size, p=weights / weights.sum())
+            real = Trials(*scores.take(rows), codes[rows], np.full(size, weights.sum() / size))
+            return Trials(*map(np.concatenate, zip(made_up, real, strict=True)))
+
+        known = simulated(work_scale, lead)
+        known = with_real(
+            known, held_out.documents, held_out.measured[codes], units_of(works, codes)
+        )
+        strangers = simulated(stranger_scale, lead=0)
+        if n_labels > 2:
+            strangers = with_real(strangers, learner.without_labels(), codes >= 0, codes)
+        return cls(known, strangers, scatter, random)
+
+    def at_length(self, trials: Trials, n_words: float) -> Trials:
+        """Add the scatter that a text of this length would have. Shorter trials stay as they are."""
+        variances = _variance(n_words) - _variance(trials.n_words)
+        added = (
+            self.random.choice(self.scatter, len(variances)) * np.sqrt(variances.clip(0))[:, None]
+        )
+        return trials._replace(values=trials.values + added)
+
+
+def units_of(works: Array, codes: Array) -> Array:
+    """A number for each text, which the texts with the same work and the same label share."""
+    return np.unique(works.astype(np.int64) * len(codes) + codes, return_inverse=True)[1]
+
+
+def _variance(n_words: Array | float) -> Array:
+    return np.power(SCATTER_WORDS / np.maximum(n_words, 1), LENGTH_POWER)
+
+
+def _lead(held_out: HeldOutScores, codes: Array) -> float:
+    """The mean score that a new work gets for its own label."""
+    means, n_words = held_out.pieces.pooled(codes, len(held_out.measured))
+    shares = np.interp(np.log1p(n_words), np.log(list(CARRIED_OVER)), list(CARRIED_OVER.values()))
+    leads = means.diagonal() * np.where(held_out.measured, 1, shares)
+    return max(float(np.nanmean(leads)), 0) if np.isfinite(leads).any() else USUAL_LEAD
+
+
+def _scatter(pieces: Scores, owners: Array, codes: Array, random: np.random.Generator) -> Array:
+    """A piece is compared with the rest of its text or, if it is a whole text, of its label."""
+    units = np.where(np.bincount(owners)[owners] > 1, owners, len(codes) + codes[owners])
+    sizes = np.bincount(units)[units]
+    differences = np.nan_to_num(pieces.values - pieces.pooled(units, units.max() + 1).values[units])
+    scales = np.sqrt(sizes / (sizes - 1).clip(1) / _variance(pieces.n_words))
+    samples = (differences * scales[:, None])[sizes > 1]
+    if not samples.any():
+        samples = random.normal(0, USUAL_SCATTER, (100, samples.shape[1]))
+    return np.concatenate([samples, -samples])
