@@ -1,6 +1,7 @@
 """Estimates as the plain values that tables and the report show."""
 
 from collections.abc import Mapping
+from math import isnan
 from typing import Any, TypeAlias
 
 from .._base.arrays import Array
@@ -40,10 +41,12 @@ def result_columns(
         places = _place_columns(estimates, place_names or {})
         answers = {name: if_evidence(values) for name, values in places.items()}
     else:
+        none = estimates.none_probability.round(3).tolist()
         answers = {
             "label": if_evidence(estimates.label.tolist()),
             "probability": if_evidence(estimates.probability.round(3).tolist()),
             "none_of_these": estimates.none_of_these.tolist(),
+            "none_probability": if_evidence([None if isnan(each) else each for each in none]),
         }
     parallels = [ids[:PARALLELS_CITED] for ids in related_parallels(estimates)]
     return answers | {"no_evidence": lacking, "parallels": parallels} | doubts

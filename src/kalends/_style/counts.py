@@ -34,7 +34,7 @@ class Occurrences(NamedTuple):
     n_rows: int
     row_counts: sparse.csr_array | None = None
 
-    def count(self, columns: Array, n_columns: int) -> sparse.csr_array:
+    def counts(self, columns: Array, n_columns: int) -> sparse.csr_array:
         known = columns >= 0
         rows = self.rows[known]
         offsets = rows.searchsorted(np.arange(self.n_rows + 1))
@@ -77,7 +77,7 @@ class Lexicon(Stored, stored_as="style_lexicon"):
         along = keys[tokens.sequence]
         yield Occurrences(along, tokens.texts, n_texts)
         yield Occurrences(*_runs(along, tokens.texts, 2), n_texts)
-        type_counts = Occurrences(along, tokens.texts, n_texts).count(tokens.sequence, len(forms))
+        type_counts = Occurrences(along, tokens.texts, n_texts).counts(tokens.sequence, len(forms))
         yield Occurrences(*self._character_runs(forms), len(forms), type_counts)
         framed = np.where(_among(keys, self.frame_tokens), keys, _keys([OTHER_WORD]))
         yield Occurrences(*_runs(framed[tokens.sequence], tokens.texts, 3), n_texts)
@@ -97,7 +97,7 @@ def choose_shingles(found: Occurrences) -> tuple[Vocabulary, sparse.csr_array]:
     everything.add(found.keys, columns, growth=1)
     keys = np.empty(len(everything), np.uint64)
     keys[columns] = found.keys
-    counts = found.count(columns, len(keys))
+    counts = found.counts(columns, len(keys))
     n_holders = np.bincount(counts.indices, minlength=len(keys))
     kept = np.flatnonzero(n_holders >= max(LEAST_SHARE * counts.shape[0], 2))
     kept = kept[np.argsort(-n_holders[kept], kind="stable")[:MOST_OF_A_KIND]]

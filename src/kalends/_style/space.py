@@ -81,7 +81,7 @@ class StyleSpace(Stored, stored_as="style_space"):
 
     def vectors(self, tokens: Tokens) -> Array:
         counts = [
-            found.count(kind.vocabulary.find(found.keys), len(kind.weights))
+            found.counts(kind.vocabulary.find(found.keys), len(kind.weights))
             for kind, found in zip(self.kinds, self.lexicon.occurrences(tokens), strict=True)
         ]
         return self._join(counts, tokens.n_words)

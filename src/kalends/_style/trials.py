@@ -17,17 +17,15 @@ from .scorer import Scores, centred
 SIMULATED_WORKS = 8
 # The share of a work's lead over other authors that its author's next work keeps, by the number of
 # words learnt from. A short stretch is more taken up with one subject.
-CARRIED_OVER = {1000: 0.3, 3000: 0.38, 10_000: 0.48, 30_000: 0.53}
+CARRIED_OVER = {1000: 0.3, 3000: 0.37, 10_000: 0.47}
 # The standard deviation of the logarithm of that lead, between works.
-LEAD_SPREAD = 0.5
+LEAD_SPREAD = 0.6
 # How far whole works' scores scatter, against that of pieces of 500 words within a work: the first
 # number plus the second divided by the number of labels.
 WORK_SCATTER, SCATTER_WORDS = (0.48, 1.2), 500
-# Strangers' scores scatter at least by this share of the lead, over the root of the number of labels.
+# Strangers' scores scatter at least by this share of the lead, divided by the square root of the
+# number of labels.
 STRANGER_SPREAD = 1.2
-# The variance of a text's scores falls as this power of its length. It is below 1 because
-# neighbouring passages are alike.
-LENGTH_POWER = 0.95
 # With no piece to hold out, the scatter of pieces and the lead are taken to be these.
 USUAL_SCATTER, USUAL_LEAD = 1.5e-3, 1e-3
 MOST_TRIALS, MOST_SCORES = 2000, 100_000
@@ -93,7 +91,7 @@ class TrialMaker:
         return cls(known, strangers, scatter, random)
 
     def at_length(self, trials: Trials, n_words: float) -> Trials:
-        """Add the scatter that a text of this length would have. Shorter trials stay as they are."""
+        """Add the scatter of a text of this length. Shorter trials stay as they are."""
         variances = _variance(n_words) - _variance(trials.n_words)
         added = (
             self.random.choice(self.scatter, len(variances)) * np.sqrt(variances.clip(0))[:, None]
@@ -107,7 +105,8 @@ def units_of(works: Array, codes: Array) -> Array:
 
 
 def _variance(n_words: Array | float) -> Array:
-    return np.power(SCATTER_WORDS / np.maximum(n_words, 1), LENGTH_POWER)
+    """Of a text's scores, against that of a piece of SCATTER_WORDS."""
+    return np.asarray(SCATTER_WORDS / np.maximum(n_words, 1))
 
 
 def _lead(held_out: HeldOutScores, codes: Array) -> float:
