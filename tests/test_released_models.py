@@ -74,7 +74,8 @@ def test_a_released_file_can_be_reported_on(path, tmp_path):
         texts = model.documents_.texts
         kalends.write_report(tmp_path / "report.html", model, kalends.Corpus(["a"], texts[:1]))
         assert texts[0] in (tmp_path / "report.html").read_text("utf8")
-        assert model.cv_.ids.tolist() == model.documents_.ids[model.cv_.rows].tolist()
+        if (cv := model.cv_) is not None:
+            assert cv.ids.tolist() == model.documents_.ids[cv.rows].tolist()
 
 
 @pytest.mark.parametrize("path", sorted(CURRENT.glob("*.kalends")), ids=lambda path: path.stem)

@@ -12,17 +12,17 @@ from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._ensemble.attributor import Attributor
 from .._ensemble.dater import Dater
-from .._io.columns import column_key
+from .._io.columns import column_key, listing
 from .._io.corpus import Corpus
 from .._io.table import distinct_names
 from .._kernel.paper_estimators import PaperAttributor
 from .._results.estimates import Estimates
-from .console import say, warn
+from .console import counted, say, warn
 from .corpora import input_paths, joined, read, read_more
 from .covariates import covariates_for
 from .expectations import say_errors, say_what_to_expect
 from .files import Outputs, load_model, refuse_with_model, table_of
-from .labels import LabelColumn, check_learnable, read_labels
+from .labels import LABELS_NAMED, LabelColumn, check_learnable, read_labels
 
 Model = LabelEstimator | DateEstimator
 
@@ -68,7 +68,7 @@ def run(
             say(f"{column}:")
             labels = read_labels(corpus, column, unknown, kind)
             estimator, rows = _learn(corpus, column, labels, group, method), rows_without(labels)
-            _say_accuracy(estimator, group)
+            say_accuracy(estimator, group)
             estimates = _estimate(estimator, everything.select(rows), level)
             tables[column] = rows, table_of(estimator, estimates)
         _put_side_by_side(outputs, everything, tables)
@@ -85,7 +85,7 @@ def run(
         if columns:
             wanted = everything.select(rows_without(read_labels(corpus, columns[0], unknown, kind)))
         outputs.check_size(wanted)
-    _say_accuracy(estimator, group)
+    say_accuracy(estimator, group)
     outputs.put_model(estimator)
     known = None
     if isinstance(estimator, DateEstimator):
@@ -152,13 +152,25 @@ def _put_side_by_side(
     outputs.put_table(results, corpus.select(all_rows))
 
 
-def _say_accuracy(model: Model, group: str | None) -> None:
+def say_accuracy(model: Model, group: str | None) -> None:
     if isinstance(model, DateEstimator):
         say_errors(model, group)
         return
     unseen = f"Accuracy on an unseen {group or 'group'}"
+    single = model.single_work_labels_.tolist() if isinstance(model, Attributor) else []
     for name, cv in {"Cross-validated accuracy": model.cv_, unseen: model.group_cv_}.items():
         if cv is not None:
             say(f"{name}: {cv.accuracy:.1%}; {cv.balanced_accuracy:.1%} for the average label.")
-        elif name != unseen or group is not None:
+        elif not single and (name != unseen or group is not None):
             warn(f"Warning: {name} cannot be measured on so few.")
+    if len(single) == len(model.classes_):
+        say(
+            "Each label has only one work, so accuracy on another work cannot be measured. The "
+            "probabilities come from how well the parts of these works are told apart, reduced "
+            "by what is usually lost between one book and its author's next."
+        )
+    elif single:
+        say(
+            f"Not measured on another work, for want of one: {counted(len(single), 'label')} "
+            f"({listing([str(each) for each in single[:LABELS_NAMED]])})."
+        )

@@ -95,6 +95,24 @@ def attribute(**given: Any) -> None:
 
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
+@click.option("--label", metavar="COLUMN", help="The column of known authors or other labels.")
+@click.option("--claim", metavar="NAME", help="Ask whether each unlabelled document is by NAME.")
+@click.option("--claims", metavar="COLUMN", help="Or take each one's claim from this column.")
+@options.out
+@options.group
+@options.unknown
+@options.file_option("--unlabelled", "More documents in question, in a file or folder.", "PATH")
+@options.models
+@options.reading
+def verify(**given: Any) -> None:
+    """Answer "is this by X?", with the other authors as impostors."""
+    from .verifying import run
+
+    run(**given)
+
+
+@kalends.command(cls=options.CorpusCommand)
+@options.corpus
 @options.out
 @options.report
 @options.group

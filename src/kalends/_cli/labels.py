@@ -14,7 +14,7 @@ from .._results.units import Unit
 from .console import say, warn
 from .files import with_words
 
-_LABELS_NAMED = 8
+LABELS_NAMED = 8
 # Numbers are grades if they take at most so many values, or half as many if some have fractions.
 _MOST_GRADES = 20
 # Whole numbers that count from 0 or 1 without a gap, up to this many, are codes, as for scribes.
@@ -83,7 +83,7 @@ def _refuse_words_among_numbers(labels: list[str | None], column: str, insist: b
     numbers = as_numbers([label for label in filled if label not in words]) or []
     if words and (insist or (len(numbers) >= _MOSTLY * len(filled) and _is_continuous(numbers))):
         raise ValueError(
-            f"{column!r} should hold numbers, but has {listing(list(words)[:_LABELS_NAMED])}. "
+            f"{column!r} should hold numbers, but has {listing(list(words)[:LABELS_NAMED])}. "
             "Correct such cells, name them with --unknown, or add --as categories."
         )
 
@@ -108,7 +108,7 @@ def _resolution(numbers: np.ndarray) -> float:
 def _say_sizes(corpus: Corpus, labels: list[str | None]) -> None:
     learnable = with_words(corpus, LabelColumn(labels, None).labelled, "labelled")
     sizes = Counter(label for label in compress(labels, learnable) if label is not None)
-    named = [f"{label} {size:,}" for label, size in sizes.most_common(_LABELS_NAMED)]
+    named = [f"{label} {size:,}" for label, size in sizes.most_common(LABELS_NAMED)]
     if len(sizes) > len(named):
         named.append(f"{len(sizes) - len(named):,} other labels")
     say(f"{sizes.total():,} labelled ({', '.join(named) or 'none'}), {labels.count(None):,} not.")

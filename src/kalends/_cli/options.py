@@ -214,7 +214,7 @@ method = click.option(
 group = click.option(
     "--group",
     metavar="COLUMN",
-    help="The column of archives or sources, to measure the error on an unseen one too.",
+    help="The column of archives, sources or works, to measure the error on an unseen one too.",
 )
 level = click.option(
     "--level",

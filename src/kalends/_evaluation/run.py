@@ -129,6 +129,8 @@ def evaluate(
     undated = None if undated is None else as_texts(undated)
     experiment = _Experiment(estimator, X, task, codes, level, known, undated)
     scheme = make_scheme(cv, usable, codes, copies, task.strata, random_state)
+    if isinstance(task, CategoryTask) and isinstance(cv, int | str):
+        task.check_measurable(np.flatnonzero(usable), copies if codes is None else codes)
     is_leave_one_out = scheme.name == "leave-one-out"
 
     with warnings.catch_warnings():

@@ -75,6 +75,15 @@ class CategoryTask:
     def labels(self, rows: np.ndarray) -> Any:
         return _safe_indexing(self._labels, rows)
 
+    def check_measurable(self, rows: np.ndarray, works: np.ndarray) -> None:
+        labels, works = self.strata[rows], works[rows]
+        n_pairs = np.unique([labels, works], axis=1).shape[1]
+        if np.ptp(works) and n_pairs == len(np.unique(labels)):
+            raise ValueError(
+                "Accuracy cannot be measured: each label has only one document or group, so "
+                "holding it out leaves nothing of that label to learn from."
+            )
+
     def shaped(self, predictions: Any) -> np.ndarray:
         return np.asarray(predictions).ravel()
 

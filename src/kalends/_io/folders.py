@@ -28,6 +28,7 @@ _RESULT_HEADINGS = (
     ["id", "estimate", "lower", "upper"],
     ["id", "label", "probability", "none_of_these"],
     ["id", "label", "is_correct"],
+    ["id", "claim", "probability", "verdict"],
     ["id", "rank", "neighbor", "similarity"],
     document_table.HEADINGS,
 )
