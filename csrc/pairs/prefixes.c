@@ -1,6 +1,5 @@
 #include "prefixes.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "../core/kernels.h"
@@ -20,11 +19,11 @@ void kl_prefixes_count(const kl_sets *sets, const int64_t *rows, size_t n_rows, 
 }
 
 /* The ranks are padded with -1 to a multiple of LANES. */
-KL_INLINE double weight_from(const int16_t *ranks, const float *weights, size_t size,
+KL_INLINE double weight_from(const int16_t *ranks, const uint32_t *weights, size_t size,
                              int16_t least) {
     if (weights) {
-        double sum = 0;
-        for (size_t i = 0; i < size; i++) sum += ranks[i] >= least ? weights[i] : 0;
+        uint32_t sum = 0;
+        for (size_t i = 0; i < size; i++) sum += weights[i] & -(uint32_t)(ranks[i] >= least);
         return sum;
     }
     size_t count = 0, padded = (size + LANES - 1) / LANES * LANES;
@@ -38,7 +37,7 @@ KL_INLINE double weight_from(const int16_t *ranks, const float *weights, size_t 
 }
 
 /* The shortest prefix whose rest weighs less than `needed` by more than `spare`, by bisection. */
-KL_INLINE kl_prefix shortest_prefix(const int16_t *ranks, const float *weights, size_t size,
+KL_INLINE kl_prefix shortest_prefix(const int16_t *ranks, const uint32_t *weights, size_t size,
                                     double needed, double spare) {
     int rank = 0;
     for (int step = N_RANKS / 2; step; step /= 2) {
@@ -46,16 +45,16 @@ KL_INLINE kl_prefix shortest_prefix(const int16_t *ranks, const float *weights, 
         rank += step * (from_there >= needed - spare);
     }
     double rest = weight_from(ranks, weights, size, (int16_t)(rank + 1));
-    double heaviest = weights ? FLT_MIN : 1;
+    uint32_t heaviest = 1;
     for (size_t i = 0; weights && i < size; i++)
-        if (ranks[i] <= rank) heaviest = KL_MAX(heaviest, weights[i]);
+        heaviest = KL_MAX(heaviest, weights[i] & -(uint32_t)(ranks[i] <= rank));
     double least_shared = KL_MIN(ceil((needed - rest) / heaviest), UINT16_MAX);
     return (kl_prefix){(int16_t)rank, (uint16_t)least_shared, (float)rest};
 }
 
-KL_INLINE void cut(const kl_prefix_rule *rule, const int16_t *ranks, const float *weights,
+KL_INLINE void cut(const kl_prefix_rule *rule, const int16_t *ranks, const uint32_t *weights,
                    size_t size, kl_prefixes *prefixes) {
-    double whole = weight_from(ranks, weights, size, 0) * KL_BELOW_ROUNDING;
+    double whole = (double)(weights ? KL_WHOLE_WEIGHT : size) * KL_BELOW_ROUNDING;
     double spare = rule->spare_share * whole;
     prefixes->listed = shortest_prefix(ranks, weights, size, rule->listed_share * whole, spare);
     prefixes->searching =
@@ -63,8 +62,8 @@ KL_INLINE void cut(const kl_prefix_rule *rule, const int16_t *ranks, const float
 }
 
 KL_VECTORIZED(cut_prefixes,
-              (const kl_prefix_rule *rule, const int16_t *ranks, const float *weights, size_t size,
-               kl_prefixes *prefixes),
+              (const kl_prefix_rule *rule, const int16_t *ranks, const uint32_t *weights,
+               size_t size, kl_prefixes *prefixes),
               cut, (rule, ranks, weights, size, prefixes))
 
 /* Sets lie anywhere in memory, so the next one, which is about as large, is fetched meanwhile. */
@@ -111,7 +110,7 @@ kl_status kl_prefixes_choose(const kl_sets *sets, const kl_prefix_rule *rule, co
         kl_prefetch(sets->offsets + row_at[KL_MIN(position + 2, last - 1)]);
         rank_shingles(*rule, set, kl_sets_at(sets, (size_t)row_at[KL_MIN(position + 1, last - 1)]),
                       ranks);
-        const float *weights = rule->weights ? rule->weights + sets->offsets[row] : NULL;
+        const uint32_t *weights = rule->weights ? rule->weights + sets->offsets[row] : NULL;
         cut_prefixes(rule, ranks, weights, set.size, prefixes + position);
         const kl_prefixes own = prefixes[position];
         for (size_t i = 0; i < set.size; i++) {

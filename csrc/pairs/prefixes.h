@@ -41,7 +41,7 @@ typedef struct {
 /* Bounds are loosened by this factor, so that rounding cannot exclude a pair. */
 #define KL_BELOW_ROUNDING (1 - 0x1p-20)
 
-enum { KL_LEVELS = 128, KL_MOST_PARTITIONS = 1024 };
+enum { KL_LEVELS = 128, KL_MOST_PARTITIONS = 1024, KL_WHOLE_WEIGHT = 1 << 30 };
 
 typedef struct {
     /* How common the shingles that hash to each slot are, below KL_LEVELS. Any levels give the
@@ -52,8 +52,9 @@ typedef struct {
     double listed_share, searching_share;
     /* Prefixes are longer than they must be by this share of a set. */
     double spare_share;
-    /* If not NULL, what each shingle of each set counts for, in place of 1. */
-    const float *weights;
+    /* If not NULL, what each shingle of each set counts for, in place of 1: its share of
+     * KL_WHOLE_WEIGHT, rounded up. Whole numbers add up exactly in any order, and so in vectors. */
+    const uint32_t *weights;
 } kl_prefix_rule;
 
 /* An entry says that the set at a position has a shingle in its prefix. Its key is at first 32 bits

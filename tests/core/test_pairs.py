@@ -52,7 +52,7 @@ def steps(request, monkeypatch):
         monkeypatch.setattr(join, "STEP_BUDGET", 2000)
         monkeypatch.setattr(join, "LEAST_STEP", 2000)
         monkeypatch.setattr(join, "LISTED_COST", 0)
-        monkeypatch.setattr(radius, "LISTING_COST", 0)
+        monkeypatch.setattr(radius, "scan_cost", lambda *sizes: np.inf)
         monkeypatch.setattr(clusters, "CROWDED", 1)
         monkeypatch.setattr(clusters, "FIRST_WAVE", 2)
 

@@ -139,6 +139,7 @@ class Comparer:
 
 N_LEVELS: int
 MOST_PARTITIONS: int
+WHOLE_WEIGHT: int
 PREFIXES: Any
 PAIR: Any
 

@@ -1,5 +1,5 @@
 cdef extern from "../pairs/join.h" nogil:
-    enum: KL_LEVELS, KL_MOST_PARTITIONS, KL_GUESSED_PAIRS
+    enum: KL_LEVELS, KL_MOST_PARTITIONS, KL_WHOLE_WEIGHT, KL_GUESSED_PAIRS
     ctypedef struct kl_sets:
         const int64_t *offsets
         const uint64_t *fingerprints
@@ -14,7 +14,7 @@ cdef extern from "../pairs/join.h" nogil:
         const uint8_t *levels
         size_t n_slots
         double listed_share, searching_share, spare_share
-        const float *weights
+        const uint32_t *weights
     ctypedef struct kl_chunk:
         kl_entry *entries
         int64_t *bounds
@@ -48,6 +48,7 @@ cdef extern from "../pairs/join.h" nogil:
 
 N_LEVELS = KL_LEVELS
 MOST_PARTITIONS = KL_MOST_PARTITIONS
+WHOLE_WEIGHT = KL_WHOLE_WEIGHT
 PREFIXES = np.dtype((np.uint8, sizeof(kl_prefixes)))
 PAIR = np.dtype([("earlier", np.int32), ("later", np.int32), ("similarity", np.float64)])
 
@@ -81,7 +82,7 @@ cdef class Chunk:
     cdef size_t first, last, n_partitions
     cdef tuple owners
 
-    def __cinit__(self, Sets sets not None, const float[::1] weights, const uint8_t[::1] levels not None,
+    def __cinit__(self, Sets sets not None, const uint32_t[::1] weights, const uint8_t[::1] levels not None,
                   tuple shares not None, const int64_t[::1] row_at not None,
                   size_t first, size_t last, size_t n_partitions, uint8_t[:, ::1] prefixes not None):
         require(first <= last <= <size_t>row_at.shape[0] == <size_t>prefixes.shape[0])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._base.arrays import Array
+from .._native import core
 from . import pairs
 from .exact import ExactSearch
 from .join import ROUNDING, Join
@@ -13,8 +14,11 @@ from .queries import Queries
 from .sets import ShingleSets
 from .snapshot import Snapshot
 
-# Nanoseconds for each shingle that is given to a join.
-LISTING_COST = 20
+# Nanoseconds, as measured: for each shingle that is given to a join, and for measuring a possible
+# pair, in all and for each shingle. A scan is slower if its counters are fractional.
+LISTING_COST, PAIR_COST, SHINGLE_COST, FRACTIONAL_SLOWDOWN = 25, 200, 3, 2
+# The possible pairs of this share of the documents tell what measuring them all would cost.
+COSTED_SHARE = 1 / 64
 
 
 def within(
@@ -37,11 +41,13 @@ def indexed_pairs(
     snapshot: Snapshot, least: float, n_jobs: int | None, progress: bool
 ) -> tuple[Array, Array]:
     """The similarities and rows of all pairs, by a join or by a scan, whichever is the quicker."""
-    n_shingles = len(snapshot.rows.columns)
-    scanning = scan_cost(len(snapshot), n_shingles)
-    if least > 0 and scanning > LISTING_COST * n_shingles:
-        join = _join(snapshot, least, n_jobs, progress)
-        if join.cost <= scanning:
+    scanning = scan_cost(len(snapshot), len(snapshot.rows.columns))
+    if snapshot.measure.idf or snapshot.measure.transforms_counts:
+        scanning *= FRACTIONAL_SLOWDOWN
+    # A join's cost is known only once it is built, so it is tried only if that wastes little.
+    if least > 0 and scanning > 2 * LISTING_COST * len(snapshot.rows.columns):
+        join, cost = _join(snapshot, least, scanning, n_jobs, progress)
+        if cost <= scanning:
             pairs.refuse_too_many(join)
             return pairs.all_pairs(join)
         del join
@@ -73,10 +79,14 @@ def _widened(radius: float) -> float:
     return radius if radius == 1 else min(radius + ROUNDING, 1 - 2**-53)
 
 
-def _join(snapshot: Snapshot, least: float, n_jobs: int | None, progress: bool) -> Join:
+def _join(
+    snapshot: Snapshot, least: float, budget: float, n_jobs: int | None, progress: bool
+) -> tuple[Join, float]:
+    """A join, and what searching it costs. Past the `budget`, that is only a lower bound."""
     sets = ShingleSets.of_columns(snapshot.rows.offsets, snapshot.rows.columns)
     if not (snapshot.measure.counted or snapshot.measure.idf):
-        return Join.of(sets, least, n_jobs, progress)
+        join = Join.of(sets, least, n_jobs, progress)
+        return join, join.cost
     documents = snapshot.documents(skip_self=False)
     exact = snapshot.exact(documents, n_jobs=1, progress=False)
     assert snapshot.norms is not None
@@ -89,8 +99,13 @@ def _join(snapshot: Snapshot, least: float, n_jobs: int | None, progress: bool) 
         return possible[distances <= _widened(1 - least)]
 
     shares = _least_shares(snapshot.measure.metric, least)
-    join = Join.of_weighted(sets, _shares_of_norms(snapshot), row_at, shares, n_jobs, progress)
-    return replace(join, least=least, measured=measured)
+    join = Join.of_weighted(sets, _weights(snapshot), row_at, shares, n_jobs, progress)
+    cost = join.cost
+    if cost <= budget:
+        for possible in join.search(pairs.sample_of(len(join), COSTED_SHARE)):
+            sizes = join.size_at[possible["later"]] + join.size_at[possible["earlier"]]
+            cost += (PAIR_COST * len(possible) + SHINGLE_COST * sizes.sum()) / COSTED_SHARE
+    return replace(join, least=least, measured=measured), cost
 
 
 def _least_shares(metric: str, least: float) -> tuple[float, float]:
@@ -105,15 +120,15 @@ def _least_shares(metric: str, least: float) -> tuple[float, float]:
     }[metric]
 
 
-def _shares_of_norms(snapshot: Snapshot) -> Array:
-    """Each shingle's f(u, u), as a share of its document's norm."""
+def _weights(snapshot: Snapshot) -> Array:
+    """Each shingle's f(u, u), in parts of its document's norm."""
     rows = snapshot.rows
     assert snapshot.norms is not None
-    terms = 1 / np.repeat(snapshot.norms, np.diff(rows.offsets))
+    terms = core.WHOLE_WEIGHT / np.repeat(snapshot.norms, np.diff(rows.offsets))
     if rows.counts is not None:
         factors = rows.counts if snapshot.g_table is None else snapshot.g_table[rows.counts]
         for _ in range(2 if snapshot.measure.products else 1):
             terms *= factors
     if snapshot.weights is not None:
         terms *= snapshot.weights[rows.columns]
-    return terms.astype(np.float32)
+    return np.ceil(terms, out=terms).astype(np.uint32)
