@@ -71,6 +71,32 @@ KL_INLINE float exponential(float x) {
     return power * (1 + r * (1 + r * (1.f / 2 + r * (1.f / 6 + r * tail))));
 }
 
+/* For x of at least 1, within a few parts in ten million. */
+KL_INLINE float logarithm(float x) {
+    /* x is a power of two times a number between the square roots of 1/2 and 2. */
+    const uint32_t root_of_half = 0x3F3504F3;
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    uint32_t exponent = (bits - root_of_half) >> 23;
+    bits -= exponent << 23;
+    memcpy(&x, &bits, sizeof bits);
+    float s = (x - 1) / (x + 1), t = s * s;
+    float series = 2 + t * (2.f / 3 + t * (2.f / 5 + t * (2.f / 7)));
+    return (float)(int32_t)exponent * 0.69314718f + s * series;
+}
+
+KL_INLINE void arcsinh_inline(const float *restrict values, size_t n, float *restrict results) {
+    for (size_t i = 0; i < n; i++) {
+        float x = values[i];
+        results[i] = copysignf(logarithm(fabsf(x) + sqrtf(x * x + 1)), x);
+    }
+}
+
+KL_VECTORIZED(arcsinh, (const float *values, size_t n, float *results), arcsinh_inline,
+              (values, n, results))
+
+void kl_arcsinh(const float *values, size_t n, float *results) { arcsinh(values, n, results); }
+
 KL_INLINE void load_row(const float *row, size_t n_cells, lanes *tiles, size_t stride) {
     size_t first = 0;
     for (; first + KL_LANES <= n_cells; first += KL_LANES, tiles += stride)

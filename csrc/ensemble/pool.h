@@ -36,4 +36,7 @@ kl_status kl_pool_predict(const float *networks, size_t n_networks, const kl_cel
 /* Adam on the mean of -log P(the cell is one that the label allows), plus the prior. */
 kl_status kl_pool_train(float *network, const kl_cells *cells, const kl_course *course);
 
+/* Most features pass through this. It is accurate to about 1e-6, for values up to 1e18 in size. */
+void kl_arcsinh(const float *values, size_t n, float *results);
+
 #endif

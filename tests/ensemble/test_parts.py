@@ -271,3 +271,10 @@ def test_dating_clauses_are_blanked_in_place(clause):
     (read,) = CLAUSES.blank([text])
     assert len(read) == len(text)
     assert read.replace(" ab ", "").rstrip() == "vixit annos XX testes Petrus."
+
+
+def test_arcsinh_agrees_with_numpy(instruction_set):
+    random = np.random.default_rng(0)
+    values = (random.normal(size=(37, 101)) * 10 ** random.uniform(-9, 15, 101)).astype(np.float32)
+    np.testing.assert_allclose(core.arcsinh(values), np.arcsinh(values), rtol=1e-6, atol=1e-6)
+    assert core.arcsinh(np.zeros((0, 3))).shape == (0, 3)

@@ -67,9 +67,10 @@ class Calibration(Stored, stored_as="calibration"):
         calibration = cls(narrow_and_wide, unchanged)
         # There is one equation for each kind of document and width. `members` weighs the documents
         # in it, and `response` says how its coverage moves with that of each mixture.
-        members, response = [], []
+        members, response, ends = [], [], []
         for tested in (usual, novel):
             wideness = calibration._wideness(tested.distributions)
+            ends.append(_RangeEnds.of(tested, wideness))
             by_width = np.array([1 - wideness, wideness])
             members.append(by_width * tested.weights)
             blends = np.vstack([by_width * (1 - tested.novelty), by_width * tested.novelty])
@@ -81,12 +82,8 @@ class Calibration(Stored, stored_as="calibration"):
 
         for _ in range(N_ROUNDS):
             excess = [
-                weights
-                @ (
-                    _coverage(calibration._warp(each.distributions, each.novelty), each.ranges)
-                    - LEVELS
-                )
-                for weights, each in zip(members, (usual, novel), strict=True)
+                weights @ (_coverage(each.below(calibration)) - LEVELS)
+                for weights, each in zip(members, ends, strict=True)
             ]
             present = calibration.mixtures @ offered.T
             wanted = present + np.linalg.solve(
@@ -101,7 +98,7 @@ class Calibration(Stored, stored_as="calibration"):
         self, distributions: CellDistributions, novelty: Array, lacking: Array
     ) -> CellDistributions:
         """A text without evidence has the corpus's own distribution, which needs no change."""
-        masses = self._warp(distributions, novelty).masses
+        masses = self._warp(distributions.masses, self._wideness(distributions), novelty)
         masses[lacking] = distributions.masses[lacking]
         masses *= 1 - self.floor
         masses += self.floor * distributions.timeline.even.astype(float)
@@ -110,10 +107,9 @@ class Calibration(Stored, stored_as="calibration"):
     def _wideness(self, distributions: CellDistributions) -> Array:
         return np.interp(distributions.spreads(), self.spreads, [0, 1])
 
-    def _warp(self, distributions: CellDistributions, novelty: Array) -> CellDistributions:
-        wideness = self._wideness(distributions)
-        usual, novel = (core.warp(distributions.masses, table, wideness) for table in self._tables)
-        return replace(distributions, masses=usual + novelty[:, None] * (novel - usual))
+    def _warp(self, masses: Array, wideness: Array, novelty: Array) -> Array:
+        usual, novel = (core.warp(masses, table, wideness) for table in self._tables)
+        return usual + novelty[:, None] * (novel - usual)
 
     @cached_property
     def _tables(self) -> list[Array]:
@@ -129,6 +125,32 @@ class Calibration(Stored, stored_as="calibration"):
             raise ValueError("its calibration is incomplete")
 
 
+class _RangeEnds(NamedTuple):
+    """The distributions, reduced to what decides their probability below each true range's ends.
+
+    Every field has two rows for each document: for the first year of its range, and for the last.
+    """
+
+    masses: Array  # before the end's cell, in it, and after it
+    shares: Array  # of that cell that lie below the end
+    wideness: Array
+    novelty: Array
+
+    @classmethod
+    def of(cls, tested: Tested, wideness: Array) -> Self:
+        edges, ends = tested.distributions.timeline.edges, tested.ranges
+        cells = (edges.searchsorted(ends) - 1).clip(0, len(edges) - 2)
+        starts, stops = edges[cells], edges[cells + 1]
+        before, through = (tested.distributions.below(each).ravel() for each in (starts, stops))
+        masses = np.column_stack([before, through - before, 1 - through])
+        shares = ((ends - starts) / (stops - starts)).clip(0, 1).ravel()
+        return cls(masses, shares, wideness.repeat(2), tested.novelty.repeat(2))
+
+    def below(self, calibration: Calibration) -> Array:
+        before, within, _ = calibration._warp(self.masses, self.wideness, self.novelty).T
+        return (before + self.shares * within).reshape(-1, 2)
+
+
 def _ties(usual: Tested, novel: Tested) -> Array:
     """A penalty on the difference between the usual and the novel mixtures.
 
@@ -140,11 +162,11 @@ def _ties(usual: Tested, novel: Tested) -> Array:
     return strength * np.kron([[1, -1], [-1, 1]], np.eye(2))
 
 
-def _coverage(distributions: CellDistributions, ranges: Array) -> Array:
+def _coverage(below_ends: Array) -> Array:
     """For each document and level, the share of its true range that the interval covers."""
     # Users ask whether an interval holds the year as a number, so a year has no width here. The
     # tiny offsets only keep an exact year from dividing by zero.
-    first, last = (distributions.below(ranges) + np.array([-1e-12, 1e-12])).T[:, :, None]
+    first, last = (below_ends + np.array([-1e-12, 1e-12])).T[:, :, None]
     lower, upper = (1 - LEVELS) / 2, (1 + LEVELS) / 2
     return (np.clip(last, lower, upper) - np.clip(first, lower, upper)) / (last - first)
 

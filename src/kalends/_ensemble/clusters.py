@@ -17,9 +17,10 @@ def cluster(words: sparse.csr_array, weights: Array) -> Array | None:
         return None
     # A word that only one document has would tie that document to the cluster where it starts.
     shared = np.bincount(words.indices, minlength=len(weights)) > 1
-    vectors = words.astype(np.float32)
-    vectors.data = np.sqrt(weights * shared)[vectors.indices]
-    scales = (vectors.power(2).sum(axis=1)[:, None] + 1e-12) ** -0.5
+    values = np.sqrt(weights * shared, dtype=np.float32)[words.indices]
+    vectors = sparse.csr_array((values, words.indices, words.indptr), words.shape, copy=True)
+    vectors.eliminate_zeros()
+    scales = (vectors @ np.sqrt(weights, dtype=np.float32) + 1e-12)[:, None] ** -0.5
     members = np.zeros((n_documents, n_clusters), np.float32)
     members[np.random.default_rng(0).choice(n_documents, n_clusters, False), range(n_clusters)] = 1
     for _ in range(N_ROUNDS):

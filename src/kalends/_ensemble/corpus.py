@@ -1,14 +1,15 @@
 """The labelled documents, indexed so that any text can be compared with them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
-from .._base.parallel import map_ranges
+from .._base.parallel import map_ordered, map_ranges
 from .._scoring.copies import link_copies
 from .._storage import Stored
 from .._text.rules import ShingleRules
@@ -92,8 +93,14 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         wording, documents = Wording.learn(texts, characters, options.n_jobs, options.progress)
         sample = np.arange(min(len(texts), MAX_SAMPLE))
         comparer = Comparer.build(wording, documents, len(sample), options.method, options.n_jobs)
-        groups = _clusters_of_vocabulary(comparer) if groups is None else groups
-        comparison = _compare_sample(comparer, sample, groups, options)
+
+        # Neither of these has a use for more threads, so they run side by side.
+        steps: list[Callable[[], Any]] = [
+            lambda: _clusters_of_vocabulary(comparer) if groups is None else groups,
+            lambda: _phrases_and_holders(comparer),
+        ]
+        folds, (phrases, holders) = map_ordered(lambda step: step(), steps, options.n_jobs)
+        comparison = _compare_sample(comparer, sample, folds, options)
         nearest = comparison.neighbors
         corpus = cls(
             comparer=comparer,
@@ -103,6 +110,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
             totals=targets.sum(axis=0, dtype=float),
             vagueness=vagueness.astype(np.float32),
         )
+        vars(corpus).update(_phrases=(phrases, holders))
         # A document's copies know all its words, so they must not set what is expected of a text.
         n_words, n_known, _ = corpus.known_outside_folds(
             documents, sample, corpus.copies, corpus.copies[sample]
@@ -123,15 +131,18 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def sample(self) -> Array:
         return np.arange(self.n_sample)
 
-    @cached_property
+    @property
     def phrases(self) -> sparse.csr_array:
         """Which words and word pairs each document has."""
-        everyone = np.arange(len(self))
-        return self.comparer.documents.items.leading(everyone, self.wording.n_word_columns)
+        return self._phrases[0]
+
+    @property
+    def phrase_holders(self) -> sparse.csc_array:
+        return self._phrases[1]
 
     @cached_property
-    def phrase_holders(self) -> sparse.csc_array:
-        return self.phrases.tocsc()
+    def _phrases(self) -> tuple[sparse.csr_array, sparse.csc_array]:
+        return _phrases_and_holders(self.comparer)
 
     def other_blocks(self) -> list[Array]:
         """The compared documents outside the sample, in blocks of about equal size.
@@ -158,7 +169,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
             totals=targets.sum(axis=0, dtype=float),
             forgotten=columns[np.diff(self.phrase_holders.indptr)[columns] == n_holders],
         )
-        vars(reduced).update(phrases=self.phrases, phrase_holders=self.phrase_holders)
+        vars(reduced).update(_phrases=self._phrases)
         return reduced
 
     def holders_of(self, column: int) -> Array:
@@ -178,7 +189,10 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     ) -> KnownWords:
         """For the texts in `rows`, as if the documents in each one's `own` fold did not exist."""
         only_fold = self._only_fold_of_copies if folds is self.copies else self._only_fold(folds)
-        found = texts.items.leading(rows, self.wording.n_word_columns)
+        if texts is self.comparer.documents:
+            found = self.phrases[rows]
+        else:
+            found = texts.items.leading(rows, self.wording.n_word_columns)
         sizes = np.diff(found.indptr)
         known = only_fold[found.indices] != np.repeat(own, sizes)
         is_word = found.indices < len(self.wording.words.vocabulary)
@@ -207,6 +221,12 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def _check_loaded(self) -> None:
         if not self.n_sample <= len(self) == len(self.targets) == len(self.comparer.documents):
             raise ValueError("its documents and labels differ in number")
+
+
+def _phrases_and_holders(comparer: Comparer) -> tuple[sparse.csr_array, sparse.csc_array]:
+    everyone = np.arange(len(comparer.documents))
+    phrases = comparer.documents.items.leading(everyone, comparer.wording.n_word_columns)
+    return phrases, phrases.tocsc()
 
 
 def _clusters_of_vocabulary(comparer: Comparer) -> Array:

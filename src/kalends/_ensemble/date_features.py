@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from .._base.arrays import Array
+from .._native import core
 from .evidence import Evidence
 from .features import Feature, FeatureSet, KnownPairs, RidgeMass, View, familiarity_features
 from .sources import Form, NeighborVote, Source, WordingRidge
@@ -125,7 +126,7 @@ class BlurredCurve(Feature, stored_as="blurred_curve"):
 
     def compute(self, view: DateView) -> Array:
         per_unit = 1 / (self.unit * view.background)
-        return _arcsinh(view.blurred(self.source, self.blur) * per_unit)
+        return core.arcsinh(view.blurred(self.source, self.blur) * per_unit)
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ class Score(Feature, stored_as="score"):
     row: int
 
     def compute(self, view: DateView) -> Array:
-        return _arcsinh(view.evidence.scores[self.source][:, self.row])
+        return core.arcsinh(view.evidence.scores[self.source][:, self.row])
 
 
 @dataclass(frozen=True)
@@ -216,10 +217,3 @@ class PeakHeight(Feature, stored_as="peak_height"):
     def compute(self, view: DateView) -> Array:
         peaks = view.density(self.source, self.blur).max(axis=1)
         return np.arcsinh(peaks * view.timeline.scale_share)
-
-
-def _arcsinh(values: Array) -> Array:
-    """NumPy's own is several times slower without AVX-512, and these arrays are large."""
-    sizes = np.abs(values)
-    sizes += np.sqrt(sizes * sizes + 1)
-    return np.copysign(np.log(sizes, out=sizes), values, out=sizes)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from .._base.arrays import Array, is_among
-from .._base.parallel import map_ranges
+from .._base.parallel import map_ordered, map_ranges
 from .._storage import Stored
 from .._text.rules import ShingleRules
 
@@ -30,10 +30,12 @@ class NameFinder(Stored, stored_as="name_finder"):
     ordinary: Array  # the sorted fingerprints of the words that are no names
 
     @classmethod
-    def learn(cls, texts: list[str], words: ShingleRules) -> Self | None:
-        with_case = replace(words, lowercase=False)
+    def learn(cls, texts: list[str], words: ShingleRules, n_jobs: int | None = 1) -> Self | None:
+        with_case, counted = replace(words, lowercase=False), texts[:MOST_COUNTED]
+        starts = range(0, len(counted), TEXTS_AT_ONCE)
+        joined = [SEPARATOR.join(counted[start : start + TEXTS_AT_ONCE]) for start in starts]
         cased, folded = (
-            np.concatenate([rules.cutter.fingerprints(text) for text in texts[:MOST_COUNTED]])
+            np.concatenate(list(map_ordered(rules.cutter.fingerprints, joined, n_jobs)))
             for rules in (with_case, words)
         )
         distinct, places = np.unique(folded, return_inverse=True)

@@ -5,9 +5,9 @@ cannot learn which cells are which. It starts as a weighted sum of the features,
 from that only as far as the number of documents warrants.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -25,6 +25,8 @@ FEW_DOCUMENTS = 10
 # Above this, half of the documents are enough to train on, so two networks do the work of four.
 MANY_DOCUMENTS = 2000
 
+Piece = TypeVar("Piece", bound=Sized)
+
 
 class NetworkInput(NamedTuple):
     features: Array  # (texts, features, cells)
@@ -32,15 +34,20 @@ class NetworkInput(NamedTuple):
     context: Array  # (texts, context features)
 
     @classmethod
-    def join(cls, pieces: Iterable["NetworkInput"], n_texts: int) -> "NetworkInput":
-        """Concatenate pieces as they come, since the features are too large to hold twice."""
-        joined, start = None, 0
-        for piece in pieces:
-            joined = joined or cls(*(np.empty((n_texts, *a.shape[1:]), a.dtype) for a in piece))
-            for whole, part in zip(joined, piece, strict=True):
-                whole[start : start + len(part)] = part
-            start += len(piece.context)
-        assert joined is not None
+    def of_pieces(
+        cls, compute: Callable[[Piece], "NetworkInput"], pieces: Sequence[Piece], n_jobs: int | None
+    ) -> "NetworkInput":
+        """Each piece is written into place at once, since features are too large to hold twice."""
+        first, starts = compute(pieces[0]), np.cumsum([0, *map(len, pieces)])
+        joined = cls(*(np.empty((starts[-1], *each.shape[1:]), each.dtype) for each in first))
+
+        def fill(number: int) -> None:
+            for whole, part in zip(
+                joined, compute(pieces[number]) if number else first, strict=True
+            ):
+                whole[starts[number] : starts[number + 1]] = part
+
+        list(map_ordered(fill, range(len(pieces)), n_jobs))
         return joined
 
 

@@ -13,8 +13,9 @@ from .._storage import Stored
 from .._text.counts import ShingleCounts
 from .sparse_rows import SparseRows
 
-# An item gets a bitmap once one set in so many has it.
-COMMON_AMONG = 64
+# An item gets a bitmap once one set in so many has it. This was the quickest on the charters and
+# the inscriptions: each bitmap has a weight of its own, and so costs a pass over all the counters.
+COMMON_AMONG = 16
 
 
 @dataclass(frozen=True)

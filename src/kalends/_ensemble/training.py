@@ -157,7 +157,7 @@ def _training_set(
         for start in range(0, len(each.rows), ROWS_AT_ONCE)
     ]
     with blas_threads(1):
-        inputs = NetworkInput.join(map_ordered(features.compute, pieces, options.n_jobs), len(rows))
+        inputs = NetworkInput.of_pieces(features.compute, pieces, options.n_jobs)
     examples = np.flatnonzero(merged.entry_of < corpus.n_sample)
     allowed = merged.means[rows][:, : len(examples)] @ task.allowed(examples)
     weights = np.concatenate([each.weights * ~each.evidence.lacking for each in held_out])

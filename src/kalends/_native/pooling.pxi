@@ -14,6 +14,7 @@ cdef extern from "../ensemble/pool.h" nogil:
     size_t kl_pool_size(const kl_cells *)
     kl_status kl_pool_predict(const float *, size_t, const kl_cells *, const int64_t *, size_t, double *)
     kl_status kl_pool_train(float *, const kl_cells *, const kl_course *)
+    void kl_arcsinh(const float *, size_t, float *)
 
 cdef extern from "../ensemble/distribution.h" nogil:
     void kl_distribution_quantiles(const double *masses, const double *edges, size_t,
@@ -90,6 +91,16 @@ def quantiles(masses not None, edges not None, shares):
 
 def mass_below(masses not None, edges not None, points):
     return convert_rows(kl_distribution_below, masses, edges, points)
+
+
+def arcsinh(values not None):
+    cdef const float[::1] flat = np.ascontiguousarray(values, np.float32).reshape(-1)
+    result = np.empty(values.shape, np.float32)
+    cdef float[::1] out = result.reshape(-1)
+    if flat.shape[0]:
+        with nogil:
+            kl_arcsinh(&flat[0], flat.shape[0], &out[0])
+    return result
 
 
 def warp(const double[:, ::1] masses not None, const double[:, ::1] table not None,

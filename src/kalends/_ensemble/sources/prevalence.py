@@ -61,7 +61,7 @@ class Prevalence(Source, stored_as="prevalence"):
             [np.interp(cells, knots, row) for row in np.eye(len(knots))], np.float32
         )
         smoothing = np.ascontiguousarray(sample.smoothing[:, knots])
-        phrases = corpus.phrases[:, columns].astype(np.float32)
+        phrases = corpus.phrase_holders[:, columns].astype(np.float32).tocsr()
         targets = corpus.targets.matrix @ smoothing
         source = cls(columns, n_holders[columns], phrases.T @ targets, smoothing, interpolation)
 
@@ -112,12 +112,17 @@ class Prevalence(Source, stored_as="prevalence"):
         near_knots = (totals @ self.smoothing - targets.sum(axis=0)).clip(0)
         cushion = self.cushion * self.smoothing.mean(axis=0)
         shares = (near_knots / max(totals.sum() - len(targets), 1) + cushion).astype(np.float32)
-        c = ((self.sums - phrases.T @ targets).clip(0) + n * cushion) / shares
         root = np.sqrt(n.clip(1))
+        # There is a table for every fold, so each step is done in place.
+        ratios = np.subtract(self.sums, part := phrases.T @ targets, out=part)
+        np.maximum(ratios, 0, out=ratios)
+        ratios /= shares
+        ratios += np.hstack([n, root]) @ np.array([cushion / shares, np.ones_like(shares)])
+        ratios /= n + root
         # A phrase must still have enough documents once some are held out. Otherwise its being in
         # the table would show that the held-out ones have it.
         bands = np.searchsorted(self.band_starts, n_holders, side="right") - 1
-        return _Table(np.log((c + root) / (n + root)), bands)
+        return _Table(np.log(ratios, out=ratios), bands)
 
     def _score(self, phrases: sparse.csr_array, table: _Table) -> Array:
         scores = []

@@ -70,7 +70,9 @@ class NameRidge(Source, stored_as="name_ridge"):
         corpus, options = sample.corpus, sample.options
         if not corpus.wording.has_spaces:
             return None
-        finder = NameFinder.learn(sample.documents.texts, corpus.wording.words.rules)
+        finder = NameFinder.learn(
+            sample.documents.texts, corpus.wording.words.rules, options.n_jobs
+        )
         if finder is None:
             return None
         compared = corpus.comparer.exact.rows

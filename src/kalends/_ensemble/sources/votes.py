@@ -60,16 +60,13 @@ class BroadVote(Source, stored_as="broad_vote"):
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
         source, n_sample = cls(sample.targets), sample.corpus.n_sample
-        # A copy, because the ridge on wording will overwrite the similarities.
-        weights = np.sqrt(sample.similarities)
-        weights *= sample.similarities
 
         def out_of_fold(holdout: Holdout) -> Array:
             def vote(start: int, stop: int) -> Array:
                 rows = holdout.rows[start:stop]
-                return source._mean(
-                    weights[rows] * (holdout.folds[rows, None] != holdout.folds[:n_sample])
-                )
+                similarities = sample.similarities[rows]
+                similarities[holdout.folds[rows, None] == holdout.folds[:n_sample]] = 0
+                return source._mean(similarities)
 
             with blas_threads(1):
                 parts = map_ranges(vote, len(holdout.rows), ROWS_AT_ONCE, sample.options.n_jobs)
@@ -78,11 +75,12 @@ class BroadVote(Source, stored_as="broad_vote"):
         return source, out_of_fold
 
     def curves(self, query: Query) -> Array:
-        similarities = query.similarities[:, : len(self.targets)]
-        return self._mean(similarities * np.sqrt(similarities))
+        return self._mean(query.similarities[:, : len(self.targets)])
 
     def without(self, removal: Removal) -> Self:
         return replace(self, targets=removal.after.targets.matrix[: len(self.targets)].toarray())
 
-    def _mean(self, weights: Array) -> Array:
+    def _mean(self, similarities: Array) -> Array:
+        weights = np.sqrt(similarities)
+        weights *= similarities
         return weights @ self.targets / np.maximum(weights.sum(axis=1, keepdims=True), 1e-20)
