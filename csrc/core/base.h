@@ -18,11 +18,21 @@
 #include <intrin.h>
 #define KL_INLINE static __forceinline
 #define KL_NOINLINE static __declspec(noinline)
-#define kl_prefetch(address) ((void)(address))
+#ifdef _M_ARM64
+#define kl_prefetch(address) __prefetch(address)
+#else
+#define kl_prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#endif
 
 KL_INLINE int kl_lowest_bit(uint64_t bits) {
     unsigned long index;
     _BitScanForward64(&index, bits);
+    return (int)index;
+}
+
+KL_INLINE int kl_highest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
     return (int)index;
 }
 
@@ -33,6 +43,7 @@ KL_INLINE uint64_t kl_multiply_high(uint64_t a, uint64_t b) { return __umulh(a, 
 #define kl_prefetch(address) __builtin_prefetch(address)
 
 KL_INLINE int kl_lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+KL_INLINE int kl_highest_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
 
 KL_INLINE uint64_t kl_multiply_high(uint64_t a, uint64_t b) {
     return (uint64_t)(((__uint128_t)a * b) >> 64);

@@ -2,38 +2,46 @@
 #ifndef KL_COUNTERS_H
 #define KL_COUNTERS_H
 
-#include "kernels.h"
-#include "postings.h"
-
-typedef enum { KL_TINY, KL_NARROW, KL_WIDE, KL_SINGLE } kl_counter_size;
+#include "terms.h"
 
 typedef struct {
-    const kl_postings *postings;
-    const kl_measure *measure;
+    kl_terms terms;
     double largest_norm;
     void *values;         /* by position */
     kl_counter_size size; /* the smallest that holds this query's sums */
     const kl_counter_kernels *kernels;
-    /* Set if the query is a document of the postings whose own sum is not wanted. Its shingles that
-     * no other has are then passed over. */
-    bool skips_own;
-    uint32_t *places;
-    struct kl_term *terms;
-    kl_layer *layers;
-    const uint32_t **ones; /* the bitmaps of weight 1 */
-    uint32_t *planes;
+    /* Estimates are narrow counters that, times `unit`, are a little more than the sums. One at
+     * UINT16_MAX may stand for any sum. */
+    bool estimated;
+    double unit;
+    /* By position: the parts of wide sums that come from lists and from bitmaps. */
+    double *listed, *mapped;
+    size_t n_read; /* the sums worked out from estimates so far */
+    uint32_t *whole_weights, *planes;
+    const uint32_t **addends;
 } kl_counters;
 
 void kl_counters_init(kl_counters *counters, const kl_postings *postings, const kl_measure *measure,
                       double largest_norm, size_t longest_query, kl_arena *arena);
-void kl_counters_sum(kl_counters *counters, kl_row query, double query_norm);
+/* Whether the sums for a query of this norm are small whole numbers. */
+bool kl_counters_are_narrow(const kl_counters *counters, double query_norm);
+/* Both follow kl_terms_find on `terms`. Estimates are several times as quick as wide sums. */
+void kl_counters_sum(kl_counters *counters, double query_norm);
+void kl_counters_estimate(kl_counters *counters, double query_norm);
+/* The exact sums at some positions, after either. */
+void kl_counters_read(kl_counters *counters, const uint32_t *positions, size_t n, double *sums);
 /* Quicker sums, in floats, for postings without counts and whole weights that fit in 16 bits. */
 const float *kl_counters_sum_single(kl_counters *counters, kl_row query);
 
-KL_INLINE double kl_counters_at(const kl_counters *counters, size_t position) {
-    return counters->size == KL_TINY     ? ((const uint8_t *)counters->values)[position]
-           : counters->size == KL_NARROW ? ((const uint16_t *)counters->values)[position]
-                                         : ((const double *)counters->values)[position];
+/* The most that a document with this counter can share. */
+KL_INLINE double kl_counters_most(const kl_counters *counters, double counter) {
+    return counters->estimated && counter == UINT16_MAX ? INFINITY : counter * counters->unit;
+}
+
+KL_INLINE void kl_counters_clear(kl_counters *counters, size_t position) {
+    if (counters->size == KL_TINY) ((uint8_t *)counters->values)[position] = 0;
+    if (counters->size == KL_NARROW) ((uint16_t *)counters->values)[position] = 0;
+    if (counters->size == KL_WIDE) ((double *)counters->values)[position] = 0;
 }
 
 #endif

@@ -4,16 +4,28 @@
 
 #include "measure.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__aarch64__) || defined(_M_ARM64) || defined(_M_ARM64EC)
+#define KL_NEON_KERNELS
+#elif defined(__x86_64__) || defined(_M_X64)
 #define KL_X86_KERNELS
+#endif
+
+/* GCC and clang compile a function for the instruction set that it is marked with. MSVC has no such
+ * marks, and takes any intrinsic anywhere. */
+#if defined(KL_X86_KERNELS) && (defined(__GNUC__) || defined(__clang__))
+#define KL_HAS_TARGETS
 #define KL_AVX2 __attribute__((target("avx2")))
 #define KL_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
+#else
+#define KL_AVX2
+#define KL_AVX512
 #endif
 
 #define KL_TILE 512      /* positions are padded to a multiple of this: a cache line of bitmap */
 #define KL_WIDE_TILE 128 /* wide counters can be filled in multiples of this */
 #define KL_BLOCK 64      /* counters that are judged together */
 #define KL_PERMUTATION_GROUP 64
+#define KL_SIEVE_DEPTH 3
 
 /* The floats of the widest vector, and as many sums of them as any machine has registers for. */
 #define KL_LANES 16
@@ -47,6 +59,10 @@ typedef struct {
     const char *name;
     kl_counter_kernels narrow, wide;
     const kl_counter_kernels *tiny; /* or NULL, where narrow ones serve instead */
+    /* Set narrow counters from up to 16 bit planes, lowest first, which `planes` fills up with
+     * empty ones. Or NULL, where they are filled as from any other layers. */
+    void (*transpose)(const uint32_t *const planes[16], size_t n_planes, size_t width,
+                      uint16_t *counters);
     /* A shingle's mask marks the documents, up to 64, that hold it. Enter document `number`, and
      * set sums[i] to the weight that it shares with each document i so far. Masks and weights stand
      * at column >> shift. */
@@ -57,9 +73,14 @@ typedef struct {
     /* Likewise with factors[k][j] * values[k * stride], lane by lane. */
     void (*add_products)(kl_lanes *factors, kl_lanes *values, size_t stride, size_t n,
                          kl_lanes *sums);
-    /* Add eight bitmaps to a number held as bit planes. */
-    void (*add_eight)(const uint32_t *const bitmaps[8], size_t n_words, size_t n_planes,
+    /* Add eight bitmaps to a number held as bit planes, of which at least three are written, and
+     * start loading the next eight. */
+    void (*add_eight)(const uint32_t *const bitmaps[16], size_t n_words, size_t n_planes,
                       uint32_t *planes);
+    /* Mark the documents of one tile that, for each d below `depth`, have more than d of the first
+     * ends[d] layers, except those in the bitmap `excluded`. Returns whether there are any. */
+    bool (*sieve)(const kl_layer *layers, const size_t *ends, size_t depth, size_t tile,
+                  const void *excluded, void *marks);
     void (*widen)(const void *counters, bool tiny, size_t n, double *out);
     /* `out` may be `shared`. */
     void (*distances)(kl_metric metric, const double *shared, double query_norm,
@@ -72,7 +93,7 @@ typedef struct {
                  uint32_t *signature);
 } kl_kernels;
 
-extern const kl_kernels kl_kernels_portable, kl_kernels_avx2, kl_kernels_avx512;
+extern const kl_kernels kl_kernels_portable, kl_kernels_avx2, kl_kernels_avx512, kl_kernels_neon;
 
 /* The versions that this machine runs, slowest first; NULL past the last. */
 const kl_kernels *kl_kernels_available(size_t number);
@@ -80,7 +101,7 @@ const kl_kernels *kl_kernels_active(void);
 void kl_kernels_activate(const kl_kernels *kernels);
 
 /* Define `name` as a call of inline code, which is compiled for each instruction set. */
-#ifdef KL_X86_KERNELS
+#ifdef KL_HAS_TARGETS
 #define KL_VECTORIZED(name, parameters, call, arguments)               \
     static KL_AVX2 void name##_avx2 parameters { call arguments; }     \
     static KL_AVX512 void name##_avx512 parameters { call arguments; } \

@@ -153,5 +153,5 @@ KERNEL void least_of_group(const uint32_t *a, const uint32_t *b, const uint32_t 
 }
 
 static const kl_counter_kernels tiny = {fill_tiny, peaks_tiny, reaching_tiny};
-const kl_kernels kl_kernels_avx512 = KL_KERNELS("avx512", &tiny);
+const kl_kernels kl_kernels_avx512 = KL_KERNELS("avx512", &tiny, NULL);
 #endif

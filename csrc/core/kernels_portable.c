@@ -7,8 +7,9 @@ static const uint16_t BIT[16] = {1,   2,   4,    8,    16,   32,   64,    128,
                                  256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
 
 /* For each byte, eight counters in two words: all ones where its bits are set. */
-#define SPREAD(bits) (((bits) * UINT64_C(0x200040008001) & UINT64_C(0x1000100010001)) * 0xFFFF)
-#define BYTES_1(byte) {SPREAD((byte) & 15), SPREAD((byte) >> 4)}
+#define SPREAD(bits) (((bits)*UINT64_C(0x200040008001) & UINT64_C(0x1000100010001)) * 0xFFFF)
+#define BYTES_1(byte) \
+    { SPREAD((byte)&15), SPREAD((byte) >> 4) }
 #define BYTES_4(byte) BYTES_1(byte), BYTES_1(byte + 1), BYTES_1(byte + 2), BYTES_1(byte + 3)
 #define BYTES_16(byte) BYTES_4(byte), BYTES_4(byte + 4), BYTES_4(byte + 8), BYTES_4(byte + 12)
 #define BYTES_64(byte) BYTES_16(byte), BYTES_16(byte + 16), BYTES_16(byte + 32), BYTES_16(byte + 48)
@@ -97,4 +98,4 @@ KERNEL void least_of_group(const uint32_t *a, const uint32_t *b, const uint32_t 
     }
 }
 
-const kl_kernels kl_kernels_portable = KL_KERNELS("portable", NULL);
+const kl_kernels kl_kernels_portable = KL_KERNELS("portable", NULL, NULL);

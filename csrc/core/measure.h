@@ -48,15 +48,14 @@ KL_INLINE double kl_measure_weight(const kl_measure *measure, int32_t column) {
 }
 
 /* The paper's f(u, v) where g is the identity. */
-KL_INLINE int64_t kl_whole_term(kl_metric metric, int32_t u, int32_t v) {
-    return metric == KL_OVERLAP ? KL_MIN(u, v) : (int64_t)u * v;
+KL_INLINE double kl_whole_term(kl_metric metric, double u, double v) {
+    return metric == KL_OVERLAP ? KL_MIN(u, v) : u * v;
 }
 
 /* The paper's f(u, v), times the shingle's weight. It is rounded to a multiple of 2^-38, so that
  * sums below 2^15 are exact and every order of addition gives the same bits. */
 KL_INLINE double kl_measure_term(const kl_measure *measure, int32_t u, int32_t v, double weight) {
-    double f =
-        measure->g ? measure->g[u] * measure->g[v] : (double)kl_whole_term(measure->metric, u, v);
+    double f = measure->g ? measure->g[u] * measure->g[v] : kl_whole_term(measure->metric, u, v);
     return (f * weight + 0x1p14) - 0x1p14;
 }
 

@@ -1,6 +1,6 @@
 #include "nearest.h"
 
-enum { FEW = 8, SPARE = 32 };
+enum { FEW = 20, SPARE = 32 };
 
 void kl_nearest_init(kl_nearest *nearest, size_t wanted, kl_arena *arena) {
     *nearest = (kl_nearest){.wanted = wanted, .capacity = 2 * wanted + SPARE};
@@ -26,15 +26,35 @@ static size_t partition(kl_neighbor *items, size_t n) {
     return n_before;
 }
 
+/* Sort by counting what precedes each item, which for a few is quicker than any branching. */
+static void sort_few(kl_neighbor *items, size_t n) {
+    kl_neighbor unsorted[FEW];
+    size_t ranks[FEW];
+    /* What the last trim kept is still in order. */
+    size_t i = 0;
+    for (; i < n && (!i || kl_neighbor_precedes(items[i - 1], items[i])); i++)
+        unsorted[i] = items[i], ranks[i] = i;
+    for (; i < n; i++) {
+        kl_neighbor item = unsorted[i] = items[i];
+        size_t rank = i;
+        for (size_t j = 0; j < i; j++) {
+            bool precedes = kl_neighbor_precedes(item, unsorted[j]);
+            ranks[j] += precedes, rank -= precedes;
+        }
+        ranks[i] = rank;
+    }
+    for (i = 0; i < n; i++) items[ranks[i]] = unsorted[i];
+}
+
 void kl_nearest_trim(kl_nearest *nearest) {
     if (nearest->count < nearest->wanted) return;
     size_t low = 0, high = nearest->count, last = nearest->wanted - 1;
-    while (high - low > 1) {
+    while (high - low > FEW) {
         size_t split = low + partition(nearest->items + low, high - low);
-        if (split == last) break;
-        low = split < last ? split + 1 : low;
+        low = split < last ? split + 1 : split == last ? last : low;
         high = split < last ? high : split;
     }
+    sort_few(nearest->items + low, high - low);
     nearest->count = nearest->wanted;
     nearest->limit = nearest->items[last];
 }
@@ -46,12 +66,7 @@ static void sort(kl_neighbor *items, size_t n, size_t wanted) {
         if (split + 1 < wanted) sort(items + split + 1, n - split - 1, wanted - split - 1);
         n = split;
     }
-    for (size_t i = 1; i < n; i++) {
-        kl_neighbor item = items[i];
-        size_t at = i;
-        for (; at && kl_neighbor_precedes(item, items[at - 1]); at--) items[at] = items[at - 1];
-        items[at] = item;
-    }
+    sort_few(items, n);
 }
 
 void kl_nearest_sort(kl_nearest *nearest) {

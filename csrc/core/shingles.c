@@ -104,6 +104,29 @@ kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, s
     return kl_arena_release(&arena);
 }
 
+kl_status kl_shingles_repeat(const int64_t *offsets, size_t n_rows, const uint64_t *fingerprints,
+                             bool *repeats) {
+    size_t longest = 0;
+    for (size_t row = 0; row < n_rows; row++)
+        longest = KL_MAX(longest, (size_t)(offsets[row + 1] - offsets[row]));
+    kl_arena arena = {0};
+    uint32_t *table = kl_arena_take(&arena, table_size(longest), sizeof *table);
+    bool found = false;
+    for (size_t row = 0; row < n_rows && !arena.failed && !found; row++) {
+        const uint64_t *own = fingerprints + offsets[row];
+        size_t n = (size_t)(offsets[row + 1] - offsets[row]), size = table_size(n);
+        memset(table, 0, size * sizeof *table);
+        for (size_t i = 0; i < n && !found; i++) {
+            size_t slot = kl_multiply_high(own[i], size);
+            for (; table[slot]; slot = (slot + 1) & (size - 1))
+                found |= own[table[slot] - 1] == own[i];
+            table[slot] = (uint32_t)i + 1;
+        }
+    }
+    *repeats = found;
+    return kl_arena_release(&arena);
+}
+
 kl_status kl_shingler_sign(const kl_shingler *shingler, const kl_permutations *permutations,
                            bool sha1, const kl_text *texts, size_t n_texts, uint32_t *signatures) {
     const kl_shingler local = *shingler;

@@ -31,6 +31,10 @@ kl_status kl_shingler_count(const kl_shingler *shingler, const kl_text *texts, s
 kl_status kl_shingler_list(const kl_shingler *shingler, kl_text text, uint64_t *fingerprints,
                            size_t *count);
 
+/* Whether any of some compressed rows has one fingerprint twice. */
+kl_status kl_shingles_repeat(const int64_t *offsets, size_t n_rows, const uint64_t *fingerprints,
+                             bool *repeats);
+
 /* Each text's MinHash signature, over the fingerprints' low halves or over SHA-1. */
 kl_status kl_shingler_sign(const kl_shingler *shingler, const kl_permutations *permutations,
                            bool sha1, const kl_text *texts, size_t n_texts, uint32_t *signatures);

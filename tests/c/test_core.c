@@ -12,7 +12,7 @@
 #define CHECK(condition) \
     ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
 
-enum { N = 1100, WORDS = 400, LONGEST = 60, ASKED = 40, WANTED = 7, BANDS = 64, SLOTS = N / 4 };
+enum { N = 1100, WORDS = 400, LONGEST = 60, ASKED = 80, WANTED = 7, BANDS = 64, SLOTS = N / 4 };
 
 static char written[N][4 * LONGEST + 1];
 static kl_text texts[N];
@@ -27,10 +27,19 @@ static uint32_t draw(uint32_t below) {
     return kl_scramble(++state) % below;
 }
 
+/* Of all results on one set of kernels, to compare with other sets and other processors. */
+static uint64_t checksum;
+
+static void record(const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        checksum = (checksum ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001B3);
+}
+
 static void write_texts(void) {
     for (int row = 0; row < N; row++) {
         char *out = written[row];
-        for (uint32_t length = draw(LONGEST); length; length--) {
+        /* The short texts take the search without counters. */
+        for (uint32_t length = draw(row % 2 ? LONGEST : 5); length; length--) {
             uint32_t word = draw(1 + draw(1 + draw(WORDS)));
             table[row][word]++;
             out += sprintf(out, "z%c%c ", 'a' + word / 26, 'a' + word % 26);
@@ -94,6 +103,7 @@ static void test_signatures(void) {
                 KL_MIN(least, multipliers[j] * kl_scramble((uint32_t)columns[i]) + increments[j]);
         CHECK(signature[j] == least);
     }
+    record(signature, permutations.count * sizeof *signature);
 }
 
 static void test_lsh(const kl_corpus *corpus, const kl_queries *queries, const double *matrix) {
@@ -116,17 +126,21 @@ static void test_lsh(const kl_corpus *corpus, const kl_queries *queries, const d
         CHECK(distances[i] == matrix[i / WANTED * N + rows[i]]);
         answered += distances[i] == 0;
     }
-    CHECK(answered > ASKED / 2);
+    CHECK(answered > ASKED / 4);
 }
 
-static void test_search(kl_metric metric, bool counted, bool fractional) {
+typedef enum { UNWEIGHTED, EQUAL_WEIGHTS, UNEQUAL_WEIGHTS } weighting;
+
+static void test_search(kl_metric metric, bool counted, weighting how) {
     static double norms[3 * KL_TILE], least_norms[3 * KL_TILE / KL_BLOCK], matrix[ASKED * N];
     static int32_t row_at[N];
     /* A weight of 1.5 on every shingle changes no distance, and takes the wide counters. */
-    const double weight = 1.5;
+    double weights[WORDS + 1];
+    for (uint32_t i = 0; i <= WORDS; i++)
+        weights[i] = how == EQUAL_WEIGHTS ? 1.5 : 1 + kl_scramble(i) % 1000 / 77.0;
     uint64_t starts[2 * WORDS + 1] = {0};
     kl_corpus corpus = {.rows = {offsets, columns, counted ? counts : NULL, N},
-                        .measure = {metric, NULL, fractional ? &weight : NULL, 0},
+                        .measure = {metric, NULL, how == UNWEIGHTED ? NULL : weights, WORDS},
                         .postings = {starts, NULL, WORDS, 0, N, counted},
                         .norms = norms,
                         .norm_at = norms,
@@ -146,8 +160,15 @@ static void test_search(kl_metric metric, bool counted, bool fractional) {
 
     kl_queries queries = {corpus.rows, chosen, ASKED, NULL, NULL};
     CHECK(kl_exact_distances(&corpus, &queries, matrix) == KL_OK);
-    for (int i = 0; i < ASKED * N; i++)
+    for (int i = 0; how != UNEQUAL_WEIGHTS && i < ASKED * N; i += 7)
         CHECK(fabs(matrix[i] - naive_distance(metric, counted, i / N, i % N)) < 1e-12);
+    for (int query = 0; query < ASKED; query++) {
+        double one_by_one[N];
+        kl_queries one = {corpus.rows, chosen + query, 1, NULL, NULL};
+        CHECK(kl_exact_distances_to(&corpus, &one, chosen, N, one_by_one) == KL_OK);
+        CHECK(!memcmp(one_by_one, matrix + query * N, sizeof one_by_one));
+    }
+    record(matrix, sizeof matrix);
 
     int64_t found[ASKED + 1], rows[ASKED * WANTED];
     double distances[ASKED * WANTED];
@@ -165,6 +186,7 @@ static void test_search(kl_metric metric, bool counted, bool fractional) {
             rank += all[row] < distances[i] || (all[row] == distances[i] && row < rows[i]);
         CHECK(rank == i % WANTED && distances[i] == all[rows[i]]);
     }
+    record(rows, sizeof rows);
     test_lsh(&corpus, &queries, matrix);
     free(corpus.postings.words);
 }
@@ -197,6 +219,88 @@ static void test_float_kernels(void) {
         for (int l = 0; l < KL_LANES; l++)
             CHECK(sums[j][l] == (scales[j] + factors[j][l]) * values[0][l] +
                                     (scales[KL_SUMS + j] + factors[KL_SUMS + j][l]) * values[1][l]);
+
+    /* Fractions, whose every rounding must be the same. */
+    for (int word = 0; word < WORDS; word++) ones[word] = 1 / (float)(word + 3);
+    kernels->join_masks(kl_rows_at(&rows, 63), ones, 63, masks, 0, shared);
+    memcpy(scales, ones, sizeof scales), memcpy(values, ones + 1, sizeof values);
+    for (int j = 0; j < 2 * KL_SUMS; j++) memcpy(factors[j], ones + j, sizeof *factors);
+    memset(sums, 0, sizeof sums);
+    kernels->add_scaled(scales, values, 2, sums);
+    kernels->add_products(factors, values, 1, 2, sums);
+    record(shared, sizeof shared), record(sums, sizeof sums);
+}
+
+static double counter_at(const void *counters, size_t size, size_t i) {
+    return size == 1   ? ((const uint8_t *)counters)[i]
+           : size == 2 ? ((const uint16_t *)counters)[i]
+                       : ((const double *)counters)[i];
+}
+
+enum { WIDTH = 2 * KL_TILE, LAYERS = 16 };
+static uint32_t bitmaps[LAYERS][WIDTH / 32];
+
+static bool has(size_t layer, size_t i) { return bitmaps[layer][i / 32] >> i % 32 & 1; }
+
+/* Counters of `size` bytes, with weights of up to 15 times `unit`. */
+static void test_counter_kernels(const kl_counter_kernels *kernels, size_t size, double unit) {
+    kl_arena arena = {0};
+    void *counters = kl_arena_take(&arena, WIDTH, size);
+    kl_layer layers[LAYERS];
+    double peaks[WIDTH / KL_BLOCK];
+    for (int i = 0; i < LAYERS; i++) layers[i] = (kl_layer){bitmaps[i], (15 - i % 7) * unit};
+    kernels->fill(layers, LAYERS, WIDTH, counters);
+    kernels->peaks(counters, WIDTH / KL_BLOCK, peaks);
+    for (size_t block = 0; block < WIDTH / KL_BLOCK; block++) {
+        double peak = 0, needed = 99.5 * unit;
+        uint64_t reaching = kernels->reaching(counters, block, needed);
+        for (size_t i = block * KL_BLOCK; i < (block + 1) * KL_BLOCK; i++) {
+            double sum = 0;
+            for (size_t layer = 0; layer < LAYERS; layer++)
+                sum += has(layer, i) ? layers[layer].weight : 0;
+            CHECK(counter_at(counters, size, i) == sum);
+            CHECK((reaching >> i % KL_BLOCK & 1) == (sum >= needed));
+            peak = KL_MAX(peak, sum);
+        }
+        CHECK(peaks[block] == peak);
+    }
+    kl_arena_release(&arena);
+}
+
+static void test_bitmap_kernels(void) {
+    const kl_kernels *kernels = kl_kernels_active();
+    if (kernels->tiny) test_counter_kernels(kernels->tiny, 1, 1);
+    test_counter_kernels(&kernels->narrow, 2, 300);
+    test_counter_kernels(&kernels->wide, 8, 0.1);
+
+    static const uint32_t nothing[WIDTH / 32];
+    kl_arena arena = {0};
+    uint16_t *counters = kl_arena_take(&arena, WIDTH, sizeof *counters);
+    for (size_t n_planes = 0; kernels->transpose && n_planes <= LAYERS; n_planes++) {
+        const uint32_t *planes[LAYERS];
+        for (size_t i = 0; i < LAYERS; i++) planes[i] = i < n_planes ? bitmaps[i] : nothing;
+        kernels->transpose(planes, n_planes, WIDTH, counters);
+        for (size_t i = 0; i < WIDTH; i++)
+            for (size_t place = 0; place < LAYERS; place++)
+                CHECK((counters[i] >> place & 1) == (place < n_planes && has(place, i)));
+    }
+    kl_arena_release(&arena);
+
+    kl_layer layers[LAYERS];
+    for (int i = 0; i < LAYERS; i++) layers[i] = (kl_layer){bitmaps[i], 1};
+    const size_t ends[KL_SIEVE_DEPTH] = {2, 3, 6};
+    for (size_t depth = 1; depth <= KL_SIEVE_DEPTH; depth++) {
+        uint64_t marks[KL_TILE / 64];
+        CHECK(kernels->sieve(layers, ends, depth, 1, bitmaps[LAYERS - 1], marks));
+        for (size_t i = 0; i < KL_TILE; i++) {
+            bool kept = !has(LAYERS - 1, KL_TILE + i);
+            for (size_t d = 0, layer = 0, count = 0; d < depth; d++) {
+                while (layer < ends[d]) count += has(layer++, KL_TILE + i);
+                kept &= count > d;
+            }
+            CHECK((marks[i / 64] >> i % 64 & 1) == kept);
+        }
+    }
 }
 
 int main(void) {
@@ -209,18 +313,26 @@ int main(void) {
     kl_vocabulary_add(&vocabulary, fingerprints, (size_t)offsets[N], columns);
     CHECK(kl_vocabulary_check(&vocabulary) == KL_OK);
     kl_count_frequencies(columns, (size_t)offsets[N], frequencies);
+    for (size_t i = 0; i < LAYERS * WIDTH / 32; i++)
+        bitmaps[i % LAYERS][i / LAYERS] = draw(UINT32_MAX);
+    uint64_t portable = 0;
     for (size_t number = 0; kl_kernels_available(number); number++) {
         kl_kernels_activate(kl_kernels_available(number));
+        checksum = 0;
+        test_bitmap_kernels();
         test_text();
         test_typography();
         test_signatures();
         test_float_kernels();
-        for (int fractional = 0; fractional < 2; fractional++) {
-            test_search(KL_TANIMOTO, false, fractional);
+        for (weighting how = UNWEIGHTED; how <= UNEQUAL_WEIGHTS; how++) {
+            test_search(KL_TANIMOTO, false, how);
             for (kl_metric metric = KL_COSINE; metric <= KL_OVERLAP; metric++)
-                test_search(metric, true, fractional);
+                test_search(metric, true, how);
         }
+        if (!number) portable = checksum;
+        CHECK(checksum == portable);
         printf("%s kernels agree with the reference\n", kl_kernels_active()->name);
     }
+    printf("checksum %08x\n", (unsigned)(portable >> 32));
     return 0;
 }

@@ -79,6 +79,49 @@ def test_a_collection_against_itself(settings):
     assert_array_equal(ids, np.argsort(matrix, axis=1, kind="stable")[:, :10])
 
 
+@functools.cache
+def uneven_counts(seed, n_rows, longest):
+    """Rows of very different lengths, with common and rare columns, some of them repeated."""
+    rng = np.random.default_rng(seed)
+    rows = np.repeat(np.arange(n_rows), (longest ** rng.random(n_rows)).astype(int) - 1)
+    columns = (30_000 ** rng.random(len(rows))).astype(int) - 1
+    return sparse.csr_array((np.ones(len(rows), int), (rows, columns)), (n_rows, 30_000))
+
+
+@pytest.mark.parametrize("longest", [12, 400])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"metric": metric, "idf": idf} for metric in reference.METRICS for idf in (False, True)),
+        {"metric": "cosine", "alpha": 4},
+        {"metric": "tanimoto", "g": "log"},
+    ],
+    ids=str,
+)
+def test_pruning_and_estimates_lose_no_neighbour(settings, longest, instruction_set):
+    ordinary = uneven_counts(1, 5000, longest)
+    # Books overflow the estimates of their sums, and copies tie in greater numbers than are
+    # worked out one at a time.
+    books = sparse.csr_array(np.array([ordinary[start::3].sum(axis=0) for start in range(3)]))
+    copied = int(np.diff(ordinary.indptr).argmax())
+    documents = sparse.vstack([ordinary, books, ordinary[[copied] * 800]])
+    queries = sparse.vstack([uneven_counts(2, 40, longest), books[:1], ordinary[[copied]] * 3])
+    index = NeighborIndex(method="exact", **settings).fit(documents)
+    matrix = index.distances(queries)
+    for n_neighbors in (1, 10, 45):
+        distances, ids = index.kneighbors(queries, n_neighbors)
+        assert_array_equal(ids, np.argsort(matrix, axis=1, kind="stable")[:, :n_neighbors])
+        assert_array_equal(distances, np.take_along_axis(matrix, ids, axis=1))
+    for row, ids in zip(matrix, index.radius_neighbors(queries, 0.7)[1], strict=True):
+        assert_array_equal(np.sort(ids), np.flatnonzero(row <= 0.7 + 2**-50))
+    assert (matrix[:, -800:] == matrix[:, [copied]]).all()
+
+    groups, query_groups = np.arange(matrix.shape[1]) % 2, np.arange(len(matrix)) % 2
+    matrix[query_groups[:, None] == groups] = 2
+    ids = index.kneighbors(queries, groups=groups, query_groups=query_groups)[1]
+    assert_array_equal(ids, np.argsort(matrix, axis=1, kind="stable")[:, :10])
+
+
 def test_tanimoto_breaks_the_triangle_inequality():
     matrix = pairwise_distances(["a", "a a", "a a a a"], metric="tanimoto", order=1)
     assert_allclose(matrix[[0, 1, 0], [1, 2, 2]], [1 / 3, 1 / 3, 9 / 13])
@@ -105,6 +148,37 @@ def test_sparse_counts_stand_for_texts():
         index.kneighbors(QUERIES)
     with pytest.raises(ValueError, match="whole numbers"):
         index.kneighbors(queries * 0.5)
+
+
+@pytest.mark.parametrize(
+    ("columns", "values"),
+    [
+        ([2, 0], [1, 2]),
+        ([0, 2, 0], [1, 1, 1]),
+        ([2, 1, 0], [1, 0, 2]),
+        ([0, 2, 0], [2.5, 1, -0.5]),
+    ],
+)
+def test_a_sparse_row_may_be_stored_in_any_way(columns, values):
+    documents = sparse.csr_array([[2, 0, 1], [1, 1, 0], [0, 0, 3]])
+    query = sparse.csr_array((values, columns, [0, len(columns)]), (1, 3))
+    for metric in reference.METRICS:
+        index = NeighborIndex(metric).fit(documents)
+        assert_array_equal(index.distances(query), index.distances(documents[:1]))
+    assert query.indices.tolist() == columns
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        *(([1, bad], "whole numbers") for bad in (-1, 0.5, np.nan)),
+        *(([1, large], "add up") for large in (2**31 - 1, 2**32 + 1, np.inf)),
+    ],
+)
+def test_a_query_must_hold_counts(values, message):
+    index = NeighborIndex().fit(sparse.csr_array([[1, 1]]))
+    with pytest.raises(ValueError, match=message):
+        index.distances(sparse.csr_array([values]))
 
 
 def test_empty_collections():

@@ -58,6 +58,7 @@ cdef extern from "shingles.h" nogil:
     kl_status kl_shingler_list(const kl_shingler *, kl_text, uint64_t *, size_t *count)
     kl_status kl_shingler_count(const kl_shingler *, const kl_text *, size_t, int64_t *offsets,
                                 uint64_t *fingerprints, int32_t *counts)
+    kl_status kl_shingles_repeat(const int64_t *, size_t, const uint64_t *, kl_bool *repeats)
     kl_status kl_shingler_sign(const kl_shingler *, const kl_permutations *, bint sha1,
                                const kl_text *, size_t, uint32_t *signatures)
 

@@ -180,6 +180,19 @@ cdef class Cutter:
         return result
 
 
+def shingles_repeat(const int64_t[::1] offsets not None, const uint64_t[::1] fingerprints not None):
+    """Whether any of these compressed rows has one fingerprint twice."""
+    cdef Py_ssize_t row, n_rows = offsets.shape[0] - 1
+    cdef kl_bool repeats = False
+    require(n_rows >= 0)
+    for row in range(n_rows):
+        require(0 <= offsets[row] <= offsets[row + 1] <= fingerprints.shape[0])
+    with nogil:
+        status = kl_shingles_repeat(&offsets[0], n_rows, &fingerprints[0], &repeats)
+    raise_for(status)
+    return bool(repeats)
+
+
 cdef kl_vocabulary vocabulary_of(const uint64_t[:, ::1] buckets, size_t size) except *:
     require(buckets.shape[0] > 0 and buckets.shape[1] * 8 == sizeof(kl_bucket))
     return kl_vocabulary(<kl_bucket *>&buckets[0, 0], buckets.shape[0], size)

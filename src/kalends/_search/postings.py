@@ -14,11 +14,13 @@ from .._text.counts import ShingleCounts
 from .measure import Measure
 
 STEP_ENTRIES = 1 << 21
-# A shingle gets a bitmap, in place of a list, if at least one document in this many has it. The
-# values were measured. Whole-number counters are a quarter as wide as fractional ones, so with them
-# a bitmap is the quicker for rarer shingles.
+# A shingle gets a bitmap, in place of a list, if at least one document in so many has it. The
+# values were measured. A search adds bitmaps as whole numbers, if need be as estimates. Adding them
+# as fractions, for every distance, repays only those of commoner shingles.
 COMMON_AMONG_WHOLE, COMMON_AMONG_FRACTIONAL = 128, 16
 LEAST_COMMON = 8
+# Each bitmap in an estimate is also read again for every document that may be near.
+LEAST_COMMON_ESTIMATED = 128
 
 
 def count_frequencies(rows: ShingleCounts, n_columns: int) -> Array:
@@ -29,10 +31,13 @@ def count_frequencies(rows: ShingleCounts, n_columns: int) -> Array:
     return frequencies
 
 
-def common_from(measure: Measure, n_documents: int) -> int:
-    fractional = measure.idf or measure.transforms_counts
-    share = COMMON_AMONG_FRACTIONAL if fractional else COMMON_AMONG_WHOLE
-    return max(LEAST_COMMON, n_documents // share)
+def common_from(measure: Measure, n_documents: int, searched: bool) -> int:
+    """The fewest documents for which a shingle gets a bitmap."""
+    common = n_documents // COMMON_AMONG_WHOLE
+    if measure.idf or measure.transforms_counts:
+        estimated = max(common, LEAST_COMMON_ESTIMATED) if searched else n_documents
+        common = min(estimated, n_documents // COMMON_AMONG_FRACTIONAL)
+    return max(LEAST_COMMON, common)
 
 
 def compute_norms(

@@ -114,7 +114,7 @@ class Snapshot(Stored, stored_as="index_snapshot"):
             weights = self.measure.weigh(frequencies, len(rows))
         fresh = replace(fresh, weights=weights)
         norms = compute_norms(fresh._native_measure(), rows, 0, n_jobs)
-        common = common_from(self.measure, len(rows))
+        common = common_from(self.measure, len(rows), searched=lsh is not None)
         # Sorted by norm, the documents of a block are alike in size. Search can then skip a whole
         # block whose highest counter is too low.
         row_at = np.arange(len(rows)) if lsh is None else np.argsort(norms)

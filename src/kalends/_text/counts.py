@@ -88,6 +88,9 @@ class Counter:
         """`rows` and then the source's rows. New shingles join the vocabulary."""
         total = len(rows) + count_documents(source)
         check_corpus_size(total)
+        if sparse.issparse(source):
+            # Columns are numbered as they come, which must not depend on how a row is stored.
+            source = _as_counts(source)
         for batch in self._map(lambda batch: batch, source):
             n_rows, n_entries = len(rows) + len(batch.offsets) - 1, len(rows.columns)
             check_corpus_size(n_rows)
@@ -120,7 +123,7 @@ class Counter:
             return self.rules.map_batches(
                 lambda texts: finish(Batch(*count(texts))), source, self.n_jobs, self.progress
             )
-        matrix = _as_counts(source)
+        matrix = _as_rows(source)
         step = max(1, BATCH_ENTRIES * matrix.shape[0] // (matrix.nnz + 1))
         return map_ranges(
             lambda *bounds: finish(_batch_of(matrix, *bounds)), matrix.shape[0], step, self.n_jobs
@@ -151,12 +154,20 @@ def _highest(counts: Array) -> int:
     return int(counts.max(initial=1))
 
 
+def _as_rows(source: Any) -> Any:
+    matrix = sparse.csr_array(source)
+    if matrix.ndim != 2:
+        raise ValueError("A sparse matrix must have two dimensions, with a row for each document.")
+    return matrix
+
+
 def _as_counts(source: Any) -> Any:
-    matrix = sparse.csr_array(source, copy=True)
+    """A copy in which each row has its columns in order, once each, and no zeros."""
+    matrix = _as_rows(source).copy()
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     values = matrix.data
-    if matrix.ndim != 2 or not ((values > 0) & (values == np.floor(values))).all():
+    if not ((values > 0) & (values == np.floor(values))).all():
         raise ValueError("A sparse matrix must hold counts: whole numbers, none negative.")
     if matrix.sum(axis=1, dtype=float).max(initial=0) > MAX_ROW_TOTAL:
         raise ValueError(f"A row's counts add up to more than {MAX_ROW_TOTAL:,}.")
@@ -164,8 +175,25 @@ def _as_counts(source: Any) -> Any:
 
 
 def _batch_of(matrix: Any, start: int, stop: int) -> Batch:
+    """Sorting rows would take longer than a search with them, so sound ones are read as stored."""
+    batch = _stored_batch(matrix, start, stop)
+    values = matrix.data[matrix.indptr[start] : matrix.indptr[stop]]
+    if (
+        np.array_equal(batch.counts, values)
+        and batch.counts.min(initial=1) > 0
+        and _highest(batch.counts) * np.diff(batch.offsets).max() <= MAX_ROW_TOTAL
+        and not core.shingles_repeat(batch.offsets, batch.shingles)
+    ):
+        return batch
+    return _stored_batch(_as_counts(matrix[start:stop]), 0, stop - start)
+
+
+def _stored_batch(matrix: Any, start: int, stop: int) -> Batch:
     offsets = matrix.indptr[start : stop + 1].astype(np.int64)
     entries = slice(offsets[0], offsets[-1])
     # An odd multiplier spreads column numbers evenly and keeps them distinct.
-    fingerprints = (matrix.indices[entries].astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
-    return Batch(offsets - offsets[0], fingerprints, matrix.data[entries].astype(np.int32))
+    fingerprints = matrix.indices[entries].astype(np.uint64)
+    fingerprints += 1
+    fingerprints *= np.uint64(0x9E3779B97F4A7C15)
+    with np.errstate(invalid="ignore"):
+        return Batch(offsets - offsets[0], fingerprints, matrix.data[entries].astype(np.int32))
