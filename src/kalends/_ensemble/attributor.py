@@ -41,7 +41,7 @@ class AttributorFit(LabelFit, stored_as="attributor_fit"):
     # A text that gives no evidence though it has so many words is foreign to the corpus.
     foreign_words: float = 30
     # Phrases explain the evidence of wording, so they are given only where it has this weight.
-    least_phrase_weight: float = 0.2
+    least_phrase_weight: float = 0.3
 
     def _check_loaded(self) -> None:
         n_classes = len(self.documents.classes)
@@ -141,13 +141,16 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
         fit, lengths = self._fitted, _lengths(texts)
         answers = fit.ensemble.answer(texts, n_parallels, self._options)
-        scores = fit.scorer.score(texts, self.n_jobs, self._options.title("Reading style"))
+        scores, oddness = fit.scorer.score(texts, self.n_jobs, self._options.title("Reading style"))
         style_odds, lacking = fit.calibration.log_odds(scores), answers.lacking
         probabilities = fit.blend.probabilities(style_odds, answers.probabilities, lengths)
         probabilities[lacking] = answers.probabilities[lacking]
         wording_weights = fit.blend.weights(lengths)[1]
         odds = fit.strangers.join(
-            fit.calibration.stranger_odds(scores), answers.support, lengths, wording_weights
+            fit.calibration.stranger_odds(scores, oddness),
+            answers.support,
+            lengths,
+            wording_weights,
         )
         none = expit(odds.found)
         none[lacking] = np.where(scores.n_words < fit.foreign_words, 0.5, 1)[lacking]

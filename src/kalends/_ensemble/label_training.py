@@ -63,18 +63,18 @@ class LabelTraining:
             merged, documents.texts, None, _task(merged, codes, ranks), options
         )
         texts = [documents.texts[row] for row in merged.examples]
-        learner = StyleLearner.learn(texts, codes, options.n_jobs)
+        copies, with_group = ensemble.corpus.copies, None
+        works = copies if merged.groups is None else group_of_first_copy(merged.groups, copies)
+        learner = StyleLearner.learn(texts, codes, works[merged.entry_of], options.n_jobs)
         tested = np.flatnonzero(merged.entry_of < ensemble.corpus.n_sample)
 
         def test(entry_works: Array, wording: HeldOut, by_wording: Array) -> Test:
             works = entry_works[merged.entry_of]
             return Test(works, wording, by_wording, learner.without_works(works, tested))
 
-        copies, with_group = ensemble.corpus.copies, None
         with_copies = test(copies, held_out.with_copies, probabilities.with_copies)
         if merged.groups is not None:
-            groups = group_of_first_copy(merged.groups, copies)
-            with_group = test(groups, held_out.with_group, probabilities.with_group)
+            with_group = test(works, held_out.with_group, probabilities.with_group)
         # A text in question is seldom part of a known work, so the stricter test calibrates.
         strict = with_group or with_copies
         calibration = StyleCalibration.learn(TrialMaker.of(learner, strict.style, strict.works))

@@ -9,6 +9,7 @@ from .._base.arrays import Array
 from .._base.blas import blas_threads
 from .._base.parallel import map_ordered
 from .habits import HabitTable
+from .oddness import LabelCentres
 from .pieces import count_pieces, cut, piece_size, ranks_within, share_out
 from .ridge import Fit, PieceRidge
 from .scorer import Scorer, Scores
@@ -33,11 +34,12 @@ class StyleLearner:
     vectors: Array
     ridge: PieceRidge
     scorer: Scorer
+    oddness: Array  # of each text, with its work held out
     habits: HabitTable
     n_jobs: int | None
 
     @classmethod
-    def learn(cls, texts: list[str], codes: Array, n_jobs: int | None) -> Self:
+    def learn(cls, texts: list[str], codes: Array, works: Array, n_jobs: int | None) -> Self:
         """The texts must be in a shuffled order, since a large corpus gives only its first."""
         rules = TokenRules()
         size = piece_size(texts, codes, rules)
@@ -46,15 +48,16 @@ class StyleLearner:
         space, vectors = StyleSpace.learn(rules, tokens, n_jobs)
         ridge = PieceRidge.of(vectors, piece_codes, tokens.n_words)
         duals, offsets = ridge.fit(without=np.zeros(len(vectors), bool))
-        scorer = Scorer(space, size, vectors.T @ duals, offsets)
+        centres, oddness = LabelCentres.learn(vectors, ridge.gram, pieces.owners, codes, works)
+        scorer = Scorer(space, size, vectors.T @ duals, offsets, centres)
         habits = HabitTable.learn(space, tokens, piece_codes)
-        return cls(texts, codes, pieces.owners, vectors, ridge, scorer, habits, n_jobs)
+        return cls(texts, codes, pieces.owners, vectors, ridge, scorer, oddness, habits, n_jobs)
 
     def without_works(self, works: Array, tested: Array) -> HeldOutScores:
         """Score the texts that gave pieces, and the `tested` ones, each without its work."""
         text_folds, piece_codes = _stratified_folds(works, self.codes), self.codes[self.owners]
         folds, sizes = text_folds[self.owners], np.bincount(piece_codes)
-        measured = np.bincount(np.unique(self.codes * N_FOLDS + text_folds) // N_FOLDS) > 1
+        measured = np.bincount(np.unique([self.codes, text_folds], axis=1)[0]) > 1
         # Neighbouring pieces share their subject, so a lone work is held out in long stretches.
         stretches = ranks_within(piece_codes) * N_FOLDS // sizes[piece_codes]
         folds = np.where(measured[piece_codes], folds, (stretches + piece_codes) % N_FOLDS)
@@ -64,7 +67,7 @@ class StyleLearner:
         for fold, (duals, offsets) in enumerate(fits):
             if len(rows := unread[text_folds[unread] == fold]):
                 scorer = replace(self.scorer, directions=self.vectors.T @ duals, offsets=offsets)
-                scores = scorer.score([self.texts[row] for row in rows], self.n_jobs)
+                scores, _ = scorer.score([self.texts[row] for row in rows], self.n_jobs)
                 documents.values[rows], documents.n_words[rows] = scores
         return HeldOutScores(pieces, documents, measured)
 

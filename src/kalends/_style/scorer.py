@@ -1,6 +1,7 @@
 """Score any text for each label, by the mean over its pieces."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,9 +9,10 @@ from scipy import sparse
 
 from .._base.arrays import Array
 from .._base.blas import blas_threads
-from .._base.parallel import map_ranges
+from .._base.parallel import map_ordered, with_progress
 from .._storage import Stored
-from .pieces import cut
+from .oddness import LabelCentres
+from .pieces import count_pieces, cut
 from .space import StyleSpace
 
 PIECES_AT_ONCE = 128
@@ -37,30 +39,45 @@ class Scores(NamedTuple):
         return cls(centred(for_each_word(products, n_words) - offsets), n_words)
 
 
+class Reading(NamedTuple):
+    scores: Scores
+    oddness: Array  # against the label with the highest score
+
+
 @dataclass(frozen=True)
 class Scorer(Stored, stored_as="style_scorer"):
     space: StyleSpace
     piece_size: float  # in characters
     directions: Array  # a column of unit length for each label
     offsets: Array
+    centres: LabelCentres
     # More would not change the answer, since works differ more than their means over so many.
     most_pieces: int = 200
 
-    def score(self, texts: list[str], n_jobs: int | None, title: str | None = None) -> Scores:
-        pieces = cut(texts, self.piece_size, self.most_pieces)
-
-        def score_batch(start: int, stop: int) -> Scores:
-            tokens = self.space.rules.read(pieces.texts[start:stop])
-            products = self.space.vectors(tokens) @ self.directions
-            return Scores.of_pieces(products, tokens.n_words, self.offsets)
-
+    def score(self, texts: list[str], n_jobs: int | None, title: str | None = None) -> Reading:
+        n_pieces = count_pieces(texts, self.piece_size).clip(max=self.most_pieces)
+        starts = np.flatnonzero(np.diff(n_pieces.cumsum() // PIECES_AT_ONCE, prepend=-1))
+        batches = [texts[start:stop] for start, stop in pairwise([*starts, len(texts)])] or [[]]
         with blas_threads(1):
-            batches = list(
-                map_ranges(score_batch, len(pieces.texts), PIECES_AT_ONCE, n_jobs, title)
+            found = map_ordered(self._score_batch, batches, n_jobs)
+            parts = list(with_progress(found, title, len(texts), lambda part: len(part[0])))
+        values, n_words, oddness = map(np.concatenate, zip(*parts, strict=True))
+        return Reading(Scores(values, n_words), oddness)
+
+    def _score_batch(self, texts: list[str]) -> tuple[Array, Array, Array]:
+        pieces, owners = cut(texts, self.piece_size, self.most_pieces)
+        tokens = self.space.rules.read(pieces)
+        vectors = self.space.vectors(tokens)
+        scores = Scores.of_pieces(vectors @ self.directions, tokens.n_words, self.offsets)
+        values, n_words = scores.pooled(owners, len(texts))
+        bounds = pairwise(owners.searchsorted(np.arange(len(texts) + 1)))
+        oddness = [
+            self.centres.oddness(vectors[start:stop], code)
+            for (start, stop), code in zip(
+                bounds, np.nan_to_num(values).argmax(axis=1), strict=True
             )
-        nothing = Scores(np.empty((0, len(self.offsets))), np.empty(0))
-        scores = Scores(*map(np.concatenate, zip(nothing, *batches, strict=True)))
-        return scores.pooled(pieces.owners, len(texts))
+        ]
+        return values, n_words, np.array(oddness, float)
 
     def _check_loaded(self) -> None:
         if (

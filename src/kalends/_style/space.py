@@ -29,6 +29,8 @@ class KindOfShingle(Stored, stored_as="style_shingle_kind"):
     # Subject matter comes in bursts, and habits are spread evenly. So a shingle's weight falls
     # with its dispersion: how much more its count varies than a Poisson count would.
     weights: Array
+    # A new text can have bursts that the corpus lacks, so no shingle may stand out further.
+    most: float = 1
 
     @classmethod
     def learn(
@@ -52,6 +54,7 @@ class KindOfShingle(Stored, stored_as="style_shingle_kind"):
         roots = np.sqrt(counts.data) * self.weights[counts.indices]
         starts = np.repeat(np.arange(len(vectors)) * counts.shape[1], np.diff(counts.indptr))
         vectors.ravel()[starts + counts.indices] += roots
+        vectors.clip(max=self.most, out=vectors)
         squares = np.einsum("ij,ij->i", vectors, vectors)
         vectors *= np.sqrt(self.share / squares.clip(1e-12))[:, None]
         return vectors

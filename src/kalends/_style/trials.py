@@ -26,6 +26,9 @@ WORK_SCATTER, SCATTER_WORDS = (0.48, 1.2), 500
 # Strangers' scores scatter at least by this share of the lead, divided by the square root of the
 # number of labels.
 STRANGER_SPREAD = 1.2
+# The mean oddness of a stranger's text, and the standard deviation of any text's, as shares of the
+# usual distance from a label.
+STRANGER_ODDNESS, ODDNESS_SPREAD = 0.2, 0.3
 # With no piece to hold out, the scatter of pieces and the lead are taken to be these.
 USUAL_SCATTER, USUAL_LEAD = 1.5e-3, 1e-3
 MOST_TRIALS, MOST_SCORES = 2000, 100_000
@@ -34,6 +37,7 @@ MOST_TRIALS, MOST_SCORES = 2000, 100_000
 class Trials(NamedTuple):
     values: Array  # NaN for a label that was left out
     n_words: Array  # infinite for a simulated work
+    oddness: Array
     codes: Array
     weights: Array
 
@@ -43,6 +47,7 @@ class TrialMaker:
     known: Trials
     strangers: Trials
     scatter: Array  # samples of how a piece of SCATTER_WORDS differs from its whole work
+    piece_words: float
     random: np.random.Generator
 
     @classmethod
@@ -52,6 +57,7 @@ class TrialMaker:
         scatter = _scatter(held_out.pieces, learner.owners, codes, random)
 
         lead = _lead(held_out, codes[learner.owners])
+        distance = learner.scorer.centres.typical_distance
         rest = max(1 - 1 / n_labels, 0.5)  # what centring leaves of a lead
         work_scale = WORK_SCATTER[0] + WORK_SCATTER[1] / n_labels
         stranger_scale = max(
@@ -68,6 +74,7 @@ class TrialMaker:
             return Trials(
                 centred(values),
                 np.full(size, np.inf),
+                random.normal(0, ODDNESS_SPREAD, size) * distance,
                 labels,
                 np.full(size, SIMULATED_WORKS / size),
             )
@@ -78,7 +85,12 @@ class TrialMaker:
                 return made_up
             weights = 1 / np.bincount(units[rows])[units[rows]]
             rows = random.choice(rows, size, p=weights / weights.sum())
-            real = Trials(*scores.take(rows), codes[rows], np.full(size, weights.sum() / size))
+            real = Trials(
+                *scores.take(rows),
+                learner.oddness[rows],
+                codes[rows],
+                np.full(size, weights.sum() / size),
+            )
             return Trials(*map(np.concatenate, zip(made_up, real, strict=True)))
 
         known = simulated(work_scale, lead)
@@ -88,7 +100,9 @@ class TrialMaker:
         strangers = simulated(stranger_scale, lead=0)
         if n_labels > 2:
             strangers = with_real(strangers, learner.without_labels(), codes >= 0, codes)
-        return cls(known, strangers, scatter, random)
+        oddness = random.normal(STRANGER_ODDNESS, ODDNESS_SPREAD, len(strangers.codes)) * distance
+        piece_words = float(np.quantile(held_out.pieces.n_words, 0.75))
+        return cls(known, strangers._replace(oddness=oddness), scatter, piece_words, random)
 
     def at_length(self, trials: Trials, n_words: float) -> Trials:
         """Add the scatter of a text of this length. Shorter trials stay as they are."""
@@ -96,7 +110,8 @@ class TrialMaker:
         added = (
             self.random.choice(self.scatter, len(variances)) * np.sqrt(variances.clip(0))[:, None]
         )
-        return trials._replace(values=trials.values + added)
+        has_pieces = n_words >= 1.5 * self.piece_words
+        return trials._replace(values=trials.values + added, oddness=trials.oddness * has_pieces)
 
 
 def units_of(works: Array, codes: Array) -> Array:
