@@ -27,6 +27,7 @@ from ._kernel.paper_estimators import PaperAttributor as PaperAttributor
 from ._kernel.paper_estimators import PaperDater as PaperDater
 from ._kernel.regressor import KernelRegressor as KernelRegressor
 from ._maps import map_corpus as map_corpus
+from ._report.provenance import checksum as checksum
 from ._report.report import write_report as write_report
 from ._results.concordance import Concordance as Concordance
 from ._results.concordance import Occurrence as Occurrence
@@ -80,3 +81,6 @@ from ._text.gaps import strike_out as strike_out
 from ._text.minhash import MinHasher as MinHasher
 from ._text.minhash import shingle_hash as shingle_hash
 from ._text.shingler import Shingler as Shingler
+from ._workbench.export import write_case as write_case
+from ._workbench.workbench import Workbench as Workbench
+from ._workbench.workbench import explore as explore

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 import sys
 import warnings
 from collections.abc import Sequence
@@ -30,8 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _run(arguments: Sequence[str] | None) -> int:
+    typed = shlex.join(["kalends", *(sys.argv[1:] if arguments is None else arguments)])
     try:
-        return kalends.main(arguments, "kalends", standalone_mode=False) or 0
+        return kalends.main(arguments, "kalends", standalone_mode=False, obj=typed) or 0
     except click.ClickException as error:
         warn(f"Error: {error.format_message()}")
         return error.exit_code

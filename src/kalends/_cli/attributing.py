@@ -12,17 +12,18 @@ from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._ensemble.attributor import Attributor
 from .._ensemble.dater import Dater
-from .._io.columns import column_key, listing
+from .._io.columns import column_key
 from .._io.corpus import Corpus
 from .._io.table import distinct_names
 from .._kernel.paper_estimators import PaperAttributor
+from .._report.overview import describe_single_works
 from .._results.estimates import Estimates
-from .console import counted, say, warn
+from .console import say, warn
 from .corpora import input_paths, joined, read, read_more
 from .covariates import covariates_for
 from .expectations import say_errors, say_what_to_expect
 from .files import Outputs, load_model, refuse_with_model, table_of
-from .labels import LABELS_NAMED, LabelColumn, check_learnable, read_labels
+from .labels import LabelColumn, check_learnable, read_labels
 
 Model = LabelEstimator | DateEstimator
 
@@ -67,7 +68,7 @@ def run(
             say()
             say(f"{column}:")
             labels = read_labels(corpus, column, unknown, kind)
-            estimator, rows = _learn(corpus, column, labels, group, method), rows_without(labels)
+            estimator, rows = learn(corpus, column, labels, group, method), rows_without(labels)
             say_accuracy(estimator, group)
             estimates = _estimate(estimator, everything.select(rows), level)
             tables[column] = rows, table_of(estimator, estimates)
@@ -77,7 +78,7 @@ def run(
     if model is None:
         labels = read_labels(corpus, columns[0], unknown, kind)
         outputs.check_size(wanted := everything.select(rows_without(labels)))
-        estimator = _learn(corpus, columns[0], labels, group, method)
+        estimator = learn(corpus, columns[0], labels, group, method)
     else:
         estimator = _load(model)
         kind = "numbers" if isinstance(estimator, DateEstimator) else "categories"
@@ -90,7 +91,8 @@ def run(
     known = None
     if isinstance(estimator, DateEstimator):
         known = covariates_for(estimator, wanted, ()).columns()
-    outputs.put_estimates(estimator, wanted, _estimate(estimator, wanted, level, known), known)
+    estimates = _estimate(estimator, wanted, level, known)
+    outputs.put_estimates(estimator, wanted, estimates, known, known=corpus)
 
 
 def new_estimator(labels: LabelColumn, method: str | None) -> Model:
@@ -112,7 +114,7 @@ def known_part(corpus: Corpus, column: str, labels: LabelColumn) -> tuple[np.nda
     return np.flatnonzero(usable), truth
 
 
-def _learn(
+def learn(
     corpus: Corpus, column: str, labels: LabelColumn, group: str | None, method: str | None
 ) -> Model:
     rows, truth = known_part(corpus, column, labels)
@@ -157,20 +159,11 @@ def say_accuracy(model: Model, group: str | None) -> None:
         say_errors(model, group)
         return
     unseen = f"Accuracy on an unseen {group or 'group'}"
-    single = model.single_work_labels_.tolist() if isinstance(model, Attributor) else []
+    single = describe_single_works(model)
     for name, cv in {"Cross-validated accuracy": model.cv_, unseen: model.group_cv_}.items():
         if cv is not None:
             say(f"{name}: {cv.accuracy:.1%}; {cv.balanced_accuracy:.1%} for the average label.")
         elif not single and (name != unseen or group is not None):
             warn(f"Warning: {name} cannot be measured on so few.")
-    if len(single) == len(model.classes_):
-        say(
-            "Each label has only one work, so accuracy on another work cannot be measured. The "
-            "probabilities come from how well the parts of these works are told apart, reduced "
-            "by what is usually lost between one book and its author's next."
-        )
-    elif single:
-        say(
-            f"Not measured on another work, for want of one: {counted(len(single), 'label')} "
-            f"({listing([str(each) for each in single[:LABELS_NAMED]])})."
-        )
+    if single:
+        say(single)

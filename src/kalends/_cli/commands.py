@@ -300,11 +300,36 @@ def evaluate(**given: Any) -> None:
     run(**given)
 
 
+@kalends.command(cls=options.CorpusCommand)
+@click.argument("paths", metavar="CORPUS_OR_MODEL...", nargs=-1, type=click.Path())
+@options.file_option("--model", "Use a model kept with --save, and learn nothing from CORPUS.")
+@click.option("--label", metavar="COLUMN", help="Estimate this column in place of the dates.")
+@options.kind
+@options.unknown
+@click.option("--places", is_flag=True, help="Estimate the coordinates in place of the dates.")
+@options.coordinates
+@click.option("--names", metavar="COLUMN", help="The column of place names.")
+@options.file_option("--undated", "More documents to estimate, in another file or folder.", "PATH")
+@options.group
+@options.using
+@options.method
+@options.level
+@options.no_browser
+@options.reading_with_dates
+def explore(**given: Any) -> None:
+    """Question the estimates on a page in your browser."""
+    from .exploring import run
+
+    run(**given)
+
+
 @kalends.command(cls=options.StrictCommand)
 @options.file_option(
-    "--report", "Where to write the report.", default="kalends-demo.html", show_default=True
+    "--report", "Where to write the report; by default kalends-demo.html, or none with --explore."
 )
 @options.file_option("--corpus", "Also write the passages to a .csv file, to practise on.")
+@click.option("--explore", is_flag=True, help="Open the workbench on the passages.")
+@options.no_browser
 def demo(**given: Any) -> None:
     """Date passages of State of the Union addresses."""
     from .demo import run

@@ -48,6 +48,11 @@ def _discard_further_output(stream: TextIO) -> None:
     os.close(nowhere)
 
 
+def typed_command() -> str:
+    """The running command, quoted so that a reader can paste it into a shell."""
+    return str(click.get_current_context().obj)
+
+
 def with_option_names(message: str) -> str:
     """Spell the readers' "the sheet option" as it is typed here."""
     return _OPTION.sub(lambda option: "--" + option[1].replace("_", "-"), message)

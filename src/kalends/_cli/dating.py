@@ -57,14 +57,14 @@ def run(
     if model is None:
         dated = with_words(corpus, dated & corpus.dated, "dated")
     known, wanted = corpus.select(dated), corpus.select(asked)
-    _say_counts(known, wanted)
+    say_counts(known, wanted)
     if not len(wanted) and model is not None:
         raise ValueError("Every document has a date already; add --all to date them anyway.")
     outputs.check_size(wanted)
 
     if model is None:
         columns = chosen_covariates(corpus, using)
-        dater = _learn(known, wanted, columns.take(np.flatnonzero(dated)), group, method)
+        dater = learn(known, wanted, columns.take(np.flatnonzero(dated)), group, method)
         covariates = columns.take(asked).columns()
     else:
         dater = load_model(model, DateEstimator, "date")
@@ -76,7 +76,7 @@ def run(
     limits = None if everything else wanted.dates(by_day=isinstance(unit_of(dater), Days))
     estimates = dater.estimate(wanted.texts, level, limits, covariates)
     say_what_to_expect(dater, wanted, estimates, covariates)
-    outputs.put_estimates(dater, wanted, estimates, covariates)
+    outputs.put_estimates(dater, wanted, estimates, covariates, known=known)
 
 
 def warn_of_unreadable(corpus: Corpus) -> None:
@@ -88,7 +88,7 @@ def new_dater(method: str | None) -> DateEstimator:
     return PaperDater() if method == "paper" else Dater()
 
 
-def _say_counts(known: Corpus, wanted: Corpus) -> None:
+def say_counts(known: Corpus, wanted: Corpus) -> None:
     say(f"{len(known):,} dated, {len(wanted):,} to date.")
     if len(known):
         # A slip that is too near the others to be left out, such as 999 for "unknown", shows here.
@@ -98,7 +98,7 @@ def _say_counts(known: Corpus, wanted: Corpus) -> None:
         say(f"To date, with only an earliest or a latest year: {counted(n, 'document')}.")
 
 
-def _learn(
+def learn(
     known: Corpus, wanted: Corpus, covariates: Covariates, group: str | None, method: str | None
 ) -> DateEstimator:
     if known.by_day:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import click
 import numpy as np
 
 from .._base.atomic import atomic_write
@@ -20,9 +21,12 @@ from .._io.reading import read_corpus
 from .._report.columns import result_columns
 from .._report.report import SUFFIXES, write_report
 from .._scoring.errors import score_numbers
-from .console import say, show_table
+from .._workbench.workbench import check_server_installed
+from .console import say, show_table, typed_command
 from .expectations import say_errors
+from .exploring import serve
 
+_TITLE = "State of the Union addresses"
 _CREDIT = "Texts from the American Presidency Project, by Gerhard Peters and John T. Woolley."
 _PASSAGE_WORDS, _PASSAGES_PER_ADDRESS = 220, 8
 # Whole years are held out, since some have a spoken and a written version of one address.
@@ -30,8 +34,15 @@ _HELD_OUT_EVERY = 9
 _ROWS_SHOWN = 12
 
 
-def run(*, report: str, corpus: str | None) -> None:
-    check_output(report, suffixes=SUFFIXES)
+def run(*, report: str | None, corpus: str | None, explore: bool, no_browser: bool) -> None:
+    if explore:
+        check_server_installed()
+    elif no_browser:
+        raise click.UsageError("--no-browser needs --explore.")
+    elif report is None:
+        report = "kalends-demo.html"
+    if report is not None:
+        check_output(report, suffixes=SUFFIXES)
     if corpus is not None:
         check_output(corpus, suffixes=[".csv"])
         if Path(corpus).exists():
@@ -57,18 +68,17 @@ def run(*, report: str, corpus: str | None) -> None:
         f"On all {len(hidden):,}: mean error {errors.mean_error:.1f} years, median "
         f"{errors.median_error:.1f}; {errors.coverage:.0%} of 90% intervals hold the true year."
     )
-    write_report(
-        report,
-        dater,
-        replace(hidden, years=true_ranges),
-        estimates,
-        title="State of the Union addresses",
-        note=f"Passages of addresses that the model has not seen. {_CREDIT}",
-    )
-    say(f"Wrote the report to {report}; open it in a browser.")
+    revealed = replace(hidden, years=true_ranges)
+    if report is not None:
+        note = f"Passages of addresses that the model has not seen. {_CREDIT}"
+        shown: dict[str, Any] = {"title": _TITLE, "note": note, "command": typed_command()}
+        write_report(report, dater, revealed, estimates, known=known, **shown)
+        say(f"Wrote the report to {report}; open it in a browser.")
     if corpus is not None:
         say(f"Wrote the passages to {corpus}.")
     say(_CREDIT)
+    if explore:
+        serve(dater, revealed.join(known), no_browser, title=_TITLE, note=_CREDIT)
 
 
 def _n_addresses(passages: Corpus) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -22,7 +23,7 @@ from .._results.units import unit_of
 from .._storage import container, load
 from .._storage.errors import ForeignFileError, ModelFileError
 from .._text.estimator import TextEstimator
-from .console import counted, say, show_table, warn
+from .console import counted, say, show_table, typed_command, warn
 
 Model = TypeVar("Model", bound=TextEstimator[Any])
 
@@ -57,6 +58,7 @@ class Outputs:
         estimates: Estimates,
         covariates: Table | None = None,
         place_names: PlaceNames | None = None,
+        known: Corpus | None = None,
     ) -> None:
         self.put_table(table_of(model, estimates, place_names), corpus)
         if self.report is not None:
@@ -67,6 +69,8 @@ class Outputs:
                 estimates,
                 covariates=covariates,
                 place_names=place_names,
+                known=known,
+                command=typed_command(),
                 inputs=self.inputs,
             )
             say(f"Wrote the report to {self.report}; open it in a browser.")
@@ -108,6 +112,15 @@ def _check_replaces_only_a_model(path: str) -> None:
         ) from None
     except (FileNotFoundError, ModelFileError):
         pass  # A damaged model may be replaced like any other.
+
+
+def is_model_file(path: str) -> bool:
+    """A damaged model counts too, so that loading it names the damage."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        file.seek(container.LENGTH_BYTES)
+        return file.read(len(container.SIGNATURE)) == container.SIGNATURE
 
 
 def given(*paths: str | None) -> list[str]:

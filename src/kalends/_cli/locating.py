@@ -44,7 +44,7 @@ def run(
     places, unusable = np.full((len(corpus), 2), np.nan), np.zeros(len(corpus), bool)
     if model is None or coordinates or has_coordinates(corpus):
         places, unusable = read_places(corpus, coordinates, reading)
-    place_names = _read_names(corpus, places, names)
+    place_names = read_names(corpus, places, names)
 
     located = ~np.isnan(places[:, 0])
     wanted = corpus.select(~located & ~unusable)
@@ -70,7 +70,7 @@ def run(
     outputs.put_model(locator)
     estimates = locator.estimate(wanted.texts, level)
     _say_what_to_expect(estimates)
-    outputs.put_estimates(locator, wanted, estimates, place_names=place_names)
+    outputs.put_estimates(locator, wanted, estimates, place_names=place_names, known=corpus)
 
 
 def read_places(corpus: Corpus, columns: dict[str, str], reading: Reading) -> tuple[Array, Array]:
@@ -84,7 +84,7 @@ def read_places(corpus: Corpus, columns: dict[str, str], reading: Reading) -> tu
     return found.places, np.isin(np.arange(len(corpus)), list(found.problems))
 
 
-def _read_names(corpus: Corpus, places: Array, column: str | None) -> PlaceNames:
+def read_names(corpus: Corpus, places: Array, column: str | None) -> PlaceNames:
     """The name that most documents give each place."""
     if (column := column or place_name_column(corpus)) is None:
         return {}

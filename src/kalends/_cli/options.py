@@ -242,3 +242,6 @@ unknown = click.option(
     multiple=True,
     help="A label that stands for no label, such as disputed; may be repeated.",
 )
+no_browser = click.option(
+    "--no-browser", is_flag=True, help="Only print the workbench's address, and do not open it."
+)

@@ -1,1 +1,1 @@
-"""The HTML report: one file that works offline."""
+"""The report, one HTML file that works offline. Its front end, in web/, is the workbench's too."""

@@ -8,12 +8,11 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.types import Table
 from .._contract.dates import DateEstimator
-from .._io.corpus import Corpus
 from .._results.covariates import Covariates
 from .._results.curves import visible_part
 from .._results.estimates import DateEstimates
 from .._results.explanations import Explanation
-from .._results.units import Days, Unit, unit_of
+from .._results.units import Unit, unit_of
 
 _CURVE_POINTS, _CURVE_HEIGHT = 160, 999
 # The probabilities of all documents would not fit in memory, so only so many are found at a time.
@@ -21,11 +20,14 @@ _CELLS_AT_ONCE = 1_000_000
 
 
 def date_answers(
-    dater: DateEstimator[Any], corpus: Corpus, estimates: DateEstimates, covariates: Table | None
+    dater: DateEstimator[Any],
+    texts: list[str],
+    recorded: Array,
+    estimates: DateEstimates,
+    covariates: Table | None,
 ) -> list[dict[str, Any]]:
     unit = unit_of(dater)
-    recorded = corpus.dates(by_day=isinstance(unit, Days))
-    alone = by_wording_alone(dater, corpus.texts, estimates, covariates)
+    alone = by_wording_alone(dater, texts, estimates, covariates)
     points = np.column_stack([estimates.estimate, estimates.lower, estimates.upper])
     return [
         {
@@ -36,7 +38,7 @@ def date_answers(
             "unfamiliar": estimates.unfamiliar.item(row),
             "conflict": alone.get(row),
             "curve": curve,
-            "recorded": unit.whole_positions(recorded[row]) if unit.is_time else [],
+            "recorded": unit.whole_positions(recorded[row]),
         }
         for row, curve in enumerate(_curves(estimates, unit))
     ]
@@ -89,5 +91,7 @@ def _curve(first: int, probabilities: Array) -> dict[str, Any]:
     return {
         "first": first + (step - 1) / 2,
         "step": step,
+        # So that two curves can be drawn on one scale.
+        "perHeight": float(f"{heights.max() / step / _CURVE_HEIGHT:.3g}"),
         "heights": np.rint(_CURVE_HEIGHT * heights / heights.max()).astype(int).tolist(),
     }

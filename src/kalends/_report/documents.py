@@ -1,22 +1,23 @@
-"""The data for the report's table, and for each document's evidence."""
+"""The data for the table of documents, and for each document's answer and evidence."""
 
 from typing import Any
 
 import numpy as np
 
+from .._base.arrays import Array
 from .._base.types import Table
 from .._contract.dates import DateEstimator
-from .._contract.estimator import DocumentEstimator
 from .._io.corpus import Corpus
-from .._io.table import cell_text, distinct_names
+from .._io.table import distinct_names
 from .._results.estimates import DateEstimates, Estimates, LabelEstimates, PlaceEstimates
-from .._results.explanations import Parallel, Phrase
-from .._results.units import Unit, Years, unit_of
-from .columns import PARALLELS_CITED, PlaceNames, result_columns
+from .._results.explanations import Habit, Parallel, Phrase
+from .._results.units import Unit
+from .collection import shown_cells
+from .columns import PARALLELS_CITED, result_columns
 from .dates import date_answers, describe_rivals
-from .places import name_or_label, place_answers
+from .places import place_answers
+from .subject import Subject
 
-_CELL_CHARACTERS = 200
 _FLAGS = {
     "no_evidence": "no evidence",
     "none_of_these": "none of these",
@@ -26,48 +27,48 @@ _FLAGS = {
 _LABELS_SHOWN = 8
 
 
-def describe_documents(
-    model: DocumentEstimator[Any],
-    corpus: Corpus,
+def describe_answers(
+    subject: Subject,
+    texts: list[str],
     estimates: Estimates,
-    place_names: PlaceNames,
+    recorded: Array,
     covariates: Table | None,
-) -> dict[str, Any]:
-    unit = unit_of(model) if isinstance(model, DateEstimator) else Years()
-    results = result_columns(estimates, place_names, unit)
+) -> list[dict[str, Any]]:
+    """`recorded` has the ranges to mark beside estimates of dates."""
     if isinstance(estimates, DateEstimates):
-        assert isinstance(model, DateEstimator)
-        answers = date_answers(model, corpus, estimates, covariates)
+        assert isinstance(subject.model, DateEstimator)
+        answers = date_answers(subject.model, texts, recorded, estimates, covariates)
     elif isinstance(estimates, PlaceEstimates):
-        answers = place_answers(estimates, place_names)
+        answers = place_answers(estimates, subject.place_names)
     else:
-        answers = _labels(results, estimates)
-    names, rows = _table(results, corpus, unit)
-    # A parallel's text is stored once, however many documents cite it.
+        answers = _label_answers(estimates)
+    lacking = estimates.no_evidence.tolist()
+    return [{"recorded": [], "noEvidence": lacking[row]} | each for row, each in enumerate(answers)]
+
+
+def describe_evidence(
+    subject: Subject, texts: list[str], covariates: Table | None
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """Each text's evidence, and the parallels' records, which are stored once however cited."""
     known: dict[tuple[Any, ...], int] = {}
 
     def cite(parallel: Parallel) -> tuple[int, float, list[Any]]:
-        place = known.setdefault(_record(parallel, place_names, unit), len(known))
+        place = known.setdefault(_record(subject, parallel), len(known))
         spans = [(p.start, p.end, p.parallel_start, p.parallel_end) for p in parallel.passages]
         return place, round(parallel.similarity, 3), spans
 
     known_of: dict[str, Any] = {} if covariates is None else {"covariates": covariates}
-    explanations = model.explain_all(corpus.texts, PARALLELS_CITED, **known_of)
-    documents = [
+    evidence = [
         {
-            "cells": rows[row],
-            "text": corpus.texts[row],
-            "noEvidence": results["no_evidence"][row],
-            "phrases": [_phrase(phrase, unit) for phrase in explanation.phrases],
+            "phrases": [_phrase(phrase, subject.unit) for phrase in explanation.phrases],
             "parallels": list(map(cite, explanation.parallels)),
-            **describe_rivals(explanation, unit),
-            **answers[row],
+            **describe_rivals(explanation, subject.unit),
+            **_habits(explanation.habits),
         }
-        for row, explanation in enumerate(explanations)
+        for explanation in subject.model.explain_all(texts, PARALLELS_CITED, **known_of)
     ]
-    position = "place" if isinstance(estimates, PlaceEstimates) else "year"
-    records = [dict(zip(("id", "label", position, "text"), each, strict=True)) for each in known]
-    return {"columns": names, "documents": documents, "known": records}
+    fields = "id", "label", "place" if subject.kind == "place" else "year", "text"
+    return evidence, [dict(zip(fields, each, strict=True)) for each in known]
 
 
 def _phrase(phrase: Phrase, unit: Unit) -> tuple[int, int, float, int, str | None]:
@@ -75,24 +76,29 @@ def _phrase(phrase: Phrase, unit: Unit) -> tuple[int, int, float, int, str | Non
     return phrase.start, phrase.end, round(phrase.pull, 3), phrase.n_documents, attested
 
 
-def _record(parallel: Parallel, place_names: PlaceNames, unit: Unit) -> tuple[str, str, Any, str]:
-    if parallel.latitude is not None and parallel.longitude is not None:
-        place = parallel.latitude, parallel.longitude
-        return str(parallel.id), name_or_label(place, place_names), place, parallel.text
-    if parallel.label is not None:
-        return str(parallel.id), str(parallel.label), None, parallel.text
-    earliest, latest = parallel.earliest, parallel.latest
-    middle = None
-    if earliest is not None and latest is not None:
-        middle = unit.positions(np.array([earliest, latest])).mean().item()
-    return str(parallel.id), unit.range_label(earliest, latest), middle, parallel.text
+def _habits(habits: list[Habit]) -> dict[str, Any]:
+    if not habits:
+        return {}
+    rows = [
+        (habit.text, *(round(x, 3) for x in (habit.pull, habit.rate, *habit.rates.values())))
+        for habit in habits
+    ]
+    return {"habits": {"labels": list(map(str, habits[0].rates)), "rows": rows}}
 
 
-def _table(
-    results: dict[str, list[Any]], corpus: Corpus, unit: Unit
-) -> tuple[list[str], list[tuple]]:
-    columns: dict[str, list[Any]] = {"id": corpus.ids}
-    # The doubts about an estimate stand next to it, and its parallel after them.
+def _record(subject: Subject, parallel: Parallel) -> tuple[str, str, Any, str]:
+    position: Any = None
+    if parallel.latitude is not None:
+        position = parallel.latitude, parallel.longitude
+    elif parallel.earliest is not None and parallel.latest is not None:
+        position = subject.unit.positions(np.array([parallel.earliest, parallel.latest])).mean()
+    return str(parallel.id), subject.label(vars(parallel)), position, parallel.text
+
+
+def answer_columns(subject: Subject, estimates: Estimates) -> dict[str, list[Any]]:
+    """The doubts about an estimate stand next to it, and its parallel after them."""
+    unit, columns = subject.unit, {}
+    results = result_columns(estimates, subject.place_names, unit)
     for name, cells in sorted(results.items(), key=lambda column: column[0] == "parallels"):
         if name == "expected_error":
             columns[f"expected error ({unit.plural})" if unit.plural else "expected error"] = cells
@@ -102,26 +108,29 @@ def _table(
             columns[name.replace("_", " ").replace("km2", "km²")] = cells
         elif any(cells):
             columns[_FLAGS[name]] = ["yes" if flag else None for flag in cells]
-    names = distinct_names(corpus.columns, list(columns))
+    return columns
+
+
+def describe_table(first: dict[str, list[Any]], corpus: Corpus) -> dict[str, Any]:
+    """Some columns, followed by those of the corpus that are not empty."""
+    columns, names = dict(first), distinct_names(corpus.columns, list(first))
     for name, cells in zip(names, corpus.columns.values(), strict=True):
-        if any(texts := [_shortened(cell_text(cell)) for cell in cells]):
+        if any(texts := shown_cells(cells)):
             columns[name] = texts
-    return list(columns), list(zip(*columns.values(), strict=True))
+    return {"columns": list(columns), "rows": list(zip(*columns.values(), strict=True))}
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _CELL_CHARACTERS else text[: _CELL_CHARACTERS - 1] + "…"
-
-
-def _labels(results: dict[str, list[Any]], estimates: LabelEstimates) -> list[dict[str, Any]]:
+def _label_answers(estimates: LabelEstimates) -> list[dict[str, Any]]:
     names, answers = list(map(str, estimates.classes.tolist())), []
+    nones = estimates.none_probability.tolist()
     for row, shares in enumerate(np.nan_to_num(estimates.probabilities)):
         likeliest = np.argsort(-shares, kind="stable")[:_LABELS_SHOWN].tolist()
         answers.append(
             {
-                "estimate": results["label"][row],
+                "estimate": names[likeliest[0]],
                 "shares": [(names[place], round(shares.item(place), 3)) for place in likeliest],
-                "stranger": results["none_of_these"][row],
+                "stranger": estimates.none_of_these.item(row),
+                "none": None if np.isnan(none := nones[row]) else round(none, 3),
             }
         )
     return answers

@@ -4,41 +4,54 @@ import base64
 import hashlib
 import html
 import json
+from functools import cache
 from importlib.resources import files
 from string import Template
 from typing import Any
 
+from .spelling import spellings
+
+_STYLES = ("page", "tables", "charts", "case", "print")
+# In the order in which they run. They share one scope.
 _SCRIPTS = (
-    "elements.js",
-    "axes.js",
-    "charts.js",
-    "map.js",
-    "table.js",
-    "phrases.js",
-    "document.js",
-    "overview.js",
+    *("elements", "source", "links", "spelling", "saving", "tables", "offsets", "text", "editor"),
+    *("axes", "charts", "places", "distribution", "along", "colors", "tree"),
+    *("question", "verdict", "phrases", "parallels", "arguments", "tools", "case_layout", "case"),
+    *("overview", "documents", "concordance", "map", "checks", "reuse", "about", "main"),
 )
 
 
 def render_page(title: str, data: dict[str, Any]) -> bytes:
-    style = _resource("page.css")
-    script = "\n".join(['"use strict";', *map(_resource, _SCRIPTS)])
-    packed = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    page = Template(_resource("page.html")).substitute(
+    style, script = _joined(_STYLES, "css"), '"use strict";\n' + _joined(_SCRIPTS, "js")
+    # The browser then runs only this script, and fetches nothing but the workbench's answers.
+    policy = (
+        f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    page = Template(_joined(("page",), "html")).substitute(
         title=html.escape(title),
-        # The browser then runs only this script, and fetches nothing.
-        policy=f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}",
+        policy=policy + ("; connect-src 'self'" if data["mode"] == "workbench" else ""),
         style=style,
         script=script,
         # Without a "<", no text can end the element that holds the data.
-        data=packed.replace("<", "\\u003c"),
+        data=as_json(data | {"spellings": spellings()}).replace("<", "\\u003c"),
     )
-    # Half a surrogate pair becomes one "?", which leaves the highlights in place.
-    return page.encode("utf-8", "replace")
+    return encoded(page)
 
 
-def _resource(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+def as_json(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
+def encoded(text: str) -> bytes:
+    """Half a surrogate pair becomes one "?", which leaves the highlights in place."""
+    return text.encode("utf-8", "replace")
+
+
+@cache
+def _joined(names: tuple[str, ...], suffix: str) -> str:
+    folder = files(__package__) / "web"
+    return "\n".join((folder / f"{name}.{suffix}").read_text(encoding="utf-8") for name in names)
 
 
 def _digest(source: str) -> str:

@@ -1,4 +1,4 @@
-"""The data for the report's maps."""
+"""The data for the maps of places."""
 
 from typing import Any
 
@@ -10,51 +10,32 @@ from .._base.sphere import EARTH_AREA_KM2
 from .._contract.places import PlaceEstimator
 from .._results.estimates import PlaceEstimates
 from .._results.place_cells import denser_shares
-from .columns import PlaceNames, three_digits
-from .overview import asked
+from .columns import PlaceNames
 
 # More dots than this only slow the page.
 _MOST_SITES = 4000
 # Outside its region, a text's map shades the densest cells that have this share of the probability.
 _SHADED = 0.99
-_ERROR_BANDS = 5
 
 
-def place_overview(
-    locator: PlaceEstimator[Any], estimates: PlaceEstimates, names: PlaceNames
-) -> dict[str, Any]:
-    documents, cv = locator.documents_, locator.cv_
-    sites, counts = np.unique(documents.places, axis=0, return_counts=True)
-    figures = [
-        (f"{len(documents):,}", f"known documents, from {len(sites):,} places"),
-        asked(estimates, "to locate"),
-        (
-            f"{rounded_measure(cv.mean_error)} km",
-            f"mean cross-validated error; median {rounded_measure(cv.median_error)}",
-        ),
-    ]
-    if locator.group_cv_ is not None:
-        unseen = rounded_measure(locator.group_cv_.mean_error)
-        figures.append((f"{unseen} km", "mean error on a group not seen"))
-    figures.append((f"{cv.coverage:.0%}", "of 90% regions held the truth"))
-
+def describe_geography(locator: PlaceEstimator[Any], names: PlaceNames) -> dict[str, Any]:
+    """The known places, which all the maps of a page share."""
+    sites, counts = np.unique(locator.documents_.places, axis=0, return_counts=True)
     meridian = central_meridian(sites[:, 1])
     # Equal sites come in no order, or only the southernmost would be drawn and named.
     largest = np.lexsort((np.random.default_rng(0).random(len(sites)), -counts))[:_MOST_SITES]
     return {
-        "kind": "place",
-        "figures": figures,
-        "interval": f"{100 * estimates.level:g}% region",
-        "map": {
-            "meridian": meridian,
-            "cells": [_points(outline) for outline in estimates.cells.outlines(meridian)],
-            "sites": [
-                (*_points(place), count, names.get(tuple(place.tolist())))
-                for place, count in zip(sites[largest], counts[largest].tolist(), strict=True)
-            ],
-        },
-        "overview": {"errors": _errors_by_expectation(cv.expected_errors, cv.errors)},
+        "meridian": meridian,
+        "sites": [
+            (*points(place), count, names.get(tuple(place.tolist())))
+            for place, count in zip(sites[largest], counts[largest].tolist(), strict=True)
+        ],
     }
+
+
+def describe_cells(estimates: PlaceEstimates, meridian: float) -> list[list[Any]]:
+    """The cells' outlines. A model that has learnt again without some documents has its own."""
+    return [points(outline) for outline in estimates.cells.outlines(meridian)]
 
 
 def place_answers(estimates: PlaceEstimates, names: PlaceNames) -> list[dict[str, Any]]:
@@ -69,7 +50,7 @@ def place_answers(estimates: PlaceEstimates, names: PlaceNames) -> list[dict[str
         answers.append(
             {
                 "estimate": name_or_label(tuple(estimates.estimate[row].tolist()), names),
-                "place": _points(estimates.estimate[row]),
+                "place": points(estimates.estimate[row]),
                 "expectedError": f"{rounded_measure(estimates.expected_error[row])} km",
                 "area": area_label(areas[row]),
                 "shades": np.vstack([shaded, in_thousandths[:, shaded]]).tolist(),
@@ -83,17 +64,6 @@ def name_or_label(place: tuple[float, float], names: PlaceNames) -> str:
     return names.get(place) or place_label(*place)
 
 
-def _points(degrees: Array) -> list[Any]:
+def points(degrees: Array) -> list[Any]:
     """To about a metre."""
     return list(degrees.round(5).tolist())
-
-
-def _errors_by_expectation(expected: Array, errors: Array) -> list[tuple]:
-    bands = np.array_split(np.argsort(expected, kind="stable"), min(_ERROR_BANDS, len(expected)))
-    return [
-        (
-            f"expected {rounded_measure(expected[band].mean())} km",
-            *three_digits(errors[band].mean(keepdims=True)),
-        )
-        for band in bands
-    ]

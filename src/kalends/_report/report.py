@@ -5,21 +5,26 @@ import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from .._base.atomic import atomic_write
 from .._base.types import FilePath, Table
-from .._contract.dates import DateEstimator
-from .._contract.labels import LabelEstimator
-from .._contract.places import PlaceEstimator
 from .._io.corpus import Corpus
 from .._io.covariates import describe_absent, read_covariates
 from .._io.outputs import check_output
 from .._io.reading import read_frame
-from .._results.estimates import DateEstimates, Estimates, LabelEstimates, PlaceEstimates
+from .._results.covariates import Covariates
+from .._results.estimates import Estimates
+from .along import MOST_CHARACTERS_SAVED, describe_along
+from .checks import Listing, list_problems, list_suspects, listing
+from .collection import Collection, sample
 from .columns import PlaceNames
-from .documents import describe_documents
-from .overview import date_overview, label_overview
+from .documents import answer_columns, describe_answers, describe_evidence, describe_table
+from .maps import describe_map
+from .overview import describe_overview
 from .page import render_page
-from .places import place_overview
+from .provenance import describe_provenance
+from .subject import Model, Subject
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,11 +32,15 @@ if TYPE_CHECKING:
 SUFFIXES = (".html", ".htm")
 # Browsers cannot hold a string of more than about 500 million characters.
 MAX_DOCUMENTS, MAX_CHARACTERS = 50_000, 200_000_000
+# Beyond these, looking for suspect dates or drawing the map would take longer than all the rest.
+_MOST_CHECKED, _KNOWN_ON_MAP, _ASKED_ON_MAP = 20_000, 400, 100
+# So would reading more texts, or shorter ones, window by window.
+_MOST_ROLLED, _LEAST_ROLLED = 20, 3000
 
 
 def write_report(
     path: FilePath,
-    model: DateEstimator | LabelEstimator | PlaceEstimator,
+    model: Model,
     corpus: "Corpus | pd.DataFrame",
     estimates: Estimates | None = None,
     *,
@@ -39,6 +48,8 @@ def write_report(
     note: str | None = None,
     covariates: Table | None = None,
     place_names: PlaceNames | None = None,
+    known: "Corpus | pd.DataFrame | None" = None,
+    command: str | None = None,
     inputs: Iterable[FilePath] = (),
 ) -> None:
     """Write the estimates for some documents, with their evidence, as one HTML file.
@@ -67,50 +78,120 @@ def write_report(
         columns of the same names, and a warning names any that it lacks.
     place_names : mapping of (latitude, longitude) to str, optional
         For a `Locator`, what the known documents' places are called.
+    known : Corpus or pandas DataFrame, optional
+        The documents that the model learnt from, so that the map can be coloured by their columns.
+    command : str, optional
+        What a reader should run to repeat the result, such as the name of your script.
     inputs : iterable of paths
         Further files or folders that must not be overwritten, such as a model.
     """
-    if not isinstance(model, DateEstimator | LabelEstimator | PlaceEstimator):
-        raise TypeError(
-            "A report needs a Dater, Attributor, Locator, PaperDater or PaperAttributor; "
-            f"got {type(model).__name__}."
-        )
-    corpus = _as_corpus(corpus)
-    check_output(path, [*corpus.sources, *inputs], suffixes=SUFFIXES)
+    subject = Subject(model, getattr(estimates, "level", 0.9), place_names or {})
+    corpus, known = as_corpus(corpus), Corpus([], []) if known is None else as_corpus(known)
+    check_output(path, [*corpus.sources, *known.sources, *inputs], suffixes=SUFFIXES)
     check_report_size(corpus)
-    if covariates is None and (names := getattr(model, "covariate_names_", [])):
-        covariates = read_covariates(corpus, names)
-        if absent := [name for name in names if name not in covariates]:
-            warnings.warn(describe_absent(absent), stacklevel=2)
+    if covariates is None:
+        covariates = covariates_in(corpus, model)
     if estimates is None:
-        known: dict[str, Any] = {} if covariates is None else {"covariates": covariates}
-        estimates = model.estimate(corpus.texts, **known)
+        estimates = subject.estimate(corpus.texts, covariates=covariates)
     if len(estimates) != len(corpus):
         raise ValueError(f"There are {len(estimates):,} estimates for {len(corpus):,} documents.")
 
-    if isinstance(model, DateEstimator) and isinstance(estimates, DateEstimates):
-        data = date_overview(model, estimates)
-    elif isinstance(model, LabelEstimator) and isinstance(estimates, LabelEstimates):
-        data = label_overview(model, estimates)
-    elif isinstance(model, PlaceEstimator) and isinstance(estimates, PlaceEstimates):
-        data = place_overview(model, estimates, place_names or {})
-    else:
-        raise TypeError(f"A {type(model).__name__} does not give {type(estimates).__name__}.")
-    data |= describe_documents(model, corpus, estimates, place_names or {}, covariates)
-    data |= {"note": note or "", "problems": list(map(str, corpus.problems))}
-    page = render_page(title or (corpus.name if corpus.sources else "Estimates"), data)
+    shown = Collection(subject, corpus)
+    answers = {
+        "overview": describe_overview(subject, estimates),
+        "table": describe_table({"id": shown.names} | answer_columns(subject, estimates), corpus),
+        "map": _map(shown, Collection(subject, known)),
+        "problems": [list_problems(corpus)],
+        "suspects": [_suspects(subject)],
+        "about": describe_provenance(model, command, corpus),
+    }
+    views = ["", *(["map"] if answers["map"] else []), "checks", "about"]
+    data = {"mode": "report", "views": views, "note": note or "", "answers": answers}
+    data |= subject.describe() | _cases(shown, estimates, covariates)
+    page = render_page(title or default_title(corpus, "Estimates"), data)
     with atomic_write(path) as file:
         file.write(page)
 
 
-def _as_corpus(documents: "Corpus | pd.DataFrame") -> Corpus:
+def _cases(shown: Collection, estimates: Estimates, covariates: Table | None) -> dict[str, Any]:
+    subject, texts = shown.subject, shown.corpus.texts
+    answers = describe_answers(subject, texts, estimates, shown.ranges, covariates)
+    evidence, known = describe_evidence(subject, texts, covariates)
+    along = _along_the_longest(subject, texts, covariates)
+    cases = [
+        {
+            "name": shown.names[row],
+            "text": text,
+            **answers[row],
+            **evidence[row],
+            "isLong": row in along,
+            "along": along.get(row),
+        }
+        for row, text in enumerate(texts)
+    ]
+    return {"cases": cases, "shared": {"known": known} | subject.cells(estimates)}
+
+
+def _along_the_longest(
+    subject: Subject, texts: list[str], covariates: Table | None
+) -> dict[int, dict[str, Any] | None]:
+    lengths = np.array(list(map(len, texts)), dtype=int)
+    suitable = np.flatnonzero((lengths >= _LEAST_ROLLED) & (lengths <= MOST_CHARACTERS_SAVED))
+    longest = suitable[np.argsort(-lengths[suitable], kind="stable")[:_MOST_ROLLED]]
+    rows = longest[np.cumsum(lengths[longest]) <= MOST_CHARACTERS_SAVED]
+    known = Covariates.read(covariates, len(texts))
+    return {
+        row: describe_along(subject, texts[row], known.take(np.array([row])).columns())
+        for row in rows.tolist()
+    }
+
+
+def _suspects(subject: Subject) -> Listing:
+    if subject.kind in ("label", "place") or len(subject.model.documents_) <= _MOST_CHECKED:
+        return list_suspects(subject)
+    note = f"A report looks for these among at most {_MOST_CHECKED:,}. `kalends explore` does more."
+    return listing("outliers", f"Suspect {subject.kind}s were not looked for", note, [], [])
+
+
+def _map(shown: Collection, known: Collection) -> dict[str, Any] | None:
+    """A sample of the documents that were estimated, and of the known ones."""
+    subject, n_known = shown.subject, len(shown.subject.model.documents_)
+    asked = sample(len(shown.corpus), _ASKED_ON_MAP)
+    learnt = sample(n_known, _KNOWN_ON_MAP)
+    described = np.flatnonzero(
+        np.isin(known.known_rows, np.setdiff1d(learnt, shown.known_rows[asked]))
+    )
+    some = Collection(
+        subject,
+        shown.corpus.select(asked).join(known.corpus.select(described)),
+        np.concatenate([shown.known_rows[asked], known.known_rows[described]]),
+    ).with_known(learnt)
+    n_documents = n_known + int((shown.known_rows < 0).sum())
+    return describe_map(some, np.arange(len(some.corpus)), "style", "pca", n_documents)
+
+
+def default_title(corpus: Corpus, otherwise: str) -> str:
+    return corpus.name if corpus.sources else otherwise
+
+
+def covariates_in(corpus: Corpus, model: Model) -> dict[str, list[Any]] | None:
+    """The columns that the model was fitted with. Warns of those that the corpus lacks."""
+    if not (names := getattr(model, "covariate_names_", [])):
+        return None
+    covariates = read_covariates(corpus, names)
+    if absent := [name for name in names if name not in covariates]:
+        warnings.warn(describe_absent(absent), stacklevel=3)
+    return covariates
+
+
+def as_corpus(documents: "Corpus | pd.DataFrame") -> Corpus:
     if isinstance(documents, Corpus):
         return documents
     # Whoever has a data frame has imported pandas, and nobody else needs to.
     if "pandas" in sys.modules and isinstance(documents, sys.modules["pandas"].DataFrame):
         return read_frame(documents)
     raise TypeError(
-        f"A report needs a Corpus or a pandas DataFrame; got {type(documents).__name__}."
+        f"The documents must be a Corpus or a pandas DataFrame; got {type(documents).__name__}."
     )
 
 

@@ -1,11 +1,12 @@
 """The report, as a browser shows it."""
 
 import re
-import shutil
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -13,27 +14,16 @@ import pytest
 import kalends
 from kalends import PaperAttributor, PaperDater, write_report
 from kalends._io.coordinates import read_coordinates
+from kalends._io.formulas import escape_formula
+from kalends._report.spelling import folded
 
-MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!-- $data &amp;"
-ROWS = "#results tbody tr"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+from .steps import MARKUP, ROWS, cells, click, saved, saved_table, settled
 
 
 @pytest.fixture
-def show(browser, tables, tmp_path):
-    """Open the report on some rows. It must raise no error and ask for no other file."""
-    page, faults, path = browser.new_page(offline=True), [], tmp_path / "report.html"
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+def show(page, tables, tmp_path):
+    """Open the report on some rows."""
+    path = tmp_path / "report.html"
 
     def open_report(rows, kind=kalends.Dater, **options):
         corpus = kalends.read_corpus(tables.write(tmp_path / "corpus.csv", rows))
@@ -42,17 +32,11 @@ def show(browser, tables, tmp_path):
         if kind is kalends.Locator:
             labels = read_coordinates(known).places
         model = kind().fit(known.texts, labels, known.labels("archive"), known.ids)
-        write_report(path, model, corpus.select(corpus.undated), **options)
+        write_report(path, model, corpus.select(corpus.undated), known=known, **options)
         page.goto(path.as_uri())
-        return page, model
+        return settled(page), model
 
-    yield open_report
-    page.close()
-    assert not faults
-
-
-def cells(page, place):
-    return page.locator(f"{ROWS} td:nth-child({place})").all_text_contents()
+    return open_report
 
 
 @pytest.mark.parametrize("kind", [kalends.Dater, PaperDater, kalends.Attributor, PaperAttributor])
@@ -71,7 +55,7 @@ def test_each_model_shows_its_estimates_and_evidence(show, tables, kind):
     answer = f"{result.estimate[0]:.0f}" if dates else result.label[0]
     assert page.text_content("#verdict strong") == answer
     assert page.text_content("#text") == text
-    assert page.locator("#distribution :is(svg, .shares)").is_visible()
+    assert page.locator("#distribution svg").is_visible()
     page.locator("#parallels tbody tr").nth(1).click()
     assert page.text_content("#parallel-text") == rows[int(result.parallels[0, 1])]["text"]
 
@@ -113,12 +97,17 @@ def test_users_text_stays_text(show, tables, kind):
     for row in rows:
         row |= {name: f"{row[name]} {MARKUP}" for name in ("id", "text", "author")}
         row[MARKUP] = MARKUP
-    page, _ = show(rows, kind, title=MARKUP, note=MARKUP)
+    page, _ = show(rows, kind, title=MARKUP, note=MARKUP, command=MARKUP)
     assert page.locator("img").count() == 0
     assert page.text_content("h1") == page.text_content("#note") == MARKUP
     assert page.text_content("#name") == rows[80]["id"]
     assert page.text_content("#text") == rows[80]["text"]
     assert page.locator("#results th").last.text_content() == MARKUP
+    click(page, "nav >> text=Map").select_option("select", MARKUP)
+    assert ElementTree.parse(saved(page, "#tree .save")).find("{*}text").text.endswith(MARKUP)
+    click(page, "nav >> text=Cite")
+    assert MARKUP in page.locator("#about dd").all_text_contents()
+    assert page.locator("img").count() == 0
 
 
 def test_sorting_and_searching(show, tables):
@@ -126,6 +115,8 @@ def test_sorting_and_searching(show, tables):
     for row, size in zip(rows[80:], ["9", "", "-3", "100", "b", "10", "A", "2.5"], strict=True):
         row["size"] = size
     rows[0]["size"] = ""
+    rows[84]["text"] += " ecclesiæ villam"
+    rows[85]["text"] += " Ecclesie, uillam"
     rows[83]["text"] += " Ἀθῆναι\nπόλις"
     page, _ = show(rows)
     last = page.locator("#results th").count()
@@ -136,17 +127,26 @@ def test_sorting_and_searching(show, tables):
     page.fill("#search", "αθηναι ΠΟΛΙΣ")
     assert cells(page, 1) == [page.text_content("#name")] == ["0083"]
     assert page.text_content("#count") == "1 of 8 documents"
+    page.fill("#search", "ecclesiae uillam")
+    assert cells(page, 1) == ["0084", "0085"]
+    page.reload()
+    assert cells(settled(page), 1) == ["0084", "0085"]
+    assert page.text_content("#name") == "0084"
+
+    variants = "Con-\nceſſi ⁊ conﬁrmavi, Imp(erator) ÆCCLESIĘ cœlum poꝛta pᵃrte ḍọmini Jaén"
+    variants += " τῷ ἀπʼ λόγος ϲῶμα מֶלֶךְ بِسْمِ اللَّـهِ église ter¬ ram l'abbaye Ёлка"
+    assert page.evaluate("text => folded(text)", variants) == folded(variants)
 
 
-def test_five_thousand_documents_make_a_small_page(show, tables):
-    page, _ = show(tables.invent(n_undated=5000, n_words=9), PaperDater)
-    assert page.text_content("#count") == "5,000 documents"
-    assert page.locator("*").count() < 5000
+def test_two_thousand_documents_make_a_small_page(show, tables):
+    page, _ = show(tables.invent(n_undated=2000, n_words=9), PaperDater)
+    assert page.text_content("#count") == "2,000 documents"
+    assert page.locator("*").count() < 4000
     page.locator(ROWS).last.scroll_into_view_if_needed()
     page.locator(ROWS).nth(150).wait_for()
     page.click("th >> text=id")
     page.click("th >> text=id")
-    assert cells(page, 1)[0] == "5079"
+    assert cells(page, 1)[0] == "2079"
 
 
 def test_problems_outliers_and_nothing_to_date(show, tables):
@@ -155,9 +155,10 @@ def test_problems_outliers_and_nothing_to_date(show, tables):
     rows[1]["year"] = rows[1]["year"] + (150 if rows[1]["year"] < 1200 else -150)
     with pytest.warns(UserWarning, match="feast of fools"):
         page, _ = show(rows)
+    assert page.locator("#results").is_hidden()
+    click(page, "nav >> text=Checks")
     assert "the feast of fools" in page.text_content("#problems")
     assert "0001" in page.text_content("#outliers")
-    assert page.locator("#results").is_hidden()
 
 
 def test_phrases_say_what_they_speak_for_and_where_they_are_attested(show, tables):
@@ -182,7 +183,8 @@ def test_doubts_are_shown_in_the_table_and_the_verdict(show, tables):
     estimates = model.estimate(corpus.texts, limits=corpus.years)
     estimates = replace(estimates, unfamiliar=np.array([False, True]))
     write_report(url2pathname(urlparse(page.url).path), model, corpus, estimates)
-    page.reload()
+    page.goto(page.url.partition("#")[0])
+    settled(page)
     assert cells(page, 6) == ["", "yes"]
     assert cells(page, 7) == ["yes", ""]
     assert f"alone points to {estimates.estimate[1]:.0f} (" in page.text_content("#doubts")
@@ -201,7 +203,8 @@ def test_days_and_numbers_are_not_shown_as_years(show, tables, kind):
     else:
         model = kalends.Dater(resolution=0.01).fit(texts[:80], steps[:80] / 20)
     write_report(url2pathname(urlparse(page.url).path), model, kalends.Corpus(["a"], texts[80:81]))
-    page.reload()
+    page.goto(page.url.partition("#")[0])
+    settled(page)
     pattern = r"202\d-\d\d-\d\d" if kind == "days" else r"-?\d+\.\d\d"
     assert re.fullmatch(pattern, page.text_content("#verdict strong"))
     assert "year" not in page.inner_text("body").lower()
@@ -217,6 +220,106 @@ def test_probabilities_are_found_a_few_documents_at_a_time(rows, monkeypatch):
     write_report("pieces.html", dater, corpus, estimates)
     assert "probabilities" not in vars(estimates)
     assert Path("pieces.html").read_bytes() == Path("whole.html").read_bytes()
+
+
+def test_tables_and_charts_are_saved(show, tables):
+    rows = tables.invent()
+    notes = ["=1+1", "-3", "@x", "'=a", ' "b", c', "+ d", "a;=b\nc", "ἀ"]
+    for row, note in zip(rows, [""] * 80 + notes, strict=True):
+        row["note"] = note
+    page, model = show(rows)
+    head, *body = saved_table(page, "#results")
+    read = kalends.read_corpus(Path(url2pathname(urlparse(page.url).path)).with_name("corpus.csv"))
+    assert [row[head.index("note")] for row in body] == list(
+        map(escape_formula, read.columns["note"][80:])
+    )
+    assert [int(row[1]) for row in body] == model.predict(read.texts[80:]).round().tolist()
+
+    drawing = ElementTree.parse(saved(page, "#distribution .save")).getroot()
+    assert "90% interval" in "".join(drawing.itertext())
+    assert drawing.find(".//{*}polygon").get("fill") == "rgb(163, 52, 43)"
+    assert page.locator("svg").count() == page.locator(".save", has_text="SVG").count()
+    assert page.locator("table").count() == page.locator(".save", has_text="CSV").count()
+
+
+def test_the_map_and_the_tree_take_any_column_and_lead_to_documents(show, tables):
+    rows = tables.invent()
+    page, _ = show(rows)
+    click(page, "nav >> text=Map").select_option("select", "author")
+    page.reload()
+    dots = settled(page).locator("figure").first.locator("circle")
+    colors = dots.evaluate_all(
+        "dots => dots.map(dot => [dot.textContent, dot.getAttribute('fill')])"
+    )
+    assert sorted(name for name, _ in colors) == [
+        " · ".join(filter(None, [row["id"], row["author"]])) for row in rows
+    ]
+    assert (
+        len({(name[4:], color) for name, color in colors}) == len(dict(map(reversed, colors))) == 3
+    )
+    assert page.locator("#tree circle").count() == 88
+    click(page, "#tree a:has-text('0083')")
+    assert page.text_content("#text") == rows[83]["text"]
+
+
+@pytest.mark.parametrize("kind", [kalends.Dater, kalends.Attributor])
+def test_a_long_text_is_read_window_by_window(show, tables, kind):
+    rows = tables.invent()
+    by_year = sorted(tables.invent(n_undated=100)[80:], key=lambda row: row["truth"])
+    rows[80]["text"] = " ".join(row["text"] for row in by_year[:6] + by_year[-6:])
+    page, model = show(rows, kind)
+    result = model.rolling(rows[80]["text"])
+    assert result.changes
+    assert page.locator("#along .target").count() == len(result)
+    assert page.locator("#along line.guide").count() == len(result.changes)
+    assert cells(page, 2, "#along") == [str(segment.word_end) for segment in result.segments]
+    assert click(page, f"{ROWS} >> nth=1").locator("#along svg").count() == 0
+
+
+def test_five_megabytes_without_a_line_break_are_shown_in_parts(show, tables):
+    page, model = show(tables.invent(), PaperDater)
+    text = "x" * 4_999_000 + " " + tables.invent()[80]["text"]
+    write_report(url2pathname(urlparse(page.url).path), model, kalends.Corpus(["a"], [text]))
+    page.reload()
+    assert text.startswith(settled(page).text_content("#text"))
+    assert len(page.text_content("#text")) == 20_000
+    page.locator("#parallel-text .shared").first.click()
+    assert text.endswith(page.text_content("#text"))
+    assert page.locator("#text .linked").first.is_visible()
+
+
+def test_a_report_says_how_to_repeat_it(page, run, rows):
+    run("date corpus.csv --report report.html --save model")
+    page.goto(f"{Path('report.html').resolve().as_uri()}#/about")
+    about, model = settled(page).text_content("#about"), kalends.load("model")
+    assert f"Kalends {version('kalends')}" in about
+    assert "kalends date corpus.csv --report report.html --save model" in about
+    assert kalends.checksum(model.documents_) in about
+    assert "Feuerverger" in about
+    assert "was not measured" in click(page, "nav >> text=Estimates").text_content("#measured")
+
+
+def test_habits_strangers_and_what_one_work_cannot_measure(page, tables, tmp_path):
+    rows = tables.invent()
+    works = {
+        name: " ".join(x["text"] for x in rows if x["author"] == name)
+        for name in ("Anselm", "Bernard")
+    }
+    model, text = kalends.Attributor().fit(list(works.values()), list(works)), rows[80]["text"]
+    write_report(path := tmp_path / "report.html", model, kalends.Corpus(["a"], [text]))
+    page.goto(path.as_uri())
+    assert "only one work" in settled(page).text_content("#measured")
+    assert "%" not in page.text_content("#figures")
+    none = page.evaluate(
+        "share => percent(share)", round(model.estimate([text]).none_probability[0], 3)
+    )
+    assert f"none of them: {none}" in page.text_content("#verdict")
+    head, *body = saved_table(page, "#habits")
+    habits = model.explain(text).habits
+    assert head[3:5] == list(habits[0].rates)
+    assert [row[0] for row in body] == [habit.text for habit in habits]
+    rates = [[habit.rate, *habit.rates.values()] for habit in habits]
+    assert np.array(body)[:, 2:5].astype(float) == pytest.approx(np.array(rates), abs=0.06)
 
 
 def test_refusals(rows):

@@ -1,7 +1,6 @@
 // Maps are equirectangular, and true to scale along their middle latitude. A place is
 // [latitude, longitude].
 const MAP = {
-  width: 590,
   margin: 1.25,
   leastDegrees: 0.002,
   mostNames: 22,
@@ -23,20 +22,30 @@ function projection(places, height) {
   const [[south, north], [west, east]] = [0, 1].map((axis) => extent(places.map((p) => p[axis])));
   const [latitude, longitude] = [(south + north) / 2, (west + east) / 2];
   const squeeze = Math.max(Math.cos((latitude * Math.PI) / 180), 0.2);
-  const needed = Math.max(north - south, ((east - west) * squeeze * height) / MAP.width);
+  const needed = Math.max(north - south, ((east - west) * squeeze * height) / CHART.width);
   const tall = MAP.margin * Math.max(needed, MAP.leastDegrees);
-  const wide = (tall * MAP.width) / height / squeeze;
+  const wide = (tall * CHART.width) / height / squeeze;
   const up = [latitude - tall / 2, latitude + tall / 2];
   const across = [longitude - wide / 2, longitude + wide / 2];
   const kmAcross = wide * KM_PER_DEGREE * Math.cos((latitude * Math.PI) / 180);
-  return { up, across, height, kmAcross, x: scale(across, 0, MAP.width), y: scale(up, height, 0) };
+  return {
+    up,
+    across,
+    height,
+    kmAcross,
+    x: scale(across, 0, CHART.width),
+    y: scale(up, height, 0),
+  };
 }
 
 function graticule({ up, across, height, x, y }) {
   const lines = ([low, high], parts) => {
     const step = roundBelow((high - low) / parts);
     const first = Math.ceil(low / step);
-    return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
+    return Array.from(
+      { length: Math.floor(high / step) - first + 1 },
+      (_, n) => (first + n) * step,
+    );
   };
   const name = (degrees, letters) => {
     const size = +Math.abs(degrees).toFixed(5);
@@ -46,7 +55,7 @@ function graticule({ up, across, height, x, y }) {
   const parallels = lines(up, 3).filter((north) => Math.abs(north) <= 90);
   return [
     ...parallels.flatMap((north) => [
-      svg("line", { class: "rule", x1: 0, x2: MAP.width, y1: y(north), y2: y(north) }),
+      svg("line", { class: "rule", x1: 0, x2: CHART.width, y1: y(north), y2: y(north) }),
       hasRoom(y(north)) ? svg("text", { x: 3, y: y(north) - 3 }, name(north, "NS")) : null,
     ]),
     ...lines(across, 4).flatMap((east) => [
@@ -58,7 +67,7 @@ function graticule({ up, across, height, x, y }) {
 
 function scaleBar({ kmAcross, height }) {
   const km = roundBelow(kmAcross / 4);
-  const [end, level] = [10 + (MAP.width * km) / kmAcross, height - 22];
+  const [end, level] = [10 + (CHART.width * km) / kmAcross, height - 22];
   return [
     svg("path", { class: "scale", d: `M10,${level - 4}v4H${end}v-4` }),
     svg("text", { class: "name", x: end + 5, y: level + 1 }, `${count(km)} km`),
@@ -70,16 +79,15 @@ function placeNames(named, { height }) {
   const written = [];
   for (const { x, y, name } of named) {
     if (written.length === MAP.mostNames) break;
-    const letters = Array.from(name);
-    const text = letters.length > 24 ? `${letters.slice(0, 23).join("")}…` : name;
+    const text = shortened(name, 24);
     // A name stands to the right of its place, or to the left where the map ends.
     const length = MAP.nameGap + 0.56 * MAP.nameSize * text.length;
-    const side = x + length < MAP.width ? 1 : -1;
+    const side = x + length < CHART.width ? 1 : -1;
     const [left, right] = extent([x - side * MAP.nameGap, x + side * length]);
     const clashes = (other) =>
       other.text === text ||
       (Math.abs(other.y - y) < 1.5 * MAP.nameSize && other.left < right && left < other.right);
-    const fits = x > 0 && x < MAP.width && y > 10 && y < height - 14;
+    const fits = x > 0 && x < CHART.width && y > 10 && y < height - 14;
     if (fits && !written.some(clashes)) written.push({ x, y, side, left, right, text });
   }
   return written.map(({ x, y, side, text }) => {
@@ -89,12 +97,13 @@ function placeNames(named, { height }) {
 }
 
 /**
- * A map of the known places with room for `shown` and for the outlines of `shownCells`. `cells`
- * are drawn below the known places and `marks` above them. A mark is {place, kind, r, title, name}.
+ * A map of the known places with room for those that are `shown`. `cells` are drawn below the known
+ * places and `marks` above them. A mark is {place, kind, r, title, name}.
  */
-function mapChart(label, map, height, { shown, shownCells = [], cells = [], marks }) {
+function mapChart(map, height, { shown, cells = [], marks }) {
   const onMap = ([north, east]) => [north, aroundMeridian(east, map.meridian)];
-  const view = projection([...shown.map(onMap), ...shownCells.flatMap((n) => map.cells[n])], height);
+  const inView = cells.filter((cell) => cell.class !== "beyond").flatMap((cell) => cell.outline);
+  const view = projection([...shown.map(onMap), ...inView], height);
   const located = (mark) => {
     const [north, east] = onMap(mark.place);
     return { ...mark, x: view.x(east), y: view.y(north) };
@@ -109,15 +118,15 @@ function mapChart(label, map, height, { shown, shownCells = [], cells = [], mark
   }));
   const [below, above] = [sites.map(located), marks.map(located)];
   const dot = ({ kind, x, y, r, title }) =>
-    svg("circle", { class: kind, cx: x, cy: y, r }, svg("title", {}, title));
-  const polygon = ({ cell, title, ...attributes }) => {
-    const points = map.cells[cell].map(([north, east]) => `${view.x(east)},${view.y(north)}`);
-    return svg("polygon", { ...attributes, points: points.join(" ") }, svg("title", {}, title));
+    svg("circle", { class: kind, cx: x, cy: y, r }, tooltip(title));
+  const polygon = ({ outline, title, ...attributes }) => {
+    const points = outline.map(([north, east]) => `${view.x(east)},${view.y(north)}`);
+    return svg("polygon", { ...attributes, points: points.join(" ") }, tooltip(title));
   };
   const named = [...[...above].reverse(), ...below].filter((mark) => mark.name);
   return svg(
     "svg",
-    { class: "map", viewBox: `0 0 ${MAP.width} ${height}`, role: "img", "aria-label": label },
+    { class: "map", viewBox: `0 0 ${CHART.width} ${height}`, role: "img" },
     cells.map(polygon),
     graticule(view),
     [...below, ...above].map(dot),
@@ -126,25 +135,18 @@ function mapChart(label, map, height, { shown, shownCells = [], cells = [], mark
   );
 }
 
-function corpusMap({ map, documents }) {
-  const marks = documents
-    .filter((entry) => !entry.noEvidence)
-    .map((entry) => [entry.place.join(), entry]);
-  const dots = [...new Map(marks).values()].map(({ place, estimate }) => ({
-    place,
-    kind: "found",
-    r: 3.5,
-    title: estimate,
-  }));
-  return mapChart("The known and the estimated places", map, 300, { shown: map.sites, marks: dots });
+/** `estimated` holds [place, name] for each place that some document was given. */
+function placesMap(map, estimated) {
+  const marks = estimated.map(([place, title]) => ({ place, kind: "found", r: 3.5, title }));
+  return mapChart(map, 300, { shown: map.sites, marks });
 }
 
 /** The denser a cell's probability, the darker it is. Cells outside the region are grey. */
-function probabilityMap(map, entry, parallels) {
+function probabilityMap(map, entry, original, parallels) {
   const [numbers, probabilities, denser] = entry.shades;
   const region = new Set(entry.region);
   const cells = numbers.map((cell, n) => ({
-    cell,
+    outline: entry.cells[cell],
     class: region.has(cell) ? "region" : "beyond",
     "fill-opacity": region.has(cell) ? 0.12 + 0.6 * (1 - denser[n] / 1000) ** 1.5 : 0.14,
     title: probabilities[n] ? `${probabilities[n] / 10}%` : "under 0.1%",
@@ -154,10 +156,15 @@ function probabilityMap(map, entry, parallels) {
   const mark = (place, kind, r, title) => ({ place, kind, r, title, name: siteAt(place)?.[3] });
   const marks = [
     ...parallels.map(({ place, id, label }) => mark(place, "parallel", 4, `${id}: ${label}`)),
+    ...(original ? [mark(original.place, "before", 7, `originally ${original.estimate}`)] : []),
     mark(entry.place, "best", 7, entry.estimate),
   ];
   // The largest known places keep a small region from filling a map with nothing to go by.
   const shown = [...marks.map(({ place }) => place), ...map.sites.slice(0, 3)];
-  const layers = { shown, shownCells: entry.region, cells, marks };
-  return mapChart("Probability of each place", map, 380, layers);
+  const outlines = (original?.region ?? []).map((cell) => ({
+    outline: original.cells[cell],
+    class: "original",
+    title: "original region",
+  }));
+  return mapChart(map, 340, { shown, cells: [...outlines, ...cells], marks });
 }

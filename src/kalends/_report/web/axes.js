@@ -44,5 +44,8 @@ function dayAxis() {
   return { label, ticks };
 }
 
-const COUNT_AXIS = numberAxis({ step: 1, decimals: 0 });
+const COUNT_AXIS = {
+  ticks: (range, parts) =>
+    multiples(range, roundStep(range[1] - range[0], 0.8 * parts)).map((n) => [n, count(n)]),
+};
 const axisOf = (unit) => (unit.name === "day" ? dayAxis() : numberAxis(unit));

@@ -1,0 +1,137 @@
+"""Time the workbench as a reader meets it, in Chromium: python benchmarks/workbench.py CORPORA
+
+The large model is fitted once, which takes minutes, and then kept in the temporary folder.
+"""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from harness import duration, heading, in_new_process, records, row, synthetic_file
+from playwright.sync_api import Page, sync_playwright
+
+import kalends
+
+N_TEXTS = 15
+# Type into a box, and give the seconds until the page holds the answer and has laid it out.
+TYPE = """async ([box, value, shown]) => {
+  const answered = new Promise((resume) =>
+    new MutationObserver(resume).observe(document.querySelector(shown), { childList: true }));
+  const start = performance.now();
+  Object.assign(document.querySelector(box), { value }).dispatchEvent(new Event("input"));
+  await answered;
+  document.body.getBoundingClientRect();
+  return (performance.now() - start) / 1000;
+}"""
+SETTLED = "!document.querySelector('.waiting, [aria-busy]')"
+
+
+def fit(path: Path, documents: list[dict]) -> None:
+    texts, ids = ([each[name] for each in documents] for name in ("text", "id"))
+    years = [(x.get("year_min", x["year"]), x.get("year_max", x["year"])) for x in documents]
+    kalends.Dater(progress=False).fit(texts, years, ids=ids).save(path)
+
+
+def fit_synthetic(path: Path, source: Path, count: int) -> None:
+    with source.open(encoding="utf8") as lines:
+        fit(path, list(map(json.loads, islice(lines, count))))
+
+
+def charters(folder: Path, scratch: Path) -> tuple[Path, list[str]]:
+    rows, path = records(folder, "charters"), scratch / "charters.model"
+    in_new_process(fit, path, [each for each in rows if each["split"] == "train"])
+    unseen = [each["text"] for each in rows if each["split"] == "test"]
+    return path, unseen[:: len(unseen) // N_TEXTS][:N_TEXTS]
+
+
+def synthetic(folder: Path, count: int) -> tuple[Path, list[str]]:
+    source = synthetic_file(folder, count)
+    if not (path := source.with_suffix(".model")).exists():
+        in_new_process(fit_synthetic, path, source, count)
+    with source.open(encoding="utf8") as lines:
+        return path, [json.loads(line)["text"] for line in islice(lines, count, count + N_TEXTS)]
+
+
+@contextmanager
+def serving(model: Path) -> Iterator[str]:
+    command = [sys.executable, "-m", "kalends", "explore", model, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield next(line for line in process.stdout if "http://" in line).split()[-1]
+        finally:
+            process.terminate()
+
+
+def phrases_of(text: str) -> list[str]:
+    """One word, three words, a word's beginning, and a pair around any word."""
+    words = [word for word in text.split() if word.isalpha()]
+    return [words[3], " ".join(words[4:7]), f"{words[8][:3]}*", f"{words[9]} * {words[11]}"]
+
+
+def spread(seconds: list[float]) -> str:
+    return f"{duration(statistics.median(seconds))} / {duration(max(seconds))}"
+
+
+def measure(page: Page, model: Path, texts: list[str]) -> list[str]:
+    start = time.perf_counter()
+    with serving(model) as url:
+        page.goto(url)
+        page.wait_for_selector("#figures")
+        page.wait_for_selector("#results tbody tr")
+        up = time.perf_counter() - start
+        page.evaluate("askOnce('prepare')")
+        indexed = time.perf_counter() - start
+
+        page.goto(f"{url}#/text")
+        page.wait_for_selector("#document.empty")
+        edits = [page.evaluate(TYPE, ["#editor", text, "#verdict"]) for text in texts]
+        leavings = []
+        for _ in range(3):
+            start = time.perf_counter()
+            page.locator("#parallels tbody button").first.dispatch_event("click")
+            page.wait_for_function(f"() => {SETTLED}")
+            leavings.append(time.perf_counter() - start)
+
+        page.goto(f"{url}#/phrase")
+        page.wait_for_selector("#phrase")
+        wanted = [phrase for text in texts for phrase in phrases_of(text)]
+        phrases = [page.evaluate(TYPE, ["#phrase", each, "main > .stack"]) for each in wanted]
+        page.goto("about:blank")
+    left_out = f"{duration(leavings[0])} / {duration(min(leavings[1:]))}"
+    return [duration(up), duration(indexed), spread(edits), spread(phrases), left_out]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--documents", type=int, default=200_000, help="0 for the charters alone")
+    given = parser.parse_args()
+    heading(
+        "Saved model",
+        "From the command to the page",
+        "To the index of phrases",
+        "An edit, median / slowest",
+        "A phrase, median / slowest",
+        "Leaving a parallel out, first / later",
+    )
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        program = shutil.which("chromium") or shutil.which("chromium-browser")
+        page = playwright.chromium.launch(executable_path=program).new_page()
+        page.set_default_timeout(0)
+        row("Charters", *measure(page, *charters(given.corpora, Path(scratch))))
+        if given.documents:
+            model, texts = synthetic(given.corpora, given.documents)
+            row(f"{given.documents:,} synthetic", *measure(page, model, texts))
+
+
+if __name__ == "__main__":
+    main()

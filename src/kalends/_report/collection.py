@@ -1,0 +1,148 @@
+"""The documents that a page can show, and which of them the model has learnt from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._contract.dates import DateEstimator
+from .._io.corpus import Corpus
+from .._io.table import cell_text
+from .._results.documents import DatedDocuments
+from .._results.units import Days
+from .subject import Subject
+
+_CELL_CHARACTERS = 200
+
+
+class Collection:
+    """A corpus beside a model. `known_rows` are its documents' rows in the model, or -1."""
+
+    def __init__(self, subject: Subject, corpus: Corpus, known_rows: Array | None = None) -> None:
+        self.subject, self.corpus = subject, corpus
+        self.known_rows = _match(subject, corpus) if known_rows is None else known_rows
+
+    def with_known(self, rows: Array) -> "Collection":
+        """This collection, followed by those of these rows of the model that it lacks."""
+        if not len(rows := np.setdiff1d(rows, self.known_rows)):
+            return self
+        documents = self.subject.model.documents_
+        years, columns = None, {}
+        if isinstance(documents, DatedDocuments) and self.subject.unit.is_time:
+            years = documents.ranges[rows]
+        if documents.groups is not None and not self.corpus.columns:
+            columns["group"] = (documents.groups[rows] + 1).tolist()  # A model keeps no names.
+        texts = [documents.texts[row] for row in rows.tolist()]
+        more = Corpus(documents.ids[rows].tolist(), texts, years, columns=columns)
+        corpus = self.corpus.join(more) if len(self.corpus) else more
+        return Collection(self.subject, corpus, np.concatenate([self.known_rows, rows]))
+
+    @cached_property
+    def names(self) -> list[str]:
+        return distinct_ids(self.corpus.ids)
+
+    @cached_property
+    def _rows_by_name(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names)}
+
+    def row_named(self, name: str) -> int:
+        if name not in self._rows_by_name:
+            raise ValueError(f"No document has the id {name!r:.200}.")
+        return self._rows_by_name[name]
+
+    @cached_property
+    def rows_of_known(self) -> Array:
+        """For each of the model's documents, its row here, or -1."""
+        rows = np.full(len(self.subject.model.documents_), -1)
+        learnt = np.flatnonzero(self.known_rows >= 0)
+        rows[self.known_rows[learnt]] = learnt
+        return rows
+
+    @cached_property
+    def _known_by_id(self) -> dict[str, list[int]]:
+        return _rows_by(list(map(str, self.subject.model.documents_.ids.tolist())))
+
+    def row_of_known(self, id: Any, text: str | None = None) -> int:
+        """The row of a document that the model cites. Its text tells equal ids apart."""
+        texts, rows = self.subject.model.documents_.texts, self._known_by_id[str(id)]
+        return self.rows_of_known.item(next((n for n in rows if texts[n] == text), rows[0]))
+
+    def name_of_known(self, id: Any) -> str:
+        return self.names[self.row_of_known(id)]
+
+    def cite(self, row: int, *span: int) -> tuple[dict[str, Any], str | None]:
+        """A table's cells for a document and its record. The first leads to a start and an end."""
+        return {
+            "id": self.names[row],
+            **dict(zip(("start", "end"), span, strict=False)),
+        }, self.recorded(row)
+
+    @cached_property
+    def ranges(self) -> Array:
+        """Each document's recorded date or value, with NaN for an end that is not known."""
+        model, unit = self.subject.model, self.subject.unit
+        ranges = np.full((len(self.corpus), 2), np.nan)
+        if isinstance(model, DateEstimator):
+            if unit.is_time:
+                ranges[:] = self.corpus.dates(by_day=isinstance(unit, Days))
+            learnt = self.known_rows >= 0
+            ranges[learnt] = model.documents_.ranges[self.known_rows[learnt]]
+        return np.where(np.isfinite(ranges), ranges, np.nan)
+
+    def recorded(self, row: int) -> str | None:
+        """A document's recorded date, label or place, as it is written on the page."""
+        if self.known_rows[row] >= 0:
+            return self.subject.label(self.subject.model.documents_.record(self.known_rows[row]))
+        ends = self.ranges[row]
+        return None if np.isnan(ends).all() else self.subject.unit.range_label(*ends)
+
+
+def distinct_ids(ids: Sequence[str]) -> list[str]:
+    """A repeated id gets a number, as in "a (2)", so that each document has a link of its own."""
+    taken, seen, names = set(ids), Counter[str](), list(ids)
+    if len(taken) < len(ids):
+        for row, id in enumerate(ids):
+            seen[id] += 1
+            if seen[id] > 1:
+                while f"{id} ({seen[id]})" in taken:
+                    seen[id] += 1
+                names[row] = f"{id} ({seen[id]})"
+    return names
+
+
+def shown_cells(cells: Sequence[Any]) -> list[str]:
+    return [shortened(cell_text(cell)) for cell in cells]
+
+
+def shortened(text: str, most: int = _CELL_CHARACTERS) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def sample(n_rows: int, most: int) -> Array:
+    """At most so many rows, in order. They are the same each time."""
+    return np.sort(np.random.default_rng(0).permutation(n_rows)[:most])
+
+
+def _rows_by(keys: Sequence[str]) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, key in enumerate(keys):
+        rows.setdefault(key, []).append(row)
+    return rows
+
+
+def _match(subject: Subject, corpus: Corpus) -> Array:
+    """A document is the model's if it has its id and text, or its text if the model has no ids."""
+    documents, matched = subject.model.documents_, np.full(len(corpus), -1)
+    if not len(corpus):
+        return matched
+    has_ids = documents.ids.dtype.kind in "UO"
+    free = _rows_by(list(map(str, documents.ids.tolist())) if has_ids else documents.texts)
+    for row, (id, text) in enumerate(zip(corpus.ids, corpus.texts, strict=True)):
+        rivals = free.get(id if has_ids else text, [])
+        if (same := next((n for n in rivals if documents.texts[n] == text), None)) is not None:
+            matched[row] = same
+            rivals.remove(same)
+    return matched

@@ -1,0 +1,61 @@
+/** A curve has heights for the position `first` and at every `step` after it. */
+function densities({ first, step, heights, perHeight }) {
+  const points = heights.map((height, n) => [first + n * step, height * perHeight]);
+  return [[first - step / 2, 0], ...points, [points.at(-1)[0] + step / 2, 0]];
+}
+
+function distributionChart({ curve, positions, recorded }, original, parallelYears) {
+  const [estimate, lower, upper] = positions;
+  const [now, before] = [densities(curve), original?.curve ? densities(original.curve) : []];
+  const along = (axis) => [...now, ...before].map((point) => point[axis]);
+  const across = extent([...along(0), lower, upper, ...parallelYears, ...recorded], 0.04);
+  const top = extent(along(1))[1];
+  const { node, x, y } = chart(170, across, [0, top], axisOf(PAGE.unit));
+  const area = (kind, points) =>
+    svg("polygon", { class: kind, points: asPoints(points.map(([at, up]) => [x(at), y(up)])) });
+  const upright = (kind, year) =>
+    svg("line", { class: kind, x1: x(year), x2: x(year), y1: y(0), y2: y(top) });
+  const dot = (year) => svg("circle", { class: "parallel", cx: x(year), cy: y(0), r: 5 });
+  const inside = { x: x(lower - 0.5), width: x(upper + 0.5) - x(lower - 0.5), height: y(0) };
+  return filled(node, {}, [
+    svg("clipPath", { id: "interval" }, svg("rect", inside)),
+    before.length > 0 && area("original", before),
+    area("tail", now),
+    svg("g", { "clip-path": "url(#interval)" }, area("interval", now)),
+    upright("median", estimate),
+    [...new Set(recorded)].map((year) => upright("guide", year)),
+    parallelYears.map(dot),
+  ]);
+}
+
+/** The labels that lead now or did so originally. */
+function labelBars({ shares }, original) {
+  const before = new Map(original?.shares);
+  const rows = shares.map(([name, share]) => [name, share, before.get(name)]);
+  return barChart(rows, 1, percent);
+}
+
+/** What is likely for a text, beside what was likely before the reader argued with it. */
+function distributionFigure(entry, parallels) {
+  if (entry.noEvidence) return null;
+  const original = entry.original?.noEvidence ? null : entry.original;
+  const compared = original ? { original: "original" } : {};
+  if (PAGE.kind === "place") {
+    const cells = entry.region.length ? { estimated: PAGE.interval, known: "less likely" } : {};
+    const key = { ...cells, ...compared, best: "estimate", parallel: "parallels", site: "known" };
+    return figure("Likely places", key, probabilityMap(PAGE.map, entry, original, parallels));
+  }
+  if (PAGE.kind === "label") {
+    const key = original ? { estimated: "now", known: "original" } : {};
+    return figure("Likeliest of the known labels", key, labelBars(entry, original));
+  }
+  if (!entry.curve) return null;
+  const key = { estimated: PAGE.interval, ...compared, parallel: "parallels" };
+  if (entry.recorded.length) key.guide = "recorded";
+  const years = parallels.map((parallel) => parallel.year).filter((year) => year !== null);
+  return figure(
+    `Probability of each ${PAGE.unit.name}`,
+    key,
+    distributionChart(entry, original, years),
+  );
+}

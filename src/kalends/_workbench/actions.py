@@ -1,0 +1,67 @@
+"""Everything that the page can ask, by name."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from .._report.checks import list_problems, list_suspects
+from .._report.collection import Collection, sample
+from .._report.maps import describe_map
+from .._report.provenance import describe_provenance
+from .cases import Cases
+from .documents import Documents
+from .findings import Findings
+from .groups import Groups
+from .once import once
+from .phrases import Phrases
+from .questions import Question
+from .reuse import SharedPassages
+
+# More dots than this only slow the page.
+_MOST_ON_MAP = 5000
+
+
+def list_actions(
+    documents: Documents, groups: Groups, title: str, command: str | None
+) -> dict[str, Callable[[Question], Any]]:
+    collection = documents.collection
+    subject, corpus = collection.subject, collection.corpus
+    cases, findings, reuse = (
+        Cases(documents, groups),
+        Findings(collection),
+        SharedPassages(collection),
+    )
+    phrases = Phrases(collection)
+    about = once(lambda: describe_provenance(subject.model, command, corpus))
+    unchanging: dict[str, Callable[[], Any]] = {
+        "overview": documents.overview,
+        "table": documents.table,
+        "groups": groups.describe,
+        "map-by-style": partial(_map, collection, "style"),
+        "map-by-wording": partial(_map, collection, "wording"),
+        "suspects": lambda: [list_suspects(subject, collection.name_of_known)],
+        "problems": lambda: [list_problems(corpus)],
+        "findings": findings.leaks,
+        "copies": findings.copies,
+        "about": about,
+        "prepare": phrases.prepare,
+    }
+    return {name: _ignoring_question(once(work)) for name, work in unchanging.items()} | {
+        "case": cases.describe,
+        "along": cases.along,
+        "export": lambda question: cases.page(question, title, about()),
+        "phrase": phrases.follow,
+        "lines": phrases.lines,
+        "search": documents.search,
+        "reuse": reuse.families,
+        "family": reuse.witnesses,
+    }
+
+
+def _ignoring_question(work: Callable[[], Any]) -> Callable[[Question], Any]:
+    return lambda question: work()
+
+
+def _map(collection: Collection, by: str) -> dict[str, Any] | None:
+    n_documents = len(collection.corpus)
+    return describe_map(collection, sample(n_documents, _MOST_ON_MAP), by, "auto", n_documents)

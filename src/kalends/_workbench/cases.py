@@ -1,0 +1,116 @@
+"""Answer the page's questions about one document, or about a text of the reader's own."""
+
+from dataclasses import replace
+from functools import lru_cache
+from threading import RLock
+from typing import Any
+
+import numpy as np
+
+from .._base.plurals import counted
+from .._base.types import Label
+from .._report.along import MOST_CHARACTERS_SAVED
+from .._report.page import render_page
+from .._report.provenance import Fact
+from .case import Case
+from .documents import Documents
+from .groups import Groups
+from .questions import Question
+
+# A model that lacks some documents can be as large as the whole one, so only the last are kept.
+_MODELS_KEPT = 3
+
+
+class Cases:
+    def __init__(self, documents: Documents, groups: Groups) -> None:
+        self._documents, self._groups, self._collection = documents, groups, documents.collection
+        self._subject = self._collection.subject
+        # Two requests that need the same smaller model must not both make it.
+        self._lock = RLock()
+        self._document = lru_cache(_MODELS_KEPT)(self._open)
+        self._without = lru_cache(_MODELS_KEPT)(self._subject.model.without)
+        self._own_text = lru_cache(1)(lambda text: Case(self._subject, text))
+
+    def _open(self, row: int) -> Case:
+        """A document as the corpus has it. A known one is judged without itself and its copies."""
+        collection, model = self._collection, self._subject.model
+        case = Case(self._subject, collection.corpus.texts[row], recorded=collection.ranges[row])
+        if (known_row := collection.known_rows.item(row)) < 0:
+            limits = self._documents.limits([row])
+            stated = None if limits is None or np.isnan(limits).all() else limits[0]
+            return replace(case, limits=stated, covariates=self._documents.covariates([row]))
+        judgement = model.judge(model.documents_.ids.item(known_row))
+        return replace(
+            case,
+            subject=replace(self._subject, model=judgement.estimator),
+            left_out=judgement.left_out,
+            covariates=model._known_of(known_row).get("covariates"),
+        )
+
+    def _cases(self, question: Question) -> tuple[Case, Case]:
+        """The case before any argument, and after them. Without arguments they are one object."""
+        id, text = question.get("id", str), question.get("text", str)
+        changes: dict[str, Any] = {} if id is None or text is None else {"text": text}
+        if struck := question.struck:
+            changes["struck"] = struck
+        if (limits := question.limits(self._subject.unit)) is not None:
+            changes["limits"] = limits
+        unwanted = self._unwanted(question)
+        original = self._own_text(text or "") if id is None else None
+        if original is None or unwanted:
+            with self._lock:
+                original = original or self._document(self._collection.row_named(id or ""))
+                if not unwanted.issubset(original.left_out):
+                    left_out = tuple(sorted(unwanted.union(original.left_out), key=str))
+                    subject = replace(self._subject, model=self._without(left_out))
+                    changes |= {"subject": subject, "left_out": left_out}
+        return original, replace(original, **changes) if changes else original
+
+    def _unwanted(self, question: Question) -> set[Label]:
+        """The ids, in the model, of the documents that the reader leaves out."""
+        collection = self._collection
+        named = [collection.row_named(name) for name in question.items("without", str)]
+        grouped = [self._groups.members(*group) for group in set(question.groups)]
+        rows = np.concatenate([collection.known_rows[named], *grouped])
+        return set(self._subject.model.documents_.ids[rows[rows >= 0]].tolist())
+
+    def describe(self, question: Question) -> dict[str, Any]:
+        collection, (original, case) = self._collection, self._cases(question)
+        entry = case.describe()
+        entry["original"] = None if case is original else original.answer
+        for record in entry["known"]:
+            row = collection.row_of_known(record["id"], record["text"])
+            group = self._groups.of(collection.known_rows[row])
+            record |= {"id": collection.names[row], "group": group}
+        if (id := question.get("id", str)) is not None:
+            entry["record"] = self._record(collection.row_named(id), len(original.left_out))
+            entry["text"] = original.text if question.get("text", str) is None else None
+        return entry
+
+    def _record(self, row: int, n_left_out: int) -> str | None:
+        if (recorded := self._collection.recorded(row)) is None:
+            return None
+        record = f"recorded {self._subject.kind}: {recorded}"
+        if n_left_out > 1:
+            copies = "its copy" if n_left_out == 2 else f"its {n_left_out - 1:,} copies"
+            return f"{record} · judged without itself and {copies}"
+        return f"{record} · judged without itself" if n_left_out else record
+
+    def along(self, question: Question) -> dict[str, Any] | None:
+        return self._cases(question)[1].along()
+
+    def page(self, question: Question, title: str, about: list[Fact]) -> bytes:
+        """The case as a file that stands alone."""
+        _, case = self._cases(question)
+        left_out = list(map(self._collection.name_of_known, case.left_out))
+        if left_out:
+            listed = (
+                f"Left out of the evidence: {counted(len(left_out), 'document')}",
+                ", ".join(left_out),
+                False,
+            )
+            about = [listed, *about]
+        along = case.along() if len(case.text) <= MOST_CHARACTERS_SAVED else None
+        answers = {"case": self.describe(question), "along": along, "about": about}
+        data = {"mode": "case", "views": [], "note": "", "question": question.as_case()}
+        return render_page(title, data | {"answers": answers} | self._subject.describe())
