@@ -211,7 +211,8 @@ def edited_texts(seed, count):
     """Chains of edited copies, of every length and in any order, with repeats and empty texts."""
     rng = np.random.default_rng(seed)
     words = ["".join(letters) for letters in rng.choice(list("bfghknprst"), (300, 4))]
-    texts = [[], ["?"], ["?"], ["Solus"], ["solus"]]
+    unspaced = "".join(map(chr, rng.integers(0x4E00, 0x4F00, 80)))
+    texts = [[unspaced], [unspaced[3:]], [], ["?"], ["?"], ["Solus"], ["solus"]]
     while len(texts) < count:
         if rng.random() < 0.3:
             texts.append(list(rng.choice(words, int(300 ** rng.random()))))
