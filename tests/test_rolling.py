@@ -51,6 +51,15 @@ def test_changes_of_hand(attributor):
     ]
 
 
+def test_many_changes_and_a_foreign_stretch(attributor):
+    parts = [by(number % 3, 800, number) for number in range(20)]
+    parts.insert(10, "ξένη γλῶσσα " * 400)
+    result = attributor.rolling(" ".join(parts))
+    assert (
+        "".join(each.label for each in result.segments if not each.no_evidence) == ("ABC" * 7)[:20]
+    )
+
+
 def test_windows_are_estimated_like_any_text(attributor):
     text = by(1, 3010)
     result = attributor.rolling(text, window=300, step=200)

@@ -131,7 +131,7 @@ def _put(
             if isinstance(result, RollingDates) and name in ("estimate", "lower", "upper"):
                 values = np.array(result._unit.cells(values), dtype=object)
             elif values.dtype.kind == "f" and name != "label":
-                values = values.round(3)
+                values = np.where(np.isnan(values), np.array(None), values.round(3))
             is_answer = name in ("estimate", "label", "probability") or name.startswith("p(")
             cells += np.where(lacking & is_answer, np.array(None), values).tolist()
     outputs.put_table(joined, wanted.select(rows))

@@ -26,6 +26,8 @@ class ChangeRules:
     window_share: float
     window_range: tuple[int, int]
     # What a change costs, in the logarithms of the probabilities of windows that do not overlap.
+    # It is multiplied by the logarithms of the numbers of such windows and of states, since more of
+    # either give chance more to choose from.
     penalty: float
     # This share of a window's probability is spread evenly, so that no one window forces a change.
     doubt: float
@@ -41,8 +43,9 @@ class ChangeFinder(Generic[Estimates]):
     rules: ChangeRules
     estimate: Callable[[list[str]], Estimates]
     states: Callable[[Estimates], Array]  # each text's probability of each state
-    # For each text but the last, how clearly it differs from the next. Positive is enough.
-    contrasts: Callable[[Estimates], Array]
+    # From the segments' estimates and their lengths, how clearly each but the last differs from the
+    # next. Positive is enough.
+    contrasts: Callable[[Estimates, Array], Array]
 
     def roll(
         self,
@@ -59,7 +62,8 @@ class ChangeFinder(Generic[Estimates]):
         windows = self.estimate(words.cut(starts, starts + window))
 
         scores = np.log(self._cautious_states(windows)) * step / window
-        turns = np.flatnonzero(np.diff(best_path(scores, self.rules.penalty)))
+        penalty = self.rules.penalty * np.log(len(words) / window) * np.log(scores.shape[1])
+        turns = np.flatnonzero(np.diff(best_path(scores, penalty)))
         cuts: Array = (starts[turns] + starts[turns + 1] + window + 1) // 2
         bounds, judged = self._confirm(words, np.unique([0, *cuts, len(words)]))
         if len(bounds) > 2:
@@ -84,10 +88,13 @@ class ChangeFinder(Generic[Estimates]):
         while True:
             judged = self.estimate(words.cut(bounds[:-1], bounds[1:]))
             lacking = judged.no_evidence[1:] | judged.no_evidence[:-1]
-            contrasts = np.where(lacking, -np.inf, self.contrasts(judged))
+            contrasts = np.where(lacking, -np.inf, self.contrasts(judged, np.diff(bounds)))
             # Joining two segments changes their contrasts with their other neighbours.
             around = np.pad(contrasts, 1, constant_values=np.inf)
             weakest = contrasts <= np.minimum(np.minimum(around[:-2], around[2:]), 0)
+            # Of two tied changes around one segment only one goes, since its neighbours may differ.
+            beside = np.pad(weakest, 1)
+            weakest[1::2] &= ~(beside[:-2] | beside[2:])[1::2]
             if not weakest.any():
                 return bounds, judged
             bounds = np.delete(bounds, 1 + np.flatnonzero(weakest))

@@ -11,12 +11,13 @@ from .._results.estimates import DateEstimates, LabelEstimates
 from .changes import ChangeFinder, ChangeRules
 
 # These were chosen with benchmarks/joins.py, on the English novels and the training charters.
-LABEL_RULES = ChangeRules(window_share=0.5, window_range=(20, 500), penalty=4, doubt=0.1)
+LABEL_RULES = ChangeRules(window_share=0.5, window_range=(20, 500), penalty=0.45, doubt=0.03)
 DATE_RULES = ChangeRules(
-    window_share=0.2, window_range=(20, 250), penalty=1, doubt=0.1, fine_share=0.5
+    window_share=0.2, window_range=(20, 250), penalty=0.2, doubt=0.1, fine_share=0.5
 )
-# Each side of a change must be this much likelier to have its own label than the other side's.
-LEAST_LEAD = 0.5
+# The evidence that two neighbours have one label must be below this times the shorter one's share
+# of the two. A long text has many short stretches, and some of them stand out by chance.
+SAMENESS = 2
 # Time is divided into so many periods, with about as many known documents in each.
 N_PERIODS = 24
 # The intervals of two segments must not overlap at this level.
@@ -24,13 +25,13 @@ DISTINCT_LEVEL = 0.9
 
 
 def label_changes(estimate: Callable[[list[str]], LabelEstimates]) -> ChangeFinder[LabelEstimates]:
-    def contrasts(segments: LabelEstimates) -> Array:
-        shares = np.nan_to_num(segments.probabilities)
-        own, left = shares.argmax(axis=1), np.arange(len(shares) - 1)
-        leads = [
-            shares[a, own[a]] - shares[a, own[b]] for a, b in [(left, left + 1), (left + 1, left)]
-        ]
-        return np.minimum(*leads) - LEAST_LEAD
+    def contrasts(segments: LabelEstimates, lengths: Array) -> Array:
+        found = segments.probabilities
+        # The Bayes factor for one label on both sides, if all labels are equally likely beforehand.
+        factors = found.shape[1] * (found[1:] * found[:-1]).sum(axis=1)
+        most = SAMENESS * np.minimum(lengths[1:], lengths[:-1]) / (lengths[1:] + lengths[:-1])
+        differ = segments.label[1:] != segments.label[:-1]
+        return np.where(differ, np.log(most / factors.clip(1e-30)), -np.inf)
 
     return ChangeFinder(LABEL_RULES, estimate, lambda found: found.probabilities, contrasts)
 
@@ -46,7 +47,7 @@ def date_changes(
         below = found._distributions.below(np.tile(edges, (len(found), 1)))
         return np.diff(below, prepend=0, append=1).clip(0)
 
-    def contrasts(segments: DateEstimates) -> Array:
+    def contrasts(segments: DateEstimates, lengths: Array) -> Array:
         lower, _, upper = segments._distributions.intervals(DISTINCT_LEVEL)
         return np.maximum(lower[1:] - upper[:-1], lower[:-1] - upper[1:])
 

@@ -28,7 +28,7 @@ class Segment:
         The same in words, as `str.split` counts them.
     no_evidence : bool
         The known documents say nothing about it.
-    label, probability, none_of_these
+    label, probability, none_probability, none_of_these
         From an estimator of labels, as in `LabelEstimates`.
     estimate, lower, upper : float or None
         From an estimator of dates, as in `DateEstimates`.
@@ -41,6 +41,7 @@ class Segment:
     no_evidence: bool
     label: Label | None = None
     probability: float | None = None
+    none_probability: float | None = None
     none_of_these: bool | None = None
     estimate: float | None = None
     lower: float | None = None
@@ -101,7 +102,7 @@ class RollingLabels(Rolling):
         The known labels, and each window's probability of each.
     """
 
-    ANSWERS = ("label", "probability", "none_of_these", "no_evidence")
+    ANSWERS = ("label", "probability", "none_probability", "none_of_these", "no_evidence")
 
     estimates: LabelEstimates = field(repr=False)
 

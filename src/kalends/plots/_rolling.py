@@ -72,5 +72,11 @@ def _draw_dates(ax: Axes, result: RollingDates, across: Array, rows: Array) -> N
     dates = on_axis(np.array([each.estimate for each in judged], float), unit)
     starts, ends = [each.word_start for each in judged], [each.word_end for each in judged]
     ax.hlines(dates, starts, ends, color=INK, linewidth=2, label="each segment as a whole")
+    if not lacking.all():
+        # An unfamiliar window's interval can be so wide that nothing else would show beside it.
+        bounds = np.quantile([result.lower[~lacking], result.upper[~lacking]], [0.05, 0.95])
+        shown = np.array([*bounds, *result.estimate[~lacking], *(x.estimate for x in judged)])
+        margin = 0.1 * np.ptp(shown) + unit.step
+        ax.set_ylim(*on_axis(np.array([shown.min() - margin, shown.max() + margin]), unit))
     shorten_dates(unit, ax.yaxis)
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
