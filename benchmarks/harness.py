@@ -84,6 +84,16 @@ def synthetic(folder: Path, count: int) -> Split:
         return list(islice(texts, count)), list(texts)
 
 
+def split(folder: Path, name: str) -> Split:
+    """A real corpus by its name, or a synthetic one by its size."""
+    return synthetic(folder, int(name)) if name.isdigit() else real(folder, name)
+
+
+def recall_of(distances: Any, truth: Any) -> float:
+    """A neighbour is a hit if it is no farther than the true last one."""
+    return float((distances <= truth[:, -1:] + 1e-9).mean())
+
+
 def timed(work: Callable[[], Any], budget: float = 1.0) -> tuple[float, Any]:
     """The least time of the runs that begin within `budget` seconds, and a result.
 

@@ -4,127 +4,145 @@ import argparse
 import os
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 import numpy as np
-from harness import duration, heading, in_new_process, measured, real, row, synthetic, timed
+from harness import (
+    Comparison,
+    alternated,
+    duration,
+    heading,
+    in_new_process,
+    measured,
+    real,
+    recall_of,
+    row,
+    synthetic,
+)
 
 from kalends import NeighborIndex, Shingler
 
 REAL = ["charters", "inscriptions", "papyri", "federalist", "reading-levels", "addresses"]
-RECALLS = [0.7, 0.8, 0.9, 0.95, 0.98]
-PEER_DOCUMENTS, PEER_QUERIES = 200_000, 200
+RECALLS = [0.8, 0.9, 0.95, 0.98]
+PEER_QUERIES = 100
+NUM_PERM = 128
 
 # Recall and seconds a query.
 Curve = list[tuple[float, float]]
 
 
-def recall_of(distances: Any, truth: Any) -> float:
-    """A neighbour is a hit if it is no farther than the true tenth."""
-    return float((distances <= truth[:, -1:] + 1e-9).mean())
-
-
 def delivered(folder: Path) -> None:
-    heading("Corpus", "Metric", *(f"Asked {recall}" for recall in RECALLS[1:]))
+    heading("Corpus", "Metric", *(f"Asked {recall}" for recall in RECALLS))
     for name in REAL:
         documents, queries = real(folder, name)
         for metric in ("resemblance", "cosine"):
             truth = NeighborIndex(metric, method="exact").fit(documents).kneighbors(queries)[0]
             cells = []
-            for recall in RECALLS[1:]:
+            for recall in RECALLS:
                 index = NeighborIndex(metric, method="lsh", recall=recall).fit(documents)
                 found = recall_of(index.kneighbors(queries)[0], truth)
                 cells.append(f"{found:.3f} ({index.recall_:.3f})")
             row(name, metric, *cells)
 
 
-def at_scale(folder: Path, count: int, recalls: list[float]) -> dict[str, Any]:
+def at_scale(folder: Path, count: int) -> None:
     """Queries are texts, so every time includes their shingling."""
     documents, queries = synthetic(folder, count)
-    exact = NeighborIndex(method="exact", n_jobs=1).fit(documents)
-    exact_time, (truth, _) = timed(lambda: exact.kneighbors(queries), budget=3)
-    exact = None
-    curve: Curve = []
-    for recall in recalls:
-        index = None
-        index = NeighborIndex(method="lsh", recall=recall, n_jobs=1)
-        build, peak, _ = measured(partial(index.fit, documents))
-        seconds, (distances, _) = timed(partial(index.kneighbors, queries))
-        curve.append((recall_of(distances, truth), seconds / len(queries)))
-        row(
-            f"{count:,}",
-            recall,
-            f"{curve[-1][0]:.3f}",
-            duration(curve[-1][1]),
-            duration(exact_time / len(queries)),
-            f"{exact_time / seconds:.1f}x",
-            duration(build),
-            f"{peak:,.0f} MB",
-        )
-        del _
-    return {"curve": [*curve, (1.0, exact_time / len(queries))], "build": build, "peak": peak}
+    index = NeighborIndex(method="lsh", n_jobs=1)
+    build, peak, _ = measured(partial(index.fit, documents))
+    exact = NeighborIndex(method="exact").fit(documents).set_params(n_jobs=1)
+    timed = alternated(
+        partial(index.kneighbors, queries),
+        {"exact": partial(exact.kneighbors, queries)},
+        clock=process_time,
+    )
+    row(
+        f"{count:,}",
+        index.recall,
+        f"{recall_of(timed.ours.result[0], timed.peers['exact'].result[0]):.3f}",
+        *(duration(way.seconds / len(queries)) for way in (timed.ours, timed.peers["exact"])),
+        f"{timed.ratio:.1f}x",
+        duration(build),
+        f"{peak:,.0f} MB",
+    )
 
 
-def peer_inputs(folder: Path) -> tuple[list[str], list[str], NeighborIndex, Any]:
-    documents, queries = synthetic(folder, PEER_DOCUMENTS)
-    exact = NeighborIndex(method="exact", n_jobs=1).fit(documents)
-    return documents, queries[:PEER_QUERIES], exact, exact.kneighbors(queries[:PEER_QUERIES])[0]
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    build: float  # seconds
+    peak: float  # megabytes
+    searches: list[Callable[[], Any]]  # each gives the ids of every query's ten nearest, or fewer
 
 
-def datasketch_peer(folder: Path, kind: str, num_perm: int, rows: int) -> dict[str, Any]:
+def kalends_contender(documents: list[str], queries: list[str]) -> Contender:
+    indexes = [NeighborIndex(method="lsh", recall=recall, n_jobs=1) for recall in RECALLS]
+    indexes.append(NeighborIndex(method="exact", n_jobs=1))
+    builds = [measured(partial(index.fit, documents))[:2] for index in indexes]
+    searches = [lambda index=index: index.kneighbors(queries)[1] for index in indexes]
+    return Contender("Kalends", *np.max(builds, axis=0), searches)
+
+
+def datasketch_contenders(
+    documents: list[str], queries: list[str], exact: NeighborIndex
+) -> list[Contender]:
     """Its candidates are ranked by our exact kernel, which is far quicker than Python's sets."""
     from datasketch import MinHash, MinHashLSH, MinHashLSHForest
 
-    documents, queries, exact, truth = peer_inputs(folder)
     shingler = Shingler()
 
-    def sketches(texts: list[str]) -> Any:
+    def sketches(texts: list[str]) -> list[MinHash]:
         sets = ([shingle.encode() for shingle in set(shingler.shingles(text))] for text in texts)
-        return MinHash.generator(sets, num_perm=num_perm)
+        return MinHash.bulk(sets, num_perm=NUM_PERM)
 
-    def build() -> Any:
-        if kind == "Forest":
-            index = MinHashLSHForest(num_perm, l=num_perm // rows)
-        else:
-            index = MinHashLSH(num_perm=num_perm, params=(num_perm // rows, rows))
-        for key, sketch in enumerate(sketches(documents)):
-            (index.add if kind == "Forest" else index.insert)(key, sketch)
-        if kind == "Forest":
-            index.index()
-        return index
-
-    def search(candidates_of: Callable[[Any], list[int]]) -> Any:
-        found = np.ones_like(truth)
-        for number, sketch in enumerate(sketches(queries)):
-            ranked = exact.distances([queries[number]], np.array([candidates_of(sketch)], int))[0]
-            best = np.sort(ranked)[:10]
-            found[number, : len(best)] = best
+    def search(candidates_of: Callable[[MinHash], list[int]]) -> list[Any]:
+        found = []
+        for query, sketch in zip(queries, sketches(queries), strict=True):
+            candidates = np.array([candidates_of(sketch)], int)
+            found.append(candidates[0, np.argsort(exact.distances([query], candidates)[0])[:10]])
         return found
 
-    def most_voted(count: int, sketch: Any) -> list[int]:
+    def most_voted(index: MinHashLSH, sketch: MinHash) -> list[int]:
         votes: Counter[int] = Counter()
         for table, (start, end) in zip(index.hashtables, index.hashranges, strict=True):
             votes.update(table.get(index._H(sketch.hashvalues[start:end])))
-        return [key for key, _ in votes.most_common(count)]
+        return [key for key, _ in votes.most_common(2000)]
 
-    build_time, peak, index = measured(build)
-    if kind == "Forest":
-        ways = [partial(index.query, k=count) for count in (200, 2000, 20_000)]
-    else:
-        ways = [index.query, partial(most_voted, 2000)]
-    runs = [timed(partial(search, way), budget=0) for way in ways]
-    curve = [(recall_of(found, truth), seconds / len(queries)) for seconds, found in runs]
-    return {"curve": curve, "build": build_time, "peak": peak}
+    def bands(rows: int) -> list[Callable[[MinHash], list[int]]]:
+        index = MinHashLSH(num_perm=NUM_PERM, params=(NUM_PERM // rows, rows))
+        for key, sketch in enumerate(held):
+            index.insert(key, sketch)
+        return [index.query, partial(most_voted, index)]
+
+    def forest() -> list[Callable[[MinHash], list[int]]]:
+        index = MinHashLSHForest(NUM_PERM, l=32)
+        for key, sketch in enumerate(held):
+            index.add(key, sketch)
+        index.index()
+        return [partial(index.query, k=count) for count in (200, 2000)]
+
+    sketching, _, held = measured(partial(sketches, documents))
+    contenders = []
+    for name, build in (
+        ("datasketch LSH, 128 bands of 1", partial(bands, 1)),
+        ("datasketch LSH, 64 bands of 2", partial(bands, 2)),
+        ("datasketch Forest, 32 trees", forest),
+    ):
+        seconds, peak, ways = measured(build)
+        searches = [partial(search, way) for way in ways]
+        contenders.append(Contender(name, sketching + seconds, peak, searches))
+    return contenders
 
 
-def pynndescent_peer(folder: Path) -> dict[str, Any]:
+def pynndescent_contender(documents: list[str], queries: list[str]) -> Contender:
     """It is given ready shingles, and is compiled before the clock starts."""
     os.environ["NUMBA_NUM_THREADS"] = "1"
     from pynndescent import NNDescent
 
-    documents, queries, exact, truth = peer_inputs(folder)
     sets = Shingler().fit_transform(documents + queries).sign().astype(np.float32).sorted_indices()
     held, asked = sets[: len(documents)], sets[len(documents) :]
 
@@ -133,56 +151,61 @@ def pynndescent_peer(folder: Path) -> dict[str, Any]:
         index.prepare()
         return index
 
-    build(held[:1000]).query(asked[:5])
-    build_time, peak, index = measured(lambda: build(held))
-    index.query(asked[:5])
-    curve = []
-    for epsilon in (0.0, 0.05, 0.1, 0.2):
-        seconds, (ids, _) = timed(partial(index.query, asked, 10, epsilon), budget=0)
-        found = np.where(ids < 0, 1, exact.distances(queries, np.maximum(ids, 0)))
-        curve.append((recall_of(found, truth), seconds / len(queries)))
-    return {"curve": curve, "build": build_time, "peak": peak}
+    def search(epsilon: float) -> list[Any]:
+        return [ids[ids >= 0] for ids in index.query(asked, 10, epsilon)[0]]
+
+    build(held[:300])
+    seconds, peak, index = measured(partial(build, held))
+    searches = [partial(search, epsilon) for epsilon in (0.0, 0.1, 0.2)]
+    return Contender("pynndescent", seconds, peak, searches)
 
 
-PEERS = {
-    "datasketch LSH, 128 bands of 1": partial(datasketch_peer, kind="LSH", num_perm=128, rows=1),
-    "datasketch LSH, 64 bands of 2": partial(datasketch_peer, kind="LSH", num_perm=128, rows=2),
-    "datasketch Forest, 32 trees": partial(datasketch_peer, kind="Forest", num_perm=128, rows=4),
-    "pynndescent": pynndescent_peer,
-}
+def against_peers(folder: Path, count: int) -> dict[str, Curve]:
+    documents, queries = synthetic(folder, count)
+    queries = queries[:PEER_QUERIES]
+    ours = kalends_contender(documents, queries)
+    exact = NeighborIndex(method="exact", n_jobs=1).fit(documents)
+    peers = datasketch_contenders(documents, queries, exact)
+    peers.append(pynndescent_contender(documents, queries))
+    searches = {
+        f"{each.name} {number}": search
+        for each in (ours, *peers)
+        for number, search in enumerate(each.searches)
+    }
+    timed = alternated(partial(exact.kneighbors, queries), searches, clock=process_time)
+    distances = exact.distances(queries)
 
+    def points(contender: Contender) -> list[tuple[float, Any]]:
+        """The recall and the timing of each of its searches."""
+        found = []
+        for number in range(len(contender.searches)):
+            timing, near = timed.peers[f"{contender.name} {number}"], np.ones((len(queries), 10))
+            for query, ids in enumerate(timing.result):
+                near[query, : len(ids)] = distances[query, ids]
+            found.append((recall_of(near, timed.ours.result[0]), timing))
+        return found
 
-def against_peers(folder: Path, ours: dict[str, Any]) -> dict[str, Curve]:
-    heading(
-        "Peer at 200,000",
-        "Recall",
-        "A query",
-        "Over Kalends at that recall or more",
-        "Build",
-        "Over Kalends",
-        "Peak",
-        "Over Kalends",
-    )
-    curves = {"Kalends": ours["curve"]}
-    for name, run in PEERS.items():
-        peer = in_new_process(run, folder)
-        curves[name] = peer["curve"]
-        for recall, seconds in peer["curve"]:
-            mine = min(time for reached, time in ours["curve"] if reached >= recall)
+    for peer in peers:
+        for recall, timing in points(peer):
+            as_good = [mine for reached, mine in points(ours) if reached >= recall]
+            quickest = min(as_good, key=lambda mine: mine.seconds)
             row(
-                name,
+                peer.name,
                 f"{recall:.3f}",
-                duration(seconds),
-                f"{seconds / mine:,.0f}x",
-                duration(peer["build"]),
-                f"{peer['build'] / ours['build']:.0f}x",
-                f"{peer['peak']:,.0f} MB",
-                f"{peer['peak'] / ours['peak']:.1f}x",
+                duration(timing.seconds / len(queries)),
+                f"{Comparison(quickest, {peer.name: timing}).ratio:,.0f}x",
+                duration(peer.build),
+                f"{peer.build / ours.build:.0f}x",
+                f"{peer.peak:,.0f} MB",
+                f"{peer.peak / ours.peak:.1f}x",
             )
-    return curves
+    return {
+        each.name: [(recall, timing.seconds / len(queries)) for recall, timing in points(each)]
+        for each in (ours, *peers)
+    }
 
 
-def plot(curves: dict[str, Curve], path: Path) -> None:
+def plot(curves: dict[str, Curve], count: int, path: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure((7, 4.2), layout="constrained")
@@ -190,7 +213,7 @@ def plot(curves: dict[str, Curve], path: Path) -> None:
     for name, curve in curves.items():
         axes.semilogy(*zip(*sorted((r, 1 / s) for r, s in curve), strict=True), "o-", label=name)
     axes.set(xlabel="Recall of the true top 10", ylabel="Queries a second, one thread")
-    axes.set_title(f"{PEER_DOCUMENTS:,} synthetic documents")
+    axes.set_title(f"{count:,} synthetic documents")
     axes.grid(alpha=0.3)
     axes.legend(fontsize="small")
     figure.savefig(path, dpi=110)
@@ -202,19 +225,30 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--plot", type=Path, help="where to draw recall against speed")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[200_000], help="for scale")
+    parser.add_argument("--peer-size", type=int, default=10_000, help="the peers are slow to build")
     arguments = parser.parse_args()
     folder = arguments.folder
     if "recall" in arguments.only:
         delivered(folder)
-    if {"scale", "peers"} & set(arguments.only):
-        heading("Documents", "Asked", "Recall", "A query", "Exact", "Ratio", "Build", "Peak")
     if "scale" in arguments.only:
-        for count in (100_000, 1_000_000):
-            in_new_process(at_scale, folder, count, [0.9, 0.95])
+        heading("Documents", "Asked", "Recall", "A query", "Exact", "Ratio", "Build", "Peak")
+        for count in arguments.sizes:
+            in_new_process(at_scale, folder, count)
     if "peers" in arguments.only:
-        curves = against_peers(folder, in_new_process(at_scale, folder, PEER_DOCUMENTS, RECALLS))
+        heading(
+            f"Peer at {arguments.peer_size:,}",
+            "Recall",
+            "A query",
+            "Over Kalends at that recall or more",
+            "Build",
+            "Over Kalends",
+            "Peak",
+            "Over Kalends",
+        )
+        curves = in_new_process(against_peers, folder, arguments.peer_size)
         if arguments.plot:
-            plot(curves, arguments.plot)
+            plot(curves, arguments.peer_size, arguments.plot)
 
 
 if __name__ == "__main__":

@@ -4,14 +4,17 @@ import argparse
 import os
 import re
 from itertools import pairwise
+from math import ceil
 from pathlib import Path
 
 import numpy as np
-from harness import duration, heading, in_new_process, real, row, synthetic, timed
+from harness import alternated, duration, heading, in_new_process, row, split
 
 from kalends import MinHasher
 
 CORPORA = ["charters", "inscriptions", "addresses", "whole addresses", "20000"]
+# So that the slowest peer takes under a second a round.
+MOST_CHARACTERS, MOST_TEXTS = 1_500_000, 3000
 WORD = re.compile(r"\w+")
 
 
@@ -24,30 +27,35 @@ def compare(folder: Path, name: str, n_threads: int) -> None:
     from datasketch import MinHash
     from rensa import RMinHash
 
-    texts = (synthetic(folder, int(name)) if name.isdigit() else real(folder, name))[0]
+    texts = split(folder, name)[0]
+    texts = texts[:: ceil(max(sum(map(len, texts)) / MOST_CHARACTERS, len(texts) / MOST_TEXTS))]
     sets = RMinHash.hash_token_sets([list(set(shingles(text))) for text in texts])
     offsets = np.cumsum([0, *map(len, sets)], dtype=np.uint64)
     wide = np.array([value for values in sets for value in values], np.uint64)
     narrow, hasher = wide.astype(np.uint32), MinHasher(n_jobs=n_threads)
-    fast, sha1, ready, datasketch, rensa, rensa_ready = (
-        timed(work)[0]
-        for work in (
-            lambda: hasher.transform(texts),
-            lambda: MinHasher(hash="sha1", n_jobs=n_threads).transform(texts),
-            lambda: hasher.transform_hashes(narrow, offsets),
-            lambda: MinHash.bulk([s.encode() for s in set(shingles(text))] for text in texts),
-            lambda: RMinHash.digest_matrix_from_token_sets(list(map(shingles, texts)), 128, 1),
-            lambda: RMinHash.digest_matrix_from_flat_token_hashes(wide, offsets, 128, 1),
-        )
+
+    def datasketch() -> list[MinHash]:
+        return MinHash.bulk([s.encode() for s in set(shingles(text))] for text in texts)
+
+    def rensa() -> object:
+        return RMinHash.digest_matrix_from_token_sets(list(map(shingles, texts)), 128, 1)
+
+    fast = alternated(lambda: hasher.transform(texts), {"datasketch": datasketch, "rensa": rensa})
+    sha1 = alternated(
+        lambda: MinHasher(hash="sha1", n_jobs=n_threads).transform(texts),
+        {"datasketch": datasketch},
     )
-    ratios = datasketch / fast, rensa / fast, datasketch / sha1
+    ready = alternated(
+        lambda: hasher.transform_hashes(narrow, offsets),
+        {"rensa": lambda: RMinHash.digest_matrix_from_flat_token_hashes(wide, offsets, 128, 1)},
+    )
     row(
-        name,
+        f"{name}, {len(texts):,} texts",
         n_threads,
-        duration(fast),
-        *(f"{r:.1f}x" for r in ratios),
-        duration(ready),
-        f"{rensa_ready / ready:.1f}x",
+        duration(fast.ours.seconds),
+        *(f"{ratio:.1f}x" for ratio in (*map(fast.ratio_to, fast.peers), sha1.ratio)),
+        duration(ready.ours.seconds),
+        f"{ready.ratio:.1f}x",
     )
 
 
