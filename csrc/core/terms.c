@@ -9,6 +9,8 @@ typedef struct kl_term {
     int32_t levels, column, count;
 } term;
 
+KL_INLINE const uint32_t *pairs_of(const term *t) { return t->singles + t->n_singles; }
+
 void kl_terms_init(kl_terms *terms, const kl_postings *postings, const kl_measure *measure,
                    size_t longest_query, kl_arena *arena) {
     size_t n_bitmaps = kl_start_bitmap(*kl_postings_starts(postings, postings->n_columns));
@@ -21,7 +23,8 @@ void kl_terms_init(kl_terms *terms, const kl_postings *postings, const kl_measur
     terms->mapped.numbers = kl_arena_take(arena, room, sizeof(uint32_t));
     terms->short_lists.numbers = kl_arena_take(arena, room, sizeof(uint32_t));
     terms->long_lists.numbers = kl_arena_take(arena, room, sizeof(uint32_t));
-    terms->paired.numbers = kl_arena_take(arena, room, sizeof(uint32_t));
+    terms->short_pairs.numbers = kl_arena_take(arena, room, sizeof(uint32_t));
+    terms->long_pairs.numbers = kl_arena_take(arena, room, sizeof(uint32_t));
 }
 
 KL_INLINE void select_if(kl_selection *chosen, size_t number, bool wanted) {
@@ -49,7 +52,9 @@ KL_INLINE void select_terms(kl_terms *terms, kl_row query, bool counted, bool wh
     const size_t skips_own = terms->skips_own;
     kl_selection known = {terms->places, 0}, mapped = {terms->mapped.numbers, 0},
                  short_lists = {terms->short_lists.numbers, 0},
-                 long_lists = {terms->long_lists.numbers, 0}, paired = {terms->paired.numbers, 0};
+                 long_lists = {terms->long_lists.numbers, 0},
+                 short_pairs = {terms->short_pairs.numbers, 0},
+                 long_pairs = {terms->long_pairs.numbers, 0};
     for (size_t place = 0; place < query.size; place++)
         select_if(&known, place, (uint32_t)query.columns[place] < postings.n_columns);
     for (size_t i = 0; i < KL_MIN(known.count, COLUMNS_AHEAD); i++)
@@ -76,10 +81,11 @@ KL_INLINE void select_terms(kl_terms *terms, kl_row query, bool counted, bool wh
         select_if(&mapped, i, column.levels > 0);
         select_if(&short_lists, i, shared & (n_singles - 1 < SHORT));
         select_if(&long_lists, i, n_singles > SHORT);
-        if (counted) select_if(&paired, i, shared & (n_pairs > 0));
+        if (counted) select_if(&short_pairs, i, shared & (n_pairs - 1 < SHORT / 2));
+        if (counted) select_if(&long_pairs, i, n_pairs > SHORT / 2);
     }
     terms->mapped = mapped, terms->short_lists = short_lists, terms->long_lists = long_lists;
-    terms->paired = paired, terms->n_listed = n_listed;
+    terms->short_pairs = short_pairs, terms->long_pairs = long_pairs, terms->n_listed = n_listed;
 }
 
 /* Level by level, since how many levels a shingle has is unpredictable too. */
@@ -166,36 +172,49 @@ KL_INLINE void add_short_lists(const kl_terms *terms, void *counters, bool count
     }
 }
 
-/* Likewise, but a list with more pairs than one copy takes is given several tags. */
+/* What the gain of a term's pairs depends on, besides their counts. */
+typedef struct {
+    double weight, before;
+    int32_t count;
+} pair_factors;
+
+KL_INLINE pair_factors factors_of(const kl_measure *measure, const term *t, bool whole) {
+    double weight = whole ? 1 : kl_measure_weight(measure, t->column);
+    return (pair_factors){weight, kl_measure_term(measure, t->count, t->levels, weight), t->count};
+}
+
+KL_INLINE void add_pair(const kl_measure *measure, pair_factors f, const uint32_t *pair,
+                        void *counters, kl_counter_size size) {
+    double after = kl_measure_term(measure, f.count, (int32_t)pair[1], f.weight);
+    add_at(counters, pair[0], after - f.before, size);
+}
+
 KL_INLINE void add_pairs(const kl_terms *terms, void *counters, bool whole, kl_counter_size size) {
-    const kl_measure measure = *terms->measure;
-    const kl_selection chosen = terms->paired;
+    kl_measure measure = *terms->measure;
+    if (whole) measure.g = NULL;
+    kl_selection chosen = terms->short_pairs;
     pending p;
-    struct {
-        double weight, before;
-        int32_t count;
-    } lists[PENDING_LISTS];
-    for (size_t next = 0, done = 0; next < chosen.count;) {
+    pair_factors factors[PENDING_LISTS];
+    for (size_t first = 0; first < chosen.count; first += PENDING_LISTS) {
         size_t n = 0;
-        for (size_t tag = 0; tag < PENDING_LISTS && next < chosen.count; tag++) {
-            const term t = terms->terms[chosen.numbers[next]];
-            const term *later = term_ahead(terms, chosen, next + LISTS_AHEAD);
-            prefetch_short(later->singles + later->n_singles);
-            double weight = whole ? 1 : kl_measure_weight(&measure, t.column);
-            lists[tag].weight = weight, lists[tag].count = t.count;
-            lists[tag].before = kl_measure_term(&measure, t.count, t.levels, weight);
-            memcpy(p.words + 2 * n, t.singles + t.n_singles + 2 * done, SHORT * sizeof *p.words);
+        for (size_t tag = 0; tag < KL_MIN(chosen.count - first, PENDING_LISTS); tag++) {
+            const term t = terms->terms[chosen.numbers[first + tag]];
+            prefetch_short(pairs_of(term_ahead(terms, chosen, first + tag + LISTS_AHEAD)));
+            factors[tag] = factors_of(&measure, &t, whole);
+            memcpy(p.words + 2 * n, pairs_of(&t), SHORT * sizeof *p.words);
             memset(p.tags + n, (int)tag, SHORT / 2);
-            n += KL_MIN(t.n_pairs - done, SHORT / 2);
-            done += SHORT / 2;
-            if (done >= t.n_pairs) next++, done = 0;
+            n += t.n_pairs;
         }
-        for (size_t i = 0; i < n; i++) {
-            size_t tag = p.tags[i];
-            double after = kl_measure_term(&measure, lists[tag].count, (int32_t)p.words[2 * i + 1],
-                                           lists[tag].weight);
-            add_at(counters, p.words[2 * i], after - lists[tag].before, size);
-        }
+        for (size_t i = 0; i < n; i++)
+            add_pair(&measure, factors[p.tags[i]], p.words + 2 * i, counters, size);
+    }
+    chosen = terms->long_pairs;
+    for (size_t i = 0; i < chosen.count; i++) {
+        const term t = terms->terms[chosen.numbers[i]];
+        prefetch_short(pairs_of(term_ahead(terms, chosen, i + LISTS_AHEAD / 4)));
+        pair_factors f = factors_of(&measure, &t, whole);
+        for (size_t j = 0; j < t.n_pairs; j++)
+            add_pair(&measure, f, pairs_of(&t) + 2 * j, counters, size);
     }
 }
 
@@ -255,10 +274,12 @@ void kl_terms_copy_positions(const kl_terms *terms, uint32_t *positions) {
         memcpy(positions, t->singles, t->n_singles * sizeof *positions);
         positions += t->n_singles;
     }
-    for (size_t i = 0; i < terms->paired.count; i++) {
-        const term *t = terms->terms + terms->paired.numbers[i];
-        for (size_t j = 0; j < t->n_pairs; j++) *positions++ = t->singles[t->n_singles + 2 * j];
-    }
+    const kl_selection paired[2] = {terms->short_pairs, terms->long_pairs};
+    for (const kl_selection *chosen = paired; chosen < paired + 2; chosen++)
+        for (size_t i = 0; i < chosen->count; i++) {
+            const term *t = terms->terms + chosen->numbers[i];
+            for (size_t j = 0; j < t->n_pairs; j++) *positions++ = pairs_of(t)[2 * j];
+        }
 }
 
 /* For up to four documents, whose additions then need not wait for each other. */

@@ -24,7 +24,7 @@ typedef struct {
     size_t n_listed; /* the entries of all the lists */
     struct kl_term *terms;
     uint32_t *places;
-    kl_selection mapped, short_lists, long_lists, paired;
+    kl_selection mapped, short_lists, long_lists, short_pairs, long_pairs;
 } kl_terms;
 
 void kl_terms_init(kl_terms *terms, const kl_postings *postings, const kl_measure *measure,

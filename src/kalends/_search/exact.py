@@ -96,7 +96,8 @@ class ExactSearch:
         )
 
     def _step(self, queries: Queries, cost: float) -> int:
-        fair_share = len(queries) * cost / (STEPS_PER_THREAD * thread_count(self.n_jobs))
+        n_threads = thread_count(self.n_jobs)
+        fair_share = len(queries) * cost / (STEPS_PER_THREAD * n_threads if n_threads > 1 else 1)
         return max(1, int(min(max(fair_share, LEAST_STEP), MOST_STEP) / cost))
 
 
