@@ -160,13 +160,14 @@ def pynndescent_contender(documents: list[str], queries: list[str]) -> Contender
     return Contender("pynndescent", seconds, peak, searches)
 
 
-def against_peers(folder: Path, count: int) -> dict[str, Curve]:
+def against_peers(folder: Path, count: int, pynndescent: bool) -> dict[str, Curve]:
     documents, queries = synthetic(folder, count)
     queries = queries[:PEER_QUERIES]
     ours = kalends_contender(documents, queries)
     exact = NeighborIndex(method="exact", n_jobs=1).fit(documents)
     peers = datasketch_contenders(documents, queries, exact)
-    peers.append(pynndescent_contender(documents, queries))
+    if pynndescent:
+        peers.append(pynndescent_contender(documents, queries))
     searches = {
         f"{each.name} {number}": search
         for each in (ours, *peers)
@@ -227,6 +228,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="where to draw recall against speed")
     parser.add_argument("--sizes", nargs="+", type=int, default=[200_000], help="for scale")
     parser.add_argument("--peer-size", type=int, default=10_000, help="the peers are slow to build")
+    parser.add_argument("--pynndescent", action="store_true", help="which takes two minutes more")
     arguments = parser.parse_args()
     folder = arguments.folder
     if "recall" in arguments.only:
@@ -246,7 +248,7 @@ def main() -> None:
             "Peak",
             "Over Kalends",
         )
-        curves = in_new_process(against_peers, folder, arguments.peer_size)
+        curves = in_new_process(against_peers, folder, arguments.peer_size, arguments.pynndescent)
         if arguments.plot:
             plot(curves, arguments.peer_size, arguments.plot)
 
