@@ -103,7 +103,7 @@ def test_a_large_corpus_is_placed_among_a_sample(layout, monkeypatch):
 
 def test_a_script_without_spaces():
     texts, authors = by_authors(12)
-    unspaced = ["".join(chr(0x4E00 + ord(c)) for c in text) for text in texts]
+    unspaced = ["".join(chr(0x0E01 + ord(c) % 32) for c in text) for text in texts]
     assert nearest_agree(kalends.map_corpus(unspaced), authors) == 1
 
 

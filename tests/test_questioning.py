@@ -56,6 +56,7 @@ def test_striking_at_the_ends_and_without_spaces():
     assert kalends.strike_out("one, two", [(3, 4), (5, 5)]) == "one  two"
     assert kalends.strike_out("", []) == ""
     assert kalends.strike_out("天地玄黃" * 5, [(2, 4)]) == "天地\U0010fffd " + "天地玄黃" * 4
+    assert kalends.strike_out("กขคง" * 5, [(2, 4)]) == "กข\U0010fffd " + "กขคง" * 4
     with pytest.raises(ValueError, match="at most 3"):
         kalends.strike_out("one", [(1, 4)])
     with pytest.raises(TypeError, match="pair"):
@@ -93,6 +94,8 @@ def test_ids_are_checked():
     model = fit(kalends.Dater, np.arange(12))
     with pytest.raises(ValueError, match="has the id 3"):
         model.without([3])
+    with pytest.raises(TypeError, match="not a mask"):
+        model.without(YEARS[:12] > 1200)
     with pytest.raises(ValueError, match="At least 2"):
         model.without(IDS[:12])
     assert len(model.without(IDS[0]).documents_) == 11

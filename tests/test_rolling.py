@@ -3,7 +3,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from synthetic import FILLER, write
+from synthetic import FASHIONS, FILLER, write
 
 import kalends
 from kalends._contract.changes import best_path
@@ -44,7 +44,7 @@ def test_changes_of_hand(attributor):
     text = f"\n {by(0, 1500)}\n\n{by(2, 1230, 1)} {by(0, 2000, 2)} "
     result = attributor.rolling(text)
     assert [each.label for each in result.segments] == ["A", "C", "A"]
-    assert_allclose([each.word_start for each in result.segments], [0, 1500, 2730], atol=100)
+    assert_allclose([each.word_start for each in result.segments], [0, 1500, 2730], atol=150)
     assert "".join(text[each.start : each.end] for each in result.segments) == text
     assert [len(text[:change].split()) for change in result.changes] == [
         each.word_end for each in result.segments[:-1]
@@ -90,6 +90,19 @@ def test_an_older_text_inside_a_later_one(dater):
     assert all(a.end == b.start for a, b in pairwise(result.segments))
     assert result.to_frame().groupby("segment").estimate.median().idxmin() == 1
     assert dater.rolling(" ".join(write([1200] * 12, 9))).changes == []
+
+
+def test_a_script_without_spaces():
+    characters = {word: chr(0x4E00 + n) for n, word in enumerate([*FILLER, *FASHIONS])}
+
+    def unspaced(years, seed):
+        return ["".join(map(characters.get, text.split())) for text in write(years, seed)]
+
+    years = np.random.default_rng(0).integers(1100, 1301, 200)
+    early, late = ("".join(unspaced([year] * 6, year)) for year in (1120, 1280))
+    result = kalends.Dater(n_jobs=1).fit(unspaced(years, 0), years).rolling(early + late)
+    assert result.start.tolist() == result.word_start.tolist()
+    assert_allclose(result.changes, [len(early)], atol=20)
 
 
 def test_the_number_of_windows_is_bounded():

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.checks import as_texts, check_count, has_words
-from .._text.spaces import lacks_spaces
+from .._text.spaces import LONGEST_WORDS
 
 # By default each word lies in so many windows, and a long text gets no more than so many windows.
 OVERLAP, USUAL_MOST_WINDOWS = 4, 2000
@@ -56,7 +56,8 @@ def usual_length(texts: list[str]) -> float:
 
 
 def _word_pattern(texts: list[str]) -> re.Pattern[str]:
-    return re.compile(r"\S" if lacks_spaces(texts) else r"\S+")
+    runs = [run for text in texts for run in text[:MEASURED_CHARACTERS].split()]
+    return re.compile(r"\S" if sum(map(len, runs)) > LONGEST_WORDS * len(runs) else r"\S+")
 
 
 def choose_sizes(n_words: int, usual: int, window: int | None, step: int | None) -> tuple[int, int]:

@@ -42,6 +42,8 @@ class Documents(Stored):
         ids : one id, or several
         """
         wanted = set(ids) if isinstance(ids, Iterable) and not isinstance(ids, str) else {ids}
+        if any(isinstance(each, bool | np.bool_) for each in wanted):
+            raise TypeError("Expected ids, not a mask. Give documents_.ids[mask].")
         own = self.ids.tolist()
         if missing := wanted.difference(own):
             raise ValueError(

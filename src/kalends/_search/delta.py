@@ -69,7 +69,9 @@ class Delta:
     def distances(self, z_scores: Array) -> Array:
         """From each row to each text of the reference corpus."""
         if not len(self.columns):
-            raise ValueError("The texts all use their words at the same rates, so Delta is 0/0.")
+            raise ValueError(
+                "The texts all use their words at the same rates, so Delta cannot tell them apart."
+            )
         if self.metric == "cosine_delta":
             cosines = _unit_rows(z_scores) @ _unit_rows(self.reference).T
             return np.subtract(1, cosines, out=cosines).clip(0, 2, out=cosines)

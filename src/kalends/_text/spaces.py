@@ -1,4 +1,7 @@
-"""Tell a script that puts no spaces between its words, as Chinese and Thai do not."""
+"""Tell a script whose tokens are not words, because it puts no spaces between them, as in Thai.
+
+Chinese is not one of these: the tokenizer makes a token of each of its characters.
+"""
 
 import numpy as np
 
