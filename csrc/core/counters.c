@@ -98,8 +98,8 @@ static size_t wide_width(const kl_counters *counters) {
     return (counters->terms.postings->n_documents + KL_WIDE_TILE - 1) / KL_WIDE_TILE * KL_WIDE_TILE;
 }
 
-static void sum_lists(const kl_counters *counters, double *sums) {
-    memset(sums, 0, kl_postings_width(counters->terms.postings) * sizeof *sums);
+static void sum_lists(const kl_counters *counters, size_t width, double *sums) {
+    memset(sums, 0, width * sizeof *sums);
     kl_terms_add_lists(&counters->terms, sums, KL_WIDE);
 }
 
@@ -124,7 +124,7 @@ void kl_counters_sum(kl_counters *counters, double query_norm) {
      * be exact come out the same both ways. */
     counters->size = KL_WIDE, counters->kernels = &kernels->wide;
     double *restrict values = counters->values;
-    sum_lists(counters, values);
+    sum_lists(counters, kl_postings_width(counters->terms.postings), values);
     size_t width = wide_width(counters);
     fill(counters, highest, width, counters->mapped);
     const double *restrict mapped = counters->mapped;
@@ -171,7 +171,7 @@ void kl_counters_estimate(kl_counters *counters, double query_norm) {
     for (size_t i = 0; i < terms->n_layers; i++)
         counters->whole_weights[i] = round_up(terms->layers[i].weight * scale);
     fill_by_planes(counters, UINT16_MAX, kl_postings_width(terms->postings), counters->values);
-    sum_lists(counters, counters->listed);
+    sum_lists(counters, wide_width(counters), counters->listed);
     add_listed(counters->listed, scale, wide_width(counters), counters->values);
 }
 

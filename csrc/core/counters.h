@@ -25,7 +25,7 @@ void kl_counters_init(kl_counters *counters, const kl_postings *postings, const 
                       double largest_norm, size_t longest_query, kl_arena *arena);
 /* Whether the sums for a query of this norm are small whole numbers. */
 bool kl_counters_are_narrow(const kl_counters *counters, double query_norm);
-/* Both follow kl_terms_find on `terms`. Estimates are several times as quick as wide sums. */
+/* Both follow kl_terms_find on `terms`. Estimates are quicker than wide sums. */
 void kl_counters_sum(kl_counters *counters, double query_norm);
 void kl_counters_estimate(kl_counters *counters, double query_norm);
 /* The exact sums at some positions, after either. */

@@ -1,6 +1,6 @@
 #include "terms.h"
 
-enum { SHORT = KL_LIST_PADDING, PENDING_LISTS = 64, COLUMNS_AHEAD = 48, LISTS_AHEAD = 16 };
+enum { SHORT = KL_LIST_PADDING, PENDING_LISTS = 64, COLUMNS_AHEAD = 20, LISTS_AHEAD = 12 };
 
 /* One shingle of the query. Its pairs follow its singles. */
 typedef struct kl_term {
@@ -101,6 +101,7 @@ KL_INLINE void stack_layers(kl_terms *terms, bool counted, bool whole) {
             const term *t = terms->terms + mapped.numbers[i];
             const uint32_t *bits = words + (t->first_bitmap + (size_t)level) * stride;
             double gain = gain_of(&measure, t, level, counted, whole);
+            kl_prefetch(bits);
             layers[n_layers] = (kl_layer){bits, gain};
             n_layers += gain > 0;
             if (counted)
