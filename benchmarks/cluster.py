@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ import dask
 import harness
 import numpy as np
 import psutil
+from dask.callbacks import Callback
 from dask.distributed import Client, LocalCluster
 
 import kalends
@@ -34,6 +36,7 @@ N_WORKERS, MEMORY_LIMIT, SHARD_SIZE = 2, 480_000_000, 8_000_000
 DOCUMENTS_PER_FILE = 20_000
 COPIED_SHARE, CHANGED_SHARE = 0.1, 0.03
 PROJECTED_DOCUMENTS, PROJECTED_CORES = 100_000_000, 64
+SAMPLED_DOCUMENTS = 120_000
 BUILDING, SEARCHING, FINDING_COPIES = "Build the index", "Top 10", "Find copies"
 
 
@@ -170,6 +173,34 @@ def seconds_per_pair_of_shards(work: Callable[..., Any], texts: list[str], scrat
     return max(per_shard[1] - per_shard[0], 0) / (many - few)
 
 
+def matching_cost(texts: list[str], scratch: Path) -> np.ndarray:
+    """For each text, the CPU seconds and bytes spent on matching and checking candidate copies."""
+    folder, cost, started = Path(tempfile.mkdtemp(dir=scratch)), np.zeros(2), {}
+
+    def before(key: Any, *_: Any) -> None:
+        started[key] = time.process_time()
+
+    def after(key: Any, *_: Any) -> None:
+        if str(key).startswith(("match-", "_link-")):
+            cost[0] += time.process_time() - started[key]
+            cost[1] = sum(path.stat().st_size for path in folder.glob("scratch/matches-*"))
+
+    with dask.config.set(scheduler="synchronous"), Callback(pretask=before, posttask=after):
+        kalends.dask.find_copies(texts, folder, shard_size=SHARD_SIZE)
+    return cost / len(texts)
+
+
+def cost_of_chance_matches(texts: list[str], scratch: Path) -> np.ndarray:
+    """The CPU seconds and bytes that they add at the projected size.
+
+    The more documents there are, the more of them share a rare phrase with any one. So this cost
+    for each document is measured at two sizes, and taken to go on rising in a straight line.
+    """
+    few = texts[: len(texts) // 4]
+    rise = matching_cost(texts, scratch) - matching_cost(few, scratch)
+    return rise.clip(min=0) / (len(texts) - len(few)) * PROJECTED_DOCUMENTS**2
+
+
 def print_runs(runs: dict[str, Run], equal: dict[str, bool]) -> None:
     harness.heading(
         "Job", "Time", "CPU time", "Worker's peak", "Disk at most", "Workers killed", "Others lost",
@@ -188,38 +219,40 @@ def print_runs(runs: dict[str, Run], equal: dict[str, bool]) -> None:
 
 
 def print_projection(
-    runs: dict[str, Run], scale: float, n_characters: int, queries: list[str], scratch: Path
+    runs: dict[str, Run], scale: float, n_characters: int, sample: list[str], scratch: Path
 ) -> None:
     n_shards = round(n_characters * scale / DEFAULT_SHARD_SIZE)
     exchanging = {
-        BUILDING: lambda *given, **size: kalends.dask.build_index(*given, **size, **INDEX),
+        BUILDING: partial(kalends.dask.build_index, **INDEX),
         FINDING_COPIES: kalends.dask.find_copies,
     }
     print(
         f"\nScaled to {PROJECTED_DOCUMENTS:,} such documents, in {n_shards:,} shards of the "
-        "default size, if the disk keeps up and each document costs what it did here:"
+        "default size, if the disk keeps up:"
     )
     harness.heading(
-        "Job", "CPU for the documents", "CPU for pairs of shards", f"On {PROJECTED_CORES} cores",
-        "Disk at most",
+        "Job", "CPU for the documents", "For pairs of shards", "For chance matches",
+        f"All on {PROJECTED_CORES} cores", "Disk at most",
     )  # fmt: skip
     for job, run in runs.items():
-        linear, quadratic = run.cpu_seconds * scale, 0.0
+        seconds, n_bytes = [run.cpu_seconds * scale, 0.0, 0.0], run.disk_bytes * scale
         if job in exchanging:
-            quadratic = seconds_per_pair_of_shards(exchanging[job], queries, scratch) * n_shards**2
+            seconds[1] = seconds_per_pair_of_shards(exchanging[job], sample, scratch) * n_shards**2
+        if job == FINDING_COPIES:
+            seconds[2], more_bytes = cost_of_chance_matches(sample, scratch)
+            n_bytes += more_bytes
         harness.row(
             job,
-            f"{linear / 3600:.2f} h",
-            f"{quadratic / 3600:.2f} h",
-            f"{(linear + quadratic) / PROJECTED_CORES / 60:.1f} min",
-            f"{run.disk_bytes * scale / 1e9:,.0f} GB",
+            *(f"{part / 3600:.1f} h" if part else "" for part in seconds),
+            f"{sum(seconds) / PROJECTED_CORES / 60:.0f} min",
+            f"{n_bytes / 1e12:.1f} TB",
         )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--documents", type=int, default=400_000)
+    parser.add_argument("--documents", type=int, default=450_000)
     arguments = parser.parse_args()
     count = arguments.documents
     source = harness.synthetic_file(arguments.corpora, count)
@@ -247,7 +280,8 @@ def main() -> None:
         }
         print_runs(runs, equal)
         print(f"\nThe largest difference between two distances is {difference:.1g}.")
-        print_projection(runs, PROJECTED_DOCUMENTS / count, n_characters, queries, scratch)
+        sample = list(with_copies(source, min(count, SAMPLED_DOCUMENTS)))
+        print_projection(runs, PROJECTED_DOCUMENTS / count, n_characters, sample, scratch)
     if not all(equal.values()):
         sys.exit("The cluster's answers differ from one process's.")
 

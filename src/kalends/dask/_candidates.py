@@ -36,7 +36,8 @@ class Candidates:
     def submit(self, shard: int, rows: Array, texts: ShingleSets, frequencies: Array) -> None:
         """`frequencies` are the corpus's, for the texts' distinct fingerprints in order."""
         fingerprints, all_columns = np.unique(texts.fingerprints, return_inverse=True)
-        rarest_first = np.argsort(frequencies, kind="stable")
+        # Any order serves if all shards agree on it, and 16-bit numbers sort in linear time.
+        rarest_first = np.argsort(frequencies.clip(max=2**16 - 1).astype(np.uint16), kind="stable")
         ranks = np.empty(len(frequencies), np.int32)
         ranks[rarest_first] = np.arange(len(ranks))
         sizes, least = texts.sizes, self.min_similarity * (1 - SLACK)
