@@ -228,7 +228,7 @@ def print_projection(
     }
     print(
         f"\nScaled to {PROJECTED_DOCUMENTS:,} such documents, in {n_shards:,} shards of the "
-        "default size, if the disk keeps up:"
+        "default size, if the disk keeps up. The cost of chance matches is only an order of size."
     )
     harness.heading(
         "Job", "CPU for the documents", "For pairs of shards", "For chance matches",
