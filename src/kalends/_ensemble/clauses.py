@@ -30,8 +30,10 @@ CLAUSE_WORDS = 10
 # Each stem gives the least and the most characters from the start of a match to the stem's last.
 # A space stands for anything but a letter.
 STEMS = {
-    **dict.fromkeys([" ann", " ind", " inc", " mil", " in ", " yea"], (2, 2)),
-    **dict.fromkeys([" l a", " en ", " im ", " nac"], (2, 2)),
+    **dict.fromkeys(
+        [" ann", " ind", " inc", " mil", " yea", " l a", " en ", " im ", " nac"], (2, 2)
+    ),
+    "n th": (4, 4),
     "esim": (9, 14),
 }
 TEXTS_AT_ONCE = 256

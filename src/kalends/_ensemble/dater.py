@@ -162,13 +162,13 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         uncertainty = Uncertainty.learn(familiarity, beyond, background, usual, novel)
 
         # 5. Measure the error on the held-out documents.
-        def validate(tested: HeldOut, found: Pooled) -> DateValidation:
+        def validate(tested: HeldOut, found: Pooled) -> tuple[DateValidation, Array]:
             rows, places, weights = merged.documents_among(tested.rows, tested.weights)
-            widened = beyond.widen(
-                uncertainty.within_period(found).masses, uncertainty.margins(found)
-            )
-            intervals = widened.intervals(VALIDATION_LEVEL)
-            return validate_dates(documents, rows, intervals.take(places), weights)
+            inner = uncertainty.within_period(found).masses
+            intervals = beyond.widen(inner, uncertainty.margins(found)).intervals(VALIDATION_LEVEL)
+            return validate_dates(documents, rows, intervals.take(places), weights), inner
+
+        cv, calibrated = validate(held_out.with_copies, pooled.with_copies)
 
         grouped, estimated = documents.groups is not None, None
         if unlabelled := ensemble.corpus.unlabelled:
@@ -177,15 +177,15 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         return DaterFit(
             documents=documents,
             passages=PassageRules(),
-            cv=validate(held_out.with_copies, pooled.with_copies),
-            group_cv=validate(held_out.with_group, pooled.with_group) if grouped else None,
+            cv=cv,
+            group_cv=validate(held_out.with_group, pooled.with_group)[0] if grouped else None,
             clauses=clauses,
             formula_words=formula_words,
             covariates=covariates,
             timeline=timeline,
             ensemble=ensemble,
             uncertainty=uncertainty,
-            held_out=uncertainty.within_period(pooled.with_copies).masses.astype(np.float32),
+            held_out=calibrated.astype(np.float32),
             undated_texts=undated,
             undated=estimated,
         )

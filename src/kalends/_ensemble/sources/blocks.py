@@ -11,7 +11,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from ..._base.arrays import Array
 from ..._base.blas import blas_threads
-from ..._base.parallel import map_ranges, thread_count, with_progress
+from ..._base.parallel import map_ranges, run_ranges, thread_count, with_progress
 from ..._storage import Stored
 from ..holdouts import Holdout
 from ..ridge import Ridge
@@ -37,12 +37,12 @@ def cosine_kernel(index: SetIndex) -> Kernel:
 def gram_matrix(
     similarities_of: Callable[[Array], Array], rows: Array, n_jobs: int | None
 ) -> Array:
-    parts = map_ranges(
-        lambda start, stop: similarities_of(rows[start:stop]), len(rows), ROWS_AT_ONCE, n_jobs
-    )
     gram = np.empty((len(rows), len(rows)), np.float32)
-    for start, part in zip(range(0, len(rows), ROWS_AT_ONCE), parts, strict=True):
-        gram[start : start + ROWS_AT_ONCE] = part
+
+    def fill(start: int, stop: int) -> None:
+        gram[start:stop] = similarities_of(rows[start:stop])
+
+    run_ranges(fill, len(rows), ROWS_AT_ONCE, n_jobs)
     return gram
 
 
