@@ -40,8 +40,8 @@ class AttributorFit(LabelFit, stored_as="attributor_fit"):
     measured: Array  # whether each class has two works or more
     # A text that gives no evidence though it has so many words is foreign to the corpus.
     foreign_words: float = 30
-    # Phrases explain the evidence of wording, so they are given only where it has this weight.
-    least_phrase_weight: float = 0.3
+    # Phrases explain the evidence of wording, so they are given only where it has this share.
+    phrase_share: float = 0.35
 
     def _check_loaded(self) -> None:
         n_classes = len(self.documents.classes)
@@ -162,14 +162,14 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             return np.where(likeliest, 1, -rivals / max(rivals[~likeliest].sum(), 1e-30))
 
         findings = fit.ensemble.findings(texts, texts, answers, n_parallels, contrast)
-        wording_counts = wording_weights >= fit.least_phrase_weight
+        shares = fit.blend.wording_shares(style_odds, answers.probabilities, lengths)
 
         def phrases(number: int, n_phrases: int) -> list[tuple[Phrase, Array]]:
-            return findings.phrases(number, n_phrases) if wording_counts[number] else []
+            return findings.phrases(number, n_phrases) if shares[number] >= fit.phrase_share else []
 
         def habits(number: int, n_habits: int) -> list[Habit]:
-            text, found = texts[number], probabilities[number]
-            return fit.habits.find(fit.scorer.space, text, found, self.classes_, n_habits)
+            tokens = fit.scorer.space.rules.read([texts[number]])
+            return fit.habits.find(tokens, probabilities[number], self.classes_, n_habits)
 
         return Attribution(
             probabilities,

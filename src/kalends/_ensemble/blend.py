@@ -45,6 +45,12 @@ class Blend(Stored, stored_as="blend"):
         trust = (lengths / self.least_length).clip(max=1)
         return 1 + trust * (self.style - 1), trust * self.wording
 
+    def wording_shares(self, style_odds: Array, by_wording: Array, lengths: Array) -> Array:
+        """How much of the spread of each text's log-odds comes from its wording."""
+        style, wording = self.weights(lengths)
+        spreads = wording * np.log(by_wording + self.floor).std(axis=1)
+        return spreads / (spreads + style * style_odds.std(axis=1)).clip(1e-12)
+
     def probabilities(self, style_odds: Array, by_wording: Array, lengths: Array) -> Array:
         style, wording = (each[:, None] for each in self.weights(lengths))
         return softmax(style * style_odds + wording * np.log(by_wording + self.floor), axis=1)

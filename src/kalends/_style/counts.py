@@ -9,15 +9,14 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-import xxhash
 from scipy import sparse
 
 from .._base.arrays import Array
 from .._storage import Stored
 from .._text.vocabulary import Vocabulary
-from .tokens import Tokens, code_points
+from .tokens import Tokens, code_points, keys_of
 
-NAME, OTHER_WORD, NUMBER = "\x02", "\x03", "0"
+NAME, OTHER_WORD = "\x02", "\x03"
 N_FRAME_TOKENS = 60
 # A word is a name if it is capitalised at least this often, and is not one of the commonest.
 NAME_SHARE, N_NEVER_NAMES = 0.7, 30
@@ -54,32 +53,31 @@ class Lexicon(Stored, stored_as="style_lexicon"):
 
     @classmethod
     def learn(cls, tokens: Tokens) -> Self:
-        keys, word_of = np.unique(_keys(_lowered(tokens.types)), return_inverse=True)
+        keys, word_of = np.unique(tokens.keys, return_inverse=True)
         uses = np.bincount(tokens.sequence, minlength=len(tokens.types))
         totals = np.bincount(word_of, uses)
-        capitals = np.bincount(word_of, uses * _capitalised(tokens.types))
+        capitals = np.bincount(word_of, uses * tokens.capitalised)
         # A word that is met once would be unknown, and so a name, if its text were held out.
         plain = (capitals < NAME_SHARE * totals) & (totals - capitals > 1)
         commonest = np.argsort(-totals, kind="stable")
         plain[commonest[:N_NEVER_NAMES]] |= (capitals < totals)[commonest[:N_NEVER_NAMES]]
         frame_tokens = keys[commonest[plain[commonest]][:N_FRAME_TOKENS]]
-        return cls(keys[plain], np.sort(np.append(frame_tokens, _keys([NAME]))))
+        return cls(keys[plain], np.sort(np.append(frame_tokens, keys_of([NAME]))))
 
-    def forms(self, types: list[str]) -> list[str]:
-        """The tokens in lower case, with one form for all names and one for all numbers."""
-        lowered = _lowered(types)
-        names = _capitalised(types) & ~_among(_keys(lowered), self.plain_words)
-        return [NAME if name else form for form, name in zip(lowered, names, strict=True)]
+    def names(self, tokens: Tokens) -> Array:
+        """Which of the distinct tokens are names."""
+        return tokens.capitalised & ~_among(tokens.keys, self.plain_words)
 
     def occurrences(self, tokens: Tokens) -> Iterator[Occurrences]:
-        forms, n_texts = self.forms(tokens.types), len(tokens.n_words)
-        keys = _keys(forms)
+        names, n_texts = self.names(tokens), len(tokens.n_words)
+        forms = np.where(names, NAME, np.array(tokens.types, object)).tolist()
+        keys = np.where(names, keys_of([NAME]), tokens.keys)
         along = keys[tokens.sequence]
         yield Occurrences(along, tokens.texts, n_texts)
         yield Occurrences(*_runs(along, tokens.texts, 2), n_texts)
         type_counts = Occurrences(along, tokens.texts, n_texts).counts(tokens.sequence, len(forms))
         yield Occurrences(*self._character_runs(forms), len(forms), type_counts)
-        framed = np.where(_among(keys, self.frame_tokens), keys, _keys([OTHER_WORD]))
+        framed = np.where(_among(keys, self.frame_tokens), keys, keys_of([OTHER_WORD]))
         yield Occurrences(*_runs(framed[tokens.sequence], tokens.texts, 3), n_texts)
 
     def _character_runs(self, forms: list[str]) -> tuple[Array, Array]:
@@ -115,19 +113,6 @@ def _runs(keys: Array, owners: Array, order: int) -> tuple[Array, Array]:
         combined = mixed + keys[step : step + n_runs]
     whole = owners[:n_runs] == owners[order - 1 : order - 1 + n_runs]
     return combined[whole], owners[:n_runs][whole]
-
-
-def _lowered(types: list[str]) -> list[str]:
-    return [NUMBER if each[0].isdigit() else each.lower() for each in types]
-
-
-def _capitalised(types: list[str]) -> Array:
-    """Words of one letter, and words wholly in capitals, say nothing about being names."""
-    return np.array([each[0].isupper() and not each.isupper() for each in types], bool)
-
-
-def _keys(forms: list[str]) -> Array:
-    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, forms)), np.uint64, len(forms))
 
 
 def _among(keys: Array, sorted_keys: Array) -> Array:

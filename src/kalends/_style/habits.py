@@ -9,9 +9,8 @@ from scipy import sparse
 from .._base.arrays import Array
 from .._results.explanations import Habit
 from .._storage import Stored
-from .counts import NAME, NUMBER
-from .space import StyleSpace
-from .tokens import Tokens
+from .counts import Lexicon
+from .tokens import NUMBER, Tokens, keys_of
 
 # A habit is one of the commonest tokens, and at least this share of the pieces have it.
 N_HABITS, LEAST_SHARE = 800, 0.04
@@ -31,12 +30,13 @@ class HabitTable(Stored, stored_as="habit_table"):
     most_leading: int = 3
 
     @classmethod
-    def learn(cls, space: StyleSpace, tokens: Tokens, codes: Array) -> Self:
-        forms, form_of = np.unique(space.lexicon.forms(tokens.types), return_inverse=True)
-        entries = np.ones(len(tokens.texts)), (tokens.texts, form_of[tokens.sequence])
-        counts = sparse.csr_array(entries, (len(codes), len(forms)))
-        n_holders = np.bincount(counts.indices, minlength=len(forms))
-        n_holders[np.isin(forms, [NAME, NUMBER])] = 0
+    def learn(cls, lexicon: Lexicon, tokens: Tokens, codes: Array) -> Self:
+        keys, firsts, key_of = np.unique(tokens.keys, return_index=True, return_inverse=True)
+        entries = np.ones(len(tokens.texts)), (tokens.texts, key_of[tokens.sequence])
+        counts = sparse.csr_array(entries, (len(codes), len(keys)))
+        n_holders = np.bincount(counts.indices, minlength=len(keys))
+        n_holders[key_of[lexicon.names(tokens)]] = 0
+        n_holders[keys == keys_of([NUMBER])] = 0
         kept = np.argsort(-n_holders, kind="stable")[:N_HABITS]
         kept = kept[n_holders[kept] >= max(LEAST_SHARE * len(codes), 2)]
 
@@ -47,16 +47,21 @@ class HabitTable(Stored, stored_as="habit_table"):
         n_words = np.bincount(codes, tokens.n_words).clip(1)
         expected = (by_label / n_words[:, None])[codes] * tokens.n_words[:, None]
         dispersions = ((by_piece - expected) ** 2).sum(axis=0) / by_piece.sum(axis=0)
-        return cls(forms[kept].tolist(), by_label, n_words, 1 / dispersions.clip(1))
+        return cls(
+            [tokens.types[first] for first in firsts[kept]],
+            by_label,
+            n_words,
+            1 / dispersions.clip(1),
+        )
 
     def find(
-        self, space: StyleSpace, text: str, probabilities: Array, classes: Array, n_habits: int
+        self, text: Tokens, probabilities: Array, classes: Array, n_habits: int
     ) -> list[Habit]:
         leading = np.argsort(-probabilities, kind="stable")[: self.most_leading]
         if len(leading) < 2:
             return []
         leading = leading[probabilities[leading] >= self.leading_share * probabilities[leading[1]]]
-        counts, n_words = self._count(space, text)
+        counts, n_words = self._count(text)
 
         usual = self.counts.sum(axis=0) / self.n_words.sum()
         sizes = self.n_words[leading, None]
@@ -79,10 +84,9 @@ class HabitTable(Stored, stored_as="habit_table"):
             for column in strongest[pulls[strongest] != 0]
         ]
 
-    def _count(self, space: StyleSpace, text: str) -> tuple[Array, int]:
-        tokens = space.rules.read([text])
+    def _count(self, tokens: Tokens) -> tuple[Array, int]:
         columns = {form: column for column, form in enumerate(self.forms)}
-        places = [columns.get(form, len(columns)) for form in space.lexicon.forms(tokens.types)]
+        places = [columns.get(form, len(columns)) for form in tokens.types]
         counts = np.bincount(np.array(places, int)[tokens.sequence], minlength=len(columns) + 1)
         return counts[:-1], max(int(tokens.n_words[0]), 1)
 

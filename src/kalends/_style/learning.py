@@ -50,7 +50,7 @@ class StyleLearner:
         duals, offsets = ridge.fit(without=np.zeros(len(vectors), bool))
         centres, oddness = LabelCentres.learn(vectors, ridge.gram, pieces.owners, codes, works)
         scorer = Scorer(space, size, vectors.T @ duals, offsets, centres)
-        habits = HabitTable.learn(space, tokens, piece_codes)
+        habits = HabitTable.learn(space.lexicon, tokens, piece_codes)
         return cls(texts, codes, pieces.owners, vectors, ridge, scorer, oddness, habits, n_jobs)
 
     def without_works(self, works: Array, tested: Array) -> HeldOutScores:

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp
 
 from .._base.arrays import Array
 
@@ -27,9 +26,15 @@ def fit_softmax(
 
     def loss(coefficients: Array) -> tuple[float, Array]:
         odds, shift = np.tensordot(coefficients, features, 1), coefficients - start
-        totals = logsumexp(odds, axis=1)
-        expected = np.tensordot(features, np.exp(odds - totals[:, None]) * weights[:, None], 2)
-        value = weights @ totals - chosen @ coefficients + precision * shift @ shift / 2
+        highest = odds.max(axis=1)
+        ratios = np.exp(odds - highest[:, None])
+        totals = ratios.sum(axis=1)
+        expected = np.tensordot(features, ratios * (weights / totals)[:, None], 2)
+        value = (
+            weights @ (highest + np.log(totals))
+            - chosen @ coefficients
+            + precision * shift @ shift / 2
+        )
         return value, expected - chosen + precision * shift
 
     bounds = [(each, None) for each in least]

@@ -8,12 +8,14 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+import xxhash
 
 from .._base.arrays import Array
 from .._storage import Stored
 from .._text.rules import ShingleRules, word_rules
 
 PLANE = 0x10000
+NUMBER = "0"  # stands for all numbers
 # Which of these a text has depends on its printer, so each family is read as one mark.
 FAMILIES = {"'": "'‘’‚‛ʼ`´", '"': '"“”„‟«»‹›', "-": "-‐‑", "—": "‒–—―"}
 # The tokenizer cannot join words across this, and it is no mark.
@@ -23,7 +25,10 @@ BETWEEN_TEXTS = " \x01 "
 class Tokens(NamedTuple):
     """The tokens of some texts, end to end."""
 
-    types: list[str]  # each distinct token
+    # For each distinct token: its form in lower case, its key, and whether it could be a name.
+    types: list[str]
+    keys: Array
+    capitalised: Array
     sequence: Array  # each token's place in `types`
     texts: Array  # the text that each token stands in
     n_words: Array  # in each text
@@ -55,12 +60,16 @@ class TokenRules(Stored, stored_as="style_token_rules"):
         distinct, marks = np.unique(marks, return_inverse=True)
         types = [word.decode(errors="replace") for word in numbers] + list(map(chr, distinct))
 
+        lowered = [NUMBER if each[0].isdigit() else each.lower() for each in types]
         ends = np.cumsum([len(text) + len(BETWEEN_TEXTS) for text in texts])
         places = np.concatenate([spans[:, 0], places])
         order = np.argsort(places, kind="stable")
         sizes = np.diff(places[order].searchsorted(ends), prepend=0)
         return Tokens(
-            types,
+            lowered,
+            keys_of(lowered),
+            # A word of one letter, or one wholly in capitals, says nothing about being a name.
+            np.array([each[0].isupper() and not each.isupper() for each in types], bool),
             sequence=np.concatenate([words, len(numbers) + marks])[order],
             texts=np.repeat(np.arange(len(texts)), sizes),
             n_words=np.diff(spans[:, 0].searchsorted(ends), prepend=0),
@@ -89,6 +98,10 @@ class TokenRules(Stored, stored_as="style_token_rules"):
         for mark, family in self.families.items():
             table[code_points(family)] = ord(mark)
         return table
+
+
+def keys_of(forms: list[str]) -> Array:
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, forms)), np.uint64, len(forms))
 
 
 def code_points(text: str) -> Array:

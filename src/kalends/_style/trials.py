@@ -17,9 +17,10 @@ from .scorer import Scores, centred
 SIMULATED_WORKS = 8
 # The share of a work's lead over other authors that its author's next work keeps, by the number of
 # words learnt from. A short stretch is more taken up with one subject.
-CARRIED_OVER = {1000: 0.3, 3000: 0.37, 10_000: 0.47}
-# The standard deviation of the logarithm of that lead, between works.
-LEAD_SPREAD = 0.6
+CARRIED_OVER = {1000: 0.2, 3000: 0.34, 10_000: 0.47}
+# The standard deviation of the logarithm of that lead, between works, and the share of works that
+# keep none of it because their authors write differently in them.
+LEAD_SPREAD, UNRECOGNISABLE = 0.55, 0.05
 # How far whole works' scores scatter, against that of pieces of 500 words within a work: the first
 # number plus the second divided by the number of labels.
 WORK_SCATTER, SCATTER_WORDS = (0.48, 1.2), 500
@@ -70,6 +71,7 @@ class TrialMaker:
             # Scores add up to zero, so with few labels the scatter already moves the lead.
             spread = np.sqrt(max(LEAD_SPREAD**2 - values.var() / (lead or 1) ** 2, 0))
             leads = lead * random.lognormal(-(spread**2) / 2, spread, size)
+            leads *= random.random(size) > UNRECOGNISABLE
             values[np.arange(size), labels] += leads / rest
             return Trials(
                 centred(values),
