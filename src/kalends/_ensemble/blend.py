@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from .._base.arrays import Array
 from .._storage import Stored
@@ -17,6 +17,9 @@ EVEN_WORDS = 400
 PRECISION = 10.0
 # This share of the documents are shorter than any that the evidence of wording is fully trusted on.
 SHORT_SHARE = 0.05
+# If wording alone errs often enough to tell, and style does not improve on it, style is left out.
+# Both are sums of log losses over the held-out documents.
+TELLING_LOSS, LEAST_GAIN = 50, 2
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ class Blend(Stored, stored_as="blend"):
         features = np.stack([style_odds, np.log(by_wording + self.floor)])
         start = np.array([self.style, self.wording])
         style, wording = fit_softmax(features, codes, weights, start, PRECISION, [0, 0]).tolist()
+        alone, joint = (
+            -weights @ log_softmax(np.tensordot(each, features, 1), 1)[np.arange(len(codes)), codes]
+            for each in ([0, 1], [style, wording])
+        )
+        if alone > TELLING_LOSS and alone - joint < LEAST_GAIN:
+            style, wording = 0, 1
         return Blend(style, wording, self.least_length)
 
     def weights(self, lengths: Array) -> tuple[Array, Array]:
