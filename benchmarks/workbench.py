@@ -1,6 +1,6 @@
 """Time the workbench as a reader meets it, in Chromium: python benchmarks/workbench.py CORPORA
 
-The large model is fitted once, which takes minutes, and then kept in the temporary folder.
+Fitting the large model takes minutes and several gigabytes. --model keeps it for another run.
 """
 
 import argparse
@@ -53,9 +53,9 @@ def charters(folder: Path, scratch: Path) -> tuple[Path, list[str]]:
     return path, unseen[:: len(unseen) // N_TEXTS][:N_TEXTS]
 
 
-def synthetic(folder: Path, count: int) -> tuple[Path, list[str]]:
+def synthetic(folder: Path, path: Path, count: int) -> tuple[Path, list[str]]:
     source = synthetic_file(folder, count)
-    if not (path := source.with_suffix(".model")).exists():
+    if not path.exists():
         in_new_process(fit_synthetic, path, source, count)
     with source.open(encoding="utf8") as lines:
         return path, [json.loads(line)["text"] for line in islice(lines, count, count + N_TEXTS)]
@@ -114,6 +114,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--documents", type=int, default=200_000, help="0 for the charters alone")
+    parser.add_argument("--model", type=Path, help="where the large model is, or is to be kept")
     given = parser.parse_args()
     heading(
         "Saved model",
@@ -129,7 +130,8 @@ def main() -> None:
         page.set_default_timeout(0)
         row("Charters", *measure(page, *charters(given.corpora, Path(scratch))))
         if given.documents:
-            model, texts = synthetic(given.corpora, given.documents)
+            path = given.model or Path(scratch, "synthetic.model")
+            model, texts = synthetic(given.corpora, path, given.documents)
             row(f"{given.documents:,} synthetic", *measure(page, model, texts))
 
 

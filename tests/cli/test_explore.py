@@ -118,6 +118,14 @@ def test_repeated_ids_and_a_model_without_ids(fitted):
     assert case["known"][0]["id"] == f"a ({nearest.id + 1})"
 
 
+def test_a_document_that_alone_has_its_label_says_so(fitted):
+    texts, labels = fitted[1].texts[:9], list("abbbbcccc")
+    with kalends.explore(kalends.Attributor().fit(texts, labels), browser=False) as workbench:
+        alone, other = (ask(workbench.url, "case", id=id)["record"] for id in "01")
+    assert "no other document has its label" in alone
+    assert other == "recorded label: b · judged without itself"
+
+
 def test_limits_in_days(fitted):
     texts, years = fitted[1].texts, fitted[1].years[:80, 0].astype(int)
     dater = kalends.Dater().fit(texts[:80], np.datetime64("2021-01-01") + 5 * (years - 1100))

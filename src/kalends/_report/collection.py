@@ -1,8 +1,8 @@
 """The documents that a page can show, and which of them the model has learnt from."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -94,10 +94,20 @@ class Collection:
 
     def recorded(self, row: int) -> str | None:
         """A document's recorded date, label or place, as it is written on the page."""
-        if self.known_rows[row] >= 0:
-            return self.subject.label(self.subject.model.documents_.record(self.known_rows[row]))
-        ends = self.ranges[row]
-        return None if np.isnan(ends).all() else self.subject.unit.range_label(*ends)
+        subject, known_row = self.subject, self.known_rows.item(row)
+        if isinstance(subject.model, DateEstimator):
+            return self._range_label(self.ranges[row].tobytes())
+        return None if known_row < 0 else subject.label(subject.model.documents_.record(known_row))
+
+    @cached_property
+    def _range_label(self) -> Callable[[bytes], str | None]:
+        """Many documents share each range. It comes as bytes, since NaN equals nothing."""
+
+        def label(packed: bytes) -> str | None:
+            ends = np.frombuffer(packed)
+            return None if np.isnan(ends).all() else self.subject.unit.range_label(*ends)
+
+        return cache(label)
 
 
 def distinct_ids(ids: Sequence[str]) -> list[str]:

@@ -9,7 +9,6 @@ from .._base.checks import has_words
 from .._base.years import known_ends, middles
 from .._io.numbers import as_numbers, known_labels
 from .._io.table import distinct_names
-from .._maps import map_corpus
 from .collection import Collection, shortened
 
 # A column whose cells are longer than this on average holds text, and says nothing as a colour.
@@ -17,9 +16,15 @@ _LONGEST_CELLS = 100
 
 
 def describe_map(
-    collection: Collection, rows: Array, by: str, layout: str, n_documents: int
+    collection: Collection, rows: Array, by: str, layout: str, n_documents: int, n_open: int
 ) -> dict[str, Any] | None:
-    """The map of some rows, which stand for `n_documents`. There is none of too few texts."""
+    """The map of some rows, which stand for `n_documents`. There is none of too few texts.
+
+    The page can open the collection's first `n_open` documents.
+    """
+    # scikit-learn's layouts take a while to import, and most commands draw no map.
+    from .._maps import map_corpus
+
     rows = rows[has_words(collection.corpus.texts[row] for row in rows)]
     if len(rows) < 3:
         return None
@@ -30,7 +35,7 @@ def describe_map(
         "layout": result.layout,
         "total": n_documents,
         "names": [collection.names[row] for row in rows],
-        "known": (collection.known_rows[rows] >= 0).tolist(),
+        "opens": (rows < n_open).tolist(),
         "points": result.coordinates.round(4).tolist(),
         "leaves": result.tree_rows.tolist(),
         "joins": [

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -161,13 +162,14 @@ def _map(shown: Collection, known: Collection) -> dict[str, Any] | None:
     described = np.flatnonzero(
         np.isin(known.known_rows, np.setdiff1d(learnt, shown.known_rows[asked]))
     )
+    named = replace(shown.corpus.select(asked), ids=[shown.names[row] for row in asked])
     some = Collection(
         subject,
-        shown.corpus.select(asked).join(known.corpus.select(described)),
+        named.join(known.corpus.select(described)),
         np.concatenate([shown.known_rows[asked], known.known_rows[described]]),
     ).with_known(learnt)
     n_documents = n_known + int((shown.known_rows < 0).sum())
-    return describe_map(some, np.arange(len(some.corpus)), "style", "pca", n_documents)
+    return describe_map(some, np.arange(len(some.corpus)), "style", "pca", n_documents, len(asked))
 
 
 def default_title(corpus: Corpus, otherwise: str) -> str:

@@ -14,16 +14,20 @@ _BLOCKS = (
     *(range(0x2308, 0x232B), range(0x27E6, 0x27F0), range(0x2E00, 0x2E60), range(0x3008, 0x301C)),
     *(range(0xA720, 0xA800), range(0xFB00, 0xFF5F)),
 )
-_MARKS = re.compile(
-    "["
-    + "".join(c for c in map(chr, range(0x300, 0xFE30)) if unicodedata.category(c)[0] == "M")
-    + "]"
-)
+
+
+@cache
+def _marks() -> re.Pattern[str]:
+    characters = map(chr, range(0x300, 0xFE30))
+    return re.compile(f"[{''.join(c for c in characters if unicodedata.category(c)[0] == 'M')}]")
+
+
+def _without_accents(text: str) -> str:
+    return text if text.isascii() else _marks().sub("", unicodedata.normalize("NFD", text))
 
 
 def folded(text: str) -> str:
-    words = _RULES.cutter.tokens(text)[0].decode().strip()
-    return words if words.isascii() else _MARKS.sub("", unicodedata.normalize("NFD", words))
+    return _without_accents(_RULES.cutter.tokens(text)[0].decode().strip())
 
 
 @cache
@@ -33,7 +37,7 @@ def spellings() -> dict[str, str]:
     for character in map(chr, chain(*_BLOCKS)):
         if character != character.lower() or unicodedata.category(character) == "Cn":
             continue
-        plain = _MARKS.sub("", unicodedata.normalize("NFD", character))
+        plain = _without_accents(character)
         read = folded(f"q{character}q")[1:-1]
         if read != (plain if plain.isalnum() or not plain else " "):
             table[character] = read

@@ -48,7 +48,7 @@ class Subject:
         if isinstance(self.model, DateEstimator):
             return self.model.estimate(texts, self.level, limits, covariates)
         if limits is not None or covariates is not None:
-            raise ValueError(f"A {type(self.model).__name__} takes no limits or covariates.")
+            raise ValueError("Only a model of dates or of a quantity takes limits or covariates.")
         if isinstance(self.model, PlaceEstimator):
             return self.model.estimate(texts, self.level)
         return self.model.estimate(texts)

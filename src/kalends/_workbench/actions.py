@@ -44,10 +44,11 @@ def list_actions(
         "findings": findings.leaks,
         "copies": findings.copies,
         "about": about,
-        "prepare": phrases.prepare,
+        "prepare": lambda: [cases.prepare(), phrases.prepare()],
     }
     return {name: _ignoring_question(once(work)) for name, work in unchanging.items()} | {
         "case": cases.describe,
+        "text": cases.text,
         "along": cases.along,
         "export": lambda question: cases.page(question, title, about()),
         "phrase": phrases.follow,
@@ -64,4 +65,5 @@ def _ignoring_question(work: Callable[[], Any]) -> Callable[[Question], Any]:
 
 def _map(collection: Collection, by: str) -> dict[str, Any] | None:
     n_documents = len(collection.corpus)
-    return describe_map(collection, sample(n_documents, _MOST_ON_MAP), by, "auto", n_documents)
+    rows = sample(n_documents, _MOST_ON_MAP)
+    return describe_map(collection, rows, by, "auto", n_documents, n_documents)

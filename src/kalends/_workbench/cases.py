@@ -9,6 +9,7 @@ import numpy as np
 
 from .._base.plurals import counted
 from .._base.types import Label
+from .._contract.labels import LabelEstimator
 from .._report.along import MOST_CHARACTERS_SAVED
 from .._report.page import render_page
 from .._report.provenance import Fact
@@ -31,6 +32,10 @@ class Cases:
         self._without = lru_cache(_MODELS_KEPT)(self._subject.model.without)
         self._own_text = lru_cache(1)(lambda text: Case(self._subject, text))
 
+    def prepare(self) -> None:
+        """A model's first answer builds tables, and the reader should not wait for those."""
+        self.describe(Question({"text": self._collection.corpus.texts[-1][:1000]}))
+
     def _open(self, row: int) -> Case:
         """A document as the corpus has it. A known one is judged without itself and its copies."""
         collection, model = self._collection, self._subject.model
@@ -39,7 +44,12 @@ class Cases:
             limits = self._documents.limits([row])
             stated = None if limits is None or np.isnan(limits).all() else limits[0]
             return replace(case, limits=stated, covariates=self._documents.covariates([row]))
-        judgement = model.judge(model.documents_.ids.item(known_row))
+        try:
+            judgement = model.judge(model.documents_.ids.item(known_row))
+        except ValueError as error:
+            raise ValueError(
+                f"It cannot be judged without itself and its copies. {error}"
+            ) from None
         return replace(
             case,
             subject=replace(self._subject, model=judgement.estimator),
@@ -83,18 +93,25 @@ class Cases:
             group = self._groups.of(collection.known_rows[row])
             record |= {"id": collection.names[row], "group": group}
         if (id := question.get("id", str)) is not None:
-            entry["record"] = self._record(collection.row_named(id), len(original.left_out))
+            entry["record"] = self._record(collection.row_named(id), original)
             entry["text"] = original.text if question.get("text", str) is None else None
         return entry
 
-    def _record(self, row: int, n_left_out: int) -> str | None:
+    def _record(self, row: int, original: Case) -> str | None:
         if (recorded := self._collection.recorded(row)) is None:
             return None
-        record = f"recorded {self._subject.kind}: {recorded}"
-        if n_left_out > 1:
-            copies = "its copy" if n_left_out == 2 else f"its {n_left_out - 1:,} copies"
-            return f"{record} · judged without itself and {copies}"
-        return f"{record} · judged without itself" if n_left_out else record
+        facts, others = [f"recorded {self._subject.kind}: {recorded}"], original.subject.model
+        if (n_copies := len(original.left_out) - 1) >= 0:
+            copies = {0: "", 1: " and its copy"}.get(n_copies, f" and its {n_copies:,} copies")
+            facts.append(f"judged without itself{copies}")
+        if isinstance(others, LabelEstimator) and recorded not in map(
+            str, others.classes_.tolist()
+        ):
+            facts.append("no other document has its label, so that cannot be the answer")
+        return " · ".join(facts)
+
+    def text(self, question: Question) -> str:
+        return self._collection.corpus.texts[self._collection.row_named(question.text("id"))]
 
     def along(self, question: Question) -> dict[str, Any] | None:
         return self._cases(question)[1].along()

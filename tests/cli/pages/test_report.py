@@ -143,7 +143,7 @@ def test_two_thousand_documents_make_a_small_page(show, tables):
     assert page.text_content("#count") == "2,000 documents"
     assert page.locator("*").count() < 4000
     page.locator(ROWS).last.scroll_into_view_if_needed()
-    page.locator(ROWS).nth(150).wait_for()
+    page.locator(ROWS).nth(60).wait_for()
     page.click("th >> text=id")
     page.click("th >> text=id")
     assert cells(page, 1)[0] == "2079"

@@ -120,6 +120,7 @@ def test_bad_limits_are_named_and_can_be_undone(page, latin):
     url, model, rows = latin
     visit(page, url, "document", id="0080", latest="someday")
     assert "someday" in page.text_content("[role=alert]")
+    page.wait_for_selector(f"#text:has-text('{rows[80]['text']}')")
     assert verdict(click(page, "text=Undo")) == expected(model, rows[80]["text"])
 
 
@@ -164,7 +165,7 @@ def test_a_phrase_is_followed_to_its_documents(page, latin):
     phrase.click()
     found = model.concordance(rows[80]["text"][words["start"] : words["end"]])
     page.wait_for_selector("#concordance")
-    assert cells(page, 1, "#concordance") == [each.id for each in found]
+    assert cells(page, 1, "#concordance") == [each.id for each in found[:40]]
     assert page.locator("polyline.median").count() == 1
 
     page.fill("#phrase", "*a")
@@ -262,6 +263,8 @@ def test_five_megabytes_without_a_line_break(page, latin):
     page.keyboard.insert_text("a ")
     assert f"of {len(text) + 2:,}" in page.text_content(".reading .pager")
     assert settled(page).input_value("#editor").startswith("a ")
+    click(click(page, "nav >> text=Cite"), "nav >> text=Your text")
+    assert page.input_value("#editor").startswith("a ")
 
 
 def test_labels_and_markup(page, explore, tables):

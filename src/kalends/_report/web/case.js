@@ -85,6 +85,11 @@ class Case {
     this.clear();
     fill(this.parts.doubts, failure(error));
     this.settle();
+    // A document that cannot be judged can still be read.
+    const { question } = this;
+    if (!LIVE || question.text !== null || this.ours.offsets.length) return;
+    const show = (text) => question === this.question && this.ours.setText(text);
+    ask("text", question).then(show, () => {});
   }
 
   settle() {
@@ -119,14 +124,14 @@ class Case {
     const { question, parts } = this;
     clearTimeout(this.alongTimer);
     if (!isLong) return fill(parts.along);
-    const ask = () => this.askAlong(question);
+    const read = () => this.askAlong(question);
     if (!LIVE || this.ours.offsets.length <= LONGEST_READ_UNASKED) {
-      this.alongTimer = setTimeout(ask, this.ours.editing ? 400 : 0);
+      this.alongTimer = setTimeout(read, this.ours.editing ? 400 : 0);
       return;
     }
     const start = () => {
       fill(parts.along, quiet("Reading along the text…"));
-      ask();
+      read();
     };
     fill(parts.along, button("Read along the text", start));
   }

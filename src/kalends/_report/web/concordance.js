@@ -13,9 +13,11 @@ function phraseView(values) {
     oninput: follow,
   });
   if (box.value) askPhrase({ phrase: box.value });
+  const indexing = awaited(askOnce("prepare"), () => null, "Indexing the documents…");
   const help = "Letter case, punctuation, u/v, i/j and ae/æ/e make no difference. " +
     "Write * for any letters, as in eccles*, or alone for any one word.";
-  return [card(submittedTo(follow, html("h2", {}, "Follow a phrase"), box), quiet(help)), results];
+  const form = submittedTo(follow, html("h2", {}, "Follow a phrase"), box);
+  return [card(form, quiet(help)), results, indexing];
 }
 
 function phraseResults(found, phrase) {
@@ -23,9 +25,8 @@ function phraseResults(found, phrase) {
   if (!found.total) {
     return card(html("p", { role: "status" }, "No known document has this phrase."));
   }
-  const tally = `${counted(found.total, "occurrence")} in ${
-    counted(found.documents, "known document")
-  }`;
+  const documents = counted(found.documents, "known document");
+  const tally = `${counted(found.total, "occurrence")} in ${documents}`;
   const title = `Share of the documents that have “${shortened(phrase, 60)}”`;
   const drawing = found.history
     ? historyChart(found.history)
@@ -61,9 +62,7 @@ function historyChart({ positions, shares, usual: [first, last], attested }) {
       points: asPoints([[solid[0][0], y(0)], ...solid, [solid.at(-1)[0], y(0)]]),
     }),
     svg("polyline", { class: "median", points: asPoints(solid) }),
-    attested.map((position) =>
-      svg("circle", { class: "parallel", cx: x(position), cy: y(0), r: 3 })
-    ),
+    svg("path", { class: "attested", d: attested.map((at) => `M${x(at)},${y(0)}h0`).join("") }),
   ]);
 }
 

@@ -1,7 +1,16 @@
 /** The overview, the table of documents, and under it the case of the chosen one. */
 function documentsView(values) {
-  const list = awaited(askOnce("table"), (table) => documentList(table, values), "Estimating…");
-  return [awaited(askOnce("overview"), overview, "Measuring…"), list];
+  const [summary, table] = [askOnce("overview"), askOnce("table")];
+  const list = awaited(table, (listed) => documentList(listed, values), "Estimating…");
+  const parts = [awaited(summary, overview, "Measuring…"), list];
+  if (values.has("id")) Promise.allSettled([summary, table]).then(revealCase);
+  return parts;
+}
+
+/** If the case lies below the window, scroll until the table is at the top. */
+function revealCase() {
+  const table = document.getElementById("results");
+  if (table?.getBoundingClientRect().bottom > innerHeight - 200) table.scrollIntoView();
 }
 
 function documentList({ columns, rows, note, opensFirst = true }, values) {
@@ -18,6 +27,7 @@ function documentList({ columns, rows, note, opensFirst = true }, values) {
   const choose = ([id]) => {
     shown.open(questionAbout(id));
     keepLink();
+    revealCase();
   };
   const table = new Table(title, columns, rows, { choose, sorted: keepLink });
   const total = counted(rows.length, "document");
@@ -58,12 +68,21 @@ function documentList({ columns, rows, note, opensFirst = true }, values) {
   return [node, shown.node];
 }
 
+// A text that no link can hold must still be there when the reader comes back from another view.
+let longText = "";
+
 /** One document, or a text of the reader's own. */
 function caseView(view, values) {
   const question = readQuestion(values);
-  const shown = new Case((revised) => rememberQuestion(view, revised));
+  const shown = new Case((revised) => {
+    if (view === "text") longText = outgrowsLink(revised) ? revised.text : "";
+    rememberQuestion(view, revised);
+  });
   const found = values.has("end") ? { start: +values.get("start"), end: +values.get("end") } : null;
-  shown.open(question.id === null ? { ...question, text: question.text ?? "" } : question, found);
+  shown.open(
+    question.id === null ? { ...question, text: question.text ?? longText } : question,
+    found,
+  );
   if (question.id === null) shown.ours.box?.setAttribute("data-first", "");
   return shown.node;
 }

@@ -42,6 +42,6 @@ if (PAGE.mode === "case") {
 } else {
   addEventListener("hashchange", showView);
   showView();
-  // The index of phrases is built while the reader looks around.
+  // The model warms up, and the index of phrases is built, while the reader looks around.
   if (LIVE) askOnce("prepare");
 }

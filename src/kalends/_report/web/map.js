@@ -55,11 +55,9 @@ function corpusPictures(map, values) {
   ];
 }
 
-/** A document's dot and its description. It opens the document, if the page holds it. */
+/** A document's dot and its description. */
 function documentMarks(map, column) {
   const colors = coloring(column);
-  const stored = new Set(PAGE.cases?.map((entry) => entry.name));
-  const opens = (member) => LIVE || (!map.known[member] && stored.has(map.names[member]));
   const describe = (member) => {
     const value = column.values[member];
     return map.names[member] + (value === null ? "" : ` · ${colors.name(value)}`);
@@ -72,11 +70,11 @@ function documentMarks(map, column) {
       tooltip(describe(member)),
     );
   };
-  return { colors, opens, describe, dot };
+  return { colors, describe, dot };
 }
 
 function scatterFigure(map, column) {
-  const { colors, opens, dot } = documentMarks(map, column);
+  const { colors, dot } = documentMarks(map, column);
   const [width, height] = [CHART.wide, Math.min(CHART.wide, 520)];
   const range = (axis) => {
     const [low, high] = extent(map.points.map((point) => point[axis]));
@@ -86,7 +84,7 @@ function scatterFigure(map, column) {
   const r = Math.min(Math.max(Math.sqrt((width * height) / map.names.length) / 5, 1.6), 6);
   const dots = map.points.map(([across, up], member) => {
     const mark = dot(member, x(across).toFixed(1), y(up).toFixed(1), r);
-    return opens(member) ? opening(map.names[member], mark) : mark;
+    return map.opens[member] ? opening(map.names[member], mark) : mark;
   });
   // The documents without a value are drawn last, since they are the ones in question.
   const layers = [true, false].map((has) =>
@@ -96,9 +94,9 @@ function scatterFigure(map, column) {
 }
 
 function treeFigure(map, column, branchNumber, link) {
-  const { colors, opens, describe, dot } = documentMarks(map, column);
+  const { colors, describe, dot } = documentMarks(map, column);
   const nodes = treeNodes(map);
-  const root = nodes[branchNumber] ?? nodes.at(-1);
+  const root = nodes[parseInt(branchNumber)] ?? nodes.at(-1);
   const label = (x, y, text) => svg("text", { class: "label", x, y: y + 4 }, text);
 
   function leaf({ member }, x, y, room) {
@@ -106,7 +104,7 @@ function treeFigure(map, column, branchNumber, link) {
       dot(member, x, y, 4),
       label(x + 10, y, shortened(describe(member), Math.floor(room / 7) - 2)),
     ];
-    return opens(member)
+    return map.opens[member]
       ? svg("a", { href: linkTo("document", { id: map.names[member] }) }, marks)
       : marks;
   }

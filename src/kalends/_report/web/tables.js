@@ -1,7 +1,7 @@
 // A cell is a plain value, or {value, node}: `value` is sorted and saved, and `node()` is shown.
 
 // Rows are added as the reader scrolls, so a long table opens as quickly as a short one.
-const ROWS_AT_ONCE = 100;
+const ROWS_AT_ONCE = 40;
 const collator = new Intl.Collator("en", { numeric: true });
 
 const plainValue = (cell) => (cell?.node ? cell.value : cell);

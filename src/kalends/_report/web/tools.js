@@ -1,3 +1,6 @@
+// A click on a phrase waits so many milliseconds, since a second click would select it instead.
+const DOUBLE_CLICK = 250;
+
 /** The workbench's controls on a case. */
 class CaseTools {
   constructor(owner) {
@@ -18,7 +21,7 @@ class CaseTools {
     ];
     pane.marked.addEventListener("click", ({ target }) => {
       const phrase = target.spans?.find((span) => "pull" in span);
-      if (phrase && getSelection().isCollapsed) this.follow(phrase);
+      if (phrase) setTimeout(() => getSelection().isCollapsed && this.follow(phrase), DOUBLE_CLICK);
     });
 
     this.limits = PAGE.unit && limitsForm((limits) => owner.revise(limits));
