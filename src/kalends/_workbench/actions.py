@@ -44,7 +44,7 @@ def list_actions(
         "findings": findings.leaks,
         "copies": findings.copies,
         "about": about,
-        "prepare": lambda: [cases.prepare(), phrases.prepare()],
+        "prepare": partial(_prepare, cases, phrases),
     }
     return {name: _ignoring_question(once(work)) for name, work in unchanging.items()} | {
         "case": cases.describe,
@@ -61,6 +61,11 @@ def list_actions(
 
 def _ignoring_question(work: Callable[[], Any]) -> Callable[[Question], Any]:
     return lambda question: work()
+
+
+def _prepare(cases: Cases, phrases: Phrases) -> None:
+    cases.prepare()
+    phrases.prepare()
 
 
 def _map(collection: Collection, by: str) -> dict[str, Any] | None:

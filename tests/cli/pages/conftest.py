@@ -9,7 +9,8 @@ def context():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program).new_context()
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser.new_context(device_scale_factor=0.25)  # Fewer pixels are quicker to draw.
 
 
 @pytest.fixture(scope="package")
@@ -40,5 +41,4 @@ def page(tab):
     yield tab
     for event, handler in handlers.items():
         tab.remove_listener(event, handler)
-    tab.goto("about:blank")
     assert not faults

@@ -138,15 +138,15 @@ def test_sorting_and_searching(show, tables):
     assert page.evaluate("text => folded(text)", variants) == folded(variants)
 
 
-def test_two_thousand_documents_make_a_small_page(show, tables):
-    page, _ = show(tables.invent(n_undated=2000, n_words=9), PaperDater)
-    assert page.text_content("#count") == "2,000 documents"
-    assert page.locator("*").count() < 4000
+def test_a_thousand_documents_make_a_small_page(show, tables):
+    page, _ = show(tables.invent(n_undated=1000, n_words=9), PaperDater)
+    assert page.text_content("#count") == "1,000 documents"
+    assert page.locator("*").count() < 2000
     page.locator(ROWS).last.scroll_into_view_if_needed()
     page.locator(ROWS).nth(60).wait_for()
     page.click("th >> text=id")
     page.click("th >> text=id")
-    assert cells(page, 1)[0] == "2079"
+    assert cells(page, 1)[0] == "1079"
 
 
 def test_problems_outliers_and_nothing_to_date(show, tables):

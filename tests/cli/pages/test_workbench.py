@@ -134,8 +134,12 @@ def test_a_known_document_is_judged_without_its_copies_and_saved(page, latin, tm
     assert "without itself and its" in page.text_content("#record")
     assert not {"0000", "0001"} & set(cells(page, 1, "#parallels"))
 
-    phrase, nearest = cells(page, 1, "#phrases")[0], cells(page, 1, "#parallels")[0]
+    page.locator("#text :is(.for, .against)").first.dblclick(position={"x": 5, "y": 8})
+    word = page.evaluate("getSelection().toString()").strip()
+    assert click(page, "button:text-is('Strike out')").text_content("#text .struck") == word
+    phrase = cells(page, 1, "#phrases")[0]
     click(page, "#phrases tbody button")
+    nearest = cells(page, 1, "#parallels")[0]
     shown = verdict(click(page, "#parallels tbody button"))
     link = page.url.partition("#/?")[2].partition("&id=")[2]
     case = tmp_path / "case.html"
@@ -259,12 +263,19 @@ def test_five_megabytes_without_a_line_break(page, latin):
     visit(page, url, "text").keyboard.insert_text(text)
     assert verdict(page) == expected(model, text)
     assert len(page.input_value("#editor")) <= 20_000
-    assert page.is_visible("text=too long to go into the link")
+    page.goto("about:blank")  # The page would keep the text for the next test.
+
+
+def test_a_text_too_long_for_a_link_is_edited_and_kept(page, latin):
+    text = "x" * 40_000
+    visit(page, latin[0], "text", text="y").keyboard.insert_text(text)
+    assert settled(page).is_visible("text=too long to go into the link")
     page.keyboard.insert_text("a ")
-    assert f"of {len(text) + 2:,}" in page.text_content(".reading .pager")
+    assert f"of {len(text) + 3:,}" in page.text_content(".reading .pager")
     assert settled(page).input_value("#editor").startswith("a ")
     click(click(page, "nav >> text=Cite"), "nav >> text=Your text")
     assert page.input_value("#editor").startswith("a ")
+    page.goto("about:blank")
 
 
 def test_labels_and_markup(page, explore, tables):

@@ -21,7 +21,9 @@ class CaseTools {
     ];
     pane.marked.addEventListener("click", ({ target }) => {
       const phrase = target.spans?.find((span) => "pull" in span);
-      if (phrase) setTimeout(() => getSelection().isCollapsed && this.follow(phrase), DOUBLE_CLICK);
+      clearTimeout(this.clickTimer);
+      if (!phrase || !getSelection().isCollapsed) return;
+      this.clickTimer = setTimeout(() => this.follow(phrase), DOUBLE_CLICK);
     });
 
     this.limits = PAGE.unit && limitsForm((limits) => owner.revise(limits));
