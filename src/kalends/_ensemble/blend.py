@@ -16,7 +16,7 @@ EVEN_WORDS = 400
 # The precision of the Gaussian prior around those starting weights.
 PRECISION = 10.0
 # This share of the documents are shorter than any that the evidence of wording is fully trusted on.
-SHORT_SHARE = 0.05
+SHORT_SHARE = 0.01
 # If wording alone errs often enough to tell, and style does not improve on it, style is left out.
 # Both are sums of log losses over the held-out documents.
 TELLING_LOSS, LEAST_GAIN = 50, 2
