@@ -12,7 +12,18 @@ from typing import Any
 
 import numpy as np
 from baselines import CLASSIFIERS, DATERS, BinnedSvc
-from harness import duration, heading, in_new_process, measured, records, row, synthetic_file, timed
+from harness import (
+    COMPARED,
+    alternated,
+    duration,
+    heading,
+    in_new_process,
+    measured,
+    records,
+    row,
+    synthetic_file,
+    timed,
+)
 
 import kalends
 from kalends import Attributor, Dater, NeighborIndex
@@ -228,20 +239,35 @@ def fit_large(folder: Path, name: str) -> tuple[float, float]:
 
 def cost(folder: Path) -> None:
     train, test = splits(folder, "charters")
-    ours = timed(lambda: Dater().fit(train["text"], train["range"]).estimate(test["text"]), 5)[0]
-    theirs = timed(lambda: BinnedSvc().fit(train["text"], train["year"]).predict(test["text"]))[0]
-    heading("Job", "Dater", "TF-IDF + LinearSVC", "Ratio")
-    row("Fit and predict the charters", duration(ours), duration(theirs), f"{ours / theirs:.2f}")
+    heading("Job", *COMPARED)
+    dating = alternated(
+        lambda: Dater().fit(train["text"], train["range"]).estimate(test["text"]),
+        {
+            "TF-IDF + LinearSVC": lambda: (
+                BinnedSvc().fit(train["text"], train["year"]).predict(test["text"])
+            )
+        },
+    )
+    row("Fit and date the charters", *dating.cells)
+    known, peer = (
+        (train["text"], train["collection"].tolist()),
+        "Word and character TF-IDF + LinearSVC",
+    )
+    attributing = alternated(
+        lambda: Attributor().fit(*known).estimate(test["text"]),
+        {peer: lambda: CLASSIFIERS[peer]().fit(*known).predict(test["text"])},
+    )
+    row("Fit and attribute them to their collections", *attributing.cells)
     with tempfile.TemporaryDirectory() as scratch:
         Dater().fit(train["text"], train["range"]).save(Path(scratch, "model"))
         dater = kalends.load(Path(scratch, "model"))
         single = timed(lambda: [dater.estimate([text]) for text in test["text"][:100]])[0] / 100
-        row("One charter, from a loaded model", duration(single), "", "")
+        row("One charter, from a loaded model", duration(single), "", "", "")
         each = timed(lambda: dater.explain_all(test["text"]))[0] / len(test["text"])
-        row("Explaining a charter, in a batch", duration(each), "", "")
+        row("Explaining a charter, in a batch", duration(each), "", "", "")
     for title, name in (("32,750 inscriptions", "inscriptions"), ("200,000 synthetic", "")):
         seconds, megabytes = in_new_process(fit_large, folder, name)
-        row(f"Fit {title}", f"{duration(seconds)}, {megabytes:,.0f} MB", "", "")
+        row(f"Fit {title}", f"{duration(seconds)}, {megabytes:,.0f} MB", "", "", "")
 
 
 def main() -> None:

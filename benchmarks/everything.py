@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from harness import (
+    alternated,
     duration,
     heading,
     in_new_process,
@@ -25,8 +26,6 @@ from harness import (
 INPUTS = ["tiny", "usual", "tenfold", "short", "books", "Greek"]
 SYNTHETIC = {"tiny": 30, "usual": 1200, "tenfold": 12_000}
 SHORT_TEXTS, BOOKS = 6000, 18
-# Peers that use one thread whatever is asked are timed once.
-THREADED_PEERS = ("sparse_dot_topn", "SciPy", "TF-IDF + kNN", "rensa")
 REPEAT_SECONDS = 0.1
 
 
@@ -65,11 +64,17 @@ def run_group(folder: Path, name: str, group: str, threads: int) -> dict[str, di
             seconds, peak, result = measured(ours)
             if group == "commands":
                 peak = megabytes("VmHWM", result.stdout.decode())
-            elif seconds < 1:
+            elif seconds < 1 and not peer:
                 seconds = min(seconds, timed(ours, REPEAT_SECONDS)[0])
             results[call] = {"seconds": seconds, "peak": peak}
-            if peer and (threads == 1 or peer[0] in THREADED_PEERS):
-                results[call] |= {"peer": peer[0], "theirs": timed(peer[1], REPEAT_SECONDS)[0]}
+            if peer:
+                # Calls that take seconds are steady enough in one round.
+                both = alternated(ours, {peer[0]: peer[1]}, REPEAT_SECONDS, 3 if seconds < 1 else 1)
+                results[call] |= {
+                    "seconds": both.ours.seconds,
+                    "peer": peer[0],
+                    "ratio": both.ratio,
+                }
     return results
 
 
@@ -77,7 +82,7 @@ def cell(one: dict[str, Any], two: dict[str, Any]) -> str:
     text = f"{duration(one['seconds'])} / {duration(two['seconds'])}"
     if "peer" not in one:
         return text
-    ratios = one["theirs"] / one["seconds"], two.get("theirs", one["theirs"]) / two["seconds"]
+    ratios = one["ratio"], two["ratio"]
     shown = "/".join(f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" for ratio in ratios) + "x"
     return f"{text}, **{shown}**" if min(ratios) < 2 else f"{text}, {shown}"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import duration, heading, records, row, timed
+from harness import alternated, duration, heading, records, row, timed
 from threadpoolctl import threadpool_limits
 
 from kalends import KernelRegressor, pairwise_distances
@@ -83,11 +83,20 @@ def against_numpy(charters: Dated, jobs: int | None) -> None:
         settings |= {"loss": "squared", "cv_neighbors": CV_NEIGHBORS}
         grid = KernelRegressor(**settings).fit(training, years).bandwidth_grid_
         with threadpool_limits(jobs):
-            slow, theirs = timed(partial(numpy_local, training, years, distances, m, grid))
-        fast, ours = timed(partial(fit_and_date, training, years, distances, **settings))
+            both = alternated(
+                partial(fit_and_date, training, years, distances, **settings),
+                {"NumPy": partial(numpy_local, training, years, distances, m, grid)},
+            )
+        ours, theirs = both.ours, both.peers["NumPy"]
         name = f"the {m} nearest" if m else "all documents, as in (3.3)"
-        same = np.mean(np.abs(ours - theirs) < 0.1)
-        row(name, duration(slow), duration(fast), f"{slow / fast:.1f}x", f"{same:.0%}")
+        same = np.mean(np.abs(ours.result - theirs.result) < 0.1)
+        row(
+            name,
+            duration(theirs.seconds),
+            duration(ours.seconds),
+            f"{both.ratio:.1f}x",
+            f"{same:.0%}",
+        )
 
 
 def through_lsh(corpora: dict[str, Dated], jobs: int | None) -> None:
