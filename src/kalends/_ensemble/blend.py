@@ -17,9 +17,9 @@ EVEN_WORDS = 400
 PRECISION = 10.0
 # This share of the documents are shorter than any that the evidence of wording is fully trusted on.
 SHORT_SHARE = 0.01
-# If wording alone errs often enough to tell, and style does not improve on it, style is left out.
-# Both are sums of log losses over the held-out documents.
-TELLING_LOSS, LEAST_GAIN = 50, 2
+# If wording alone errs often enough to tell, and style does not take this share off its loss, style
+# is left out. The loss is the sum of the held-out documents' log losses.
+TELLING_LOSS, LEAST_GAIN = 50, 0.05
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Blend(Stored, stored_as="blend"):
             -weights @ log_softmax(np.tensordot(each, features, 1), 1)[np.arange(len(codes)), codes]
             for each in ([0, 1], [style, wording])
         )
-        if alone > TELLING_LOSS and alone - joint < LEAST_GAIN:
+        if alone > TELLING_LOSS and alone - joint < LEAST_GAIN * alone:
             style, wording = 0, 1
         return Blend(style, wording, self.least_length)
 

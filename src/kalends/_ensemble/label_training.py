@@ -66,11 +66,10 @@ class LabelTraining:
         copies, with_group = ensemble.corpus.copies, None
         works = copies if merged.groups is None else group_of_first_copy(merged.groups, copies)
         learner = StyleLearner.learn(texts, codes, works[merged.entry_of], options.n_jobs)
-        tested = np.flatnonzero(merged.entry_of < ensemble.corpus.n_sample)
 
         def test(entry_works: Array, wording: HeldOut, by_wording: Array) -> Test:
             works = entry_works[merged.entry_of]
-            return Test(works, wording, by_wording, learner.without_works(works, tested))
+            return Test(works, wording, by_wording, learner.without_works(works))
 
         with_copies = test(copies, held_out.with_copies, probabilities.with_copies)
         if merged.groups is not None:
@@ -89,6 +88,11 @@ class LabelTraining:
         work_words = np.bincount(units_of(test.works, codes), test.style.documents.n_words)
         blend = Blend.starting(self._lengths, float(np.median(work_words[work_words > 0])))
         rows, weights = self._measured_examples()
+        # The texts that gave pieces stand for all those of their labels.
+        read = np.isin(rows, self.learner.owners)
+        totals, read_totals = (np.bincount(codes[rows], weights * each) for each in (1, read))
+        rows, weights = rows[read], weights[read]
+        weights *= totals[codes[rows]] / read_totals[codes[rows]]
         style_odds = self.calibration.log_odds(test.style.documents.take(rows))
         return blend.fitted(style_odds, test.by_wording[entry_of[rows]], codes[rows], weights)
 
@@ -124,8 +128,11 @@ class LabelTraining:
         if not weights.any():
             return None
         examples, by_wording = merged.example_of[rows], test.by_wording[entries]
-        style_odds = self.calibration.log_odds(test.style.documents.take(examples))
-        found = blend.probabilities(style_odds, by_wording, self._lengths[examples])
+        lengths, style_odds = self._lengths[examples], np.zeros_like(by_wording)
+        counts = blend.weights(lengths)[0] > 0
+        scores = self.learner.scores_of(test.style, examples[counts])
+        style_odds[counts] = self.calibration.log_odds(scores)
+        found = blend.probabilities(style_odds, by_wording, lengths)
         found[lacking[entries]] = by_wording[lacking[entries]]
         return validate_labels(self.documents, rows, found, weights)
 

@@ -21,9 +21,11 @@ N_FOLDS = 8
 
 class HeldOutScores(NamedTuple):
     pieces: Scores  # NaN for a label that had no other piece
-    documents: Scores
+    documents: Scores  # of no words for the texts that gave no piece
     # Whether each label has a work in another fold. If not, parts of its one work were held out.
     measured: Array
+    folds: Array  # of the texts
+    fits: list[Fit]  # without each fold
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,8 @@ class StyleLearner:
         habits = HabitTable.learn(space.lexicon, tokens, piece_codes)
         return cls(texts, codes, pieces.owners, vectors, ridge, scorer, oddness, habits, n_jobs)
 
-    def without_works(self, works: Array, tested: Array) -> HeldOutScores:
-        """Score the texts that gave pieces, and the `tested` ones, each without its work."""
+    def without_works(self, works: Array) -> HeldOutScores:
+        """Score the texts that gave pieces, each without its work."""
         text_folds, piece_codes = _stratified_folds(works, self.codes), self.codes[self.owners]
         folds, sizes = text_folds[self.owners], np.bincount(piece_codes)
         measured = np.bincount(np.unique([self.codes, text_folds], axis=1)[0]) > 1
@@ -62,14 +64,18 @@ class StyleLearner:
         stretches = ranks_within(piece_codes) * N_FOLDS // sizes[piece_codes]
         folds = np.where(measured[piece_codes], folds, (stretches + piece_codes) % N_FOLDS)
         pieces, fits = self._score_folds(folds)
+        return HeldOutScores(pieces, self._by_text(pieces), measured, text_folds, fits)
 
-        documents, unread = self._by_text(pieces), np.setdiff1d(tested, self.owners)
-        for fold, (duals, offsets) in enumerate(fits):
-            if len(rows := unread[text_folds[unread] == fold]):
+    def scores_of(self, held_out: HeldOutScores, rows: Array) -> Scores:
+        """The held-out scores of any texts. Those that gave no piece are read now."""
+        scores = held_out.documents.take(rows)
+        unread = np.flatnonzero(~np.isin(rows, self.owners))
+        for fold, (duals, offsets) in enumerate(held_out.fits):
+            if len(places := unread[held_out.folds[rows[unread]] == fold]):
                 scorer = replace(self.scorer, directions=self.vectors.T @ duals, offsets=offsets)
-                scores, _ = scorer.score([self.texts[row] for row in rows], self.n_jobs)
-                documents.values[rows], documents.n_words[rows] = scores
-        return HeldOutScores(pieces, documents, measured)
+                found, _ = scorer.score([self.texts[row] for row in rows[places]], self.n_jobs)
+                scores.values[places], scores.n_words[places] = found
+        return scores
 
     def without_labels(self) -> Scores:
         """Score the texts that gave pieces as strangers: without any text of their own labels."""
