@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from synthetic import write
 
 from kalends import Dater, KernelRegressor, PaperAttributor, PaperDater, Shingler, evaluate
-from kalends._scoring.copies import find_copies, holdout_units
+from kalends._scoring.copies import holdout_units, number_copies
 from kalends._scoring.errors import median, score_numbers
 
 YEARS, UNSEEN_YEARS = np.random.default_rng(0).integers(1100, 1301, (2, 200))
@@ -23,15 +23,15 @@ YEARS_TWICE = np.tile(YEARS, 2)
 
 
 def test_copies_are_found_and_a_shared_formula_makes_none():
-    assert_array_equal(find_copies(TWICE, 1, False), np.tile(np.arange(200), 2))
+    assert_array_equal(number_copies(TWICE, 1, False), np.tile(np.arange(200), 2))
     assert_array_equal(
-        find_copies([t.upper() for t in TEXTS[:9]] + TEXTS[:9], 1, False) % 9, [*range(9)] * 2
+        number_copies([t.upper() for t in TEXTS[:9]] + TEXTS[:9], 1, False) % 9, [*range(9)] * 2
     )
     counts = Shingler().fit_transform(TWICE)
-    assert_array_equal(find_copies(counts, 1, False), np.tile(np.arange(200), 2))
+    assert_array_equal(number_copies(counts, 1, False), np.tile(np.arange(200), 2))
     formulaic = [f"{TEXTS[0]} {TEXTS[1]} {text}" for text in TEXTS[2:]]
-    assert len(set(find_copies(formulaic, 1, False))) == len(formulaic)
-    assert find_copies(["one", "two", "one"] * 5000, 1, False).max() == 1
+    assert len(set(number_copies(formulaic, 1, False))) == len(formulaic)
+    assert number_copies(["one", "two", "one"] * 5000, 1, False).max() == 1
 
 
 def test_any_number_of_nearly_identical_texts_are_copies():
@@ -39,7 +39,7 @@ def test_any_number_of_nearly_identical_texts_are_copies():
     halves = [f"{TEXTS[0]} {TEXTS[1]} {end} {n}" for end in ("a b", "c d") for n in range(41)]
     many = [f"{TEXTS[2]} {n}" for n in range(300)]
     assert (
-        np.bincount(find_copies(halves + many + TEXTS[3:9], 1, False)).tolist()
+        np.bincount(number_copies(halves + many + TEXTS[3:9], 1, False)).tolist()
         == [82, 300] + [1] * 6
     )
 

@@ -17,7 +17,7 @@ from .._results.concordance import Concordance
 from .._results.documents import Documents
 from .._results.explanations import Explanation, Habit, Parallel, Phrase
 from .._results.judgements import Judgement
-from .._scoring.copies import find_copies
+from .._scoring.copies import number_copies
 from .._storage import Stored
 from .._text.estimator import TextEstimator
 from .concordance import look_up
@@ -36,7 +36,7 @@ class Fit(Stored):
 
     @cached_property
     def copy_numbers(self) -> Array:
-        return find_copies(self.documents.texts, n_jobs=None, progress=False)
+        return number_copies(self.documents.texts, n_jobs=None, progress=False)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from .._contract.passages import PassageRules
 from .._contract.places import Location, PlaceEstimator, PlaceFit
 from .._results.place_cells import cell_holding
 from .._results.places import PlacedDocuments, PlaceValidation
-from .._scoring.copies import find_copies
+from .._scoring.copies import number_copies
 from .._scoring.places import validate_places
 from .._scoring.validation import VALIDATION_LEVEL
 from .._text.rules import word_rules
@@ -136,7 +136,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         units = merged.groups
         if units is None or not merged.has_small_groups:
             texts = [documents.texts[row] for row in merged.entries]
-            units = find_copies(texts, self.n_jobs, self.progress)
+            units = number_copies(texts, self.n_jobs, self.progress)
         labelled = np.column_stack([units[merged.entry_of], documents.places[merged.examples]])
         return np.unique(labelled, axis=0)[:, 1:]
 

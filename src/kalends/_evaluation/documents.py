@@ -9,7 +9,7 @@ from scipy import sparse
 
 from .._base.checks import as_texts, check_column, has_words
 from .._kernel.estimator import KernelEstimator
-from .._scoring.copies import find_copies, group_of_first_copy
+from .._scoring.copies import group_of_first_copy, number_copies
 from .._text.rules import word_rules
 from .estimators import is_pairwise
 
@@ -52,7 +52,7 @@ def usable_and_copies(
     rows, n_jobs = np.flatnonzero(usable), getattr(estimator, "n_jobs", None)
     if texts or (sparse.issparse(X) and not is_pairwise(estimator)):
         documents = [texts[row] for row in rows] if texts else X[rows]
-        copies[rows] = group_of_first_copy(rows, find_copies(documents, n_jobs, progress))
+        copies[rows] = group_of_first_copy(rows, number_copies(documents, n_jobs, progress))
     return usable, copies
 
 

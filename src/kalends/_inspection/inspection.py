@@ -6,7 +6,7 @@ import numpy as np
 
 from .._base.checks import has_words
 from .._io.corpus import Corpus
-from .._scoring.copies import find_copies
+from .._scoring.copies import number_copies
 from .findings import Copies, Inspection
 from .languages import find_other_language
 from .recurring import find_recurring_passages
@@ -47,7 +47,7 @@ def inspect_corpus(
 
 def _sets_of_copies(corpus: Corpus, n_jobs: int | None, progress: bool) -> list[Copies]:
     rows = np.flatnonzero(has_words(corpus.texts)).tolist()
-    numbers = find_copies([corpus.texts[row] for row in rows], n_jobs, progress)
+    numbers = number_copies([corpus.texts[row] for row in rows], n_jobs, progress)
     members: defaultdict[int, list[int]] = defaultdict(list)
     for row, number in zip(rows, numbers.tolist(), strict=True):
         members[number].append(row)

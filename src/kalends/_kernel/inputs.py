@@ -12,7 +12,7 @@ from scipy import sparse
 
 from .._base.checks import as_texts, check_count
 from .._base.labels import as_groups, is_missing
-from .._scoring.copies import find_copies, holdout_units
+from .._scoring.copies import holdout_units, number_copies
 from .._search.index import NeighborIndex
 from .._text.rules import ShingleRules
 from .numeric_spaces import MatrixSpace, VectorSpace, read_matrices, read_vectors
@@ -44,7 +44,7 @@ def make_space(
     usable = usable_documents(labelled, table.with_words(estimator.tokenizer is not None))
     table = table.take(np.flatnonzero(usable))
     if copies is None:
-        copies = find_copies(table.documents, estimator.n_jobs, estimator.progress)
+        copies = number_copies(table.documents, estimator.n_jobs, estimator.progress)
     units = holdout_units(_group_numbers(groups, usable), copies)
     return _make_text_space(estimator, table, units, metrics), usable
 

@@ -16,7 +16,7 @@ from .._results.covariates import Covariates
 from .._results.distributions import Intervals
 from .._results.documents import DatedDocuments, Documents, LabelledDocuments
 from .._results.validations import DateValidation, LabelValidation
-from .._scoring.copies import copy_weights, find_copies
+from .._scoring.copies import copy_weights, number_copies
 from .._scoring.folds import Fold, make_scheme
 from .._scoring.validation import VALIDATION_LEVEL, validate_dates, validate_labels, widest_precise
 from .classifier import KernelClassifier
@@ -189,7 +189,7 @@ class _Folds:
                 f"The paper's method needs at least {N_FOLDS} documents to learn from; "
                 f"there are {len(documents)}."
             )
-        copies = find_copies(documents.texts, template.n_jobs, template.progress)
+        copies = number_copies(documents.texts, template.n_jobs, template.progress)
         return cls(documents.texts, labels, copies)
 
     def split(self, groups: Array | None, strata: Array | None = None) -> Iterator[Fold]:

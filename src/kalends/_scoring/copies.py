@@ -33,7 +33,7 @@ MOST_SEARCHED_COPIES = 256
 RECALL = 0.7
 
 
-def find_copies(documents: list[str] | SparseCounts, n_jobs: int | None, progress: bool) -> Array:
+def number_copies(documents: list[str] | SparseCounts, n_jobs: int | None, progress: bool) -> Array:
     """A number for each document that it shares with its copies, judged on pairs of words."""
     if isinstance(documents, list):
         numbers: dict[str, int] = {}
