@@ -103,6 +103,17 @@ def test_order_and_repeats_change_nothing(one_each, books):
     assert np.allclose(again.verify(texts, 0), one_each.verify(texts, 0))
 
 
+def test_further_editions_of_a_book_change_little(one_each, books):
+    editions = [book[cut:] for cut in (0, 60, 120) for book in books]
+    texts = others(KNOWN, 2500, 4)[0]
+    found, expected = (
+        Attributor().fit(editions, [*KNOWN] * 3).estimate(texts),
+        one_each.estimate(texts),
+    )
+    assert found.label.tolist() == expected.label.tolist()
+    assert found.none_probability == pytest.approx(expected.none_probability, abs=0.1)
+
+
 def test_verification(four_each):
     texts, authors = others(range(9), 2000, 6)
     claims = np.random.default_rng(0).integers(6, size=len(texts))
@@ -110,7 +121,7 @@ def test_verification(four_each):
     found = four_each.verify(texts, claims)
     assert roc_auc_score(claims == authors, found) > 0.95
     assert np.mean(kalends.verdicts(found)[claims != authors] == "yes") < 0.1
-    assert four_each.verify(["", "日本語の文 " * 100], 0) == pytest.approx([0.5, 0])
+    assert four_each.verify(["", "日本語の文 " * 100], 0) == pytest.approx([0.5, 0.5])
     assert four_each.verify([], 0).shape == (0,)
     assert kalends.verdicts([0.8, 0.5, 0.2]).tolist() == ["yes", "undecided", "no"]
     with pytest.raises(ValueError, match="No document has the label 7"):

@@ -110,9 +110,10 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         found, fit = self._attribute(texts, n_parallels=0), self._fitted
         # The evidence of wording includes the labels' shares of the corpus. A claim must not.
         weights = fit.blend.weights(_lengths(texts))[1]
-        weights[found.findings.no_evidence] = 1
         likelihoods = found.probabilities / fit.ensemble.corpus.totals ** weights[:, None]
-        return verify_claims(likelihoods, found.none_probability, codes)
+        probabilities = verify_claims(likelihoods, found.none_probability, codes)
+        # A text in another language is unlike all the authors, yet any of them may have written it.
+        return np.where(found.findings.no_evidence, 0.5, probabilities)
 
     @property
     def single_work_labels_(self) -> Array:

@@ -65,7 +65,9 @@ class LabelTraining:
         texts = [documents.texts[row] for row in merged.examples]
         copies, with_group = ensemble.corpus.copies, None
         works = copies if merged.groups is None else group_of_first_copy(merged.groups, copies)
-        learner = StyleLearner.learn(texts, codes, works[merged.entry_of], options.n_jobs)
+        learner = StyleLearner.learn(
+            texts, codes, works[merged.entry_of], copies[merged.entry_of], options.n_jobs
+        )
 
         def test(entry_works: Array, wording: HeldOut, by_wording: Array) -> Test:
             works = entry_works[merged.entry_of]

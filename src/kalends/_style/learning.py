@@ -1,6 +1,7 @@
 """Learn the labels' styles from pieces of their documents, and test on documents held out."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from .._base.blas import blas_threads
 from .._base.parallel import map_ordered
 from .habits import HabitTable
 from .oddness import LabelCentres
-from .pieces import count_pieces, cut, piece_size, ranks_within, share_out
+from .pieces import count_pieces, cut, longest_of_copies, piece_size, ranks_within, share_out
 from .ridge import Fit, PieceRidge
 from .scorer import Scorer, Scores
 from .space import StyleSpace
@@ -41,11 +42,15 @@ class StyleLearner:
     n_jobs: int | None
 
     @classmethod
-    def learn(cls, texts: list[str], codes: Array, works: Array, n_jobs: int | None) -> Self:
+    def learn(
+        cls, texts: list[str], codes: Array, works: Array, copies: Array, n_jobs: int | None
+    ) -> Self:
         """The texts must be in a shuffled order, since a large corpus gives only its first."""
         rules = TokenRules()
-        size = piece_size(texts, codes, rules)
-        pieces = cut(texts, size, share_out(count_pieces(texts, size), codes))
+        # A piece that is held out beside its copy would make every new text look like a stranger's.
+        is_read = longest_of_copies(texts, codes, copies)
+        size = piece_size(list(compress(texts, is_read)), codes[is_read], rules)
+        pieces = cut(texts, size, share_out(count_pieces(texts, size) * is_read, codes))
         tokens, piece_codes = rules.read(pieces.texts), codes[pieces.owners]
         space, vectors = StyleSpace.learn(rules, tokens, n_jobs)
         ridge = PieceRidge.of(vectors, piece_codes, tokens.n_words)

@@ -22,6 +22,13 @@ class Pieces(NamedTuple):
     owners: Array  # the text that each was cut from, in ascending order
 
 
+def longest_of_copies(texts: list[str], codes: Array, copies: Array) -> Array:
+    """Whether each text is the longest among its copies that have the same label."""
+    order = np.argsort(-_lengths(texts), kind="stable")
+    _, firsts = np.unique([copies[order], codes[order]], axis=1, return_index=True)
+    return np.isin(np.arange(len(texts)), order[firsts])
+
+
 def piece_size(texts: list[str], codes: Array, rules: TokenRules) -> float:
     """The number of characters in a piece."""
     openings = [text[:2000] for text in texts[:200]]
