@@ -35,7 +35,10 @@ def test_the_corpus_is_written_without_its_copies(run, with_copies, tables, step
     tables.write("corpus.csv", with_copies[::step])
     run("copies corpus.csv --unique unique.csv")
     kept = [row for row in tables.read("corpus.csv") if row["id"] not in ("0001", "z", "shorter")]
-    assert tables.read("unique.csv") == kept
+    sizes = {"0": "3", "0000": "2"}
+    assert tables.read("unique.csv") == [
+        row | {"cluster_size": sizes.get(row["id"], "1")} for row in kept
+    ]
     assert "Found no copies." in run("copies unique.csv").out
 
 
@@ -45,7 +48,18 @@ def test_your_own_headings_and_values_are_kept(run, rows):
     ]
     Path("own.jsonl").write_text("\n".join(map(json.dumps, records)))
     run("copies own.jsonl --id no --text wording --unique unique.jsonl")
-    assert json.loads(Path("unique.jsonl").read_text()) == {"id": "a"} | records[0]
+    assert (
+        json.loads(Path("unique.jsonl").read_text()) == {"id": "a", "cluster_size": 2} | records[0]
+    )
+
+
+@pytest.mark.parametrize("name", ["unique.csv", "unique.xlsx"])
+def test_the_corpus_reads_back_the_same(run, rows, tables, name):
+    texts = {"=1+1": "- Who is there?", "book": "a long book " * 6000 + "ends"}
+    tables.write("own.csv", [{"id": k, "body": v, "body_2": "note"} for k, v in texts.items()])
+    run(f"copies own.csv --text body --unique {name}")
+    corpus = kalends.read_corpus(name, text="body")
+    assert dict(zip(corpus.ids, corpus.texts, strict=True)) == texts
 
 
 def test_an_editions_dates_are_kept(run, rows):

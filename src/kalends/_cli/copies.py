@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._io.corpus import Corpus
+from .._io.document_table import as_unique_table
 from .._io.results import check_results_path
 from .._search.copies import choose_representatives, find_copies
 from .console import counted, say
@@ -51,8 +52,8 @@ def run(
         }
         outputs.put_table(results, corpus.select(rows))
     if unique is not None:
-        kept = corpus.select(is_chosen)
-        Outputs(inputs, unique).put_table(_ids_and_texts(kept), kept)
+        table = as_unique_table(corpus.select(is_chosen), sizes[clusters[is_chosen]].tolist())
+        Outputs(inputs, unique).put_table(*table)
 
 
 def _representatives(corpus: Corpus, clusters: np.ndarray) -> np.ndarray:
@@ -60,10 +61,3 @@ def _representatives(corpus: Corpus, clusters: np.ndarray) -> np.ndarray:
     by_id = sorted(range(len(corpus)), key=corpus.ids.__getitem__)
     texts = [corpus.texts[row] for row in by_id]
     return np.array(by_id, np.int64)[choose_representatives(texts, clusters[by_id])]
-
-
-def _ids_and_texts(corpus: Corpus) -> dict[str, list[str]]:
-    """Under the user's own headings. Every table that is written begins with "id" anyway."""
-    id_heading = corpus.used.get("id", "id")
-    ids = {} if id_heading.casefold() == "id" else {id_heading: corpus.ids}
-    return ids | {corpus.used["text"]: corpus.texts}
