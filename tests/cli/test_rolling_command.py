@@ -35,3 +35,20 @@ def test_which_documents_are_read(rows, run):
     assert "of 1 document" in run("rolling corpus.csv --of 0003").out
     assert "--plot draws one" in run("rolling corpus.csv --plot a.png", code=2).err
     assert "is an input" in run("rolling corpus.csv --windows corpus.csv", code=1).err
+
+
+def test_a_known_document_is_read_without_its_group(rows, run, tables):
+    ours = rows[3]["archive"]
+    tables.write(
+        "corpus.csv", [row | {"author": "Odo"} if row["archive"] == ours else row for row in rows]
+    )
+    assert not run("rolling corpus.csv --label author --of 0003").err
+    printed = run("rolling corpus.csv --label author --of 0003 --group archive")
+    assert "'Odo' has no other work" in printed.err
+    assert "of 1 document" in run("rolling corpus.csv --of 0003 --group archive").out
+
+
+def test_nothing_is_left_without_a_known_document(rows, run, tables):
+    tables.write("corpus.csv", [rows[0] | {"author": "Odo"}, rows[1]])
+    printed = run("rolling corpus.csv --label author --of 0000", code=1)
+    assert "without the known document '0000'" in printed.err

@@ -165,6 +165,11 @@ def neighbors(**given: Any) -> None:
     help="Read this document, not those without a date or label; may be repeated.",
 )
 @options.file_option("--queries", "Read the documents in another file or folder.", "PATH")
+@click.option(
+    "--group",
+    metavar="COLUMN",
+    help="The column of works or archives. A known document is read without its own.",
+)
 @click.option("--window", type=click.IntRange(min=1), metavar="N", help="Words in a window.")
 @click.option("--step", type=click.IntRange(min=1), metavar="N", help="Words between two starts.")
 @options.out

@@ -12,8 +12,8 @@ from .._contract.labels import LabelEstimator
 from .._io.corpus import Corpus
 from .._io.results import check_results_path
 from .._results.rolling import OFFSETS, RollingDates, RollingLabels
-from .attributing import known_part, new_estimator
-from .console import counted, say, shortened
+from .attributing import learn
+from .console import counted, say, shortened, warn
 from .corpora import input_paths, read, read_more, rows_named
 from .covariates import covariates_for
 from .dating import new_dater
@@ -26,6 +26,7 @@ Model = LabelEstimator | DateEstimator
 Result = RollingLabels | RollingDates
 
 OPENING_CHARACTERS = 40
+ANSWERS = ("estimate", "label", "probability", "none_probability")
 
 
 def run(
@@ -35,6 +36,7 @@ def run(
     unknown: Sequence[str],
     of: Sequence[str],
     queries: str | None,
+    group: str | None,
     window: int | None,
     step: int | None,
     out: str | None,
@@ -49,7 +51,7 @@ def run(
     if windows is not None:
         check_results_path(windows, outputs.inputs, other_outputs=given(out))
     if model is not None:
-        refuse_with_model(label=label, method=method, queries=queries)
+        refuse_with_model(label=label, group=group, method=method, queries=queries)
     corpus = read(paths, reading, dates=model is None and label is None)
     labels = None if label is None else read_labels(corpus, label, unknown, None)
 
@@ -72,11 +74,10 @@ def run(
     elif label is None or labels is None:
         corpus = without_strays(corpus, corpus.dated)
         known = corpus.select(with_words(corpus, corpus.dated, "dated"))
-        estimator = new_dater(method).fit(known.texts, known.dates(), ids=known.ids)
+        groups = None if group is None else known.labels(group)
+        estimator = new_dater(method).fit(known.texts, known.dates(), groups, known.ids)
     else:
-        rows, truth = known_part(corpus, label, labels)
-        known = corpus.select(rows)
-        estimator = new_estimator(labels, method).fit(known.texts, truth, ids=known.ids)
+        estimator = learn(corpus, label, labels, group, method)
 
     results = _roll(estimator, wanted, window, step)
     n_divided = sum(bool(each.changes) for each in results)
@@ -89,20 +90,36 @@ def run(
 
 
 def _roll(model: Model, wanted: Corpus, window: int | None, step: int | None) -> list[Result]:
-    """A document that the model learnt from is read without itself and its copies."""
     own = dict(zip(model.documents_.texts, model.documents_.ids.tolist(), strict=True))
     columns = {}
     if isinstance(model, DateEstimator):
         columns = covariates_for(model, wanted, ()).columns()
     results: list[Result] = []
     for row, text in enumerate(wanted.texts):
-        others = model.judge(own[text]).estimator if text in own else model
+        others = _without(model, own[text]) if text in own else model
         if isinstance(others, DateEstimator):
             known = {name: column[row] for name, column in columns.items()}
             results.append(others.rolling(text, window, step, covariates=known))
         else:
             results.append(others.rolling(text, window, step))
     return results
+
+
+def _without(model: Model, name: Any) -> Model:
+    """The model without one of its documents, nor that one's copies and group."""
+    try:
+        others = model.judge(name, with_group=model.documents_.groups is not None).estimator
+    except ValueError as error:
+        raise ValueError(
+            f"Too little is left without the known document {name!r}. {error}"
+        ) from None
+    if isinstance(model, LabelEstimator) and isinstance(others, LabelEstimator):
+        for label in np.setdiff1d(model.classes_, others.classes_).tolist():
+            warn(
+                f"Warning: {name!r} is read without itself, and {label!r} has no other work, "
+                "so no part of it can get that label."
+            )
+    return others
 
 
 def _segment_columns(result: Result, text: str) -> dict[str, Any]:
@@ -132,6 +149,6 @@ def _put(
                 values = np.array(result._unit.cells(values), dtype=object)
             elif values.dtype.kind == "f" and name != "label":
                 values = np.where(np.isnan(values), np.array(None), values.round(3))
-            is_answer = name in ("estimate", "label", "probability") or name.startswith("p(")
+            is_answer = name in ANSWERS or name.startswith("p(")
             cells += np.where(lacking & is_answer, np.array(None), values).tolist()
     outputs.put_table(joined, wanted.select(rows))
