@@ -96,3 +96,8 @@ def test_ctrl_c_leaves_nothing_behind(run, rows, monkeypatch):
     monkeypatch.setattr(kalends.Dater, "fit", interrupt)
     assert run("date corpus.csv --out dates.csv", code=130).err.strip() == "Stopped."
     assert not Path("dates.csv").exists()
+
+
+def test_one_text_under_two_labels_is_pointed_out(run, rows, tables):
+    tables.write("corpus.csv", [*rows[:9], rows[0] | {"id": "again", "author": "Odo"}])
+    assert "such as 'again' and '0000'" in run("attribute corpus.csv --label author").err

@@ -18,7 +18,7 @@ from .._io.table import distinct_names
 from .._kernel.paper_estimators import PaperAttributor
 from .._report.overview import describe_single_works
 from .._results.estimates import Estimates
-from .console import say, warn
+from .console import counted, say, warn
 from .corpora import input_paths, joined, read, read_more
 from .covariates import covariates_for
 from .expectations import say_errors, say_what_to_expect
@@ -120,7 +120,21 @@ def learn(
     rows, truth = known_part(corpus, column, labels)
     known = corpus.select(rows)
     groups = None if group is None else known.labels(group)
+    if labels.resolution is None:
+        _warn_of_contradictions(known, truth)
     return new_estimator(labels, method).fit(known.texts, truth, groups, known.ids)
+
+
+def _warn_of_contradictions(known: Corpus, truth: list[Any]) -> None:
+    """A book that is filed under two authors makes them hard to tell apart."""
+    firsts: dict[str, int] = {}
+    pairs = [(firsts.setdefault(text, row), row) for row, text in enumerate(known.texts)]
+    if clashes := [(first, row) for first, row in pairs if truth[first] != truth[row]]:
+        one, other = (known.ids[row] for row in clashes[0])
+        warn(
+            f"Warning: Found {counted(len(clashes), 'document')} with the text of another but a "
+            f"different label, such as {other!r} and {one!r}."
+        )
 
 
 def _load(path: str) -> Model:

@@ -1,8 +1,7 @@
 """`kalends verify`."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import click
 import numpy as np
@@ -11,7 +10,7 @@ from .._ensemble.attributor import Attributor
 from .._ensemble.verification import claimed_codes, verdicts
 from .._io.corpus import Corpus
 from .._io.numbers import known_labels
-from .attributing import known_part, say_accuracy
+from .attributing import known_part, learn, say_accuracy
 from .console import say
 from .corpora import input_paths, joined, read, read_more
 from .files import Outputs, load_model, refuse_with_model, table_of
@@ -57,13 +56,9 @@ def run(
 
     if model is None:
         assert label is not None
-        rows, truth = known_part(corpus, label, labels)
-        codes = _codes(
-            names, np.unique(truth)
-        )  # A mistyped name stops the job before any learning.
-        known = corpus.select(rows)
-        groups = None if group is None else known.labels(group)
-        attributor = Attributor().fit(known.texts, truth, groups, known.ids)
+        # A mistyped name stops the job before any learning.
+        codes = _codes(names, np.unique(known_part(corpus, label, labels)[1]))
+        attributor = cast(Attributor, learn(corpus, label, labels, group, method=None))
     else:
         attributor = load_model(model, Attributor, "verify")
         codes = _codes(names, attributor.classes_)
@@ -81,17 +76,10 @@ def _codes(names: list[str], classes: np.ndarray) -> np.ndarray:
 
 def _table(attributor: Attributor, wanted: Corpus, claims: np.ndarray) -> dict[str, list[Any]]:
     probabilities = attributor.verify(wanted.texts, claims)
-    answers, found = (
-        verdicts(probabilities).tolist(),
-        table_of(attributor, attributor.estimate(wanted.texts)),
-    )
-    counts = Counter(answers)
-    say(
-        ", ".join(
-            f"{each} for {counts[each]:,}" for each in ("yes", "no", "undecided")
-        ).capitalize()
-        + "."
-    )
+    answers = verdicts(probabilities).tolist()
+    found = table_of(attributor, attributor.estimate(wanted.texts))
+    yes, no, undecided = map(answers.count, ("yes", "no", "undecided"))
+    say(f"Yes for {yes:,}, no for {no:,}, undecided for {undecided:,}.")
     return {
         "claim": claims.tolist(),
         "probability": probabilities.round(3).tolist(),
