@@ -16,7 +16,15 @@ def test_map_command(rows, run, tables):
     assert Path("map.png").read_bytes().startswith(b"\x89PNG")
     assert rows[0]["id"] in Path("tree.svg").read_text()
     expected = kalends.map_corpus([row["text"] for row in rows], "wording")
-    assert [float(row["x"]) for row in tables.read("map.csv")] == expected.x.round(4).tolist()
+    assert [float(row["map_x"]) for row in tables.read("map.csv")] == expected.x.round(4).tolist()
+
+
+def test_letters_that_the_font_lacks(rows, run, tables):
+    tables.write("corpus.csv", [row | {"author": "甲乙丙"} for row in rows[:5]])
+    assert not run("map corpus.csv --color author --plot map.svg").err
+    assert "甲乙丙</text>" in Path("map.svg").read_text(encoding="utf8")
+    (warning,) = run("map corpus.csv --color author --plot map.png").err.splitlines()
+    assert ".svg" in warning
 
 
 def test_map_refuses_bad_outputs(rows, run):

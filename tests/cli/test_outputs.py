@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import kalends
 from kalends import Dater, load
 
 
@@ -39,3 +40,29 @@ def test_a_model_replaces_a_model_or_an_empty_file(rows, run):
     model.write_bytes(model.read_bytes()[:100])
     run("date corpus.csv --method paper --save model")
     assert model.stat().st_size == whole
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "copies books --out",
+        "copies books --unique",
+        "map books --out",
+        "reuse books --out",
+        "reuse books --rows witnesses --out",
+        "reuse books --rows families --out",
+        "neighbors books --metric cosine_delta --out",
+        "rolling books --label folder --out",
+        "rolling books --label folder --windows",
+        "attribute books --label folder --label file --out",
+    ],
+)
+def test_results_in_a_folder_are_not_taken_for_its_metadata(run, rows, job):
+    for row in rows[-16:-7]:
+        Path("books", row["author"]).mkdir(parents=True, exist_ok=True)
+        Path("books", row["author"], row["id"] + ".txt").write_text(row["text"])
+    for _ in range(2):
+        run(f"{job} books/results.csv")
+    assert list(kalends.read_corpus("books").columns) == list(
+        kalends.read_corpus("books", metadata=False).columns
+    )

@@ -44,7 +44,7 @@ def run(
     put_picture(tree, "the tree", lambda: plots.corpus_tree(result, values, title=color))
     if out is not None or not pictures:
         x, y = np.where(np.isnan(result.coordinates), np.array(None), result.coordinates.round(4)).T
-        outputs.put_table({"x": x.tolist(), "y": y.tolist()}, corpus)
+        outputs.put_table({"map_x": x.tolist(), "map_y": y.tolist()}, corpus)
     if not pictures:
         say("To see the map, add --plot map.png; for the tree, --tree tree.png.")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 from .._base.atomic import atomic_write
 from .._base.extras import import_extra
 from .._io.outputs import check_output
-from .console import say
+from .console import say, warn
 from .files import Outputs, given
 
 if TYPE_CHECKING:
@@ -31,7 +32,20 @@ def put_picture(path: str | None, what: str, draw: Callable[[], Axes]) -> None:
         return
     pyplot = import_extra("matplotlib.pyplot", "Plots")
     draw()
-    with atomic_write(path) as file:
-        pyplot.savefig(file, format=Path(path).suffix[1:].lower(), dpi=150)
+    kind = Path(path).suffix[1:].lower()
+    with (
+        atomic_write(path) as file,
+        # An SVG file then holds text, which the viewer's fonts show in any script.
+        pyplot.rc_context({"svg.fonttype": "none"}),
+        warnings.catch_warnings(record=True) as caught,
+    ):
+        warnings.simplefilter("always", UserWarning)
+        pyplot.savefig(file, format=kind, dpi=150)
     pyplot.close()
+    messages = dict.fromkeys(str(each.message) for each in caught)
+    others = [each for each in messages if "missing from" not in each]
+    if len(others) < len(messages) and kind != "svg":
+        warn(f"Warning: The font lacks some letters in {path}; an .svg file would show them.")
+    for message in others:
+        warn(f"Warning: {message}")
     say(f"Drew {what} in {path}.")

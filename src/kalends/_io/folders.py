@@ -29,8 +29,17 @@ _RESULT_HEADINGS = (
     ["id", "label", "probability", "none_of_these"],
     ["id", "label", "is_correct"],
     ["id", "claim", "probability", "verdict"],
-    ["id", "rank", "neighbor", "similarity"],
+    ["id", "estimated_place", "estimated_latitude"],
+    ["id", "estimated_latitude", "estimated_longitude"],
+    ["id", "rank", "neighbor"],
+    ["id", "cluster", "cluster_size", "representative"],
+    ["id", "family", "formula", "n_words"],
+    ["id", "family", "formula", "n_documents"],
+    ["id", "family", "formula", "earliest", "latest"],
+    ["id", "start", "end", "word_start", "word_end"],
+    ["id", "map_x", "map_y"],
     document_table.HEADINGS,
+    document_table.UNIQUE_HEADINGS,
 )
 
 
@@ -195,7 +204,13 @@ def _is_users_table(file: Path) -> bool:
         names = list(read_table(file, set().union(*_RESULT_HEADINGS)).columns)
     except (ValueError, OSError, ImportError):
         return True
-    return not any(names[: len(headings)] == headings for headings in _RESULT_HEADINGS)
+    # With several labels, each column of results begins with its label's name.
+    label = "".join(names[1:2]).removesuffix("label").removesuffix("estimate")
+    return not any(
+        each[: len(headings)] == headings
+        for each in (names, [name.removeprefix(label) for name in names])
+        for headings in _RESULT_HEADINGS
+    )
 
 
 def belongs_to_corpus(file: Path) -> bool:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_NAMED_POINTS, MOST_NAMED_LEAVES = 40, 200
-INCHES_PER_LEAF = 0.14
+INCHES_PER_LEAF, POINTS_PER_INCH = 0.14, 72
 
 
 def corpus_map(
@@ -93,9 +93,9 @@ def corpus_tree(
     ax.add_collection(lines(branches, colors=INK, linewidths=0.8 if is_named else 0.3))
 
     rows, places = result.tree_rows[order], np.arange(n_leaves)
-    marker: dict[str, Any] = (
-        {"s": 36, "linewidths": 0} if is_named else {"s": 400, "marker": 0, "linewidths": 0.5}
-    )
+    # Unnamed leaves are ticks, thick enough to join into a band of colour.
+    tick = {"s": 400, "marker": 0, "linewidths": max(0.5, POINTS_PER_INCH * height / n_leaves)}
+    marker: dict[str, Any] = {"s": 36, "linewidths": 0} if is_named else tick
     ax.scatter(np.zeros(n_leaves), places, c=coloring.colors[rows], zorder=3, **marker)
     ax.set_yticks(places if is_named else [], result.ids[rows] if is_named else [], size=7)
     as_plain_text(ax.get_yticklabels())
