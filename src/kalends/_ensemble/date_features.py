@@ -13,6 +13,7 @@ from .._base.arrays import Array
 from .._native import core
 from .evidence import Evidence
 from .features import Feature, FeatureSet, KnownPairs, RidgeMass, View, familiarity_features
+from .holes import fill_holes
 from .sources import Form, NeighborVote, Source, WordingRidge
 from .timeline import Timeline
 
@@ -24,9 +25,10 @@ FINEST, FINE, MEDIUM, BROAD = BLURS = 0.008, 0.03, 0.12, 0.5
 @dataclass(frozen=True)
 class DateFeatures(FeatureSet, stored_as="date_features"):
     timeline: Timeline
+    hole_level: Array | None
 
     @classmethod
-    def choose(cls, sources: list[Source], timeline: Timeline) -> Self:
+    def choose(cls, sources: list[Source], timeline: Timeline, hole_level: Array | None) -> Self:
         wording, vote = WordingRidge.name, NeighborVote.name
         cell_features: list[Feature] = [
             *source_features(sources, BLURS),
@@ -35,6 +37,13 @@ class DateFeatures(FeatureSet, stored_as="date_features"):
             BackgroundDensity(),
             DistanceFromMean(wording),
         ]
+        if hole_level is not None:
+            # A filled cell is smoother than its neighbours, which the finest blur would show.
+            blurred = (
+                each for each in cell_features if isinstance(each, BlurredCurve | PriorDetail)
+            )
+            finest = [each for each in blurred if each.blur == FINEST]
+            cell_features = [each for each in cell_features if each not in finest]
         context_features = [
             *familiarity_features(),
             KnownPairs(),
@@ -44,9 +53,11 @@ class DateFeatures(FeatureSet, stored_as="date_features"):
             PeakHeight(wording, FINEST),
             PeakHeight(wording, FINE),
         ]
-        return cls(cell_features, context_features, timeline)
+        return cls(cell_features, context_features, timeline, hole_level)
 
     def view(self, evidence: Evidence) -> "DateView":
+        if self.hole_level is not None:
+            evidence = fill_holes(evidence, self.timeline, self.hole_level)
         return DateView(evidence, self.timeline)
 
 

@@ -13,6 +13,7 @@ from .date_features import DateFeatures
 from .familiarity import Familiarity, cut_fragments, held_out_profiles
 from .heaps import heap_weights
 from .holdouts import ThreeWays
+from .holes import level_to_fill
 from .merging import Merged
 from .sources import DATE_SOURCES
 from .timeline import Timeline
@@ -35,13 +36,15 @@ def date_task(
     if importance.min() < 1:
         damping = (importance @ targets + 1e-9) / (targets.sum(axis=0) + 1e-9)
         timeline = replace(timeline, damping=damping.astype(np.float32))
+    works = merged.entry_of if merged.groups is None else merged.groups[merged.entry_of]
+    hole_level = level_to_fill(timeline, targets, works)
     return timeline, Task(
         targets=targets,
         vagueness=timeline.vagueness(ranges),
         allowed=lambda rows: timeline.allowed(ranges[rows]),
         characters=word_rules(order=5, unit="char"),
         sources=DATE_SOURCES,
-        choose_features=lambda sources: DateFeatures.choose(sources, timeline),
+        choose_features=lambda sources: DateFeatures.choose(sources, timeline, hole_level),
         cells_are_classes=False,
         importance=importance,
         smoothing=timeline.blur_matrix(PREVALENCE_BLUR),
