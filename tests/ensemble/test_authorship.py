@@ -114,6 +114,14 @@ def test_further_editions_of_a_book_change_little(one_each, books):
     assert found.none_probability == pytest.approx(expected.none_probability, abs=0.1)
 
 
+def test_a_note_beside_each_book_changes_little(one_each, books):
+    notes, texts = [write(author, 50, 20) for author in KNOWN], others(KNOWN, 2500, 4)[0]
+    model = Attributor().fit(books + notes, [*KNOWN] * 2)
+    assert model.single_work_labels_.tolist() == list(KNOWN)
+    expected = one_each.estimate(texts).probability.mean()
+    assert model.estimate(texts).probability.mean() == pytest.approx(expected, abs=0.05)
+
+
 def test_verification(four_each):
     texts, authors = others(range(9), 2000, 6)
     claims = np.random.default_rng(0).integers(6, size=len(texts))

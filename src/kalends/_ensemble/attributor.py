@@ -75,7 +75,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     ----------
     single_work_labels_ : ndarray
         The labels that have only one work: one group if there are groups, or else one document
-        with its copies. No test can show how well another work of theirs would be attributed.
+        with its copies. A few short notes beside a book do not count. No test can show how well
+        another work of theirs would be attributed.
     """
 
     def __init__(

@@ -13,7 +13,7 @@ from .._scoring.copies import group_of_first_copy
 from .._scoring.validation import validate_labels
 from .._style.calibration import StyleCalibration
 from .._style.learning import HeldOutScores, StyleLearner
-from .._style.trials import TrialMaker, units_of
+from .._style.trials import TrialMaker, join_scraps, units_of
 from .._text.rules import ShingleRules
 from .blend import Blend
 from .corpus import Options
@@ -65,12 +65,17 @@ class LabelTraining:
         texts = [documents.texts[row] for row in merged.examples]
         copies, with_group = ensemble.corpus.copies, None
         works = copies if merged.groups is None else group_of_first_copy(merged.groups, copies)
+        lengths = np.array([len(text) for text in texts])
+
+        def example_works(entry_works: Array) -> Array:
+            return join_scraps(entry_works[merged.entry_of], codes, lengths)
+
         learner = StyleLearner.learn(
-            texts, codes, works[merged.entry_of], copies[merged.entry_of], options.n_jobs
+            texts, codes, example_works(works), copies[merged.entry_of], options.n_jobs
         )
 
         def test(entry_works: Array, wording: HeldOut, by_wording: Array) -> Test:
-            works = entry_works[merged.entry_of]
+            works = example_works(entry_works)
             return Test(works, wording, by_wording, learner.without_works(works))
 
         with_copies = test(copies, held_out.with_copies, probabilities.with_copies)

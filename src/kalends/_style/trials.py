@@ -32,6 +32,10 @@ STRANGER_SPREAD = 1.2
 STRANGER_ODDNESS, ODDNESS_SPREAD = 0.2, 0.3
 # With no piece to hold out, the scatter of pieces and the lead are taken to be these.
 USUAL_SCATTER, USUAL_LEAD = 1.5e-3, 1e-3
+# Beside a work of so many characters, a label's other works are scraps if together they have less
+# than this share of its length, and fewer than so many characters. The last was measured on the
+# English novels, where a second work of 1,200 words is enough to test by.
+LONG_WORK, SCRAP_SHARE, MOST_SCRAPS = 10_000, 0.25, 7000
 MOST_TRIALS, MOST_SCORES = 2000, 100_000
 
 
@@ -119,6 +123,21 @@ class TrialMaker:
 def units_of(works: Array, codes: Array) -> Array:
     """A number for each text, which the texts with the same work and the same label share."""
     return np.unique(works.astype(np.int64) * len(codes) + codes, return_inverse=True)[1]
+
+
+def join_scraps(works: Array, codes: Array, lengths: Array) -> Array:
+    """Count a label's scraps as parts of its one long work. `lengths` are in characters.
+
+    Held out, that work would be judged by the scraps alone, and style would seem to tell nothing.
+    """
+    units = units_of(works, codes)
+    work_lengths = np.bincount(units, lengths)[units]
+    order = np.argsort(-work_lengths, kind="stable")
+    longest = order[np.unique(codes[order], return_index=True)[1]]
+    most = work_lengths[longest]
+    rest = np.bincount(codes, lengths) - most
+    has_scraps = (most >= LONG_WORK) & (rest < np.minimum(SCRAP_SHARE * most, MOST_SCRAPS))
+    return np.where(has_scraps[codes], works[longest][codes], works)
 
 
 def _variance(n_words: Array | float) -> Array:
