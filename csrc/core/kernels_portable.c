@@ -32,6 +32,40 @@ KERNEL void fill_narrow(const kl_layer *layers, size_t n_layers, size_t width, v
     }
 }
 
+/* Exchange the bits of `b` that are in `mask` with those of `a` that stand `shift` higher. */
+KERNEL inline void exchange(bits_t *a, bits_t *b, int shift, uint32_t mask) {
+    bits_t differ = ((*a >> shift) ^ *b) & mask;
+    *a ^= differ << shift;
+    *b ^= differ;
+}
+
+enum { TRANSPOSED = 32 * WORDS_PER_VECTOR };
+
+KERNEL inline void interleave_halves(const uint16_t *restrict in, uint16_t *restrict out) {
+    for (int i = 0; i < TRANSPOSED / 2; i++)
+        out[2 * i] = in[i], out[2 * i + 1] = in[TRANSPOSED / 2 + i];
+}
+
+KERNEL void transpose(const uint32_t *const planes[16], size_t n_planes, size_t width,
+                      uint16_t *counters) {
+    (void)n_planes;
+    for (size_t first = 0; first < width; first += TRANSPOSED) {
+        bits_t x[16];
+        for (int p = 0; p < 16; p++) x[p] = bits_load(planes[p] + first / 32);
+        for (int p = 0; p < 8; p++) exchange(x + p, x + p + 8, 8, 0x00FF00FF);
+        for (int p = 0; p < 8; p++) exchange(x + p + (p & 4), x + p + (p & 4) + 4, 4, 0x0F0F0F0F);
+        for (int p = 0; p < 8; p++) exchange(x + p + (p & 6), x + p + (p & 6) + 2, 2, 0x33333333);
+        for (int p = 0; p < 8; p++) exchange(x + 2 * p, x + 2 * p + 1, 1, 0x55555555);
+        /* Counter i of x[j] is now that of document 16 i + j. */
+        uint16_t even[TRANSPOSED], odd[TRANSPOSED];
+        memcpy(even, x, sizeof even);
+        interleave_halves(even, odd);
+        interleave_halves(odd, even);
+        interleave_halves(even, odd);
+        interleave_halves(odd, counters + first);
+    }
+}
+
 KERNEL void fill_wide(const kl_layer *layers, size_t n_layers, size_t width, void *counters) {
     double *out = memset(counters, 0, width * sizeof(double));
     for (const kl_layer *layer = layers; layer < layers + n_layers; layer++) {
@@ -98,4 +132,4 @@ KERNEL void least_of_group(const uint32_t *a, const uint32_t *b, const uint32_t 
     }
 }
 
-const kl_kernels kl_kernels_portable = KL_KERNELS("portable", NULL, NULL);
+const kl_kernels kl_kernels_portable = KL_KERNELS("portable", NULL, transpose);
