@@ -43,6 +43,14 @@ KL_INLINE bool kl_measure_is_whole(const kl_measure *measure) {
     return !measure->g && !measure->weights;
 }
 
+/* Whether f(u, v) is u v. KL_PRODUCT_OF_COUNTS then gives the same terms, and as a constant it
+ * lets the compiler drop the other cases from a loop. */
+KL_INLINE bool kl_measure_multiplies_counts(const kl_measure *measure) {
+    return !measure->g && measure->metric != KL_OVERLAP;
+}
+
+#define KL_PRODUCT_OF_COUNTS ((kl_measure){.metric = KL_COSINE})
+
 KL_INLINE double kl_measure_weight(const kl_measure *measure, int32_t column) {
     return measure->weights ? measure->weights[KL_MIN((uint32_t)column, measure->n_weighted)] : 1;
 }

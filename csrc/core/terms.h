@@ -30,7 +30,8 @@ typedef struct {
 void kl_terms_init(kl_terms *terms, const kl_postings *postings, const kl_measure *measure,
                    size_t longest_query, kl_arena *arena);
 void kl_terms_find(kl_terms *terms, kl_row query);
-/* Add what the lists give to counters, by position. Tiny and narrow ones need a whole measure. */
+/* Add what the lists give to counters, by position. Tiny and narrow ones need a whole measure,
+ * and single ones need weights and no counts. */
 void kl_terms_add_lists(const kl_terms *terms, void *counters, kl_counter_size size);
 /* The n_listed positions in the lists, with repeats. Up to KL_LIST_PADDING more are written. */
 void kl_terms_copy_positions(const kl_terms *terms, uint32_t *positions);

@@ -20,7 +20,7 @@ STEP_ENTRIES = 1 << 21
 COMMON_AMONG_WHOLE, COMMON_AMONG_FRACTIONAL = 128, 16
 LEAST_COMMON = 8
 # Each bitmap in an estimate is also read again for every document that may be near.
-LEAST_COMMON_ESTIMATED = 128
+LEAST_COMMON_ESTIMATED = 192
 
 
 def count_frequencies(rows: ShingleCounts, n_columns: int) -> Array:
