@@ -20,7 +20,7 @@ typedef struct {
     /* For each block, or each listed document of a sparse query: the most similarity possible. */
     double *bounds;
     double *peaks;            /* by block: the highest counter */
-    double *least_tile_norms; /* by tile */
+    double *least_norms_from; /* by tile: the least in it or any later one */
     int64_t *promising;
     /* Documents waiting to be offered. */
     uint32_t positions[BATCH + KL_BLOCK];
@@ -170,8 +170,9 @@ static void search_unlisted(search *s) {
     kl_nearest_trim(&s->nearest);
     for (size_t tile = 0; tile < s->n_blocks / BLOCKS_PER_TILE; tile++) {
         uint64_t marks[BLOCKS_PER_TILE];
-        if (!kl_sparse_sieve(&s->sparse, tile, needed_at(s, s->least_tile_norms[tile]), marks))
-            continue;
+        double needed = needed_at(s, s->least_norms_from[tile]);
+        if (!(s->sparse.weight_from[0] >= needed)) break;
+        if (!kl_sparse_sieve(&s->sparse, tile, needed, marks)) continue;
         for (size_t i = 0; i < BLOCKS_PER_TILE; i++)
             if (enqueue(s, tile * BLOCKS_PER_TILE + i, marks[i])) {
                 offer_unlisted(s);
@@ -221,13 +222,13 @@ kl_status kl_exact_search(const kl_corpus *corpus, const kl_queries *queries, si
     size_t most_bounds = KL_MAX(s.n_blocks, s.sparse.most_listed);
     s.bounds = kl_arena_take(&arena, most_bounds + KL_BLOCK, sizeof *s.bounds);
     s.promising = kl_arena_take(&arena, most_bounds, sizeof *s.promising);
-    s.least_tile_norms = kl_arena_take(&arena, s.n_blocks / BLOCKS_PER_TILE, sizeof(double));
+    s.least_norms_from = kl_arena_take(&arena, s.n_blocks / BLOCKS_PER_TILE, sizeof(double));
     bool *taken = kl_arena_take(&arena, corpus->rows.n_rows, sizeof *taken);
     if (arena.failed) return kl_arena_release(&arena);
-    for (size_t block = 0; block < s.n_blocks; block++) {
-        double *least = s.least_tile_norms + block / BLOCKS_PER_TILE;
-        double norm = corpus->least_norms[block];
-        *least = block % BLOCKS_PER_TILE ? KL_MIN(*least, norm) : norm;
+    double least = INFINITY;
+    for (size_t block = s.n_blocks; block--;) {
+        least = KL_MIN(least, corpus->least_norms[block]);
+        s.least_norms_from[block / BLOCKS_PER_TILE] = least;
     }
     memset(taken, 0, corpus->rows.n_rows * sizeof *taken);
 
@@ -263,9 +264,15 @@ kl_status kl_exact_distances(const kl_corpus *corpus, const kl_queries *queries,
     search s;
     search_init(&s, corpus, queries, &arena);
     double *by_position = kl_arena_take(&arena, n_indexed, sizeof *by_position);
+    /* To write the distances in order and read them out of order is quicker than the reverse. */
+    uint32_t *position_of = kl_arena_take(&arena, n_indexed, sizeof *position_of);
+    if (arena.failed) return kl_arena_release(&arena);
     bool in_order = true;
-    for (size_t i = 0; i < n_indexed; i++) in_order &= (size_t)corpus->row_at[i] == i;
-    for (size_t query = 0; query < queries->count && !arena.failed; query++, distances += n_rows) {
+    for (size_t i = 0; i < n_indexed; i++) {
+        position_of[corpus->row_at[i]] = (uint32_t)i;
+        in_order &= (size_t)corpus->row_at[i] == i;
+    }
+    for (size_t query = 0; query < queries->count; query++, distances += n_rows) {
         search_begin(&s, query);
         kl_counters_sum(&s.counters, s.query_norm);
         bool wide = s.counters.size == KL_WIDE;
@@ -275,7 +282,8 @@ kl_status kl_exact_distances(const kl_corpus *corpus, const kl_queries *queries,
                            s.query_norm, corpus->norm_at, n_indexed,
                            in_order ? distances : by_position);
         if (!in_order)
-            for (size_t i = 0; i < n_indexed; i++) distances[corpus->row_at[i]] = by_position[i];
+            for (size_t row = 0; row < n_indexed; row++)
+                distances[row] = by_position[position_of[row]];
         for (size_t row = n_indexed; row < n_rows; row++)
             distances[row] = kl_corpus_distance(corpus, &s.probe, s.query_norm, (int64_t)row);
     }

@@ -62,7 +62,6 @@ void kl_sparse_sum(kl_sparse *sparse, double *scratch) {
 bool kl_sparse_sieve(const kl_sparse *sparse, size_t tile, double needed,
                      uint64_t marks[KL_TILE / 64]) {
     const double *weight_from = sparse->weight_from;
-    if (!(weight_from[0] >= needed)) return false;
     /* A document with only d of the first n layers gains at most the d heaviest and all after the
      * nth. Where that is too little, it must have more than d of them. */
     size_t n_layers = sparse->terms->n_layers, ends[KL_SIEVE_DEPTH], depth = 0;
