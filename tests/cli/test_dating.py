@@ -55,8 +55,11 @@ def test_using_columns(run, rows, tables):
     assert errors[0] != errors[1]
 
     dater, corpus = kalends.load("m"), kalends.read_corpus("corpus.csv")
-    kalends.write_report("own.html", dater, corpus.select(corpus.undated))
-    assert Path("own.html").read_bytes() == Path("b.html").read_bytes()
+    undated = corpus.select(corpus.undated)
+    kalends.write_report("own.html", dater, undated)
+    given = {name: undated.labels(name) for name in ("size", "archive")}
+    kalends.write_report("given.html", dater, undated, covariates=given)
+    assert Path("own.html").read_bytes() == Path("given.html").read_bytes()
     with pytest.warns(UserWarning, match="'archive', 'size', which these documents lack"):
         kalends.write_report("own.html", dater, kalends.read_corpus("new.csv"))
 

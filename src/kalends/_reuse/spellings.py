@@ -32,5 +32,5 @@ def skeletons(spellings: str) -> Array:
 def letter_pairs(spellings: str) -> Array:
     """For each word, a bit for each pair of successive letters, with a space at either end."""
     letters = code_points(" " + spellings)
-    bits = np.uint64(1) << (hash_pairs(letters[:-1], letters[1:]) % 64).astype(np.uint8)
+    bits = np.uint64(1) << (hash_pairs(letters[:-1], letters[1:]) % 64).astype(np.uint64)
     return np.bitwise_or.reduceat(bits, np.flatnonzero(letters[:-1] == SPACE))
