@@ -57,7 +57,8 @@ def test_using_columns(run, rows, tables):
     dater, corpus = kalends.load("m"), kalends.read_corpus("corpus.csv")
     undated = corpus.select(corpus.undated)
     kalends.write_report("own.html", dater, undated)
-    given = {name: undated.labels(name) for name in ("size", "archive")}
+    sizes = [float(size.replace(",", ".")) for size in undated.labels("size")]
+    given = {"size": sizes, "archive": undated.labels("archive")}
     kalends.write_report("given.html", dater, undated, covariates=given)
     assert Path("own.html").read_bytes() == Path("given.html").read_bytes()
     with pytest.warns(UserWarning, match="'archive', 'size', which these documents lack"):

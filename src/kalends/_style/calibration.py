@@ -65,6 +65,8 @@ class StyleCalibration(Stored, stored_as="style_calibration"):
     """Each array has a value for each of the lengths, and is interpolated between them."""
 
     margin: Margin
+    lead: float
+    strengths: Array
     lengths: Array
     slopes: Array  # of a label's log-odds in its score
     # The log-odds of a known label against a stranger are linear in the text's margin.
@@ -82,11 +84,17 @@ class StyleCalibration(Stored, stored_as="style_calibration"):
             return [_slope(known), *_against_strangers(known, strangers, margin)]
 
         return cls(
-            margin, np.array(LENGTHS, float), *np.array(list(map(at_length, LENGTHS))).T.copy()
+            margin,
+            maker.lead,
+            maker.strengths,
+            np.array(LENGTHS, float),
+            *np.array(list(map(at_length, LENGTHS))).T.copy(),
         )
 
     def log_odds(self, scores: Scores) -> Array:
-        return self._at(scores, self.slopes)[:, None] * np.nan_to_num(scores.values)
+        # A label known from little text is neither much favoured nor ruled out by its score.
+        evidence = self.strengths * (np.nan_to_num(scores.values) - self.strengths * self.lead / 2)
+        return self._at(scores, self.slopes)[:, None] * evidence
 
     def stranger_odds(self, scores: Scores, oddness: Array) -> StrangerOdds:
         slopes, intercepts = (

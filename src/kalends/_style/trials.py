@@ -30,6 +30,8 @@ STRANGER_SPREAD = 1.2
 # The mean oddness of a stranger's text, and the standard deviation of any text's, as shares of the
 # usual distance from a label.
 STRANGER_ODDNESS, ODDNESS_SPREAD = 0.2, 0.3
+# A label's lead grows with the words learnt from, and its square is half grown at so many.
+HALF_KNOWN_WORDS = 2500
 # With no piece to hold out, the scatter of pieces and the lead are taken to be these.
 USUAL_SCATTER, USUAL_LEAD = 1.5e-3, 1e-3
 # Beside a work of so many characters, a label's other works are scraps if together they have less
@@ -53,6 +55,8 @@ class TrialMaker:
     strangers: Trials
     scatter: Array  # samples of how a piece of SCATTER_WORDS differs from its whole work
     piece_words: float
+    lead: float
+    strengths: Array  # each label's own lead, as a share of that one
     random: np.random.Generator
 
     @classmethod
@@ -107,8 +111,19 @@ class TrialMaker:
         if n_labels > 2:
             strangers = with_real(strangers, learner.without_labels(), codes >= 0, codes)
         oddness = random.normal(STRANGER_ODDNESS, ODDNESS_SPREAD, len(strangers.codes)) * distance
+        n_words = np.bincount(codes[learner.owners], held_out.pieces.n_words).clip(1)
+        strengths = np.sqrt(n_words / (n_words + HALF_KNOWN_WORDS))
+        strengths = np.where(held_out.measured, 1, strengths / strengths.mean())
         piece_words = float(np.quantile(held_out.pieces.n_words, 0.75))
-        return cls(known, strangers._replace(oddness=oddness), scatter, piece_words, random)
+        return cls(
+            known,
+            strangers._replace(oddness=oddness),
+            scatter,
+            piece_words,
+            lead,
+            strengths,
+            random,
+        )
 
     def at_length(self, trials: Trials, n_words: float) -> Trials:
         """Add the scatter of a text of this length. Shorter trials stay as they are."""
