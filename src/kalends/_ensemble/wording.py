@@ -53,8 +53,10 @@ class ShingleKind(Stored, stored_as="shingle_kind"):
     vocabulary: Vocabulary
     unseen_weight: float  # of a shingle that no labelled document has
 
-    def look_up(self, texts: list[str], counted: bool = False) -> ShingleCounts:
-        counter = Counter(self.rules, self.vocabulary, n_jobs=1, progress=False)
+    def look_up(
+        self, texts: list[str], counted: bool = False, n_jobs: int | None = 1
+    ) -> ShingleCounts:
+        counter = Counter(self.rules, self.vocabulary, n_jobs, progress=False)
         return counter.look_up(texts, counted)
 
     def columns_along(self, text: str) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.blas import blas_threads
-from .._base.parallel import map_ordered
+from .._base.parallel import map_ordered, thread_count
 from .habits import HabitTable
 from .oddness import LabelCentres
 from .pieces import count_pieces, cut, longest_of_copies, piece_size, ranks_within, share_out
@@ -53,7 +53,8 @@ class StyleLearner:
         pieces = cut(texts, size, share_out(count_pieces(texts, size) * is_read, codes))
         tokens, piece_codes = rules.read(pieces.texts), codes[pieces.owners]
         space, vectors = StyleSpace.learn(rules, tokens, n_jobs)
-        ridge = PieceRidge.of(vectors, piece_codes, tokens.n_words)
+        with blas_threads(thread_count(n_jobs)):
+            ridge = PieceRidge.of(vectors, piece_codes, tokens.n_words)
         duals, offsets = ridge.fit(without=np.zeros(len(vectors), bool))
         centres, oddness = LabelCentres.learn(vectors, ridge.gram, pieces.owners, codes, works)
         scorer = Scorer(space, size, vectors.T @ duals, offsets, centres)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from .._base.arrays import Array
+from .._base.blas import blas_threads
 
 # For features in units of their standard deviation, this precision does no more than keep a
 # coefficient finite where the trials are told apart without error.
@@ -38,7 +39,9 @@ def fit_softmax(
         return value, expected - chosen + precision * shift
 
     bounds = [(each, None) for each in least]
-    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
+    # The products are too small to gain from more threads.
+    with blas_threads(1):
+        return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
 
 
 def tell_apart(

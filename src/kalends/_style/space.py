@@ -8,10 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
+from .._base.blas import blas_threads
 from .._base.parallel import map_ordered
 from .._storage import Stored
 from .._text.vocabulary import Vocabulary
-from .counts import Lexicon, choose_shingles
+from .counts import Lexicon, Occurrences, choose_shingles
 from .tokens import TokenRules, Tokens
 
 # The shares of tokens, pairs, runs of characters and frames in the similarity of two pieces.
@@ -70,28 +71,28 @@ class StyleSpace(Stored, stored_as="style_space"):
     def learn(cls, rules: TokenRules, tokens: Tokens, n_jobs: int | None) -> tuple[Self, Array]:
         """The space, and the vectors of the pieces that it was learnt from."""
         lexicon, n_words = Lexicon.learn(tokens), tokens.n_words.clip(1).astype(float)
-        chosen = list(map_ordered(choose_shingles, lexicon.occurrences(tokens), n_jobs))
-        kinds = [
-            KindOfShingle.learn(vocabulary, share, counts, n_words)
-            for (vocabulary, counts), share in zip(chosen, KIND_SHARES, strict=True)
-        ]
-        space = cls(rules, lexicon, kinds)
-        return space, space._join([counts for _, counts in chosen], n_words)
+
+        def learn_kind(job: tuple[Occurrences, float]) -> tuple[KindOfShingle, Array]:
+            found, share = job
+            vocabulary, counts = choose_shingles(found)
+            kind = KindOfShingle.learn(vocabulary, share, counts, n_words)
+            return kind, kind.vectors(counts, n_words)
+
+        jobs = zip(lexicon.occurrences(tokens), KIND_SHARES, strict=True)
+        with blas_threads(1):
+            kinds, vectors = zip(*map_ordered(learn_kind, jobs, n_jobs), strict=True)
+        return cls(rules, lexicon, list(kinds)), np.hstack(vectors)
 
     @cached_property
     def size(self) -> int:
         return sum(len(kind.weights) for kind in self.kinds)
 
     def vectors(self, tokens: Tokens) -> Array:
-        counts = [
-            found.counts(kind.vocabulary.find(found.keys), len(kind.weights))
-            for kind, found in zip(self.kinds, self.lexicon.occurrences(tokens), strict=True)
-        ]
-        return self._join(counts, tokens.n_words)
-
-    def _join(self, counts: list[sparse.csr_array], n_words: Array) -> Array:
-        pairs = zip(self.kinds, counts, strict=True)
-        return np.hstack([kind.vectors(each, n_words) for kind, each in pairs])
+        parts = []
+        for kind, found in zip(self.kinds, self.lexicon.occurrences(tokens), strict=True):
+            counts = found.counts(kind.vocabulary.find(found.keys), len(kind.weights))
+            parts.append(kind.vectors(counts, tokens.n_words))
+        return np.hstack(parts)
 
 
 def _rounded(n_words: Array) -> Array:

@@ -1,7 +1,7 @@
 """What a source of evidence is given, and what it must give."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
@@ -45,10 +45,11 @@ class Texts:
     corpus: IndexedCorpus
     texts: list[str]
     covariates: Covariates
+    n_jobs: int | None = field(default=1, kw_only=True)
 
     @cached_property
     def word_counts(self) -> ShingleCounts:
-        return self.corpus.wording.words.look_up(self.texts, counted=True)
+        return self.corpus.wording.words.look_up(self.texts, counted=True, n_jobs=self.n_jobs)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,10 @@ class Sample:
     def texts(self) -> Texts:
         corpus, documents = self.corpus, self.documents
         return Texts(
-            corpus, documents.texts[: corpus.n_sample], documents.covariates.take(corpus.sample)
+            corpus,
+            documents.texts[: corpus.n_sample],
+            documents.covariates.take(corpus.sample),
+            n_jobs=self.options.n_jobs,
         )
 
     @cached_property

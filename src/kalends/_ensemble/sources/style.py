@@ -1,6 +1,7 @@
 """Sources on a writer's habits, which do not depend on the subject."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -82,7 +83,9 @@ def common_word_frequencies(words: ShingleCounts, ranks: Array) -> Array:
 
 def surface_measures(batch: Texts) -> Array:
     # The columns are listed in csrc/ensemble/surface.h.
-    counts = core.count_surface(batch.corpus.wording.words.rules.cutter, batch.texts).T
+    rules = batch.corpus.wording.words.rules
+    count = partial(core.count_surface, rules.cutter)
+    counts = np.vstack(list(rules.map_batches(count, batch.texts, batch.n_jobs, progress=False))).T
     n_words, n_sentences, n_letters, n_long, n_very_long, n_distinct_in_opening, *marks = counts
     n_words, n_sentences = np.maximum(n_words, 1), np.maximum(n_sentences, 1)
     n_distinct = np.diff(batch.word_counts.offsets)
