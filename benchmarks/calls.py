@@ -224,6 +224,21 @@ def dating_calls(job: Job) -> Iterator[Call]:
     yield from fit_and_predict(job, attributor, classes, name, linear(), classes)
 
 
+def exploring_calls(job: Job) -> Iterator[Call]:
+    texts, query, threads = job.texts, job.queries[0], {"n_jobs": job.threads}
+    yield "find_copies", lambda: kalends.find_copies(texts, **threads)
+    yield "find_reuse", lambda: kalends.find_reuse(texts, **threads).families
+    yield "map_corpus", lambda: kalends.map_corpus(texts, **threads).coordinates
+    dater = kalends.Dater(**threads).fit(texts, job.years)
+    attributor = kalends.Attributor(**threads).fit(texts, job.periods(CLASSES))
+    long = " ".join(job.queries[:20])
+    yield "Dater.rolling", lambda: dater.rolling(long)
+    yield "Dater.concordance", lambda: dater.concordance(query.split()[0])[:50]
+    yield "Dater.judge", lambda: dater.judge(0)
+    yield "Attributor.verify", lambda: attributor.verify(job.queries, attributor.classes_[0])
+    yield "Attributor.rolling", lambda: attributor.rolling(long)
+
+
 def file_calls(job: Job) -> Iterator[Call]:
     path, out = job.table(), job.folder / "out.csv"
     corpus, frame = kalends.read_corpus(path), pd.read_csv(path)
@@ -253,6 +268,10 @@ def commands(job: Job) -> Iterator[Call]:
     yield "kalends --help", command("--help")
     yield "kalends date --report", command("date", *files, "--report", "out.html")
     yield "kalends attribute", command("attribute", *files, "--label", "period")
+    yield "kalends verify", command("verify", *files, "--label", "period", "--claim", "period 1")
+    yield "kalends rolling", command("rolling", *files, "--of", str(len(job.texts)))
+    for name in ("copies", "reuse", "map"):
+        yield f"kalends {name}", command(name, *files)
     yield "kalends neighbors", command("neighbors", *files)
     yield "kalends evaluate --method paper", command("evaluate", *files, "--method", "paper")
 
@@ -262,6 +281,7 @@ GROUPS = {
     "search": search_calls,
     "smoothing": smoothing_calls,
     "dating": dating_calls,
+    "exploring": exploring_calls,
     "files": file_calls,
     "commands": commands,
 }

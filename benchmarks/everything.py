@@ -88,7 +88,7 @@ def cell(one: dict[str, Any], two: dict[str, Any]) -> str:
 
 
 def main() -> None:
-    groups = ["text", "search", "smoothing", "dating", "files", "commands"]
+    groups = ["text", "search", "smoothing", "dating", "exploring", "files", "commands"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
