@@ -7,12 +7,14 @@ from operator import eq
 
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.special import betainc, softmax
 
 from kalends._ensemble.calibration import SHAPES, Calibration
 from kalends._ensemble.calibration import Tested as HeldOut
 from kalends._ensemble.clauses import DatingClauses
 from kalends._ensemble.ridge import Ridge
+from kalends._ensemble.sparse_rows import SparseRows
 from kalends._ensemble.timeline import CellDistributions, Timeline
 from kalends._ensemble.wording import Wording
 from kalends._native import core
@@ -278,3 +280,10 @@ def test_arcsinh_agrees_with_numpy(instruction_set):
     values = (random.normal(size=(37, 101)) * 10 ** random.uniform(-9, 15, 101)).astype(np.float32)
     np.testing.assert_allclose(core.arcsinh(values), np.arcsinh(values), rtol=1e-6, atol=1e-6)
     assert core.arcsinh(np.zeros((0, 3))).shape == (0, 3)
+
+
+def test_stored_rows_outlast_the_sorting_of_their_matrix():
+    matrix = sparse.csr_array(([1.0, 2.0], np.array([1, 0]), np.array([0, 2])), (1, 2))
+    rows = SparseRows.of(matrix)
+    matrix.sort_indices()
+    assert rows.matrix.toarray().tolist() == [[2, 1]]

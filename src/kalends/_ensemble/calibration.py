@@ -176,4 +176,4 @@ def _nearest_mixture(offered: Array, wanted: Array) -> Array:
     # One more heavy equation makes the weights sum to one.
     weights = np.append(LEVEL_WEIGHTS, 100)
     system = np.vstack([offered, np.ones(len(SHAPES))]) * weights[:, None]
-    return nnls(system, np.append(wanted, 1) * weights)[0]
+    return nnls(system, np.append(wanted, [1]) * weights)[0]

@@ -151,11 +151,12 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         lacking, neighbors = answers.lacking, Neighbors(answers.neighbors, answers.similarities)
         with blas_threads(1):
             choice = fit.chooser.choose(probabilities, neighbors, lacking, available=True)
+        counted = lacking | (fit.repeats.shares(answers, fit.ensemble) > 0.5)
         location = Location(
             choice.places,
             fit.errors.expected(choice.mean_distances, lacking),
             probabilities,
-            fit.regions.regions(features.cells, probabilities, choice.cells, lacking, level),
+            fit.regions.regions(features.cells, probabilities, choice.cells, counted, level),
         )
 
         def contrast(number: int) -> Array:

@@ -42,12 +42,13 @@ class RegionCalibration(Stored, stored_as="region_calibration"):
         return cls(SHARES.copy(), n_held / (total + PRIOR_COUNT) * total / (total + 1))
 
     def regions(
-        self, cells: PlaceCells, probabilities: Array, best: Array, lacking: Array, level: float
+        self, cells: PlaceCells, probabilities: Array, best: Array, counted: Array, level: float
     ) -> Regions:
         """A region has the best cell, and each cell that lies more than half within the share."""
         share = np.interp(level, self.coverages, self.shares)
-        # A text without evidence has the corpus's own distribution, which is never too wide.
-        shares = np.where(lacking, max(share, level), share)[:, None]
+        # A text without evidence, or one that the corpus has many times, has a distribution that
+        # was counted from known places. That is never too wide.
+        shares = np.where(counted, max(share, level), share)[:, None]
         members = denser_shares(cells, probabilities) + probabilities / 2 <= shares
         members[np.arange(len(best)), best] = True
         everywhere = bool(level > self.coverages[-1])

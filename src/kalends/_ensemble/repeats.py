@@ -30,9 +30,12 @@ class Repeats(Stored, stored_as="repeats"):
 
     def mix(self, masses: Array, answers: Answers, ensemble: Ensemble) -> Array:
         """The same for any cells, such as those of places."""
+        dates = ensemble.corpus.targets.matrix[answers.neighbors[:, 0]].toarray()
+        return masses + self.shares(answers, ensemble)[:, None] * (dates - masses)
+
+    def shares(self, answers: Answers, ensemble: Ensemble) -> Array:
+        """How much of each text's probability goes to the labels of its nearest document."""
         nearest, offsets = answers.neighbors[:, 0], ensemble.citations.offsets
         n_further = offsets[nearest + 1] - offsets[nearest] - 1
         shares = n_further / (n_further + self.half_count)
-        shares *= np.interp(answers.similarities[:, 0], self.similarities, [0, 1])
-        dates = ensemble.corpus.targets.matrix[nearest].toarray()
-        return masses + shares[:, None] * (dates - masses)
+        return shares * np.interp(answers.similarities[:, 0], self.similarities, [0, 1])

@@ -21,8 +21,9 @@ class SparseRows(Stored, stored_as="sparse_rows"):
 
     @classmethod
     def of(cls, matrix: Any) -> Self:
-        offsets, items = matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32)
-        return cls(offsets, items, matrix.shape[1], matrix.data)
+        # SciPy may later sort the matrix in place, so neither its items nor its values are shared.
+        offsets, items = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
+        return cls(offsets, items, matrix.shape[1], matrix.data.copy())
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

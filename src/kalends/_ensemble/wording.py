@@ -153,7 +153,7 @@ class _CountedKind:
         counter.vocabulary.trim()
         n_holders = _put_commonest_first(rows, counter.vocabulary)
         # The extra entry is for a shingle that no document has.
-        weights = share * _weigh(np.append(n_holders, 0), len(texts), rules)
+        weights = share * _weigh(np.append(n_holders, [0]), len(texts), rules)
         return cls(counter, rows, n_holders, weights[:-1], weights[-1])
 
     def kind(self, scale: float) -> ShingleKind:
