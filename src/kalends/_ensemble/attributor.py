@@ -16,6 +16,7 @@ from .._results.documents import LabelledDocuments
 from .._results.explanations import Habit, Phrase
 from .._style.calibration import StyleCalibration
 from .._style.habits import HabitTable
+from .._style.pieces import text_lengths
 from .._style.scorer import Scorer
 from .blend import Blend
 from .corpus import Options
@@ -110,7 +111,7 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         codes = claimed_codes(labels, self.classes_, len(texts))
         found, fit = self._attribute(texts, n_parallels=0), self._fitted
         # The evidence of wording includes the labels' shares of the corpus. A claim must not.
-        weights = fit.blend.weights(_lengths(texts))[1]
+        weights = fit.blend.weights(text_lengths(texts))[1]
         likelihoods = found.probabilities / fit.ensemble.corpus.totals ** weights[:, None]
         probabilities = verify_claims(likelihoods, found.none_probability, codes)
         # A text in another language is unlike all the authors, yet any of them may have written it.
@@ -141,7 +142,7 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         )
 
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
-        fit, lengths = self._fitted, _lengths(texts)
+        fit, lengths = self._fitted, text_lengths(texts)
         answers = fit.ensemble.answer(texts, n_parallels, self._options)
         scores, oddness = fit.scorer.score(texts, self.n_jobs, self._options.title("Reading style"))
         style_odds, lacking = fit.calibration.log_odds(scores), answers.lacking
@@ -183,10 +184,6 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     @property
     def _options(self) -> Options:
         return Options(self.method, self.n_jobs, self.progress)
-
-
-def _lengths(texts: list[str]) -> Array:
-    return np.array([len(text) for text in texts], float)
 
 
 def _ranks(classes: Array, ordered: Any) -> Array | None:

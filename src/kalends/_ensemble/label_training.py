@@ -1,6 +1,6 @@
 """Train the two halves of `Attributor`, one on wording and one on style, and test them together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,8 +13,9 @@ from .._scoring.copies import group_of_first_copy
 from .._scoring.validation import validate_labels
 from .._style.calibration import StyleCalibration
 from .._style.learning import HeldOutScores, StyleLearner
+from .._style.pieces import text_lengths
 from .._style.trials import TrialMaker, join_scraps, units_of
-from .._text.rules import ShingleRules
+from .._text.rules import word_rules
 from .blend import Blend
 from .corpus import Options
 from .ensemble import Ensemble, support
@@ -25,15 +26,7 @@ from .strangers import WordingStrangers
 from .training import HeldOut, Task, train_ensemble
 
 # These character shingles keep letter case and spelling, which tell writers and places apart.
-SPELLING = ShingleRules(
-    order=4,
-    unit="char",
-    lowercase=False,
-    fold="typography",
-    keep_numbers=False,
-    keep_underdots=False,
-    tokenizer=None,
-)
+SPELLING = replace(word_rules(order=4, unit="char"), lowercase=False, fold="typography")
 
 
 class Test(NamedTuple):
@@ -49,6 +42,7 @@ class Test(NamedTuple):
 class LabelTraining:
     documents: LabelledDocuments
     merged: Merged
+    lengths: Array  # of each example, in characters
     ensemble: Ensemble
     learner: StyleLearner
     calibration: StyleCalibration
@@ -65,7 +59,7 @@ class LabelTraining:
         texts = [documents.texts[row] for row in merged.examples]
         copies, with_group = ensemble.corpus.copies, None
         works = copies if merged.groups is None else group_of_first_copy(merged.groups, copies)
-        lengths = np.array([len(text) for text in texts])
+        lengths = text_lengths(texts)
 
         def example_works(entry_works: Array) -> Array:
             return join_scraps(entry_works[merged.entry_of], codes, lengths)
@@ -84,7 +78,9 @@ class LabelTraining:
         # A text in question is seldom part of a known work, so the stricter test calibrates.
         strict = with_group or with_copies
         calibration = StyleCalibration.learn(TrialMaker.of(learner, strict.style, strict.works))
-        return cls(documents, merged, ensemble, learner, calibration, with_copies, with_group)
+        return cls(
+            documents, merged, lengths, ensemble, learner, calibration, with_copies, with_group
+        )
 
     @property
     def strict(self) -> Test:
@@ -93,7 +89,7 @@ class LabelTraining:
     def blend(self) -> Blend:
         test, codes, entry_of = self.strict, self.learner.codes, self.merged.entry_of
         work_words = np.bincount(units_of(test.works, codes), test.style.documents.n_words)
-        blend = Blend.starting(self._lengths, float(np.median(work_words[work_words > 0])))
+        blend = Blend.starting(self.lengths, float(np.median(work_words[work_words > 0])))
         rows, weights = self._measured_examples()
         # The texts that gave pieces stand for all those of their labels.
         read = np.isin(rows, self.learner.owners)
@@ -110,7 +106,7 @@ class LabelTraining:
         return WordingStrangers.learn(
             support(tested.evidence)[entries],
             tested.as_strangers.max(axis=1)[entries],
-            self._lengths[rows],
+            self.lengths[rows],
             self.learner.codes[rows],
             weights,
         )
@@ -135,17 +131,13 @@ class LabelTraining:
         if not weights.any():
             return None
         examples, by_wording = merged.example_of[rows], test.by_wording[entries]
-        lengths, style_odds = self._lengths[examples], np.zeros_like(by_wording)
+        lengths, style_odds = self.lengths[examples], np.zeros_like(by_wording)
         counts = blend.weights(lengths)[0] > 0
         scores = self.learner.scores_of(test.style, examples[counts])
         style_odds[counts] = self.calibration.log_odds(scores)
         found = blend.probabilities(style_odds, by_wording, lengths)
         found[lacking[entries]] = by_wording[lacking[entries]]
         return validate_labels(self.documents, rows, found, weights)
-
-    @property
-    def _lengths(self) -> Array:
-        return np.array([len(text) for text in self.learner.texts])
 
 
 def _task(merged: Merged, codes: Array, ranks: Array | None) -> Task:

@@ -24,7 +24,7 @@ class Pieces(NamedTuple):
 
 def longest_of_copies(texts: list[str], codes: Array, copies: Array) -> Array:
     """Whether each text is the longest among its copies that have the same label."""
-    order = np.argsort(-_lengths(texts), kind="stable")
+    order = np.argsort(-text_lengths(texts), kind="stable")
     _, firsts = np.unique([copies[order], codes[order]], axis=1, return_index=True)
     return np.isin(np.arange(len(texts)), order[firsts])
 
@@ -33,14 +33,14 @@ def piece_size(texts: list[str], codes: Array, rules: TokenRules) -> float:
     """The number of characters in a piece."""
     openings = [text[:2000] for text in texts[:200]]
     word_size = sum(map(len, openings)) / max(rules.read(openings).n_words.sum(), 1)
-    label_words = np.bincount(codes, _lengths(texts)) / word_size
+    label_words = np.bincount(codes, text_lengths(texts)) / word_size
     n_words = np.clip(label_words.sum() / MOST_PIECES, USUAL_WORDS, MOST_WORDS)
     n_words = np.clip(np.median(label_words) / PIECES_FOR_A_LABEL, FEWEST_WORDS, n_words)
     return float(n_words * word_size)
 
 
 def count_pieces(texts: list[str], size: float) -> Array:
-    return np.rint(_lengths(texts) / size).astype(np.int64).clip(1)
+    return np.rint(text_lengths(texts) / size).astype(np.int64).clip(1)
 
 
 def share_out(n_pieces: Array, codes: Array) -> Array:
@@ -81,5 +81,5 @@ def _piece(text: str, number: int, n_pieces: int) -> str:
     return text[start(number) : start(number + 1)]
 
 
-def _lengths(texts: list[str]) -> Array:
+def text_lengths(texts: list[str]) -> Array:
     return np.fromiter(map(len, texts), float, len(texts))
