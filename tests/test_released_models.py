@@ -88,7 +88,7 @@ def test_no_constant_in_the_code_changes_a_saved_models_answers(path, monkeypatc
                     monkeypatch.setattr(
                         module, constant, value // 2 if type(value) is int else value / 2
                     )
-    monkeypatch.setattr("kalends._ensemble.clauses.OPENINGS", ["dei", "dedi"])
+    monkeypatch.setattr("kalends._dating.clauses.OPENINGS", ["dei", "dedi"])
     assert_answers_as_saved(kalends.load(path), path)
 
 

@@ -6,10 +6,7 @@ from ._contract.dates import DateEstimator as DateEstimator
 from ._contract.labels import LabelEstimator as LabelEstimator
 from ._contract.places import PlaceEstimator as PlaceEstimator
 from ._dates.parser import parse_date as parse_date
-from ._ensemble.attributor import Attributor as Attributor
-from ._ensemble.dater import Dater as Dater
-from ._ensemble.locator import Locator as Locator
-from ._ensemble.verification import verdicts as verdicts
+from ._dating.dater import Dater as Dater
 from ._evaluation.run import evaluate as evaluate
 from ._inspection.findings import Copies as Copies
 from ._inspection.findings import Excerpt as Excerpt
@@ -26,7 +23,10 @@ from ._kernel.classifier import KernelClassifier as KernelClassifier
 from ._kernel.paper_estimators import PaperAttributor as PaperAttributor
 from ._kernel.paper_estimators import PaperDater as PaperDater
 from ._kernel.regressor import KernelRegressor as KernelRegressor
+from ._labels.attributor import Attributor as Attributor
+from ._labels.verification import verdicts as verdicts
 from ._maps import map_corpus as map_corpus
+from ._places.locator import Locator as Locator
 from ._report.provenance import checksum as checksum
 from ._report.report import write_report as write_report
 from ._results.concordance import Concordance as Concordance

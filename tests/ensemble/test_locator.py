@@ -9,7 +9,7 @@ import kalends
 from kalends import Locator
 from kalends._base.places import central_meridian, place_label
 from kalends._base.sphere import EARTH_AREA_KM2, distance_km, to_degrees
-from kalends._ensemble.place_cells import cover
+from kalends._places.cells import cover
 from kalends._results.place_cells import cell_holding
 
 EASTERN = lexicon(600, 3)

@@ -10,12 +10,12 @@ import pytest
 from scipy import sparse
 from scipy.special import betainc, softmax
 
-from kalends._ensemble.calibration import SHAPES, Calibration
-from kalends._ensemble.calibration import Tested as HeldOut
-from kalends._ensemble.clauses import DatingClauses
+from kalends._dating.calibration import SHAPES, Calibration
+from kalends._dating.calibration import Tested as HeldOut
+from kalends._dating.clauses import DatingClauses
+from kalends._dating.timeline import CellDistributions, Timeline
 from kalends._ensemble.ridge import Ridge
 from kalends._ensemble.sparse_rows import SparseRows
-from kalends._ensemble.timeline import CellDistributions, Timeline
 from kalends._ensemble.wording import Wording
 from kalends._native import core
 from kalends._text.rules import word_rules

@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from kalends._style import pieces, ridge
-from kalends._style.counts import NAME, Lexicon, choose_shingles
-from kalends._style.oddness import LabelCentres
-from kalends._style.space import _mean_root
-from kalends._style.tokens import TokenRules
+from kalends._labels.style import pieces, ridge
+from kalends._labels.style.counts import NAME, Lexicon, choose_shingles
+from kalends._labels.style.oddness import LabelCentres
+from kalends._labels.style.space import _mean_root
+from kalends._labels.style.tokens import TokenRules
 
 
 def tokens_of(*texts):

@@ -10,12 +10,12 @@ import numpy as np
 from .._base.checks import has_words
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
-from .._ensemble.attributor import Attributor
-from .._ensemble.dater import Dater
+from .._dating.dater import Dater
 from .._io.columns import column_key
 from .._io.corpus import Corpus
 from .._io.table import distinct_names
 from .._kernel.paper_estimators import PaperAttributor
+from .._labels.attributor import Attributor
 from .._report.overview import describe_single_works
 from .._results.estimates import Estimates
 from .console import counted, say, warn

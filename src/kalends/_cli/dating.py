@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 from .._contract.dates import DateEstimator
-from .._ensemble.dater import Dater
+from .._dating.dater import Dater
 from .._io.corpus import Corpus
 from .._kernel.paper_estimators import PaperDater
 from .._results.covariates import Covariates

@@ -14,7 +14,7 @@ import numpy as np
 
 from .._base.atomic import atomic_write
 from .._base.extras import import_extra
-from .._ensemble.dater import Dater
+from .._dating.dater import Dater
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.reading import read_corpus

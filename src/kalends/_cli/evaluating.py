@@ -9,8 +9,8 @@ import numpy as np
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator
-from .._ensemble.locator import Locator
 from .._evaluation.run import evaluate
+from .._places.locator import Locator
 from .._results.units import Days, Unit, Years
 from .attributing import known_part, new_estimator
 from .corpora import input_paths, read

@@ -13,9 +13,9 @@ import numpy as np
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator
-from .._ensemble.locator import Locator
 from .._io.coordinates import has_coordinates
 from .._io.corpus import Corpus
+from .._places.locator import Locator
 from .._report.collection import distinct_ids
 from .._report.subject import Model
 from .._results.units import unit_of

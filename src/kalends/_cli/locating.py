@@ -10,9 +10,9 @@ from .._base.arrays import Array
 from .._base.places import around_meridian, central_meridian, rounded_measure
 from .._base.sphere import EARTH_AREA_KM2, distance_km
 from .._contract.places import PlaceEstimator
-from .._ensemble.locator import Locator
 from .._io.coordinates import has_coordinates, place_name_column, read_coordinates
 from .._io.corpus import Corpus
+from .._places.locator import Locator
 from .._report.columns import PlaceNames
 from .._results.estimates import PlaceEstimates
 from .console import counted, say, warn

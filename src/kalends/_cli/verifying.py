@@ -6,10 +6,10 @@ from typing import Any, cast
 import click
 import numpy as np
 
-from .._ensemble.attributor import Attributor
-from .._ensemble.verification import claimed_codes, verdicts
 from .._io.corpus import Corpus
 from .._io.numbers import known_labels
+from .._labels.attributor import Attributor
+from .._labels.verification import claimed_codes, verdicts
 from .attributing import known_part, learn, say_accuracy
 from .console import say
 from .corpora import input_paths, joined, read, read_more

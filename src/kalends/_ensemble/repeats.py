@@ -1,13 +1,12 @@
 """Date a text that the corpus has many times, with different dates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from .._base.arrays import Array
 from .._storage import Stored
 from .ensemble import Answers, Ensemble
-from .timeline import CellDistributions
 
 
 @dataclass(frozen=True)
@@ -22,11 +21,6 @@ class Repeats(Stored, stored_as="repeats"):
     similarities: tuple[float, ...] = (0.5, 0.9)
     # With this many further dates, they get half of the probability.
     half_count: float = 3
-
-    def apply(
-        self, found: CellDistributions, answers: Answers, ensemble: Ensemble
-    ) -> CellDistributions:
-        return replace(found, masses=self.mix(found.masses, answers, ensemble))
 
     def mix(self, masses: Array, answers: Answers, ensemble: Ensemble) -> Array:
         """The same for any cells, such as those of places."""

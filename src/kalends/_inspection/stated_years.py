@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._dates.words import roman_value
-from .._ensemble.clauses import DatingClauses
+from .._dating.clauses import DatingClauses
 from .._text.rules import word_rules
 from .findings import Excerpt, StatedYear
 

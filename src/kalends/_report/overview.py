@@ -13,8 +13,8 @@ from .._base.years import known_ends, middles
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator
-from .._ensemble.attributor import Attributor
 from .._io.columns import listing
+from .._labels.attributor import Attributor
 from .._results.estimates import DateEstimates, Estimates, LabelEstimates, PlaceEstimates
 from .._results.units import unit_of
 from .._scoring.errors import accuracy_by_label

@@ -7,7 +7,7 @@ import numpy as np
 from .._base.checks import has_words
 from .._base.years import known_ends, middles
 from .._contract.labels import LabelEstimator
-from .._ensemble.dater import Dater
+from .._dating.dater import Dater
 from .._report.collection import Collection
 from .._results.concordance import Concordance, Occurrence
 from .once import once

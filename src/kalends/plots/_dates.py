@@ -12,7 +12,7 @@ import numpy as np
 from .._base.types import Dates, Label, Numbers
 from .._base.years import as_ranges, middles, time_step
 from .._contract.dates import DateEstimator
-from .._ensemble.dater import Dater
+from .._dating.dater import Dater
 from .._io.covariates import describe_absent
 from .._results.curves import visible_part
 from .._results.units import Days, Years, unit_of

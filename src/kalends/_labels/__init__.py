@@ -1,0 +1,1 @@
+"""`Attributor`: its features, the evidence of style, and verification."""

@@ -1,0 +1,119 @@
+"""Count four kinds of shingle, with names hidden.
+
+The kinds are tokens, pairs of tokens, runs of characters within a token, and frames. A frame is
+three successive tokens of which only the commonest are spelt out, as in "the * of".
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from ..._base.arrays import Array
+from ..._storage import Stored
+from ..._text.vocabulary import Vocabulary
+from .tokens import Tokens, code_points, keys_of
+
+NAME, OTHER_WORD = "\x02", "\x03"
+N_FRAME_TOKENS = 60
+# A word is a name if it is capitalised at least this often, and is not one of the commonest.
+NAME_SHARE, N_NEVER_NAMES = 0.7, 30
+# A shingle is kept if this share of the pieces have it, and it is among the commonest of its kind.
+LEAST_SHARE, MOST_OF_A_KIND = 0.01, 10_000
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Occurrences(NamedTuple):
+    """The shingles of one kind. Each row is a text, unless `row_counts` turns rows into texts."""
+
+    keys: Array
+    rows: Array
+    n_rows: int
+    row_counts: sparse.csr_array | None = None
+
+    def counts(self, columns: Array, n_columns: int) -> sparse.csr_array:
+        known = columns >= 0
+        rows = self.rows[known]
+        offsets = rows.searchsorted(np.arange(self.n_rows + 1))
+        entries = np.ones(len(rows), np.float32), columns[known], offsets
+        counts = sparse.csr_array(entries, (self.n_rows, n_columns))
+        # A product adds up repeated entries in linear time, where `sum_duplicates` would sort.
+        if self.row_counts is None:
+            return sparse.eye_array(self.n_rows, dtype=np.float32, format="csr") @ counts
+        return self.row_counts @ counts
+
+
+@dataclass(frozen=True)
+class Lexicon(Stored, stored_as="style_lexicon"):
+    plain_words: Array  # sorted keys of the words that are no names, even when capitalised
+    frame_tokens: Array  # sorted keys
+    longest_run: int = 4
+
+    @classmethod
+    def learn(cls, tokens: Tokens) -> Self:
+        keys, word_of = np.unique(tokens.keys, return_inverse=True)
+        uses = np.bincount(tokens.sequence, minlength=len(tokens.types))
+        totals = np.bincount(word_of, uses)
+        capitals = np.bincount(word_of, uses * tokens.capitalised)
+        # A word that is met once would be unknown, and so a name, if its text were held out.
+        plain = (capitals < NAME_SHARE * totals) & (totals - capitals > 1)
+        commonest = np.argsort(-totals, kind="stable")
+        plain[commonest[:N_NEVER_NAMES]] |= (capitals < totals)[commonest[:N_NEVER_NAMES]]
+        frame_tokens = keys[commonest[plain[commonest]][:N_FRAME_TOKENS]]
+        return cls(keys[plain], np.sort(np.append(frame_tokens, keys_of([NAME]))))
+
+    def names(self, tokens: Tokens) -> Array:
+        """Which of the distinct tokens are names."""
+        return tokens.capitalised & ~_among(tokens.keys, self.plain_words)
+
+    def occurrences(self, tokens: Tokens) -> Iterator[Occurrences]:
+        names, n_texts = self.names(tokens), len(tokens.n_words)
+        forms = np.where(names, NAME, np.array(tokens.types, object)).tolist()
+        keys = np.where(names, keys_of([NAME]), tokens.keys)
+        along = keys[tokens.sequence]
+        yield Occurrences(along, tokens.texts, n_texts)
+        yield Occurrences(*_runs(along, tokens.texts, 2), n_texts)
+        type_counts = Occurrences(along, tokens.texts, n_texts).counts(tokens.sequence, len(forms))
+        yield Occurrences(*self._character_runs(forms), len(forms), type_counts)
+        framed = np.where(_among(keys, self.frame_tokens), keys, keys_of([OTHER_WORD]))
+        yield Occurrences(*_runs(framed[tokens.sequence], tokens.texts, 3), n_texts)
+
+    def _character_runs(self, forms: list[str]) -> tuple[Array, Array]:
+        characters = code_points("".join(f" {form} " for form in forms)) * MULTIPLIER
+        owners = np.repeat(np.arange(len(forms)), [len(form) + 2 for form in forms])
+        runs = [_runs(characters, owners, order) for order in range(1, self.longest_run + 1)]
+        keys, rows = map(np.concatenate, zip(*runs, strict=True))
+        order = np.argsort(rows, kind="stable")
+        return keys[order], rows[order]
+
+
+def choose_shingles(found: Occurrences) -> tuple[Vocabulary, sparse.csr_array]:
+    """The shingles that enough of the texts have, and their counts."""
+    everything, columns = Vocabulary(), np.empty(len(found.keys), np.int32)
+    everything.add(found.keys, columns, growth=1)
+    keys = np.empty(len(everything), np.uint64)
+    keys[columns] = found.keys
+    counts = found.counts(columns, len(keys))
+    n_holders = np.bincount(counts.indices, minlength=len(keys))
+    kept = np.flatnonzero(n_holders >= max(LEAST_SHARE * counts.shape[0], 2))
+    kept = kept[np.argsort(-n_holders[kept], kind="stable")[:MOST_OF_A_KIND]]
+    chosen = Vocabulary()
+    chosen.add(keys[kept], np.empty(len(kept), np.int32), growth=1)
+    return chosen, counts[:, kept]
+
+
+def _runs(keys: Array, owners: Array, order: int) -> tuple[Array, Array]:
+    """A key for each run of `order` items that have the same owner, and that owner."""
+    n_runs = max(len(keys) - order + 1, 0)
+    combined = keys[:n_runs]
+    for step in range(1, order):
+        mixed = (combined ^ combined >> np.uint64(29)) * MULTIPLIER
+        combined = mixed + keys[step : step + n_runs]
+    whole = owners[:n_runs] == owners[order - 1 : order - 1 + n_runs]
+    return combined[whole], owners[:n_runs][whole]
+
+
+def _among(keys: Array, sorted_keys: Array) -> Array:
+    return sorted_keys.searchsorted(keys) != sorted_keys.searchsorted(keys, side="right")

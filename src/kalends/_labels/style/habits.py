@@ -1,0 +1,96 @@
+"""Name the common words and marks whose rates tell the leading labels apart."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from ..._base.arrays import Array
+from ..._results.explanations import Habit
+from ..._storage import Stored
+from .counts import Lexicon
+from .tokens import NUMBER, Tokens, keys_of
+
+# A habit is one of the commonest tokens, and at least this share of the pieces have it.
+N_HABITS, LEAST_SHARE = 800, 0.04
+
+
+@dataclass(frozen=True)
+class HabitTable(Stored, stored_as="habit_table"):
+    forms: list[str]
+    counts: Array  # a row for each label
+    n_words: Array  # of each label
+    # Low for a token that comes in bursts within a label's texts, as subject matter does.
+    evenness: Array
+    # Before a label's texts are counted, it is taken to have the corpus's rates over so many words.
+    prior_words: float = 2000
+    # A label is a leading one if its probability is at least this share of the second's.
+    leading_share: float = 0.2
+    most_leading: int = 3
+
+    @classmethod
+    def learn(cls, lexicon: Lexicon, tokens: Tokens, codes: Array) -> Self:
+        keys, firsts, key_of = np.unique(tokens.keys, return_index=True, return_inverse=True)
+        entries = np.ones(len(tokens.texts)), (tokens.texts, key_of[tokens.sequence])
+        counts = sparse.csr_array(entries, (len(codes), len(keys)))
+        n_holders = np.bincount(counts.indices, minlength=len(keys))
+        n_holders[key_of[lexicon.names(tokens)]] = 0
+        n_holders[keys == keys_of([NUMBER])] = 0
+        kept = np.argsort(-n_holders, kind="stable")[:N_HABITS]
+        kept = kept[n_holders[kept] >= max(LEAST_SHARE * len(codes), 2)]
+
+        by_piece = counts[:, kept].toarray()
+        by_label = (
+            sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes))))) @ by_piece
+        )
+        n_words = np.bincount(codes, tokens.n_words).clip(1)
+        expected = (by_label / n_words[:, None])[codes] * tokens.n_words[:, None]
+        dispersions = ((by_piece - expected) ** 2).sum(axis=0) / by_piece.sum(axis=0)
+        return cls(
+            [tokens.types[first] for first in firsts[kept]],
+            by_label,
+            n_words,
+            1 / dispersions.clip(1),
+        )
+
+    def find(
+        self, text: Tokens, probabilities: Array, classes: Array, n_habits: int
+    ) -> list[Habit]:
+        leading = np.argsort(-probabilities, kind="stable")[: self.most_leading]
+        if len(leading) < 2:
+            return []
+        leading = leading[probabilities[leading] >= self.leading_share * probabilities[leading[1]]]
+        counts, n_words = self._count(text)
+
+        usual = self.counts.sum(axis=0) / self.n_words.sum()
+        sizes = self.n_words[leading, None]
+        smoothed = (self.counts[leading] + self.prior_words * usual) / (sizes + self.prior_words)
+        # A rate beyond every label's comes from the text's subject, and counts for no more.
+        bounded = counts.clip(n_words * smoothed.min(axis=0), n_words * smoothed.max(axis=0))
+        likelihoods = bounded * np.log(smoothed) - n_words * smoothed  # of Poisson counts
+        rivals = np.average(likelihoods[1:], axis=0, weights=probabilities[leading[1:]] + 1e-300)
+        pulls = (likelihoods[0] - rivals) * self.evenness**2
+
+        strongest = np.argsort(-np.abs(pulls), kind="stable")[:n_habits]
+        rates, labels = 1000 * self.counts[leading] / sizes, classes[leading].tolist()
+        return [
+            Habit(
+                self.forms[column],
+                rate=float(1000 * counts[column] / n_words),
+                rates=dict(zip(labels, rates[:, column].tolist(), strict=True)),
+                pull=float(pulls[column] / abs(pulls[strongest[0]])),
+            )
+            for column in strongest[pulls[strongest] != 0]
+        ]
+
+    def _count(self, tokens: Tokens) -> tuple[Array, int]:
+        columns = {form: column for column, form in enumerate(self.forms)}
+        places = [columns.get(form, len(columns)) for form in tokens.types]
+        counts = np.bincount(np.array(places, int)[tokens.sequence], minlength=len(columns) + 1)
+        return counts[:-1], max(int(tokens.n_words[0]), 1)
+
+    def _check_loaded(self) -> None:
+        shape = len(self.n_words), len(self.forms)
+        if self.counts.shape != shape or self.evenness.shape != shape[1:]:
+            raise ValueError("its table of habits is inconsistent")

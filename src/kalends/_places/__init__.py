@@ -1,0 +1,1 @@
+"""`Locator`: its cells, features and calibration."""
