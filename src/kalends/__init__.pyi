@@ -45,6 +45,7 @@ from ._results.evaluations import NumberEvaluation as NumberEvaluation
 from ._results.evaluations import Period as Period
 from ._results.explanations import Explanation as Explanation
 from ._results.explanations import Habit as Habit
+from ._results.explanations import LabelOutlier as LabelOutlier
 from ._results.explanations import Outlier as Outlier
 from ._results.explanations import Parallel as Parallel
 from ._results.explanations import Passage as Passage
@@ -64,6 +65,7 @@ from ._results.rolling import RollingLabels as RollingLabels
 from ._results.rolling import Segment as Segment
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
+from ._results.verification import Verification as Verification
 from ._reuse.find import find_reuse as find_reuse
 from ._search.copies import SimilarPairs as SimilarPairs
 from ._search.copies import choose_representatives as choose_representatives

@@ -11,8 +11,10 @@ from .._base.arrays import Array
 from .._base.checks import as_texts, has_words
 from .._base.labels import as_categories
 from .._base.types import Ids, Labels, Texts
+from .._base.years import check_level
 from .._results.documents import LabelledDocuments
 from .._results.estimates import LabelEstimates
+from .._results.explanations import LabelOutlier
 from .._results.rolling import RollingLabels
 from .._results.validations import LabelValidation
 from .._scoring.errors import score_labels
@@ -83,19 +85,7 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         texts : sequence of str
             The texts to attribute.
         """
-        found = self._attribute(as_texts(texts), N_PARALLELS)
-        probabilities, findings = found.probabilities, found.findings
-        return LabelEstimates(
-            label=likeliest(self.classes_, probabilities),
-            probability=probabilities.max(axis=1),
-            none_probability=found.none_probability,
-            none_of_these=found.none_of_these,
-            no_evidence=findings.no_evidence,
-            parallels=self.documents_.ids[findings.parallel_rows],
-            similarities=findings.similarities,
-            classes=self.classes_,
-            probabilities=probabilities,
-        )
+        return self._estimates(self._attribute(as_texts(texts), N_PARALLELS))
 
     def predict(self, texts: Texts) -> Array:
         """Each text's likeliest label. Warns of texts without evidence.
@@ -160,6 +150,28 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return score_labels(classes[codes[rows]], answers, weights).accuracy
 
+    def outliers(self, level: float = 0.99) -> list[LabelOutlier]:
+        """The labelled documents whose text disagrees with their label, the least likely first.
+
+        Parameters
+        ----------
+        level : float
+            A document is listed if the other documents prefer another label, and give its own a
+            probability below `1 - level`. Those that `cv_` cannot test are never listed.
+        """
+        check_level(level)
+        documents, (rows, probabilities) = self.documents_, self._attribute_held_out()
+        own = probabilities[np.arange(len(rows)), documents.codes[rows]]
+        listed = np.flatnonzero((own < 1 - level) & (own < probabilities.max(axis=1)))
+        return [
+            LabelOutlier(
+                **documents.record(rows.item(place)),
+                estimate=self.classes_.item(probabilities[place].argmax()),
+                probability=own.item(place),
+            )
+            for place in listed[np.argsort(own[listed], kind="stable")]
+        ]
+
     @property
     def documents_(self) -> LabelledDocuments:
         return self._fitted.documents
@@ -175,6 +187,24 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
     @property
     def group_cv_(self) -> LabelValidation | None:
         return self._fitted.group_cv
+
+    def _estimates(self, found: Attribution) -> LabelEstimates:
+        probabilities, findings = found.probabilities, found.findings
+        return LabelEstimates(
+            label=likeliest(self.classes_, probabilities),
+            probability=probabilities.max(axis=1),
+            none_probability=found.none_probability,
+            none_of_these=found.none_of_these,
+            no_evidence=findings.no_evidence,
+            parallels=self.documents_.ids[findings.parallel_rows],
+            similarities=findings.similarities,
+            classes=self.classes_,
+            probabilities=probabilities,
+        )
+
+    def _attribute_held_out(self) -> tuple[Array, Array]:
+        """The rows of the documents that can be held out, and the labels' probabilities."""
+        raise NotImplementedError
 
     def _learn(self, documents: LabelledDocuments) -> FitType:
         raise NotImplementedError

@@ -147,16 +147,12 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
 
     def _learn(self, documents: LabelledDocuments) -> PaperAttributorFit:
         # Listing the classes gives every fold the same columns, whichever labels it has.
-        classes = documents.classes.tolist()
-        template = KernelClassifier(categories=classes, n_jobs=self.n_jobs, progress=self.progress)
+        template = self._template(documents)
         folds = _Folds.of(documents, documents.labels, template)
 
         def validate(groups: Array | None) -> LabelValidation | None:
-            shares = np.empty((len(documents), len(classes)))
-            for fold in folds.split(groups, strata=documents.codes):
-                if len(np.unique(documents.codes[fold.train])) < 2:
-                    return None
-                shares[fold.test], _ = folds.test(template, fold, groups, with_errors=False)
+            if (shares := folds.shares(template, documents, groups)) is None:
+                return None
             rows, weights = np.arange(len(documents)), copy_weights(folds.copies)
             return validate_labels(documents, rows, shares, weights, calibrated=False)
 
@@ -172,6 +168,17 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
         estimator = self.estimator_.set_params(n_jobs=self.n_jobs, progress=self.progress)
         shares, _, findings = _consult(estimator, texts, n_parallels, with_errors=False)
         return Attribution(shares, np.full(len(texts), np.nan), findings.no_evidence, findings)
+
+    def _attribute_held_out(self) -> tuple[Array, Array]:
+        documents, template = self.documents_, self._template(self.documents_)
+        shares = _Folds.of(documents, documents.labels, template).shares(template, documents, None)
+        if shares is None:
+            shares = np.empty((0, len(self.classes_)))
+        return np.arange(len(shares)), shares
+
+    def _template(self, documents: LabelledDocuments) -> KernelClassifier:
+        classes = documents.classes.tolist()
+        return KernelClassifier(categories=classes, n_jobs=self.n_jobs, progress=self.progress)
 
 
 @dataclass(frozen=True)
@@ -213,6 +220,17 @@ class _Folds:
         estimator = self.fit(template, fold.train, groups)
         queries = estimator._encode([self.texts[row] for row in fold.test])
         return estimator._points(queries, with_errors)
+
+    def shares(
+        self, template: KernelClassifier, documents: LabelledDocuments, groups: Array | None
+    ) -> Array | None:
+        """Each held-out document's shares. None if a fold leaves only one label to learn from."""
+        shares = np.empty((len(documents), len(documents.classes)))
+        for fold in self.split(groups, strata=documents.codes):
+            if len(np.unique(documents.codes[fold.train])) < 2:
+                return None
+            shares[fold.test], _ = self.test(template, fold, groups, with_errors=False)
+        return shares
 
 
 @dataclass(frozen=True)

@@ -10,20 +10,22 @@ from scipy.special import expit
 from .._base.arrays import Array
 from .._base.checks import as_texts
 from .._base.types import Label, Labels, Texts
+from .._contract.estimator import N_PARALLELS
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
 from .._contract.passages import PassageRules
 from .._ensemble.corpus import Options
 from .._ensemble.ensemble import Ensemble
 from .._results.documents import LabelledDocuments
 from .._results.explanations import Habit, Phrase
+from .._results.verification import Verification
 from .blend import Blend
 from .strangers import WordingStrangers
 from .style.calibration import StyleCalibration
 from .style.habits import HabitTable
 from .style.pieces import text_lengths
 from .style.scorer import Scorer
-from .training import LabelTraining
-from .verification import claimed_codes, verify_claims
+from .training import HeldOutLabels, LabelTraining
+from .verification import claimed_codes, verdicts, verify_claims
 
 Order: TypeAlias = Literal["auto"] | bool | Sequence[Label] | Array
 
@@ -38,6 +40,7 @@ class AttributorFit(LabelFit, stored_as="attributor_fit"):
     blend: Blend
     strangers: WordingStrangers
     habits: HabitTable
+    held_out: HeldOutLabels
     measured: Array  # whether each class has two works or more
     # A text that gives no evidence though it has so many words is foreign to the corpus.
     foreign_words: float = 30
@@ -107,15 +110,28 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         labels : label or array-like
             One of `classes_` for all the texts, or one for each.
         """
+        return self.verification(texts, labels).probability
+
+    def verification(self, texts: Texts, labels: Label | Labels) -> Verification:
+        """`verify` with its verdicts and the texts' estimates, from one pass.
+
+        Parameters
+        ----------
+        texts, labels
+            As in `verify`.
+        """
         texts = as_texts(texts)
         codes = claimed_codes(labels, self.classes_, len(texts))
-        found, fit = self._attribute(texts, n_parallels=0), self._fitted
+        found, fit = self._attribute(texts, N_PARALLELS), self._fitted
         # The evidence of wording includes the labels' shares of the corpus. A claim must not.
         weights = fit.blend.weights(text_lengths(texts))[1]
         likelihoods = found.probabilities / fit.ensemble.corpus.totals ** weights[:, None]
         probabilities = verify_claims(likelihoods, found.none_probability, codes)
         # A text in another language is unlike all the authors, yet any of them may have written it.
-        return np.where(found.findings.no_evidence, 0.5, probabilities)
+        probabilities = np.where(found.findings.no_evidence, 0.5, probabilities)
+        return Verification(
+            self.classes_[codes], probabilities, verdicts(probabilities), self._estimates(found)
+        )
 
     @property
     def single_work_labels_(self) -> Array:
@@ -127,11 +143,14 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             raise ValueError(f"There are {len(classes):,} labels; the limit is {MAX_CLASSES:,}.")
         training = LabelTraining.run(documents, _ranks(classes, self.ordered), self._options)
         blend = training.blend()
+        held_out = training.held_out(training.with_copies, blend)
+        by_group = training.with_group and training.held_out(training.with_group, blend)
         return AttributorFit(
+            held_out=held_out,
             documents=documents,
             passages=PassageRules(),
-            cv=training.validate(training.with_copies, blend),
-            group_cv=training.validate(training.with_group, blend),
+            cv=held_out.validation(documents),
+            group_cv=by_group.validation(documents) if by_group else None,
             ensemble=training.ensemble,
             scorer=training.learner.scorer,
             calibration=training.calibration,
@@ -180,6 +199,9 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             none_of_these=lacking | (odds.found > odds.most_usual.clip(0)),
             findings=replace(findings, phrases=phrases, habits=habits),
         )
+
+    def _attribute_held_out(self) -> tuple[Array, Array]:
+        return self._fitted.held_out.rows, self._fitted.held_out.probabilities
 
     @property
     def _options(self) -> Options:

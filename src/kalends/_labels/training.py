@@ -15,6 +15,7 @@ from .._results.documents import LabelledDocuments
 from .._results.validations import LabelValidation
 from .._scoring.copies import group_of_first_copy
 from .._scoring.validation import validate_labels
+from .._storage import Stored
 from .._text.rules import word_rules
 from .blend import Blend
 from .features import LabelFeatures
@@ -27,6 +28,18 @@ from .style.trials import TrialMaker, join_scraps, units_of
 
 # These character shingles keep letter case and spelling, which tell writers and places apart.
 SPELLING = replace(word_rules(order=4, unit="char"), lowercase=False, fold="typography")
+
+
+@dataclass(frozen=True)
+class HeldOutLabels(Stored, stored_as="held_out_labels"):
+    rows: Array
+    probabilities: Array
+    weights: Array
+
+    def validation(self, documents: LabelledDocuments) -> LabelValidation | None:
+        if not self.weights.any():
+            return None
+        return validate_labels(documents, self.rows, self.probabilities, self.weights)
 
 
 class Test(NamedTuple):
@@ -120,16 +133,12 @@ class LabelTraining:
         # The documents of one work err together, so they count for less than their number.
         return rows, np.bincount(units)[units] ** -0.5
 
-    def validate(self, test: Test | None, blend: Blend) -> LabelValidation | None:
-        """None if no label has two works. A label's only work could never be attributed."""
-        if test is None:
-            return None
+    def held_out(self, test: Test, blend: Blend) -> HeldOutLabels:
+        """A label's only work is left out, since it could never be attributed."""
         merged, lacking = self.merged, test.wording.evidence.lacking
         rows, entries, weights = merged.documents_among(test.wording.rows, test.wording.weights)
         kept = test.style.measured[self.documents.codes[rows]]
         rows, entries, weights = rows[kept], entries[kept], weights[kept]
-        if not weights.any():
-            return None
         examples, by_wording = merged.example_of[rows], test.by_wording[entries]
         lengths, style_odds = self.lengths[examples], np.zeros_like(by_wording)
         counts = blend.weights(lengths)[0] > 0
@@ -137,7 +146,7 @@ class LabelTraining:
         style_odds[counts] = self.calibration.log_odds(scores)
         found = blend.probabilities(style_odds, by_wording, lengths)
         found[lacking[entries]] = by_wording[lacking[entries]]
-        return validate_labels(self.documents, rows, found, weights)
+        return HeldOutLabels(rows, found, weights)
 
 
 def _task(merged: Merged, codes: Array, ranks: Array | None) -> Task:

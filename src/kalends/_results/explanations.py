@@ -193,3 +193,23 @@ class Outlier:
     lower: float
     upper: float
     probability: float
+
+
+@dataclass(frozen=True)
+class LabelOutlier:
+    """A labelled document whose text points to another label.
+
+    Attributes
+    ----------
+    id, label
+        As given to `fit`.
+    estimate
+        The likeliest label, by the other documents.
+    probability : float
+        The probability that they give to its recorded label.
+    """
+
+    id: Label
+    label: Label
+    estimate: Label
+    probability: float

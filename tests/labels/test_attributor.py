@@ -1,17 +1,19 @@
 import numpy as np
 import pytest
+import synthetic
+from synthetic import lexicon
 
 import kalends
-from kalends import Attributor
+from kalends import Attributor, PaperAttributor
 
 
 @pytest.fixture(scope="module")
-def write(drift):
-    common = drift.lexicon(400, 3)
+def write():
+    common = lexicon(400, 3)
 
     def write(authors, seed, own_words=6):
         random = np.random.default_rng(seed)
-        habits = {name: drift.lexicon(60, ord(name)) for name in set(authors)}
+        habits = {name: lexicon(60, ord(name)) for name in set(authors)}
         parts = (
             [*random.choice(habits[a], own_words), *random.choice(common, 30)] for a in authors
         )
@@ -54,21 +56,37 @@ def test_none_of_these(attributor, write):
     assert np.allclose(empty.probabilities, [0.8, 0.16, 0.04], atol=0.001)
 
 
-def test_an_order_helps(drift):
-    names = np.array(list("qwertyuiopas"))
-    labels, truth = (names[(y - 1100) // 17] for y in (drift.years[:120], drift.unseen_years))
+def test_an_order_helps():
+    random, names = np.random.default_rng(0), np.array(list("qwertyuiopas"))
+    years, unseen_years = random.integers(1100, 1301, 500)[:120], random.integers(1100, 1301, 400)
+    texts, unseen = synthetic.write(years), synthetic.write(unseen_years, seed=1)
+    labels, truth = (names[(each - 1100) // 17] for each in (years, unseen_years))
     right = [
-        Attributor(ordered=order).fit(drift.texts[:120], labels).score(drift.unseen, truth)
+        Attributor(ordered=order).fit(texts, labels).score(unseen, truth)
         for order in (False, names.tolist())
     ]
     assert right[1] > right[0]
 
 
-def test_explanations_name_the_authors_words(attributor, write, drift):
+@pytest.mark.parametrize("kind", [Attributor, PaperAttributor])
+def test_mislabelled_documents_are_outliers(write, kind):
+    authors = list("abc") * 40
+    model = kind().fit(write(authors, 0, own_words=40), ["b", "c", *authors[2:]])
+    found = model.outliers(0.9)
+    assert {(each.id, each.label, each.estimate) for each in found} == {
+        (0, "b", "a"),
+        (1, "c", "b"),
+    }
+    assert found[0].probability <= found[1].probability < 0.1
+    with pytest.raises(ValueError, match="level"):
+        model.outliers(99)
+
+
+def test_explanations_name_the_authors_words(attributor, write):
     explanation = attributor.explain(write(["b"], 1, own_words=12)[0])
     assert explanation.parallels[0].label == "b"
     assert explanation.phrases[0].pull == 1
-    assert set(explanation.phrases[0].text.split()) & set(drift.lexicon(60, ord("b")))
+    assert set(explanation.phrases[0].text.split()) & set(lexicon(60, ord("b")))
 
 
 def test_groups_reveal_labels_that_only_follow_the_source(write):
