@@ -1,4 +1,4 @@
-"""How well `rolling` finds a change of hand, and an older charter quoted in a later one.
+"""How well `rolling` finds a change of hand or a quoted charter, and divides a volume of letters.
 
 python benchmarks/joins.py ../shared/corpora
 """
@@ -17,6 +17,8 @@ N_TRIALS = 60
 SIDE_WORDS = 2000, 5000
 LEAST_OLDER, LEAST_CHARTER_WORDS = 100, 120
 COLUMNS = "Joins found", "Median distance, words", "With further changes", "Unjoined texts divided"
+VOLUME_CHARACTERS = 0, 6_000_000
+VOLUME_COLUMNS = "Million characters", "Segments", "Words rightly placed", "Mean error, years"
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,31 @@ def quoted_charters(
     return score_joins(dater, joined, [texts[number] for number in long[: 3 * n_trials]])
 
 
+def volume(
+    estimator: kalends.LabelEstimator | kalends.DateEstimator,
+    texts: Sequence[str],
+    truths: Sequence,
+    n_characters: int,
+) -> tuple[str, ...]:
+    """Join the texts in the order of their years or labels, each as often as the size needs."""
+    n_repeats = max(round(n_characters / sum(map(len, texts))), 1)
+    order = np.argsort(truths, kind="stable").repeat(n_repeats)
+    text = " ".join(texts[number] for number in order)
+    truth = np.asarray(truths)[order].repeat([len(texts[number].split()) for number in order])
+    segments = estimator.rolling(text).segments
+
+    def by_word(name: str) -> np.ndarray:
+        lengths = [each.word_end - each.word_start for each in segments]
+        return np.repeat([getattr(each, name) for each in segments], lengths)
+
+    if isinstance(estimator, kalends.LabelEstimator):
+        right, error = by_word("label") == truth, ""
+    else:
+        right = (by_word("lower").round() <= truth) & (truth <= by_word("upper").round())
+        error = f"{np.abs(by_word('estimate') - truth).mean():.1f}"
+    return f"{len(text) / 1e6:.1f}", str(len(segments)), f"{right.mean():.0%}", error
+
+
 def split(folder: Path, name: str, label: str, part: str) -> tuple[list[str], list]:
     rows = [each for each in records(folder, name) if each["split"] == part]
     return [each["text"] for each in rows], [each[label] for each in rows]
@@ -108,6 +135,13 @@ def main(folder: Path) -> None:
     train, test = (split(folder, "charters", "year", part) for part in ("train", "test"))
     dater = kalends.Dater(progress=False).fit(*train)
     row("A charter inside a later one", *quoted_charters(dater, *test).cells)
+
+    heading("Letters in order of", *VOLUME_COLUMNS)
+    for label, kind in ("year", kalends.Dater), ("sender", kalends.Attributor):
+        train, test = (split(folder, "letters", label, part) for part in ("train", "test"))
+        estimator = kind(progress=False).fit(*train)
+        for n_characters in VOLUME_CHARACTERS:
+            row(label.title(), *volume(estimator, *test, n_characters))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from synthetic import FASHIONS, FILLER, write
 
 import kalends
 from kalends._contract.changes import best_path
+from kalends._contract.segments import cover
 from kalends._contract.windows import choose_sizes
 
 HABITS = np.random.default_rng(0).dirichlet(np.full(80, 3), 3)
@@ -90,6 +91,48 @@ def test_an_older_text_inside_a_later_one(dater):
     assert all(a.end == b.start for a, b in pairwise(result.segments))
     assert result.to_frame().groupby("segment").estimate.median().idxmin() == 1
     assert dater.rolling(" ".join(write([1200] * 12, 9))).changes == []
+
+
+def test_a_long_text_whose_date_drifts(dater, monkeypatch):
+    years = np.linspace(1100, 1300, 1500)
+    text, read, estimate = " ".join(write(years, 5)), [], dater.estimate
+
+    def counted(texts, *arguments, **options):
+        read.extend(len(each.split()) for each in texts)
+        return estimate(texts, *arguments, **options)
+
+    monkeypatch.setattr(dater, "estimate", counted)
+    result = dater.rolling(text)
+    assert len(result.segments) >= 6
+    for each in result.segments:
+        assert each.lower <= years[(each.word_start + each.word_end) // 2 // 42] <= each.upper
+    # Nothing longer than a window is read, and no word many times over.
+    assert max(read) == result.window
+    assert sum(read) < 5 * len(text.split())
+    assert dater.rolling(" ".join(write([1200] * 500, 9))).changes == []
+
+
+def test_hands_that_are_far_longer_than_any_known_text(attributor):
+    result = attributor.rolling(" ".join(by(author, 30_000, author) for author in range(3)))
+    assert [each.label for each in result.segments] == ["A", "B", "C"]
+    assert_allclose([each.word_start for each in result.segments], [0, 30_000, 60_000], atol=200)
+
+
+@pytest.mark.parametrize("n_words", [30, 100, 101, 250, 1000])
+def test_pieces_cover_a_segment_and_share_out_its_words(n_words):
+    pieces, shares = cover(170, 170 + n_words, 100)
+    assert {end - start for start, end in pieces} == {min(n_words, 100)}
+    assert set().union(*(range(*piece) for piece in pieces)) == set(range(170, 170 + n_words))
+    assert (shares.sum(), shares.min() > 0) == (n_words, True)
+
+
+def test_a_short_segment_has_the_answer_of_its_text(dater):
+    (text,) = write([1250], 3)
+    (segment,) = dater.rolling(text[:200], level=0.8).segments
+    whole = dater.estimate([text[:200]], 0.8)
+    assert [segment.estimate, segment.lower, segment.upper] == [
+        each.item() for each in (whole.estimate, whole.lower, whole.upper)
+    ]
 
 
 def test_a_script_without_spaces():

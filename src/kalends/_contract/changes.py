@@ -14,6 +14,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._results.estimates import DateEstimates, LabelEstimates
 from .._results.rolling import Rolling, Segment
+from .segments import Judged, SegmentJudge, piece_length
 from .windows import OVERLAP, CountedText, choose_sizes, usual_length, window_starts
 
 Estimates = TypeVar("Estimates", DateEstimates, LabelEstimates)
@@ -43,9 +44,11 @@ class ChangeFinder(Generic[Estimates]):
     rules: ChangeRules
     estimate: Callable[[list[str]], Estimates]
     states: Callable[[Estimates], Array]  # each text's probability of each state
-    # From the segments' estimates and their lengths, how clearly each but the last differs from the
-    # next. Positive is enough.
-    contrasts: Callable[[Estimates, Array], Array]
+    columns: Callable[[Estimates], dict[str, Array]]  # what else is kept of a segment's pieces
+    # From the segments and their lengths, how clearly each but the last differs from the next.
+    # Positive is enough.
+    contrasts: Callable[[list[Judged], Array], Array]
+    answers: Callable[[Judged], dict[str, Any]]  # what a `Segment` says besides its offsets
 
     def roll(
         self,
@@ -65,15 +68,26 @@ class ChangeFinder(Generic[Estimates]):
         penalty = self.rules.penalty * np.log(len(words) / window) * np.log(scores.shape[1])
         turns = np.flatnonzero(np.diff(best_path(scores, penalty)))
         cuts: Array = (starts[turns] + starts[turns + 1] + window + 1) // 2
-        bounds, judged = self._confirm(words, np.unique([0, *cuts, len(words)]))
-        if len(bounds) > 2:
-            bounds, judged = self._confirm(words, self._refine(words, bounds, judged, window))
 
-        columns = words.offsets(bounds[:-1], bounds[1:])
-        columns |= {name: getattr(judged, name) for name in kind.ANSWERS}
+        def read(texts: list[str]) -> dict[str, Array]:
+            found = self.estimate(texts)
+            return self.columns(found) | {
+                "states": self.states(found),
+                "no_evidence": found.no_evidence,
+            }
+
+        judge = SegmentJudge(words, max(window, piece_length(known, words)), read)
+        bounds, judged = self._confirm(judge, np.unique([0, *cuts, len(words)]))
+        bounds, judged = self._confirm(judge, self._refine(words, bounds, judged, window))
+
+        places = words.offsets(bounds[:-1], bounds[1:])
         segments = [
-            Segment(**{name: column.item(number) for name, column in columns.items()})
-            for number in range(len(judged))
+            Segment(
+                **{name: column.item(number) for name, column in places.items()},
+                **self.answers(each),
+                no_evidence=each.no_evidence,
+            )
+            for number, each in enumerate(judged)
         ]
         offsets = words.offsets(starts, starts + window)
         return kind(window, step, **offsets, segments=segments, estimates=windows, **more)
@@ -83,12 +97,13 @@ class ChangeFinder(Generic[Estimates]):
         even, doubt = 1 / states.shape[1], self.rules.doubt
         return np.where(estimates.no_evidence[:, None], even, (1 - doubt) * states + doubt * even)
 
-    def _confirm(self, words: CountedText, bounds: Array) -> tuple[Array, Estimates]:
-        """Judge each segment as a whole, and join those that then no longer differ."""
+    def _confirm(self, judge: SegmentJudge, bounds: Array) -> tuple[Array, list[Judged]]:
+        """Judge each segment, and join those that then no longer differ."""
         while True:
-            judged = self.estimate(words.cut(bounds[:-1], bounds[1:]))
-            lacking = judged.no_evidence[1:] | judged.no_evidence[:-1]
-            contrasts = np.where(lacking, -np.inf, self.contrasts(judged, np.diff(bounds)))
+            judged = judge.between(bounds)
+            lacking = np.array([each.no_evidence for each in judged])
+            contrasts = self.contrasts(judged, np.diff(bounds))
+            contrasts[lacking[1:] | lacking[:-1]] = -np.inf
             # Joining two segments changes their contrasts with their other neighbours.
             around = np.pad(contrasts, 1, constant_values=np.inf)
             weakest = contrasts <= np.minimum(np.minimum(around[:-2], around[2:]), 0)
@@ -99,11 +114,13 @@ class ChangeFinder(Generic[Estimates]):
                 return bounds, judged
             bounds = np.delete(bounds, 1 + np.flatnonzero(weakest))
 
-    def _refine(self, words: CountedText, bounds: Array, judged: Estimates, window: int) -> Array:
+    def _refine(
+        self, words: CountedText, bounds: Array, judged: list[Judged], window: int
+    ) -> Array:
         """Move each cut to where short windows pass from the one side's states to the other's."""
         fine = max(round(window * self.rules.fine_share), 1)
         step, refined = max(fine // OVERLAP, 1), bounds.copy()
-        for number, sides in enumerate(pairwise(self.states(judged)), start=1):
+        for number, sides in enumerate(pairwise(each.states for each in judged), start=1):
             before, cut, after = refined[number - 1 : number + 2]
             first, end = max(before, cut - 3 * window), min(after, cut + 3 * window)
             starts = window_starts(first, end, fine, step)

@@ -253,7 +253,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             known = {name: [value] * len(parts) for name, value in (covariates or {}).items()}
             return self.estimate(parts, level, covariates=known)
 
-        finder, known_texts = date_changes(estimate, self.documents_), self.documents_.texts
+        finder, known_texts = date_changes(estimate, self.documents_, level), self.documents_.texts
         return finder.roll(RollingDates, text, known_texts, window, step, _unit=unit_of(self))
 
     def score(self, X: Texts, y: Dates, sample_weight: ArrayLike | None = None) -> float:

@@ -124,7 +124,7 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
             The words in a window, and those from its start to the next one's. By default they
             suit the lengths of the known documents and of the text.
         """
-        finder = label_changes(self.estimate)
+        finder = label_changes(self.estimate, self.classes_)
         return finder.roll(RollingLabels, text, self.documents_.texts, window, step)
 
     def score(self, X: Texts, y: Labels, sample_weight: ArrayLike | None = None) -> float:

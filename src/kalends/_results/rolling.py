@@ -18,7 +18,11 @@ OFFSETS = ("start", "end", "word_start", "word_end")
 
 @dataclass(frozen=True)
 class Segment:
-    """A stretch of a text that seems to be of one hand or one time, judged as a whole.
+    """A stretch of a text that seems to be of one hand or one time.
+
+    It is judged as a whole, or in pieces if it is longer than the longer known documents. Its
+    probabilities are then the pieces' means, and its interval is that of a typical piece, widened
+    to hold the pieces' estimates.
 
     Attributes
     ----------
@@ -50,7 +54,7 @@ class Segment:
 
 @dataclass(frozen=True, eq=False)
 class Rolling(Displayed):
-    # What a segment takes from its estimate, and a table from a window's.
+    # What a table shows of a segment, or of a window's estimate.
     ANSWERS: ClassVar[tuple[str, ...]]
 
     window: int
