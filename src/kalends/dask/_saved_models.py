@@ -1,24 +1,20 @@
 """Answer queries on a Dask cluster whose workers each map one saved model."""
 
+import warnings
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
 import dask
-import numpy as np
 from dask.delayed import Delayed
 from dask.typing import DaskCollection
-from scipy import sparse
 
 from .._base.checks import as_texts, check_count
 from .._base.types import FilePath, Texts
 from .._storage import load
 from .._storage.container import read_checksum
-
-# Where these return a list, it has an item for each component of the labels, not for each text.
-_BY_COMPONENT = ("neighbor_weights", "local_bandwidths")
+from ._joining import Join, find_join
 
 
 def answer(
@@ -37,7 +33,8 @@ def answer(
     path : str or path
         A model file that every worker can open under this name.
     method : str
-        One that answers text by text, such as "kneighbors", "predict" or "transform".
+        One that answers text by text, such as "estimate", "kneighbors" or "transform". It is
+        first tried here, so that a wrong method or argument is refused before any work starts.
     texts : sequence of str, Dask bag or Dask series
         Dask collections keep their own partitions.
     partition_size : int
@@ -52,6 +49,7 @@ def answer(
     dask.delayed.Delayed
         It computes to what the method returns in one process.
     """
+    join = _try_method(load(path, **functions or {}), method, arguments)
     if dask.is_dask_collection(texts):
         partitions = list(cast(Any, texts).to_delayed())
     else:
@@ -64,7 +62,21 @@ def answer(
     saved = str(Path(path).resolve()), read_checksum(path), tuple((functions or {}).items())
     call = dask.delayed(_answer_partition)
     parts = [call(saved, method, part, arguments) for part in partitions]
-    return dask.delayed(_joined)(parts, method in _BY_COMPONENT)
+    return dask.delayed(join)(parts)
+
+
+def _try_method(model: Any, method: str, arguments: dict[str, Any]) -> Join:
+    if not callable(call := getattr(model, method, None)):
+        raise ValueError(f"{type(model).__name__} has no method {method!r}.")
+    refusal = f"{type(model).__name__}.{method} cannot be called on partitions of the texts"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            join = find_join(call(["one"], **arguments), call(["one", "two"], **arguments))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{refusal} with these arguments. A trial gave: {error}") from error
+    if join is None:
+        raise ValueError(f"{refusal}, because it does not answer text by text.")
+    return join
 
 
 @lru_cache(maxsize=4)
@@ -78,15 +90,3 @@ def _mapped(path: str, checksum: bytes, functions: tuple[tuple[str, Any], ...]) 
 
 def _answer_partition(saved: Any, method: str, texts: Any, arguments: dict[str, Any]) -> Any:
     return getattr(_mapped(*saved), method)(texts, **arguments)
-
-
-def _joined(parts: list[Any], by_component: bool = False) -> Any:
-    if isinstance(parts[0], tuple) or (by_component and isinstance(parts[0], list)):
-        return type(parts[0])(_joined(list(column)) for column in zip(*parts, strict=True))
-    if isinstance(parts[0], list):
-        return list(chain.from_iterable(parts))
-    if sparse.issparse(parts[0]):
-        return sparse.vstack(parts, format="csr")
-    if isinstance(parts[0], np.ndarray):
-        return np.concatenate(parts)
-    raise TypeError(f"Cannot join results of type {type(parts[0]).__name__}; ask for arrays.")
