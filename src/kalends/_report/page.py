@@ -9,8 +9,6 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from .spelling import spellings
-
 _STYLES = ("page", "tables", "charts", "case", "print")
 # In the order in which they run. They share one scope.
 _SCRIPTS = (
@@ -34,7 +32,7 @@ def render_page(title: str, data: dict[str, Any]) -> bytes:
         style=style,
         script=script,
         # Without a "<", no text can end the element that holds the data.
-        data=as_json(data | {"spellings": spellings()}).replace("<", "\\u003c"),
+        data=as_json(data).replace("<", "\\u003c"),
     )
     return encoded(page)
 

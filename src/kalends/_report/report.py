@@ -25,14 +25,16 @@ from .maps import describe_map
 from .overview import describe_overview
 from .page import render_page
 from .provenance import describe_provenance
+from .spelling import folded_document, query_rules
 from .subject import Model, Subject
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SUFFIXES = (".html", ".htm")
-# Browsers cannot hold a string of more than about 500 million characters.
-MAX_DOCUMENTS, MAX_CHARACTERS = 50_000, 200_000_000
+# Browsers cannot hold a string of more than about 500 million characters. A text is stored twice,
+# the second time folded for searching.
+MAX_DOCUMENTS, MAX_CHARACTERS = 50_000, 150_000_000
 # Beyond these, looking for suspect dates or drawing the map would take longer than all the rest.
 _MOST_CHECKED, _KNOWN_ON_MAP, _ASKED_ON_MAP = 20_000, 400, 100
 # So would reading more texts, or shorter ones, window by window.
@@ -98,9 +100,10 @@ def write_report(
         raise ValueError(f"There are {len(estimates):,} estimates for {len(corpus):,} documents.")
 
     shown = Collection(subject, corpus)
+    table = describe_table({"id": shown.names} | answer_columns(subject, estimates), corpus)
     answers = {
         "overview": describe_overview(subject, estimates),
-        "table": describe_table({"id": shown.names} | answer_columns(subject, estimates), corpus),
+        "table": table,
         "map": _map(shown, Collection(subject, known)),
         "problems": [list_problems(corpus)],
         "suspects": [_suspects(subject)],
@@ -109,6 +112,10 @@ def write_report(
     views = ["", *(["map"] if answers["map"] else []), "checks", "about"]
     data = {"mode": "report", "views": views, "note": note or "", "answers": answers}
     data |= subject.describe() | _cases(shown, estimates, covariates)
+    data |= {
+        "folded": list(map(folded_document, table["rows"], corpus.texts)),
+        "spelling": query_rules(),
+    }
     page = render_page(title or default_title(corpus, "Estimates"), data)
     with atomic_write(path) as file:
         file.write(page)

@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain
+from typing import Any
 
 from .._text.rules import word_rules
 
 _RULES = word_rules(keep_numbers=True)
+# The tokenizer keeps the points within a number, and reads ae as e only if it has no accents. A
+# search does neither, so that a query can be spelt character by character before the last rule.
+_INNER_MARKS, _LAST_RULE = re.compile("[.,]"), ("a+e", "e")
 # The blocks of Unicode that have characters which the tokenizer replaces or drops within a word.
 _BLOCKS = (
     *(range(0x21, 0x400), range(0x590, 0x750), range(0x1AB0, 0x1B00), range(0x1D00, 0x2190)),
@@ -27,11 +32,23 @@ def _without_accents(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    return _without_accents(_RULES.cutter.tokens(text)[0].decode().strip())
+    words = _without_accents(_RULES.cutter.tokens(text)[0].decode())
+    return " ".join(re.sub(*_LAST_RULE, _INNER_MARKS.sub(" ", words)).split())
+
+
+def folded_document(cells: Iterable[Any], text: str) -> str:
+    """What a search looks in: a document's row of the table, and its text."""
+    row = " ".join(str(cell) for cell in cells if cell is not None)
+    return f"{folded(row)}\n{folded(text)}"
+
+
+def query_rules() -> dict[str, Any]:
+    """With these a report, which cannot ask Python, spells the words typed into it as `folded`."""
+    return {"characters": _spellings(), "last": _LAST_RULE}
 
 
 @cache
-def spellings() -> dict[str, str]:
+def _spellings() -> dict[str, str]:
     """What each character is read as within a word, where the page could not tell by itself."""
     table = {}
     for character in map(chr, chain(*_BLOCKS)):

@@ -13,7 +13,7 @@ from .._report.collection import Collection
 from .._report.documents import answer_columns, describe_table
 from .._report.overview import describe_overview
 from .._report.report import as_corpus, covariates_in
-from .._report.spelling import folded
+from .._report.spelling import folded, folded_document
 from .._report.subject import Subject
 from .._results.estimates import Estimates
 from .once import once
@@ -32,7 +32,7 @@ class Documents:
     def __init__(self, collection: Collection, covariates: dict[str, list[Any]] | None) -> None:
         self.collection, self._covariates = collection, covariates or {}
         self._estimated = once(self._estimate)
-        self._folded = once(lambda: list(map(folded, collection.corpus.texts)))
+        self._folded = once(self._fold)
 
     @classmethod
     def of(cls, subject: Subject, corpus: "Corpus | pd.DataFrame | None") -> Self:
@@ -95,8 +95,11 @@ class Documents:
             "opensFirst": n_asked > 0,
         }
 
-    def search(self, question: Question) -> list[str]:
+    def _fold(self) -> dict[str, str]:
+        texts = dict(zip(self.collection.names, self.collection.corpus.texts, strict=True))
+        return {row[0]: folded_document(row, texts[row[0]]) for row in self.table()["rows"]}
+
+    def search(self, question: Question) -> list[str] | None:
         if not (wanted := folded(question.text("words"))):
-            return []
-        texts = zip(self.collection.names, self._folded(), strict=True)
-        return [name for name, text in texts if wanted in text]
+            return None
+        return [name for name, document in self._folded().items() if wanted in document]

@@ -133,9 +133,25 @@ def test_sorting_and_searching(show, tables):
     assert cells(settled(page), 1) == ["0084", "0085"]
     assert page.text_content("#name") == "0084"
 
-    variants = "Con-\nceſſi ⁊ conﬁrmavi, Imp(erator) ÆCCLESIĘ cœlum poꝛta pᵃrte ḍọmini Jaén"
-    variants += " τῷ ἀπʼ λόγος ϲῶμα מֶלֶךְ بِسْمِ اللَّـهِ église ter¬ ram l'abbaye Ёлка"
-    assert page.evaluate("text => folded(text)", variants) == folded(variants)
+    page.fill("#search", "")
+    assert page.text_content("#count") == "8 documents"
+
+
+def test_typed_words_are_spelt_as_python_folds_the_documents(show, tables):
+    rows = tables.invent(n_undated=4)
+    rows[-1]["text"] += " filia[e] Con-\ncessi Jaén"
+    page, _ = show(rows)
+    for words in "filia[e]", "filiae concessi", "FILIE", "fili(ae)", "jaen":
+        page.fill("#search", words)
+        assert cells(page, 1) == [rows[-1]["id"]]
+
+    variants = "Conceſſi ⁊ conﬁrmavi, Imp(erator) ÆCCLESIĘ cœlum poꝛta pᵃrte ḍọmini Jaén"
+    variants += " τῷ ἀπʼ λόγος ϲῶμα מֶלֶךְ بِسْمِ اللَّـهِ église ter¬ram l'abbaye Ёлка"
+    random = np.random.default_rng(0)
+    signs = [*"aaeeAEéæęuvjI[]()<>{}⟦⟧ .,-'/?019", "\u0323", "\u0301"]
+    typed = [*variants.split(), *map("".join, random.choice(signs, (2000, 6)))]
+    spelt = page.evaluate("typed => typed.map(foldedQuery)", typed)
+    assert [each for each in zip(typed, spelt, strict=True) if folded(each[0]) != each[1]] == []
 
 
 def test_a_thousand_documents_make_a_small_page(show, tables):

@@ -33,11 +33,10 @@ function documentList({ columns, rows, note, opensFirst = true }, values) {
   const total = counted(rows.length, "document");
   const tally = html("span", { id: "count", class: "quiet", role: "status" }, total);
 
-  function showMatches(idsByText, { words }) {
-    const [wanted, inText] = [folded(words), new Set(idsByText)];
-    const holds = (row) =>
-      inText.has(row[0]) || (row.folded ??= folded(row.join(" "))).includes(wanted);
-    table.show(wanted ? rows.filter(holds) : rows);
+  /** `ids` is null if nothing was searched for. */
+  function showMatches(ids) {
+    const wanted = ids && new Set(ids);
+    table.show(wanted ? rows.filter(([id]) => wanted.has(id)) : rows);
     tally.textContent = wanted ? `${count(table.rows.length)} of ${total}` : total;
     // In the workbench, opening a known document can mean learning again without it.
     if (!LIVE && table.rows.length && !table.rows.includes(table.chosen)) table.pick(table.rows[0]);

@@ -29,9 +29,9 @@ const STORED = {
   case: ({ id }) => ({ ...storedCase(id), ...PAGE.shared }),
   along: ({ id }) => storedCase(id).along,
   search({ words }) {
-    const wanted = folded(words);
-    const holds = (entry) => (entry.folded ??= folded(entry.text)).includes(wanted);
-    return PAGE.cases.filter(holds).map((entry) => entry.name);
+    const wanted = foldedQuery(words);
+    if (!wanted) return null;
+    return PAGE.cases.filter((_, row) => PAGE.folded[row].includes(wanted)).map(({ name }) => name);
   },
 };
 

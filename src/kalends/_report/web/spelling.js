@@ -1,17 +1,14 @@
-// `PAGE.spellings` gives each character that the model reads as another, such as v, æ or ῷ.
+// Documents come folded by Python. So that a report can be searched without it, `PAGE.spelling` has
+// what it makes of each character that it reads as another, such as v, æ or ῷ, and its last rule.
 
-const escapedPoint = (character) => `\\u{${character.codePointAt(0).toString(16)}}`;
-const RESPELT = new RegExp(`[${Object.keys(PAGE.spellings).map(escapedPoint).join("")}]`, "gu");
-
-/** A text as the model reads it, without its accents. */
-function folded(text) {
-  return text
-    .toLowerCase()
-    .replace(/(?<=\p{L})(?:[-‐⸗⹀=][ \t]*[\r\n]|[¬\u00ad])\s*(?=\p{L})/gu, "")
-    .replaceAll("ae", "e")
-    .replace(RESPELT, (character) => PAGE.spellings[character])
+/** Typed words, spelt as the folded documents are. */
+function foldedQuery(words) {
+  const { characters, last: [pattern, replacement] } = PAGE.spelling;
+  return Array.from(words.toLowerCase(), (character) => characters[character] ?? character)
+    .join("")
     .normalize("NFD")
     .replace(/\p{M}/gu, "")
     .replace(/[^\p{L}\p{N}\p{Co}]+/gu, " ")
+    .replace(new RegExp(pattern, "g"), replacement)
     .trim();
 }
