@@ -238,7 +238,4 @@ def test_python_the_terminal_and_the_report_agree_on_empty_texts(run, rows, tabl
     )
     assert f"mean {kind().fit(dated.texts, dated.years).cv_.mean_error:.1f} years" in printed.out
     assert "70 dated, 8 to date" in printed.out
-    first, last = re.search(r"run from (\d+) to (\d+)", printed.out).groups()
-    assert f'["70","dated documents, {first} to {last}"],["8","to date"]' in Path(
-        "report.html"
-    ).read_text("utf8")
+    assert "70 dated, 8 to date" in Path("report.html").read_text("utf8")

@@ -37,7 +37,7 @@ def test_a_saved_model_locates_a_file_without_coordinates(placed, run, tables):
     first, second = tables.read("first.csv"), tables.read("second.csv")
     assert [{name: row[name] for name in second[0]} for row in first] == second
     assert "16 to locate" in run("locate corpus.csv --unlocated new.csv").out
-    assert "holds a Locator" in run("date corpus.csv --model model", code=1).err
+    assert "`kalends locate --model`" in run("date corpus.csv --model model", code=1).err
 
 
 def test_unusable_coordinates_are_reported_and_left_out(placed, run, tables):
@@ -50,12 +50,12 @@ def test_unusable_coordinates_are_reported_and_left_out(placed, run, tables):
     for words in "0000: the latitude 'near Suva'", "0001: the longitude is missing", "0003: 0, 0":
         assert words in printed.err
     assert "Left out 4 documents" in printed.err
-    assert "1 document far from the rest, such as 0004" in printed.err
+    assert "1 document far from the rest, such as 0004" in printed.out
 
 
 def test_too_few_documents_are_said_to_give_no_region(placed, run, tables):
     tables.write("corpus.csv", placed[75:])
-    assert "whole Earth" in run("locate corpus.csv --report report.html").err
+    assert "whole Earth" in run("locate corpus.csv --report report.html").out
     tables.write("corpus.csv", placed[80:])
     assert "At least 2 located texts" in run("locate corpus.csv", code=1).err
 

@@ -90,7 +90,7 @@ def test_the_demo_names_its_missing_package(run, rows, monkeypatch):
 
 
 def test_ctrl_c_leaves_nothing_behind(run, rows, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(kalends.Dater, "fit", interrupt)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from kalends import Corpus
-from kalends._cli.labels import read_labels
 from kalends._io.numbers import as_numbers
 
 
@@ -53,7 +52,7 @@ def test_a_continuous_label_gets_an_estimate_and_an_interval(run, longitudes, ta
 )
 def test_grades_are_told_from_quantities(cells, kind, resolution):
     corpus = Corpus(range(len(cells)), ["a b"] * len(cells), columns={"x": cells})
-    assert read_labels(corpus, "x", (), kind).resolution == resolution
+    assert corpus.label_column("x", kind=kind or "auto").resolution == resolution
 
 
 @pytest.mark.parametrize(

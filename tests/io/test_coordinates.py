@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from kalends import Corpus
-from kalends._io.coordinates import LATITUDE, LONGITUDE, parse_coordinate, read_coordinates
+from kalends import Corpus, CorpusWarning
+from kalends._io.coordinates import LATITUDE, LONGITUDE, parse_coordinate
 
 
 @pytest.mark.parametrize(
@@ -65,12 +65,25 @@ def corpus_with(*names):
     ],
 )
 def test_columns_are_found_by_their_usual_names(names):
-    assert read_coordinates(corpus_with(*names)).places.tolist() == [[1, 2]]
+    assert corpus_with(*names).places().tolist() == [[1, 2]]
 
 
 def test_other_columns_must_be_named():
-    with pytest.raises(ValueError, match=r"no column .* --latitude"):
-        read_coordinates(corpus_with("x", "y"))
+    with pytest.raises(ValueError, match=r"no column .* the latitude option"):
+        corpus_with("x", "y").places()
     with pytest.raises(ValueError, match="more than one column"):
-        read_coordinates(corpus_with("found_lat", "kept_lat", "lon"))
-    assert read_coordinates(corpus_with("x", "y"), "y", "x").places.tolist() == [[2, 1]]
+        corpus_with("found_lat", "kept_lat", "lon").places()
+    assert corpus_with("x", "y").places("y", "x").tolist() == [[2, 1]]
+
+
+def test_places_and_their_names():
+    columns = {
+        "lat": ["48,5 N", "48.5", "48.5", "near Ely", None],
+        "lon": ["2 W", "-2", "-2", "1", None],
+        "findspot": ["Dol", "Dinan", "Dinan", "Ely", "Bath"],
+    }
+    corpus = Corpus(range(5), ["text"] * 5, columns=columns)
+    with pytest.warns(CorpusWarning, match="Document 3: the latitude 'near Ely'"):
+        places = corpus.places()
+    np.testing.assert_array_equal(places, [[48.5, -2]] * 3 + [[np.nan, np.nan]] * 2)
+    assert corpus.place_names() == {(48.5, -2): "Dinan"}

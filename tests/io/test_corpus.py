@@ -82,3 +82,18 @@ def test_a_frame_is_read_like_a_file():
     assert len(read_frame(frame.iloc[:0])) == 0
     with pytest.raises(ValueError, match="The data frame has no column"):
         read_frame(frame[["Date"]])
+
+
+def test_columns_as_labels_and_as_covariates():
+    columns = {"Hand": ["A", "?", " Disputed", "B"], "Size": ["1,5", "n/a", "2", None]}
+    corpus = Corpus(range(4), ["text"] * 4, columns=columns)
+    assert corpus.label_column("hand", "disputed") == (["A", None, None, "B"], None)
+    assert corpus.label_column("size", kind="numbers") == ([1.5, None, 2, None], 0.001)
+    assert corpus.covariates(["hand", "size"]) == {
+        "hand": ["A", None, "Disputed", "B"],
+        "size": [1.5, None, 2, None],
+    }
+    with pytest.raises(ValueError, match="should hold numbers"):
+        corpus.label_column("hand", kind="numbers")
+    with pytest.raises(ValueError, match="no column 'scribe'"):
+        corpus.covariates("scribe")

@@ -26,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         # A Greek id must not stop the job where output goes to a Western code page.
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
         warnings.showwarning = lambda message, *_, **__: warn(f"Warning: {message}")
         sys.exit(_run(arguments))
 

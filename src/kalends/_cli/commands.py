@@ -51,7 +51,7 @@ def inspect(**given: Any) -> None:
 @options.method
 @options.level
 @options.using
-@options.file_option("--undated", "More documents to date, in another file or folder.", "PATH")
+@options.more_documents("--undated", "More documents to date, in another file or folder.")
 @click.option(
     "--wider-than",
     type=click.IntRange(min=0),
@@ -63,9 +63,9 @@ def inspect(**given: Any) -> None:
 @options.reading_with_dates
 def date(**given: Any) -> None:
     """Learn from the dated documents, and date the rest."""
-    from .dating import run
+    from .estimating import run
 
-    run(**given)
+    run("date", **given)
 
 
 @kalends.command(cls=options.CorpusCommand)
@@ -82,15 +82,16 @@ def date(**given: Any) -> None:
 @options.group
 @options.method
 @options.level
+@options.using
 @options.unknown
-@options.file_option("--unlabelled", "More documents to label, in another file or folder.", "PATH")
+@options.more_documents("--unlabelled", "More documents to label, in another file or folder.")
 @options.models
 @options.reading
 def attribute(**given: Any) -> None:
     """Fill in a missing author, grade, measurement or other label."""
-    from .attributing import run
+    from .estimating import attribute
 
-    run(**given)
+    attribute(**given)
 
 
 @kalends.command(cls=options.CorpusCommand)
@@ -101,7 +102,7 @@ def attribute(**given: Any) -> None:
 @options.out
 @options.group
 @options.unknown
-@options.file_option("--unlabelled", "More documents in question, in a file or folder.", "PATH")
+@options.more_documents("--unlabelled", "More documents in question, in a file or folder.")
 @options.models
 @options.reading
 def verify(**given: Any) -> None:
@@ -117,16 +118,16 @@ def verify(**given: Any) -> None:
 @options.report
 @options.group
 @options.level
-@options.file_option("--unlocated", "More documents to locate, in another file or folder.", "PATH")
+@options.more_documents("--unlocated", "More documents to locate, in another file or folder.")
 @options.models
 @options.coordinates
 @click.option("--names", metavar="COLUMN", help="The column of place names, for table and map.")
 @options.reading
 def locate(**given: Any) -> None:
     """Learn from the documents with coordinates, and locate the rest."""
-    from .locating import run
+    from .estimating import run
 
-    run(**given)
+    run("locate", places=True, **given)
 
 
 @kalends.command(cls=options.CorpusCommand)
@@ -157,6 +158,7 @@ def neighbors(**given: Any) -> None:
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @click.option("--label", metavar="COLUMN", help="Follow this column, such as author, not the date.")
+@options.kind
 @options.unknown
 @click.option(
     "--of",
@@ -176,6 +178,7 @@ def neighbors(**given: Any) -> None:
 @options.file_option("--windows", "Also write a table with a row for each window.")
 @options.file_option("--plot", "Draw one document in a .png, .svg or .pdf file.")
 @options.method
+@options.using
 @options.file_option("--model", "Use a model that `date` or `attribute` kept with --save.")
 @options.reading_with_dates
 def rolling(**given: Any) -> None:
@@ -314,7 +317,7 @@ def evaluate(**given: Any) -> None:
 @click.option("--places", is_flag=True, help="Estimate the coordinates in place of the dates.")
 @options.coordinates
 @click.option("--names", metavar="COLUMN", help="The column of place names.")
-@options.file_option("--undated", "More documents to estimate, in another file or folder.", "PATH")
+@options.more_documents("--undated", "More documents to estimate, in another file or folder.")
 @options.group
 @options.using
 @options.method

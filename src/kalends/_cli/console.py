@@ -16,8 +16,8 @@ INDENT = "  "
 # Line breaks and terminal codes in users' text would garble or command the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _OPTION = re.compile(
-    r"\b[Tt]he (text|id|date|earliest|latest|reigns|metadata|sheet|encoding|where|pages|xpath_\w+) "
-    r"option\b"
+    r"\b[Tt]he (text|id|date|earliest|latest|reigns|metadata|sheet|encoding|where|pages|xpath_\w+"
+    r"|latitude|longitude|unknown|kind) option\b"
 )
 # Windows reports a closed pipe as an invalid argument.
 _READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)
@@ -55,12 +55,7 @@ def typed_command() -> str:
 
 def with_option_names(message: str) -> str:
     """Spell the readers' "the sheet option" as it is typed here."""
-    return _OPTION.sub(lambda option: "--" + option[1].replace("_", "-"), message)
-
-
-def first_few(names: Sequence[str], most: int = 5) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+    return _OPTION.sub(lambda x: "--" + x[1].replace("_", "-").replace("kind", "as"), message)
 
 
 def shortened(text: str, most_characters: int) -> str:

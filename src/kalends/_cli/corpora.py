@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import reduce
 from os import fspath
 from pathlib import Path
 from typing import Any, Literal
@@ -58,7 +57,10 @@ def read(paths: Iterable[str], reading: Reading, dates: bool | Literal["auto"]) 
     applicability.check()
     for note in applicability.notes:
         warn(f"Warning: {with_option_names(note)}")
-    corpus = reduce(joined, parts)
+    corpus = parts[0]
+    for part in parts[1:]:
+        warn_of_repeated_ids(corpus, part)
+        corpus = corpus.join(part)
     warn_of_problems(corpus.problems, reading)
     return corpus
 
@@ -74,11 +76,10 @@ def read_more(path: str, reading: Reading, dates: Literal[False, "auto"] = False
     return corpus
 
 
-def joined(first: Corpus, second: Corpus) -> Corpus:
+def warn_of_repeated_ids(first: Corpus, second: Corpus) -> None:
     if "id" in second.used and (repeated := set(first.ids).intersection(second.ids)):
         name = second.sources[0].name
         warn(f"Warning: {name} repeats {counted(len(repeated), 'id')}, such as {min(repeated)!r}.")
-    return first.join(second)
 
 
 def rows_named(corpus: Corpus, ids: Iterable[str]) -> np.ndarray:

@@ -14,17 +14,17 @@ import numpy as np
 
 from .._base.atomic import atomic_write
 from .._base.extras import import_extra
-from .._dating.dater import Dater
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.reading import read_corpus
-from .._report.columns import result_columns
 from .._report.report import SUFFIXES, write_report
 from .._scoring.errors import score_numbers
+from .._targets.dates import read_dates
+from .._targets.records import Choices
 from .._workbench.workbench import check_server_installed
 from .console import say, show_table, typed_command
-from .expectations import say_errors
 from .exploring import serve
+from .learning import estimate, learn
 
 _TITLE = "State of the Union addresses"
 _CREDIT = "Texts from the American Presidency Project, by Gerhard Peters and John T. Woolley."
@@ -52,15 +52,14 @@ def run(*, report: str | None, corpus: str | None, explore: bool, no_browser: bo
         path = corpus or Path(folder, "addresses.csv")
         _write_passages(path, addresses)
         passages = read_corpus(path, date="year")
-    known, hidden = passages.select(passages.dated), passages.select(passages.undated)
+    records = read_dates(passages, Choices(group="address"))
+    known, hidden = passages.select(records.known_rows), records.wanted
     say(f"Learning from {len(known):,} passages of {_n_addresses(known)} addresses.")
-    dater = Dater().fit(known.texts, known.years, known.labels("address"), known.ids)
-    say_errors(dater, "address")
-
-    estimates = dater.estimate(hidden.texts)
+    target = learn(records)
+    estimates: Any = estimate(target, records.query(target))
     truth = np.array(hidden.labels("true_year"), dtype=int)
     say(f"Dating {len(hidden):,} passages of {_n_addresses(hidden)} other addresses:")
-    _show_some(hidden.ids, truth, result_columns(estimates))
+    _show_some(hidden.ids, truth, target.columns(estimates))
     true_ranges = np.column_stack([truth, truth]).astype(float)
     intervals = np.column_stack([estimates.lower, estimates.upper])
     errors = score_numbers(estimates.estimate, true_ranges, intervals)
@@ -72,13 +71,15 @@ def run(*, report: str | None, corpus: str | None, explore: bool, no_browser: bo
     if report is not None:
         note = f"Passages of addresses that the model has not seen. {_CREDIT}"
         shown: dict[str, Any] = {"title": _TITLE, "note": note, "command": typed_command()}
-        write_report(report, dater, revealed, estimates, known=known, **shown)
+        write_report(
+            report, target.model, revealed, estimates, known=known, group=target.group, **shown
+        )
         say(f"Wrote the report to {report}; open it in a browser.")
     if corpus is not None:
         say(f"Wrote the passages to {corpus}.")
     say(_CREDIT)
     if explore:
-        serve(dater, revealed.join(known), no_browser, title=_TITLE, note=_CREDIT)
+        serve(target, revealed.join(known), no_browser, title=_TITLE, note=_CREDIT)
 
 
 def _n_addresses(passages: Corpus) -> int:

@@ -3,29 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any
 
 import click
-import numpy as np
 
-from .._base.checks import has_words
-from .._base.types import Table
-from .._contract.dates import DateEstimator
-from .._contract.labels import LabelEstimator
-from .._contract.places import PlaceEstimator
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.results import check_results_path, write_results
-from .._report.columns import PlaceNames, result_columns
 from .._report.report import SUFFIXES, check_report_size, write_report
 from .._results.estimates import Estimates
-from .._results.units import unit_of
 from .._storage import container, load
 from .._storage.errors import ForeignFileError, ModelFileError
+from .._targets.query import Query
+from .._targets.target import Target
 from .._text.estimator import TextEstimator
-from .console import counted, say, show_table, typed_command, warn
-
-Model = TypeVar("Model", bound=TextEstimator[Any])
+from .console import counted, say, show_table, typed_command
 
 
 @dataclass(frozen=True)
@@ -51,25 +44,19 @@ class Outputs:
         if self.report is not None:
             check_report_size(corpus)
 
-    def put_estimates(
-        self,
-        model: DateEstimator | LabelEstimator | PlaceEstimator,
-        corpus: Corpus,
-        estimates: Estimates,
-        covariates: Table | None = None,
-        place_names: PlaceNames | None = None,
-        known: Corpus | None = None,
+    def put_report(
+        self, target: Target, corpus: Corpus, query: Query, estimates: Estimates, known: Corpus
     ) -> None:
-        self.put_table(table_of(model, estimates, place_names), corpus)
         if self.report is not None:
             write_report(
                 self.report,
-                model,
+                target.model,
                 corpus,
                 estimates,
-                covariates=covariates,
-                place_names=place_names,
+                covariates=query.covariates.columns(),
+                place_names=target.place_names,
                 known=known,
+                group=target.group,
                 command=typed_command(),
                 inputs=self.inputs,
             )
@@ -88,18 +75,6 @@ class Outputs:
         elif len(corpus):
             say()
             show_table({"id": corpus.ids, **results})
-
-
-def table_of(
-    model: DateEstimator | LabelEstimator | PlaceEstimator,
-    estimates: Estimates,
-    place_names: PlaceNames | None = None,
-) -> dict[str, list[Any]]:
-    """The columns of results. Says how many rows have no answer."""
-    if lacking := int(estimates.no_evidence.sum()):
-        say(f"No evidence, and so no answer, for {counted(lacking, 'document')}.")
-    unit = unit_of(model) if isinstance(model, DateEstimator) else None
-    return result_columns(estimates, place_names, unit)
 
 
 def _check_replaces_only_a_model(path: str) -> None:
@@ -127,14 +102,6 @@ def given(*paths: str | None) -> list[str]:
     return [path for path in paths if path is not None]
 
 
-def with_words(corpus: Corpus, known: np.ndarray, adjective: str) -> np.ndarray:
-    """The `known` documents that an estimator would learn from. Says how many others there are."""
-    usable = known & has_words(corpus.texts)
-    if n_empty := int(known.sum() - usable.sum()):
-        warn(f"Warning: Left out {counted(n_empty, f'{adjective} document')} without any words.")
-    return usable
-
-
 def refuse_with_model(**chosen: Any) -> None:
     """Refuse the options that shape a model, since a saved one is past shaping."""
     for name, value in chosen.items():
@@ -145,24 +112,18 @@ def refuse_with_model(**chosen: Any) -> None:
             )
 
 
-def load_model(
-    path: str, kind: type[Model] | tuple[type[Model], ...], command: str, any_quantity: bool = False
-) -> Model:
+def load_model(path: str, kind: type | UnionType, command: str) -> Any:
     try:
-        model = load(path)
+        model: Any = load(path)
     except TypeError:
         raise ValueError(
             f"{path} needs a function of its maker's, so only Python can use it."
         ) from None
-    if not isinstance(model, kind):
+    if not issubclass(type(model), kind):
         raise ValueError(
             f"{path} holds a {type(model).__name__}; make a model with `kalends {command} --save`."
         )
     if not model.__sklearn_is_fitted__():
         raise ValueError(f"{path} holds a model that was saved before it was fitted.")
-    is_limited = isinstance(model, DateEstimator) and not any_quantity
-    if is_limited and unit_of(model).is_time != (command == "date"):
-        what, other = ("a quantity", "attribute") if command == "date" else ("dates", "date")
-        raise ValueError(f"{path} holds a model of {what}; use it with `kalends {other} --model`.")
     say(f"Loaded the model from {path}.")
     return model

@@ -10,7 +10,6 @@ from .._inspection.languages import LEAST_TEXTS
 from .._io.corpus import Corpus
 from .console import INDENT, counted, say, shortened
 from .contents import date_of, say_heading
-from .strays import stray_rows
 
 _EXAMPLES = 3
 _OWN_YEAR = "Containing their own year, in a form that `kalends date`"
@@ -25,7 +24,7 @@ class _Finding(NamedTuple):
 
 def say_findings(corpus: Corpus, inspection: Inspection, list_all: bool) -> None:
     findings = [
-        *_strays(corpus),
+        *_strays(corpus, inspection),
         *(_recurring(corpus, passage) for passage in inspection.recurring_passages),
         *_stated_years(corpus, inspection.stated_years),
         *_other_language(corpus, inspection.other_language),
@@ -46,12 +45,11 @@ def say_findings(corpus: Corpus, inspection: Inspection, list_all: bool) -> None
             say(f"{2 * INDENT}and {len(cases) - len(shown):,} more (--all-findings lists them)")
 
 
-def _strays(corpus: Corpus) -> Iterator[_Finding]:
-    if rows := stray_rows(corpus, corpus.dated):
+def _strays(corpus: Corpus, inspection: Inspection) -> Iterator[_Finding]:
+    if rows := inspection.stray_dates:
         yield _Finding(
             f"Dated far from all the others: {counted(len(rows), 'document')}.",
-            "`kalends date` takes such a date for a slip, and leaves the document out. Correct or "
-            "empty the date.",
+            "`kalends date` takes such a year for a slip, and does not use it. Correct the date.",
             [_with_date(corpus, row) for row in rows],
         )
 

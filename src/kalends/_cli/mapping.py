@@ -7,7 +7,8 @@ import numpy as np
 
 from .. import plots
 from .._dates.parser import parse_date
-from .._io.numbers import as_numbers, known_labels
+from .._io.labels import known_labels
+from .._io.numbers import as_numbers
 from .._maps import map_corpus
 from .console import counted, say, warn
 from .corpora import input_paths, read
@@ -32,7 +33,7 @@ def run(
     outputs, pictures = Outputs(input_paths(paths, reading), out), given(plot, tree)
     check_pictures(pictures, outputs)
     corpus = read(paths, reading, dates=False)
-    values = None if color is None else _as_values(known_labels(corpus, color))
+    values = None if color is None else _as_values(known_labels(corpus.labels(color)))
     result = map_corpus(corpus.texts, by, layout=layout, ids=corpus.ids)
 
     n_empty = int(np.isnan(result.x).sum())

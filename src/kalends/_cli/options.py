@@ -71,6 +71,10 @@ def _bundled(bundle: str, **options: dict[str, Any]) -> Decorator:
     return _together(*(click.option(flag, **settings) for flag, settings in flags.items()), gather)
 
 
+def more_documents(flag: str, meaning: str) -> Decorator:
+    return click.option(flag, "more", type=click.Path(), metavar="PATH", help=meaning)
+
+
 def file_option(flag: str, meaning: str, metavar: str = "FILE", **settings: Any) -> Decorator:
     return click.option(flag, type=click.Path(), metavar=metavar, help=meaning, **settings)
 

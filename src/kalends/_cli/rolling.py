@@ -1,124 +1,110 @@
 """`kalends rolling`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
 import numpy as np
 
 from .. import plots
-from .._contract.dates import DateEstimator
-from .._contract.labels import LabelEstimator
+from .._base.checks import has_words
 from .._io.corpus import Corpus
 from .._io.results import check_results_path
 from .._results.rolling import OFFSETS, RollingDates, RollingLabels
-from .attributing import learn
+from .._results.units import Unit
+from .._targets.query import Query
+from .._targets.target import Target
 from .console import counted, say, shortened, warn
-from .corpora import input_paths, read, read_more, rows_named
-from .covariates import covariates_for
-from .dating import new_dater
-from .files import Outputs, given, load_model, refuse_with_model, with_words
-from .labels import read_labels
+from .corpora import Reading, input_paths, read, read_more, rows_named
+from .files import Outputs, given, refuse_with_model
+from .learning import choose, learn, load_target, records_in
 from .pictures import check_pictures, put_picture
-from .strays import without_strays
 
-Model = LabelEstimator | DateEstimator
 Result = RollingLabels | RollingDates
 
 OPENING_CHARACTERS = 40
-ANSWERS = ("estimate", "label", "probability", "none_probability")
+DATES = ("estimate", "lower", "upper")
+ANSWERS = (*DATES, "label", "probability", "none_probability")
 
 
 def run(
     *,
     paths: Sequence[str],
-    label: str | None,
-    unknown: Sequence[str],
     of: Sequence[str],
     queries: str | None,
-    group: str | None,
     window: int | None,
     step: int | None,
     out: str | None,
     windows: str | None,
     plot: str | None,
-    method: str | None,
     model: str | None,
-    reading: dict[str, Any],
+    reading: Reading,
+    **options: Any,
 ) -> None:
-    outputs = Outputs(input_paths(paths, reading, queries, model), out)
+    choices, outputs = (
+        choose(options, model),
+        Outputs(input_paths(paths, reading, queries, model), out),
+    )
     check_pictures(given(plot), outputs)
     if windows is not None:
         check_results_path(windows, outputs.inputs, other_outputs=given(out))
     if model is not None:
-        refuse_with_model(label=label, group=group, method=method, queries=queries)
-    corpus = read(paths, reading, dates=model is None and label is None)
-    labels = None if label is None else read_labels(corpus, label, unknown, None)
+        refuse_with_model(label=choices.label, group=choices.group, queries=queries)
+    saved = load_target(model, choices, "attribute", "date")
+    corpus = read(paths, reading, dates=model is None and choices.label is None)
+    more = None if queries is None else read_more(queries, reading)
+    records = records_in(corpus, more, choices, reading, saved)
 
-    wanted = corpus if queries is None else read_more(queries, reading)
-    wanted = wanted.select(rows_named(wanted, of))
-    if not of and queries is None and model is None:
-        wanted = corpus.select(corpus.undated if labels is None else ~labels.labelled)
-    wanted = wanted.select(with_words(wanted, np.ones(len(wanted), bool), "chosen"))
-    if not len(wanted):
+    rows = rows_named(corpus, of) if of and more is None else records.wanted_rows
+    if more is not None:
+        rows = len(corpus) + rows_named(more, of)
+    usable = has_words(records.corpus.texts[row] for row in rows)
+    if n_empty := int((~usable).sum()):
+        warn(f"Warning: Left out {counted(n_empty, 'chosen document')} without any words.")
+    if not len(wanted := records.corpus.select(rows[usable])):
         raise ValueError("There is no document to read along; choose one with --of or --queries.")
     if plot is not None and len(wanted) > 1:
         raise click.UsageError(
             f"--plot draws one document; choose among {len(wanted):,} with --of."
         )
 
-    estimator: Model
-    if model is not None:
-        kinds: tuple[type[Any], ...] = (LabelEstimator, DateEstimator)
-        estimator = load_model(model, kinds, "attribute", any_quantity=True)
-    elif label is None or labels is None:
-        corpus = without_strays(corpus, corpus.dated)
-        known = corpus.select(with_words(corpus, corpus.dated, "dated"))
-        groups = None if group is None else known.labels(group)
-        estimator = new_dater(method).fit(known.texts, known.dates(), groups, known.ids)
-    else:
-        estimator = learn(corpus, label, labels, group, method)
-
-    results = _roll(estimator, wanted, window, step)
+    target = learn(records, saved)
+    results = _roll(target, target.query(records.corpus).take(rows[usable]), window, step)
     n_divided = sum(bool(each.changes) for each in results)
     say(f"Found a likely change in {n_divided:,} of {counted(len(wanted), 'document')}.")
-    _put(outputs, wanted, results, list(map(_segment_columns, results, wanted.texts)))
+    _put(outputs, wanted, target.unit, list(map(_segment_columns, results, wanted.texts)))
     if windows is not None:
         tables = [each._columns() for each in results]
-        _put(Outputs(outputs.inputs, windows), wanted, results, tables)
+        _put(Outputs(outputs.inputs, windows), wanted, target.unit, tables)
     put_picture(plot, "the text", lambda: plots.rolling(results[0]))
 
 
-def _roll(model: Model, wanted: Corpus, window: int | None, step: int | None) -> list[Result]:
-    own = dict(zip(model.documents_.texts, model.documents_.ids.tolist(), strict=True))
-    columns = {}
-    if isinstance(model, DateEstimator):
-        columns = covariates_for(model, wanted, ()).columns()
-    results: list[Result] = []
-    for row, text in enumerate(wanted.texts):
-        others = _without(model, own[text]) if text in own else model
-        if isinstance(others, DateEstimator):
-            known = {name: column[row] for name, column in columns.items()}
-            results.append(others.rolling(text, window, step, covariates=known))
-        else:
-            results.append(others.rolling(text, window, step))
-    return results
+def _roll(target: Target, query: Query, window: int | None, step: int | None) -> list[Result]:
+    documents = target.model.documents_
+    own = dict(zip(documents.texts, documents.ids.tolist(), strict=True))
+    return [
+        (_without(target, own[text]) if text in own else target).rolling(
+            query.take([row]), window, step
+        )
+        for row, text in enumerate(query.texts)
+    ]
 
 
-def _without(model: Model, name: Any) -> Model:
-    """The model without one of its documents, nor that one's copies and group."""
+def _without(target: Target, name: Any) -> Target:
+    """Without one of the model's documents, nor that one's copies and group."""
     try:
-        others = model.judge(name, with_group=model.documents_.groups is not None).estimator
+        judgement = target.model.judge(name, with_group=target.model.documents_.groups is not None)
     except ValueError as error:
         raise ValueError(
             f"Too little is left without the known document {name!r}. {error}"
         ) from None
-    if isinstance(model, LabelEstimator) and isinstance(others, LabelEstimator):
-        for label in np.setdiff1d(model.classes_, others.classes_).tolist():
-            warn(
-                f"Warning: {name!r} is read without itself, and {label!r} has no other work, "
-                "so no part of it can get that label."
-            )
+    others = replace(target, model=judgement.estimator)
+    for label in sorted(set(target.labels).difference(others.labels)):
+        warn(
+            f"Warning: {name!r} is read without itself, and {label!r} has no other work, "
+            "so no part of it can get that label."
+        )
     return others
 
 
@@ -134,19 +120,17 @@ def _segment_columns(result: Result, text: str) -> dict[str, Any]:
     return columns | {"opening": np.array(openings)}
 
 
-def _put(
-    outputs: Outputs, wanted: Corpus, results: list[Result], tables: list[dict[str, Any]]
-) -> None:
+def _put(outputs: Outputs, wanted: Corpus, unit: Unit, tables: list[dict[str, Any]]) -> None:
     """One table for all the documents. Without evidence the answer is left empty."""
     rows = np.repeat(np.arange(len(wanted)), [len(table["start"]) for table in tables])
     names = dict.fromkeys(name for table in tables for name in table)
     joined: dict[str, list[Any]] = {name: [] for name in names}
-    for result, table in zip(results, tables, strict=True):
+    for table in tables:
         lacking = table["no_evidence"]
         for name, cells in joined.items():
             values = table.get(name, np.full(len(lacking), None))
-            if isinstance(result, RollingDates) and name in ("estimate", "lower", "upper"):
-                values = np.array(result._unit.cells(values), dtype=object)
+            if name in DATES:
+                values = np.array(unit.cells(values), dtype=object)
             elif values.dtype.kind == "f" and name != "label":
                 values = np.where(np.isnan(values), np.array(None), values.round(3))
             is_answer = name in ANSWERS or name.startswith("p(")

@@ -1,90 +1,78 @@
 """`kalends verify`."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from dataclasses import replace
+from typing import Any
 
 import click
 import numpy as np
 
-from .._io.corpus import Corpus
-from .._io.numbers import known_labels
+from .._io.labels import known_labels
 from .._labels.attributor import Attributor
-from .._labels.verification import claimed_codes, verdicts
-from .attributing import known_part, learn, say_accuracy
+from .._labels.verification import claimed_codes
 from .console import say
-from .corpora import input_paths, joined, read, read_more
-from .files import Outputs, load_model, refuse_with_model, table_of
-from .labels import read_labels
+from .corpora import Reading, input_paths
+from .files import Outputs, refuse_with_model
+from .learning import choose, learn, load_target, read_for, say_all
+
+_COLUMNS_OF_ATTRIBUTE = "none_probability", "no_evidence", "unfamiliar"
 
 
 def run(
     *,
     paths: Sequence[str],
-    label: str | None,
+    more: str | None,
     claim: str | None,
     claims: str | None,
     out: str | None,
-    group: str | None,
-    unknown: Sequence[str],
-    unlabelled: str | None,
     save: str | None,
     model: str | None,
-    reading: dict[str, Any],
+    reading: Reading,
+    **options: Any,
 ) -> None:
     if (claim is None) == (claims is None):
         raise click.UsageError("Give either --claim NAME, or a column of claims with --claims.")
     if model is not None:
-        refuse_with_model(save=save, group=group)
-    elif label is None:
+        refuse_with_model(save=save, group=options["group"])
+    elif options["label"] is None:
         raise click.UsageError("Name the column of known labels, as in --label author.")
-    outputs = Outputs(input_paths(paths, reading, unlabelled, model), out, save=save)
-    corpus = read(paths, reading, dates=False)
-    everything = corpus if unlabelled is None else joined(corpus, read_more(unlabelled, reading))
-    claimed = (
-        [claim] * len(everything) if claims is None else known_labels(everything, claims, unknown)
-    )
-    in_question = np.array([each is not None for each in claimed])
-    if label is not None:
-        labels = read_labels(corpus, label, unknown, "categories")
-        in_question[: len(corpus)] &= ~labels.labelled
-    if not in_question.any():
+    choices = replace(choose(options, model), kind="categories")
+    outputs = Outputs(input_paths(paths, reading, more, model), out, save=save)
+    saved = load_target(model, choices, "attribute")
+    if saved is not None and not isinstance(saved.model, Attributor):
+        name = type(saved.model).__name__
+        raise ValueError(f"{model} holds a {name}; make a model with `kalends verify --save`.")
+    records = read_for(choices, paths, more, reading, saved)
+    claimed = [claim] * len(records.wanted_rows)
+    if claims is not None:
+        claimed = known_labels(records.wanted.labels(claims), choices.unknown)
+    if not (names := [name for name in claimed if name is not None]):
         raise ValueError(
             "No document is in question. Leave the label of each doubtful document empty, or "
             "name a file of them with --unlabelled."
         )
-    names = [str(claimed[row]) for row in np.flatnonzero(in_question)]
+    records = replace(records, wanted_rows=records.wanted_rows[[x is not None for x in claimed]])
+    # A mistyped name stops the job before any learning.
+    labels = _labels(names, np.unique(records.answers) if saved is None else saved.model.classes_)
 
-    if model is None:
-        assert label is not None
-        # A mistyped name stops the job before any learning.
-        codes = _codes(names, np.unique(known_part(corpus, label, labels)[1]))
-        attributor = cast(Attributor, learn(corpus, label, labels, group, method=None))
-    else:
-        attributor = load_model(model, Attributor, "verify")
-        codes = _codes(names, attributor.classes_)
-    say_accuracy(attributor, group)
-    outputs.put_model(attributor)
-    wanted = everything.select(np.flatnonzero(in_question))
-    outputs.put_table(_table(attributor, wanted, attributor.classes_[codes]), wanted)
+    target = learn(records, saved)
+    outputs.put_model(target.model)
+    query = records.query(target)
+    found = target.model.verification(query.texts, labels)
+    say_all(target.describe_answers(query, found.estimates))
+    yes, no, undecided = map(found.verdict.tolist().count, ("yes", "no", "undecided"))
+    say(f"Yes for {yes:,}, no for {no:,}, undecided for {undecided:,}.")
+    columns = target.columns(found.estimates)
+    table = {
+        "claim": found.claim.tolist(),
+        "probability": found.probability.round(3).tolist(),
+        "verdict": found.verdict.tolist(),
+        "likeliest_label": columns["label"],
+    }
+    outputs.put_table(table | {x: columns[x] for x in _COLUMNS_OF_ATTRIBUTE}, records.wanted)
 
 
-def _codes(names: list[str], classes: np.ndarray) -> np.ndarray:
+def _labels(names: list[str], classes: np.ndarray) -> np.ndarray:
     """Labels that are numbers are typed as text."""
     written = np.array([str(each).removesuffix(".0") for each in classes.tolist()])
-    return claimed_codes([name.removesuffix(".0") for name in names], written, len(names))
-
-
-def _table(attributor: Attributor, wanted: Corpus, claims: np.ndarray) -> dict[str, list[Any]]:
-    probabilities = attributor.verify(wanted.texts, claims)
-    answers = verdicts(probabilities).tolist()
-    found = table_of(attributor, attributor.estimate(wanted.texts))
-    yes, no, undecided = map(answers.count, ("yes", "no", "undecided"))
-    say(f"Yes for {yes:,}, no for {no:,}, undecided for {undecided:,}.")
-    return {
-        "claim": claims.tolist(),
-        "probability": probabilities.round(3).tolist(),
-        "verdict": answers,
-        "likeliest_label": found["label"],
-        "none_probability": found["none_probability"],
-        "no_evidence": found["no_evidence"],
-    }
+    return classes[claimed_codes([name.removesuffix(".0") for name in names], written, len(names))]

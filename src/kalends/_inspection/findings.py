@@ -90,9 +90,12 @@ class Inspection:
         The rows of the texts that seem to be in another language than the rest, the clearest first.
     copies : list of Copies
         The sets of copies. Those whose dates disagree come first.
+    stray_dates : list of int
+        The rows of the dated documents with a year that `fit` would take for a slip.
     """
 
     recurring_passages: list[RecurringPassage]
     stated_years: list[StatedYear]
     other_language: list[int]
     copies: list[Copies]
+    stray_dates: list[int]

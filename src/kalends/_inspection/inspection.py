@@ -6,6 +6,7 @@ import numpy as np
 
 from .._base.checks import has_words
 from .._io.corpus import Corpus
+from .._io.strays import stray_dates
 from .._scoring.copies import number_copies
 from .findings import Copies, Inspection
 from .languages import find_other_language
@@ -19,8 +20,8 @@ def inspect_corpus(
     """Look for likely leaks and mistakes in a corpus, without fitting anything.
 
     It finds passages that recur in most documents, texts that contain their own year, texts in
-    another language than the rest, and copies. Each is a reason to read the document, not proof
-    of a fault.
+    another language than the rest, copies and stray dates. Each is a reason to read the document,
+    not proof of a fault.
 
     Parameters
     ----------
@@ -42,6 +43,7 @@ def inspect_corpus(
         find_stated_years(corpus.texts, corpus.years),
         find_other_language(corpus.texts, n_jobs, progress),
         _sets_of_copies(corpus, n_jobs, progress),
+        list(stray_dates(corpus)),
     )
 
 

@@ -1,7 +1,7 @@
 """Find the columns that hold ids, texts and dates."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
@@ -70,6 +70,11 @@ def label(cell: object) -> str | None:
 def listing(names: Iterable[str]) -> str:
     shown = [repr(name if len(name) <= 40 else name[:37] + "...") for name in names]
     return ", ".join(shown[:40]) + (", ..." if len(shown) > 40 else "")
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
 
 
 def named_column(names: Iterable[str], wanted: str, source: str) -> str:

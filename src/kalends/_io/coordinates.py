@@ -1,8 +1,10 @@
 """Columns of latitudes and longitudes as people fill them in."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +13,11 @@ from .._base.places import as_places
 from .._dates.undated import is_undated
 from .._dates.words import plain, word_list
 from .columns import column_key, listing, named_column
-from .corpus import Corpus
+from .labels import known_labels
 from .table import Problem
+
+if TYPE_CHECKING:
+    from .corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ class Coordinates:
 
 
 def read_coordinates(
-    corpus: Corpus, latitude: str | None = None, longitude: str | None = None
+    corpus: "Corpus", latitude: str | None = None, longitude: str | None = None
 ) -> Coordinates:
     """Read the columns that are named, or else those with usual names."""
     columns = _column(corpus, LATITUDE, latitude), _column(corpus, LONGITUDE, longitude)
@@ -75,14 +80,21 @@ def read_coordinates(
     return Coordinates(columns, as_places(places, corpus.name), problems)
 
 
-def has_coordinates(corpus: Corpus) -> bool:
+def has_coordinates(corpus: "Corpus") -> bool:
     return any(_candidates(corpus.columns, axis) for axis in (LATITUDE, LONGITUDE))
 
 
-def place_name_column(corpus: Corpus) -> str | None:
-    """The column with a usual name for the names of places, if there is one."""
+def read_place_names(
+    corpus: "Corpus", places: Array, column: str | None
+) -> dict[tuple[float, float], str]:
+    """The name that most documents give each place, in this column or one with a usual name."""
     keys = {column_key(name): name for name in corpus.columns}
-    return next((keys[name] for name in _PLACE_NAMES if name in keys), None)
+    if not (column := column or next((keys[x] for x in _PLACE_NAMES if x in keys), None)):
+        return {}
+    named = zip(*places.T.tolist(), known_labels(corpus.labels(column)), strict=True)
+    counts = Counter(each for each in named if each[2] and not np.isnan(each[0]))
+    rising = sorted(counts, key=lambda each: (counts[each], each[2]))
+    return {(latitude, longitude): name for latitude, longitude, name in rising}
 
 
 def parse_coordinate(cell: str | None, axis: Axis) -> float:
@@ -129,7 +141,7 @@ def _candidates(names: Iterable[str], axis: Axis) -> list[str]:
     return exact or [name for name in names if last_word(name) in axis.usual_names]
 
 
-def _column(corpus: Corpus, axis: Axis, chosen: str | None) -> str:
+def _column(corpus: "Corpus", axis: Axis, chosen: str | None) -> str:
     if chosen is not None:
         return named_column(corpus.columns, chosen, corpus.name)
     found = _candidates(corpus.columns, axis)
@@ -138,5 +150,5 @@ def _column(corpus: Corpus, axis: Axis, chosen: str | None) -> str:
     reason = "more than one column" if found else "no column"
     raise ValueError(
         f"{corpus.name} has {reason} with a usual name for the {axis.name}; choose among "
-        f"{listing(corpus.columns) or 'its columns'} with --{axis.name}."
+        f"{listing(corpus.columns) or 'its columns'} with the {axis.name} option."
     )

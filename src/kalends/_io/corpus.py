@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +17,10 @@ from .._base.strays import stray_ends
 from .._base.types import Dates, FilePath, Texts
 from .._base.years import DAY, MAX_STEPS, as_ranges, time_step
 from .columns import label, named_column
+from .coordinates import read_coordinates, read_place_names
+from .labels import LabelColumn, known_labels, read_label_column
+from .numbers import as_numbers
+from .problems import give_warning
 from .table import Problem, distinct_names
 
 if TYPE_CHECKING:
@@ -200,6 +204,81 @@ class Corpus:
         available = {self.used.get("id", "id"): self.ids} | self.columns
         cells = available[named_column(available, column, self.name)]
         return list(map(label, cells))
+
+    def label_column(
+        self,
+        column: str,
+        unknown: Iterable[str] = (),
+        kind: Literal["auto", "numbers", "categories"] = "auto",
+    ) -> LabelColumn:
+        """Return a column to learn from as ``(values, resolution)``, as `attribute` reads it.
+
+        The values are names, or numbers if the column holds only those, with None for a cell that
+        is empty or holds "?", a dash, "n/a" or "unknown". `resolution` is None for names and
+        grades, which are for `Attributor`. For a continuous quantity, give it to `Dater`.
+
+        Parameters
+        ----------
+        column : str
+            The column's name, in any letter case.
+        unknown : str, or several
+            Further words that stand for no label, such as "disputed".
+        kind : {"auto", "numbers", "categories"}
+            Whether numbers are a continuous quantity. "auto" goes by how many values they take.
+        """
+        return read_label_column(known_labels(self.labels(column), unknown), column, kind)
+
+    def covariates(self, columns: Iterable[str]) -> dict[str, list[Any]]:
+        """Return some columns as the `covariates` of a `Dater`, as ``--using`` reads them.
+
+        A column that holds only numbers gives numbers. An empty or unknown cell is None.
+
+        Parameters
+        ----------
+        columns : str, or several
+            Their names, in any letter case.
+        """
+        names = [columns] if isinstance(columns, str) else columns
+        cells = {name: known_labels(self.labels(name)) for name in names}
+        return {name: as_numbers(labels) or labels for name, labels in cells.items()}
+
+    def places(
+        self, latitude: str | None = None, longitude: str | None = None
+    ) -> NDArray[np.float64]:
+        """Return each document's latitude and longitude, of shape (n, 2), with NaN for no place.
+
+        Parameters
+        ----------
+        latitude, longitude : str, optional
+            The columns, unless they have usual names such as "lat" and "lon". Degrees may be
+            written as 48.85, 48,85, 3.2 W or 48°51′24″N.
+
+        Warns
+        -----
+        CorpusWarning
+            If some coordinates cannot be read. They are NaN too.
+        """
+        found = read_coordinates(self, latitude, longitude)
+        give_warning(list(found.problems.values()), "These documents are given no place.")
+        return found.places
+
+    def place_names(
+        self,
+        column: str | None = None,
+        *,
+        latitude: str | None = None,
+        longitude: str | None = None,
+    ) -> dict[tuple[float, float], str]:
+        """Return the name that most documents give each of the `places`, for reports and maps.
+
+        Parameters
+        ----------
+        column : str, optional
+            The column of names, unless it has a usual name such as "place" or "findspot".
+        latitude, longitude : str, optional
+            As in `places`.
+        """
+        return read_place_names(self, read_coordinates(self, latitude, longitude).places, column)
 
     def markup_totals(self) -> list[MarkupTotal]:
         """Return each kind of markup as ``(markup, kept, words, documents)``.

@@ -1,21 +1,12 @@
-"""Columns of labels or numbers as people fill them in."""
+"""Columns of numbers as people fill them in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from .corpus import Corpus
-
-_UNKNOWN = frozenset({"?", "??", "???", "-", "–", "—", "n/a", "unknown"})
 # A leading zero, as in "007", marks a code. So do more digits than a float can hold.
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,14}|[0-9]{0,15}\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _WITH_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _NO_NUMBER = frozenset({"na", "nan", "null", "none", "#n/a"})
-
-
-def known_labels(corpus: Corpus, column: str, unknown: Iterable[str] = ()) -> list[str | None]:
-    """Return each document's label, or None where the cell says that it is unknown."""
-    missing = _UNKNOWN | {word.strip().casefold() for word in unknown}
-    return [None if x is None or x.casefold() in missing else x for x in corpus.labels(column)]
 
 
 def as_numbers(labels: Sequence[str | None]) -> list[float | None] | None:

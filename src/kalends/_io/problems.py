@@ -1,5 +1,6 @@
 """Sum up what could not be read."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -13,6 +14,16 @@ _CAUSES_BY_KIND = {
     "metadata": "Metadata do not match",
     "coordinates": "Coordinates not read",
 }
+
+
+class CorpusWarning(UserWarning):
+    """Part of a corpus could not be read."""
+
+
+def give_warning(problems: list[Problem], advice: str) -> None:
+    if problems:
+        message = "\n".join([*summarize_problems(problems), advice])
+        warnings.warn(message, CorpusWarning, stacklevel=3)
 
 
 def summarize_problems(problems: Iterable[Problem], examples: int = 3) -> list[str]:

@@ -1,7 +1,6 @@
 """Read a corpus from the files that users have."""
 
 import os
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -24,17 +23,13 @@ from .filters import Conditions, matching_rows
 from .folders import find_metadata, is_folder_or_xml, read_documents
 from .formats import read_table
 from .metadata import add_metadata
-from .problems import summarize_problems
+from .problems import give_warning
 from .settings import XPaths, check_options, read_settings
 from .table import Problem, Table, cell_texts, distinct_names
 from .years import load_reigns, read_years, reigns_file
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class CorpusWarning(UserWarning):
-    """Part of a corpus could not be read. `Corpus.problems` has the whole list."""
 
 
 def read_corpus(
@@ -140,9 +135,7 @@ def read_corpus(
     if settings is not None:
         options = read_settings(settings) | options
     corpus = read_source(path, options, settings, Applicability())
-    if corpus.problems:
-        lines = [*summarize_problems(corpus.problems), "Corpus.problems lists them all."]
-        warnings.warn("\n".join(lines), CorpusWarning, stacklevel=2)
+    give_warning(corpus.problems, "Corpus.problems lists them all.")
     return corpus
 
 

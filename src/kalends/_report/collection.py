@@ -8,12 +8,9 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Array
-from .._contract.dates import DateEstimator
 from .._io.corpus import Corpus
 from .._io.table import cell_text
-from .._results.documents import DatedDocuments
-from .._results.units import Days
-from .subject import Subject
+from .._targets.target import Target
 
 _CELL_CHARACTERS = 200
 
@@ -21,24 +18,23 @@ _CELL_CHARACTERS = 200
 class Collection:
     """A corpus beside a model. `known_rows` are its documents' rows in the model, or -1."""
 
-    def __init__(self, subject: Subject, corpus: Corpus, known_rows: Array | None = None) -> None:
-        self.subject, self.corpus = subject, corpus
-        self.known_rows = _match(subject, corpus) if known_rows is None else known_rows
+    def __init__(self, target: Target, corpus: Corpus, known_rows: Array | None = None) -> None:
+        self.target, self.corpus = target, corpus
+        self.known_rows = _match(target, corpus) if known_rows is None else known_rows
 
     def with_known(self, rows: Array) -> "Collection":
         """This collection, followed by those of these rows of the model that it lacks."""
         if not len(rows := np.setdiff1d(rows, self.known_rows)):
             return self
-        documents = self.subject.model.documents_
-        years, columns = None, {}
-        if isinstance(documents, DatedDocuments) and self.subject.unit.is_time:
-            years = documents.ranges[rows]
+        documents = self.target.model.documents_
+        years = self.target.known_ranges[rows] if self.target.unit.is_time else None
+        columns = {}
         if documents.groups is not None and not self.corpus.columns:
             columns["group"] = (documents.groups[rows] + 1).tolist()  # A model keeps no names.
         texts = [documents.texts[row] for row in rows.tolist()]
         more = Corpus(documents.ids[rows].tolist(), texts, years, columns=columns)
         corpus = self.corpus.join(more) if len(self.corpus) else more
-        return Collection(self.subject, corpus, np.concatenate([self.known_rows, rows]))
+        return Collection(self.target, corpus, np.concatenate([self.known_rows, rows]))
 
     @cached_property
     def names(self) -> list[str]:
@@ -56,18 +52,18 @@ class Collection:
     @cached_property
     def rows_of_known(self) -> Array:
         """For each of the model's documents, its row here, or -1."""
-        rows = np.full(len(self.subject.model.documents_), -1)
+        rows = np.full(len(self.target.model.documents_), -1)
         learnt = np.flatnonzero(self.known_rows >= 0)
         rows[self.known_rows[learnt]] = learnt
         return rows
 
     @cached_property
     def _known_by_id(self) -> dict[str, list[int]]:
-        return _rows_by(list(map(str, self.subject.model.documents_.ids.tolist())))
+        return _rows_by(list(map(str, self.target.model.documents_.ids.tolist())))
 
     def row_of_known(self, id: Any, text: str | None = None) -> int:
         """The row of a document that the model cites. Its text tells equal ids apart."""
-        texts, rows = self.subject.model.documents_.texts, self._known_by_id[str(id)]
+        texts, rows = self.target.model.documents_.texts, self._known_by_id[str(id)]
         return self.rows_of_known.item(next((n for n in rows if texts[n] == text), rows[0]))
 
     def name_of_known(self, id: Any) -> str:
@@ -83,21 +79,19 @@ class Collection:
     @cached_property
     def ranges(self) -> Array:
         """Each document's recorded date or value, with NaN for an end that is not known."""
-        model, unit = self.subject.model, self.subject.unit
-        ranges = np.full((len(self.corpus), 2), np.nan)
-        if isinstance(model, DateEstimator):
-            if unit.is_time:
-                ranges[:] = self.corpus.dates(by_day=isinstance(unit, Days))
-            learnt = self.known_rows >= 0
-            ranges[learnt] = model.documents_.ranges[self.known_rows[learnt]]
-        return np.where(np.isfinite(ranges), ranges, np.nan)
+        ranges, learnt = self.target.ranges(self.corpus).copy(), self.known_rows >= 0
+        ranges[learnt] = self.target.known_ranges[self.known_rows[learnt]]
+        return ranges
 
     def recorded(self, row: int) -> str | None:
         """A document's recorded date, label or place, as it is written on the page."""
-        subject, known_row = self.subject, self.known_rows.item(row)
-        if isinstance(subject.model, DateEstimator):
-            return self._range_label(self.ranges[row].tobytes())
-        return None if known_row < 0 else subject.label(subject.model.documents_.record(known_row))
+        known_row, written = (
+            self.known_rows.item(row),
+            self._range_label(self.ranges[row].tobytes()),
+        )
+        if written is None and known_row >= 0:
+            return self.target.label(self.target.model.documents_.record(known_row))
+        return written
 
     @cached_property
     def _range_label(self) -> Callable[[bytes], str | None]:
@@ -105,7 +99,7 @@ class Collection:
 
         def label(packed: bytes) -> str | None:
             ends = np.frombuffer(packed)
-            return None if np.isnan(ends).all() else self.subject.unit.range_label(*ends)
+            return None if np.isnan(ends).all() else self.target.unit.range_label(*ends)
 
         return cache(label)
 
@@ -143,9 +137,9 @@ def _rows_by(keys: Sequence[str]) -> dict[str, list[int]]:
     return rows
 
 
-def _match(subject: Subject, corpus: Corpus) -> Array:
+def _match(target: Target, corpus: Corpus) -> Array:
     """A document is the model's if it has its id and text, or its text if the model has no ids."""
-    documents, matched = subject.model.documents_, np.full(len(corpus), -1)
+    documents, matched = target.model.documents_, np.full(len(corpus), -1)
     if not len(corpus):
         return matched
     has_ids = documents.ids.dtype.kind in "UO"

@@ -1,74 +1,105 @@
-"""The data for the report's answer on each document's date, or on another quantity."""
+"""The data for the charts of dates, or of another quantity."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.types import Table
-from .._contract.dates import DateEstimator
-from .._results.covariates import Covariates
+from .._base.years import known_ends, middles
+from .._dating.dater import Dater
+from .._results.concordance import Concordance
 from .._results.curves import visible_part
 from .._results.estimates import DateEstimates
-from .._results.explanations import Explanation
-from .._results.units import Unit, unit_of
+from .._results.explanations import Parallel
+from .._results.rolling import RollingDates, Segment
+from .._results.units import Unit
+from .._targets.quantities import QuantityTarget
+from .._targets.query import Query
+from .drawing import Data, Drawing
 
-_CURVE_POINTS, _CURVE_HEIGHT = 160, 999
+_CURVE_POINTS, _CURVE_HEIGHT, _HISTORY_POINTS = 160, 999, 400
 # The probabilities of all documents would not fit in memory, so only so many are found at a time.
 _CELLS_AT_ONCE = 1_000_000
+# More dots than this only slow the page.
+_MOST_DOTS = 6000
+# The years of so many of the first and of the last documents count as thinly covered.
+_THIN_SHARE = 0.005
 
 
-def date_answers(
-    dater: DateEstimator[Any],
-    texts: list[str],
-    recorded: Array,
-    estimates: DateEstimates,
-    covariates: Table | None,
-) -> list[dict[str, Any]]:
-    unit = unit_of(dater)
-    alone = by_wording_alone(dater, texts, estimates, covariates)
-    points = np.column_stack([estimates.estimate, estimates.lower, estimates.upper])
-    return [
-        {
-            "estimate": unit.label(points[row, 0]),
-            "range": unit.range_label(*points[row, 1:]),
-            "positions": unit.whole_positions(points[row]),
-            "expectedError": unit.error_label(estimates.expected_error[row]),
-            "unfamiliar": estimates.unfamiliar.item(row),
-            "conflict": alone.get(row),
-            "curve": curve,
-            "recorded": unit.whole_positions(recorded[row]),
+class DateDrawing(Drawing[QuantityTarget]):
+    def page(self) -> Data:
+        unit = self.target.unit
+        return super().page() | {
+            "interval": f"{100 * self.target.level:g}% interval",
+            "unit": {"name": unit.name, "step": unit.step, "decimals": unit.decimals},
         }
-        for row, curve in enumerate(_curves(estimates, unit))
-    ]
 
+    def overview(self, estimates: DateEstimates, name_of: Callable[[Any], str]) -> Data:
+        positions, scored = self.target.unit.whole_positions, self.target.model.cv_.scored()
+        ids, truth, held_out = (each[:: 1 + len(each) // _MOST_DOTS] for each in scored)
+        names = map(name_of, ids.tolist())
+        return {
+            "years": positions(self._years),
+            "estimated": positions(estimates.estimate[~estimates.no_evidence]),
+            "tested": list(zip(names, positions(truth), positions(held_out), strict=True)),
+        }
 
-def by_wording_alone(
-    dater: DateEstimator[Any], texts: list[str], estimates: DateEstimates, covariates: Table | None
-) -> dict[int, str]:
-    """For each row that conflicts with its limits, the estimate and interval without them."""
-    if not len(rows := np.flatnonzero(estimates.conflict)):
-        return {}
-    known = Covariates.read(covariates, len(texts)).take(rows).columns()
-    free = dater.estimate([texts[row] for row in rows], estimates.level, covariates=known)
-    unit = unit_of(dater)
-    return {
-        row: f"{unit.label(estimate)} ({unit.range_label(lower, upper)})"
-        for row, estimate, lower, upper in zip(
-            rows.tolist(), free.estimate, free.lower, free.upper, strict=True
-        )
-    }
+    def answers(self, query: Query, estimates: DateEstimates) -> list[Data]:
+        unit, alone = self.target.unit, self.target.by_wording_alone(query, estimates)
+        positions = self._positions(estimates)
+        return [
+            {
+                "estimate": unit.label(estimates.estimate[row]),
+                "range": self.target.interval(estimates.lower[row], estimates.upper[row]),
+                "positions": positions[row],
+                "expectedError": unit.error_label(estimates.expected_error[row]),
+                "conflict": alone.get(row),
+                "curve": curve,
+                "recorded": unit.whole_positions(query.ranges[row]),
+            }
+            for row, curve in enumerate(_curves(estimates, unit))
+        ]
 
+    def position(self, parallel: Parallel) -> Data:
+        year = self.target.unit.positions(np.array([parallel.earliest, parallel.latest], float))
+        return {"year": None if np.isnan(year).any() else year.mean()}
 
-def describe_rivals(explanation: Explanation, unit: Unit) -> dict[str, str]:
-    """What the phrases speak for and against."""
-    if explanation.favored is None:
-        return {}
-    return {
-        "favored": unit.range_label(*explanation.favored),
-        "rivals": " or ".join(unit.range_label(*rival) for rival in explanation.rivals),
-    }
+    def along(self, result: RollingDates) -> Data:
+        intervals = list(map(self.target.interval, result.lower, result.upper))
+        return {"positions": self._positions(result.estimates), "intervals": intervals}
+
+    def verdict(self, segment: Segment) -> str:
+        return self.target.answer(segment.estimate, segment.lower, segment.upper)
+
+    def phrase(self, found: Concordance) -> Data:
+        dater, unit, years = self.target.model, self.target.unit, self._years
+        if not isinstance(dater, Dater):
+            return {}
+        history, (first, last) = dater.phrase_history(found.phrase), dater.documents_.span
+        # The grid runs on past the documents, where a share would mean nothing.
+        shown = np.flatnonzero(abs(history.grid - history.grid.clip(first, last)) < unit.step)
+        shown = shown[:: 1 + len(shown) // _HISTORY_POINTS]
+        usual = np.quantile(years, [_THIN_SHARE, 1 - _THIN_SHARE], method="nearest")
+        attested = np.unique(years[found.counts > 0])
+        return {
+            "history": {
+                "usual": unit.whole_positions(usual),
+                "attested": unit.whole_positions(attested[:: 1 + len(attested) // _HISTORY_POINTS]),
+                "positions": unit.whole_positions(history.grid[shown]),
+                "shares": np.nan_to_num(history.share[shown]).round(7).tolist(),
+            }
+        }
+
+    @property
+    def _years(self) -> Array:
+        return middles(known_ends(self.target.model.documents_.ranges))
+
+    def _positions(self, estimates: DateEstimates) -> list[list[int | None]]:
+        """Each estimate and the ends of its interval, with None for an open end."""
+        points = np.column_stack([estimates.estimate, estimates.lower, estimates.upper])
+        rows = self.target.unit.positions(points).tolist()
+        return [[round(x) if np.isfinite(x) else None for x in row] for row in rows]
 
 
 def _curves(estimates: DateEstimates, unit: Unit) -> Iterator[dict[str, Any] | None]:

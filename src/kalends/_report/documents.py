@@ -1,22 +1,20 @@
-"""The data for the table of documents, and for each document's answer and evidence."""
+"""The data for the overview, the table of documents, and each document's answer and evidence."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Array
-from .._base.types import Table
-from .._contract.dates import DateEstimator
 from .._io.corpus import Corpus
 from .._io.table import distinct_names
-from .._results.estimates import DateEstimates, Estimates, LabelEstimates, PlaceEstimates
-from .._results.explanations import Habit, Parallel, Phrase
+from .._results.estimates import Estimates
+from .._results.explanations import Explanation, Habit, Parallel, Phrase
 from .._results.units import Unit
+from .._targets.query import Query
+from .._targets.target import PARALLELS_CITED, Target, is_unfamiliar
 from .collection import shown_cells
-from .columns import PARALLELS_CITED, result_columns
-from .dates import date_answers, describe_rivals
-from .places import place_answers
-from .subject import Subject
+from .drawing import Data
+from .kinds import drawing_of
 
 _FLAGS = {
     "no_evidence": "no evidence",
@@ -24,51 +22,60 @@ _FLAGS = {
     "unfamiliar": "unfamiliar wording",
     "conflict": "conflict with its limits",
 }
-_LABELS_SHOWN = 8
 
 
-def describe_answers(
-    subject: Subject,
-    texts: list[str],
-    estimates: Estimates,
-    recorded: Array,
-    covariates: Table | None,
-) -> list[dict[str, Any]]:
-    """`recorded` has the ranges to mark beside estimates of dates."""
-    if isinstance(estimates, DateEstimates):
-        assert isinstance(subject.model, DateEstimator)
-        answers = date_answers(subject.model, texts, recorded, estimates, covariates)
-    elif isinstance(estimates, PlaceEstimates):
-        answers = place_answers(estimates, subject.place_names)
-    else:
-        answers = _label_answers(estimates)
-    lacking = estimates.no_evidence.tolist()
-    return [{"recorded": [], "noEvidence": lacking[row]} | each for row, each in enumerate(answers)]
+def describe_overview(
+    target: Target, query: Query, estimates: Estimates, name_of: Callable[[Any], str] = str
+) -> Data:
+    """`name_of` gives what the page calls the known document with an id."""
+    summary = [*target.describe_model(len(query)), *target.describe_answers(query, estimates)]
+    return {"summary": summary, "charts": drawing_of(target).overview(estimates, name_of)}
 
 
-def describe_evidence(
-    subject: Subject, texts: list[str], covariates: Table | None
-) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+def describe_answers(target: Target, query: Query, estimates: Estimates) -> list[Data]:
+    lacking, unfamiliar = estimates.no_evidence.tolist(), is_unfamiliar(estimates).tolist()
+    stated = list(map(any, np.isfinite(np.hstack([query.ranges, query.limits])).tolist()))
+    return [
+        {"noEvidence": lacking[row], "unfamiliar": unfamiliar[row], "stated": stated[row]} | answer
+        for row, answer in enumerate(drawing_of(target).answers(query, estimates))
+    ]
+
+
+def describe_evidence(target: Target, query: Query) -> tuple[list[Data], list[Data]]:
     """Each text's evidence, and the parallels' records, which are stored once however cited."""
+    drawing, unit = drawing_of(target), target.unit
     known: dict[tuple[Any, ...], int] = {}
 
     def cite(parallel: Parallel) -> tuple[int, float, list[Any]]:
-        place = known.setdefault(_record(subject, parallel), len(known))
+        record = {"id": str(parallel.id), "label": target.label(vars(parallel))}
+        record |= drawing.position(parallel) | {"text": parallel.text}
         spans = [(p.start, p.end, p.parallel_start, p.parallel_end) for p in parallel.passages]
-        return place, round(parallel.similarity, 3), spans
+        return (
+            known.setdefault(tuple(record.items()), len(known)),
+            round(parallel.similarity, 3),
+            spans,
+        )
 
-    known_of: dict[str, Any] = {} if covariates is None else {"covariates": covariates}
     evidence = [
         {
-            "phrases": [_phrase(phrase, subject.unit) for phrase in explanation.phrases],
+            "phrases": [_phrase(phrase, unit) for phrase in explanation.phrases],
             "parallels": list(map(cite, explanation.parallels)),
-            **describe_rivals(explanation, subject.unit),
+            **_rivals(explanation, unit),
             **_habits(explanation.habits),
         }
-        for explanation in subject.model.explain_all(texts, PARALLELS_CITED, **known_of)
+        for explanation in target.model.explain_all(query.texts, PARALLELS_CITED, **query.keywords)
     ]
-    fields = "id", "label", "place" if subject.kind == "place" else "year", "text"
-    return evidence, [dict(zip(fields, each, strict=True)) for each in known]
+    return evidence, list(map(dict, known))
+
+
+def _rivals(explanation: Explanation, unit: Unit) -> dict[str, str]:
+    """What the phrases speak for and against."""
+    if explanation.favored is None:
+        return {}
+    return {
+        "favored": unit.range_label(*explanation.favored),
+        "rivals": " or ".join(unit.range_label(*rival) for rival in explanation.rivals),
+    }
 
 
 def _phrase(phrase: Phrase, unit: Unit) -> tuple[int, int, float, int, str | None]:
@@ -86,19 +93,10 @@ def _habits(habits: list[Habit]) -> dict[str, Any]:
     return {"habits": {"labels": list(map(str, habits[0].rates)), "rows": rows}}
 
 
-def _record(subject: Subject, parallel: Parallel) -> tuple[str, str, Any, str]:
-    position: Any = None
-    if parallel.latitude is not None:
-        position = parallel.latitude, parallel.longitude
-    elif parallel.earliest is not None and parallel.latest is not None:
-        position = subject.unit.positions(np.array([parallel.earliest, parallel.latest])).mean()
-    return str(parallel.id), subject.label(vars(parallel)), position, parallel.text
-
-
-def answer_columns(subject: Subject, estimates: Estimates) -> dict[str, list[Any]]:
+def answer_columns(target: Target, estimates: Estimates) -> dict[str, list[Any]]:
     """The doubts about an estimate stand next to it, and its parallel after them."""
-    unit, columns = subject.unit, {}
-    results = result_columns(estimates, subject.place_names, unit)
+    unit, columns = target.unit, {}
+    results = target.columns(estimates)
     for name, cells in sorted(results.items(), key=lambda column: column[0] == "parallels"):
         if name == "expected_error":
             columns[f"expected error ({unit.plural})" if unit.plural else "expected error"] = cells
@@ -118,19 +116,3 @@ def describe_table(first: dict[str, list[Any]], corpus: Corpus) -> dict[str, Any
         if any(texts := shown_cells(cells)):
             columns[name] = texts
     return {"columns": list(columns), "rows": list(zip(*columns.values(), strict=True))}
-
-
-def _label_answers(estimates: LabelEstimates) -> list[dict[str, Any]]:
-    names, answers = list(map(str, estimates.classes.tolist())), []
-    nones = estimates.none_probability.tolist()
-    for row, shares in enumerate(np.nan_to_num(estimates.probabilities)):
-        likeliest = np.argsort(-shares, kind="stable")[:_LABELS_SHOWN].tolist()
-        answers.append(
-            {
-                "estimate": names[likeliest[0]],
-                "shares": [(names[place], round(shares.item(place), 3)) for place in likeliest],
-                "stranger": estimates.none_of_these.item(row),
-                "none": None if np.isnan(none := nones[row]) else round(none, 3),
-            }
-        )
-    return answers

@@ -7,7 +7,8 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import has_words
 from .._base.years import known_ends, middles
-from .._io.numbers import as_numbers, known_labels
+from .._io.labels import known_labels
+from .._io.numbers import as_numbers
 from .._io.table import distinct_names
 from .collection import Collection, shortened
 
@@ -47,10 +48,10 @@ def describe_map(
 
 def _colorings(collection: Collection, rows: Array) -> list[dict[str, Any]]:
     """The recorded date, label or place comes first."""
-    subject, corpus = collection.subject, collection.corpus.select(rows)
-    first: dict[str, Any] = {"name": f"recorded {subject.kind}"}
-    if subject.kind in ("date", "value"):
-        positions = subject.unit.positions(middles(known_ends(collection.ranges[rows])))
+    target, corpus = collection.target, collection.corpus.select(rows)
+    first: dict[str, Any] = {"name": f"recorded {target.kind}"}
+    if not np.isnan(collection.ranges).all():
+        positions = target.unit.positions(middles(known_ends(collection.ranges[rows])))
         first |= {"values": [None if np.isnan(x) else round(x) for x in positions], "onAxis": True}
     else:
         first |= {"values": list(map(collection.recorded, rows.tolist()))}
@@ -58,7 +59,7 @@ def _colorings(collection: Collection, rows: Array) -> list[dict[str, Any]]:
     for column, name in zip(
         corpus.columns, distinct_names(corpus.columns, [first["name"]]), strict=True
     ):
-        cells = known_labels(corpus, column)
+        cells = known_labels(corpus.labels(column))
         lengths = [len(cell) for cell in cells if cell]
         if lengths and np.mean(lengths) <= _LONGEST_CELLS:
             names = [cell and shortened(cell) for cell in cells]

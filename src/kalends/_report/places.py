@@ -1,69 +1,92 @@
 """The data for the maps of places."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.places import area_label, central_meridian, place_label, rounded_measure
+from .._base.places import area_label, central_meridian, rounded_measure
 from .._base.sphere import EARTH_AREA_KM2
-from .._contract.places import PlaceEstimator
 from .._results.estimates import PlaceEstimates
+from .._results.explanations import Parallel
 from .._results.place_cells import denser_shares
-from .columns import PlaceNames
+from .._targets.places import PlaceTarget, three_digits
+from .._targets.query import Query
+from .drawing import Data, Drawing
 
 # More dots than this only slow the page.
 _MOST_SITES = 4000
 # Outside its region, a text's map shades the densest cells that have this share of the probability.
 _SHADED = 0.99
+_ERROR_BANDS = 5
 
 
-def describe_geography(locator: PlaceEstimator[Any], names: PlaceNames) -> dict[str, Any]:
-    """The known places, which all the maps of a page share."""
-    sites, counts = np.unique(locator.documents_.places, axis=0, return_counts=True)
-    meridian = central_meridian(sites[:, 1])
-    # Equal sites come in no order, or only the southernmost would be drawn and named.
-    largest = np.lexsort((np.random.default_rng(0).random(len(sites)), -counts))[:_MOST_SITES]
-    return {
-        "meridian": meridian,
-        "sites": [
-            (*points(place), count, names.get(tuple(place.tolist())))
+class PlaceDrawing(Drawing[PlaceTarget]):
+    reads_along = False
+
+    def page(self) -> Data:
+        """The known places, which all the maps of a page share."""
+        sites, counts = np.unique(self.target.model.documents_.places, axis=0, return_counts=True)
+        # Equal sites come in no order, or only the southernmost would be drawn and named.
+        largest = np.lexsort((np.random.default_rng(0).random(len(sites)), -counts))[:_MOST_SITES]
+        drawn = [
+            (*_points(place), count, self.target.place_names.get(tuple(place.tolist())))
             for place, count in zip(sites[largest], counts[largest].tolist(), strict=True)
-        ],
-    }
+        ]
+        return super().page() | {
+            "interval": f"{100 * self.target.level:g}% region",
+            "map": {"meridian": self._meridian, "sites": drawn},
+        }
+
+    def overview(self, estimates: PlaceEstimates, name_of: Callable[[Any], str]) -> Data:
+        found = np.unique(estimates.estimate[~estimates.no_evidence], axis=0)
+        expected, errors = self.target.model.cv_.expected_errors, self.target.model.cv_.errors
+        bands = np.array_split(np.argsort(expected, kind="stable"), min(_ERROR_BANDS, len(errors)))
+        return {
+            "estimated": [(_points(place), self.target.name(*place.tolist())) for place in found],
+            "errors": [
+                (
+                    f"expected {rounded_measure(expected[band].mean())} km",
+                    *three_digits(errors[band].mean(keepdims=True)),
+                )
+                for band in bands
+            ],
+        }
+
+    def answers(self, query: Query, estimates: PlaceEstimates) -> list[Data]:
+        """Each cell to shade has its number, its probability and that of the denser cells."""
+        probabilities, areas, answers = estimates.probabilities, estimates.area.tolist(), []
+        for row, denser in enumerate(denser_shares(estimates.cells, probabilities)):
+            # A region that is the whole Earth has no outline to draw.
+            bounded = areas[row] != EARTH_AREA_KM2
+            inside = estimates.in_region[row] & bounded
+            shaded = np.flatnonzero((inside | (denser < _SHADED)) & bounded)
+            in_thousandths = np.rint(1000 * np.array([probabilities[row], denser])).astype(int)
+            answers.append(
+                {
+                    "estimate": self.target.name(*estimates.estimate[row].tolist()),
+                    "place": _points(estimates.estimate[row]),
+                    "expectedError": f"{rounded_measure(estimates.expected_error[row])} km",
+                    "area": area_label(areas[row]),
+                    "shades": np.vstack([shaded, in_thousandths[:, shaded]]).tolist(),
+                    "region": np.flatnonzero(inside).tolist(),
+                }
+            )
+        return answers
+
+    def shared(self, estimates: PlaceEstimates) -> Data:
+        """The cells' outlines. A model that has learnt again without some documents has its own."""
+        return {"cells": list(map(_points, estimates.cells.outlines(self._meridian)))}
+
+    def position(self, parallel: Parallel) -> Data:
+        return {"place": (parallel.latitude, parallel.longitude)}
+
+    @property
+    def _meridian(self) -> float:
+        return central_meridian(self.target.model.documents_.places[:, 1])
 
 
-def describe_cells(estimates: PlaceEstimates, meridian: float) -> list[list[Any]]:
-    """The cells' outlines. A model that has learnt again without some documents has its own."""
-    return [points(outline) for outline in estimates.cells.outlines(meridian)]
-
-
-def place_answers(estimates: PlaceEstimates, names: PlaceNames) -> list[dict[str, Any]]:
-    """Each cell to shade has its number, its probability and that of the denser cells."""
-    probabilities, areas, answers = estimates.probabilities, estimates.area.tolist(), []
-    for row, denser in enumerate(denser_shares(estimates.cells, probabilities)):
-        # A region that is the whole Earth has no outline to draw.
-        bounded = areas[row] != EARTH_AREA_KM2
-        inside = estimates.in_region[row] & bounded
-        shaded = np.flatnonzero((inside | (denser < _SHADED)) & bounded)
-        in_thousandths = np.rint(1000 * np.array([probabilities[row], denser])).astype(int)
-        answers.append(
-            {
-                "estimate": name_or_label(tuple(estimates.estimate[row].tolist()), names),
-                "place": points(estimates.estimate[row]),
-                "expectedError": f"{rounded_measure(estimates.expected_error[row])} km",
-                "area": area_label(areas[row]),
-                "shades": np.vstack([shaded, in_thousandths[:, shaded]]).tolist(),
-                "region": np.flatnonzero(inside).tolist(),
-            }
-        )
-    return answers
-
-
-def name_or_label(place: tuple[float, float], names: PlaceNames) -> str:
-    return names.get(place) or place_label(*place)
-
-
-def points(degrees: Array) -> list[Any]:
+def _points(degrees: Array) -> list[Any]:
     """To about a metre."""
     return list(degrees.round(5).tolist())

@@ -11,7 +11,7 @@ from .._io.corpus import Corpus
 from .._io.table import cell_text
 from .._results.documents import DatedDocuments, Documents, LabelledDocuments
 from .._results.places import PlacedDocuments
-from .subject import Model
+from .._targets.target import Model
 
 # A name, a value, and whether the value is to be typed or compared exactly.
 Fact = tuple[str, str, bool]

@@ -1,7 +1,6 @@
 """The public function that writes the report."""
 
 import sys
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -11,22 +10,27 @@ import numpy as np
 from .._base.atomic import atomic_write
 from .._base.types import FilePath, Table
 from .._io.corpus import Corpus
-from .._io.covariates import describe_absent, read_covariates
 from .._io.outputs import check_output
 from .._io.reading import read_frame
-from .._results.covariates import Covariates
 from .._results.estimates import Estimates
+from .._targets.kinds import target_of
+from .._targets.query import Query
+from .._targets.target import Model, PlaceNames, Target
 from .along import MOST_CHARACTERS_SAVED, describe_along
 from .checks import Listing, list_problems, list_suspects, listing
 from .collection import Collection, sample
-from .columns import PlaceNames
-from .documents import answer_columns, describe_answers, describe_evidence, describe_table
+from .documents import (
+    answer_columns,
+    describe_answers,
+    describe_evidence,
+    describe_overview,
+    describe_table,
+)
+from .kinds import drawing_of
 from .maps import describe_map
-from .overview import describe_overview
 from .page import render_page
 from .provenance import describe_provenance
 from .spelling import folded_document, query_rules
-from .subject import Model, Subject
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,6 +56,7 @@ def write_report(
     covariates: Table | None = None,
     place_names: PlaceNames | None = None,
     known: "Corpus | pd.DataFrame | None" = None,
+    group: str | None = None,
     command: str | None = None,
     inputs: Iterable[FilePath] = (),
 ) -> None:
@@ -68,8 +73,8 @@ def write_report(
         A fitted model.
     corpus : Corpus or pandas DataFrame
         The documents to show, such as ``corpus.select(corpus.undated)``. Dates that they have
-        are marked beside the estimates. A data frame's columns are found by their names, as a
-        file's are.
+        are marked beside the estimates, and one with an open end is a limit. A data frame's
+        columns are found by their names, as a file's are.
     estimates : optional
         What ``model.estimate`` gave for them, if you have it or chose a level or limits.
     title : str, optional
@@ -82,36 +87,38 @@ def write_report(
     place_names : mapping of (latitude, longitude) to str, optional
         For a `Locator`, what the known documents' places are called.
     known : Corpus or pandas DataFrame, optional
-        The documents that the model learnt from, so that the map can be coloured by their columns.
+        The documents that the model learnt from, so that the map can be coloured by their columns,
+        and the dates or places that `fit` set aside can be listed.
+    group : str, optional
+        What the model's groups are, such as "archive".
     command : str, optional
         What a reader should run to repeat the result, such as the name of your script.
     inputs : iterable of paths
         Further files or folders that must not be overwritten, such as a model.
     """
-    subject = Subject(model, getattr(estimates, "level", 0.9), place_names or {})
+    target = target_of(model, getattr(estimates, "level", 0.9), place_names, group)
     corpus, known = as_corpus(corpus), Corpus([], []) if known is None else as_corpus(known)
     check_output(path, [*corpus.sources, *known.sources, *inputs], suffixes=SUFFIXES)
     check_report_size(corpus)
-    if covariates is None:
-        covariates = covariates_in(corpus, model)
+    query = target.query(corpus, covariates)
     if estimates is None:
-        estimates = subject.estimate(corpus.texts, covariates=covariates)
+        estimates = target.estimate(query)
     if len(estimates) != len(corpus):
         raise ValueError(f"There are {len(estimates):,} estimates for {len(corpus):,} documents.")
 
-    shown = Collection(subject, corpus)
-    table = describe_table({"id": shown.names} | answer_columns(subject, estimates), corpus)
+    shown = Collection(target, corpus)
+    table = describe_table({"id": shown.names} | answer_columns(target, estimates), corpus)
     answers = {
-        "overview": describe_overview(subject, estimates),
+        "overview": describe_overview(target, query, estimates),
         "table": table,
-        "map": _map(shown, Collection(subject, known)),
-        "problems": [list_problems(corpus)],
-        "suspects": [_suspects(subject)],
+        "map": _map(shown, Collection(target, known)),
+        "problems": [list_problems(target, corpus, known)],
+        "suspects": [_suspects(target)],
         "about": describe_provenance(model, command, corpus),
     }
     views = ["", *(["map"] if answers["map"] else []), "checks", "about"]
     data = {"mode": "report", "views": views, "note": note or "", "answers": answers}
-    data |= subject.describe() | _cases(shown, estimates, covariates)
+    data |= drawing_of(target).page() | _cases(shown, query, estimates)
     data |= {
         "folded": list(map(folded_document, table["rows"], corpus.texts)),
         "spelling": query_rules(),
@@ -121,11 +128,11 @@ def write_report(
         file.write(page)
 
 
-def _cases(shown: Collection, estimates: Estimates, covariates: Table | None) -> dict[str, Any]:
-    subject, texts = shown.subject, shown.corpus.texts
-    answers = describe_answers(subject, texts, estimates, shown.ranges, covariates)
-    evidence, known = describe_evidence(subject, texts, covariates)
-    along = _along_the_longest(subject, texts, covariates)
+def _cases(shown: Collection, query: Query, estimates: Estimates) -> dict[str, Any]:
+    target, texts = shown.target, query.texts
+    answers = describe_answers(target, query, estimates)
+    evidence, known = describe_evidence(target, query)
+    along = {row: describe_along(target, query.take([row])) for row in _longest(texts)}
     cases = [
         {
             "name": shown.names[row],
@@ -137,33 +144,27 @@ def _cases(shown: Collection, estimates: Estimates, covariates: Table | None) ->
         }
         for row, text in enumerate(texts)
     ]
-    return {"cases": cases, "shared": {"known": known} | subject.cells(estimates)}
+    return {"cases": cases, "shared": {"known": known} | drawing_of(target).shared(estimates)}
 
 
-def _along_the_longest(
-    subject: Subject, texts: list[str], covariates: Table | None
-) -> dict[int, dict[str, Any] | None]:
+def _longest(texts: list[str]) -> list[int]:
+    """The rows of the texts that get a chart along them."""
     lengths = np.array(list(map(len, texts)), dtype=int)
     suitable = np.flatnonzero((lengths >= _LEAST_ROLLED) & (lengths <= MOST_CHARACTERS_SAVED))
     longest = suitable[np.argsort(-lengths[suitable], kind="stable")[:_MOST_ROLLED]]
-    rows = longest[np.cumsum(lengths[longest]) <= MOST_CHARACTERS_SAVED]
-    known = Covariates.read(covariates, len(texts))
-    return {
-        row: describe_along(subject, texts[row], known.take(np.array([row])).columns())
-        for row in rows.tolist()
-    }
+    return list(longest[np.cumsum(lengths[longest]) <= MOST_CHARACTERS_SAVED].tolist())
 
 
-def _suspects(subject: Subject) -> Listing:
-    if subject.kind in ("label", "place") or len(subject.model.documents_) <= _MOST_CHECKED:
-        return list_suspects(subject)
+def _suspects(target: Target) -> Listing:
+    if len(target.model.documents_) <= _MOST_CHECKED:
+        return list_suspects(target)
     note = f"A report looks for these among at most {_MOST_CHECKED:,}. `kalends explore` does more."
-    return listing("outliers", f"Suspect {subject.kind}s were not looked for", note, [], [])
+    return listing("outliers", f"Suspect {target.kind}s were not looked for", note, [], [])
 
 
 def _map(shown: Collection, known: Collection) -> dict[str, Any] | None:
     """A sample of the documents that were estimated, and of the known ones."""
-    subject, n_known = shown.subject, len(shown.subject.model.documents_)
+    target, n_known = shown.target, len(shown.target.model.documents_)
     asked = sample(len(shown.corpus), _ASKED_ON_MAP)
     learnt = sample(n_known, _KNOWN_ON_MAP)
     described = np.flatnonzero(
@@ -171,7 +172,7 @@ def _map(shown: Collection, known: Collection) -> dict[str, Any] | None:
     )
     named = replace(shown.corpus.select(asked), ids=[shown.names[row] for row in asked])
     some = Collection(
-        subject,
+        target,
         named.join(known.corpus.select(described)),
         np.concatenate([shown.known_rows[asked], known.known_rows[described]]),
     ).with_known(learnt)
@@ -181,16 +182,6 @@ def _map(shown: Collection, known: Collection) -> dict[str, Any] | None:
 
 def default_title(corpus: Corpus, otherwise: str) -> str:
     return corpus.name if corpus.sources else otherwise
-
-
-def covariates_in(corpus: Corpus, model: Model) -> dict[str, list[Any]] | None:
-    """The columns that the model was fitted with. Warns of those that the corpus lacks."""
-    if not (names := getattr(model, "covariate_names_", [])):
-        return None
-    covariates = read_covariates(corpus, names)
-    if absent := [name for name in names if name not in covariates]:
-        warnings.warn(describe_absent(absent), stacklevel=3)
-    return covariates
 
 
 def as_corpus(documents: "Corpus | pd.DataFrame") -> Corpus:

@@ -25,22 +25,22 @@ def list_actions(
     documents: Documents, groups: Groups, title: str, command: str | None
 ) -> dict[str, Callable[[Question], Any]]:
     collection = documents.collection
-    subject, corpus = collection.subject, collection.corpus
+    target, corpus = collection.target, collection.corpus
     cases, findings, reuse = (
         Cases(documents, groups),
         Findings(collection),
         SharedPassages(collection),
     )
     phrases = Phrases(collection)
-    about = once(lambda: describe_provenance(subject.model, command, corpus))
+    about = once(lambda: describe_provenance(target.model, command, corpus))
     unchanging: dict[str, Callable[[], Any]] = {
         "overview": documents.overview,
         "table": documents.table,
         "groups": groups.describe,
         "map-by-style": partial(_map, collection, "style"),
         "map-by-wording": partial(_map, collection, "wording"),
-        "suspects": lambda: [list_suspects(subject, collection.name_of_known)],
-        "problems": lambda: [list_problems(corpus)],
+        "suspects": lambda: [list_suspects(target, collection.name_of_known)],
+        "problems": lambda: [list_problems(target, corpus, documents.given)],
         "findings": findings.leaks,
         "copies": findings.copies,
         "about": about,

@@ -1,51 +1,44 @@
 """One text as it is judged, after a reader has argued with its estimate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-import numpy as np
-
-from .._base.arrays import Array
-from .._base.types import Label, Table
+from .._base.types import Label
 from .._report.along import describe_along, is_long
 from .._report.documents import describe_answers, describe_evidence
-from .._report.subject import Subject
+from .._report.drawing import Data
+from .._report.kinds import drawing_of
+from .._targets.query import Query
+from .._targets.target import Target
 from .._text.gaps import strike_out
 
 
 @dataclass(frozen=True)
 class Case:
-    subject: Subject  # whose model already lacks the documents that are `left_out`
-    text: str
+    target: Target  # whose model already lacks the documents that are `left_out`
+    query: Query
     left_out: Sequence[Label] = ()
     struck: Sequence[tuple[int, int]] = ()
-    limits: Array | None = None
-    covariates: Table | None = None
-    recorded: Array = field(default_factory=lambda: np.full(2, np.nan))
+
+    @property
+    def text(self) -> str:
+        return self.query.texts[0]
 
     @cached_property
-    def _read(self) -> str:
-        return strike_out(self.text, self.struck) if self.struck else self.text
+    def _read(self) -> Query:
+        text = strike_out(self.text, self.struck) if self.struck else self.text
+        return replace(self.query, texts=[text])
 
     @cached_property
-    def answer(self) -> dict[str, Any]:
-        texts, limits = [self._read], None if self.limits is None else [self.limits]
-        estimates = self.subject.estimate(texts, limits, self.covariates)
-        recorded = self.recorded[None]
-        (answer,) = describe_answers(self.subject, texts, estimates, recorded, self.covariates)
-        return answer | self.subject.cells(estimates)
+    def answer(self) -> Data:
+        estimates = self.target.estimate(self._read)
+        (answer,) = describe_answers(self.target, self._read, estimates)
+        return answer | drawing_of(self.target).shared(estimates)
 
-    def describe(self) -> dict[str, Any]:
-        (evidence,), known = describe_evidence(self.subject, [self._read], self.covariates)
-        return {
-            **self.answer,
-            **evidence,
-            "known": known,
-            "limits": self.limits is not None,
-            "isLong": is_long(self.subject, self.text),
-        }
+    def describe(self) -> Data:
+        (evidence,), known = describe_evidence(self.target, self._read)
+        return self.answer | evidence | {"known": known, "isLong": is_long(self.target, self.text)}
 
-    def along(self) -> dict[str, Any] | None:
-        return describe_along(self.subject, self._read, self.covariates)
+    def along(self) -> Data | None:
+        return describe_along(self.target, self._read)

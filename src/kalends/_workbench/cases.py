@@ -9,10 +9,12 @@ import numpy as np
 
 from .._base.plurals import counted
 from .._base.types import Label
-from .._contract.labels import LabelEstimator
 from .._report.along import MOST_CHARACTERS_SAVED
+from .._report.kinds import drawing_of
 from .._report.page import render_page
 from .._report.provenance import Fact
+from .._results.covariates import Covariates
+from .._targets.query import Query
 from .case import Case
 from .documents import Documents
 from .groups import Groups
@@ -25,12 +27,12 @@ _MODELS_KEPT = 3
 class Cases:
     def __init__(self, documents: Documents, groups: Groups) -> None:
         self._documents, self._groups, self._collection = documents, groups, documents.collection
-        self._subject = self._collection.subject
+        self._target = self._collection.target
         # Two requests that need the same smaller model must not both make it.
         self._lock = RLock()
         self._document = lru_cache(_MODELS_KEPT)(self._open)
-        self._without = lru_cache(_MODELS_KEPT)(self._subject.model.without)
-        self._own_text = lru_cache(1)(lambda text: Case(self._subject, text))
+        self._without = lru_cache(_MODELS_KEPT)(self._target.model.without)
+        self._own_text = lru_cache(1)(lambda text: Case(self._target, Query.of_text(text)))
 
     def prepare(self) -> None:
         """A model's first answer builds tables, and the reader should not wait for those."""
@@ -38,33 +40,26 @@ class Cases:
 
     def _open(self, row: int) -> Case:
         """A document as the corpus has it. A known one is judged without itself and its copies."""
-        collection, model = self._collection, self._subject.model
-        case = Case(self._subject, collection.corpus.texts[row], recorded=collection.ranges[row])
-        if (known_row := collection.known_rows.item(row)) < 0:
-            limits = self._documents.limits([row])
-            stated = None if limits is None or np.isnan(limits).all() else limits[0]
-            return replace(case, limits=stated, covariates=self._documents.covariates([row]))
+        model, query = self._target.model, self._documents.query.take([row])
+        if (known_row := self._collection.known_rows.item(row)) < 0:
+            return Case(self._target, query)
         try:
             judgement = model.judge(model.documents_.ids.item(known_row))
         except ValueError as error:
             raise ValueError(
                 f"It cannot be judged without itself and its copies. {error}"
             ) from None
-        return replace(
-            case,
-            subject=replace(self._subject, model=judgement.estimator),
-            left_out=judgement.left_out,
-            covariates=model._known_of(known_row).get("covariates"),
-        )
+        known = Covariates.read(model._known_of(known_row).get("covariates"), 1)
+        others = replace(self._target, model=judgement.estimator)
+        return Case(others, replace(query, covariates=known), judgement.left_out)
 
     def _cases(self, question: Question) -> tuple[Case, Case]:
         """The case before any argument, and after them. Without arguments they are one object."""
         id, text = question.get("id", str), question.get("text", str)
-        changes: dict[str, Any] = {} if id is None or text is None else {"text": text}
-        if struck := question.struck:
-            changes["struck"] = struck
-        if (limits := question.limits(self._subject.unit)) is not None:
-            changes["limits"] = limits
+        changes: dict[str, Any] = {"struck": struck} if (struck := question.struck) else {}
+        asked: dict[str, Any] = {} if id is None or text is None else {"texts": [text]}
+        if (limits := question.limits(self._target.unit)) is not None:
+            asked["limits"] = limits[None]
         unwanted = self._unwanted(question)
         original = self._own_text(text or "") if id is None else None
         if original is None or unwanted:
@@ -72,8 +67,10 @@ class Cases:
                 original = original or self._document(self._collection.row_named(id or ""))
                 if not unwanted.issubset(original.left_out):
                     left_out = tuple(sorted(unwanted.union(original.left_out), key=str))
-                    subject = replace(self._subject, model=self._without(left_out))
-                    changes |= {"subject": subject, "left_out": left_out}
+                    target = replace(self._target, model=self._without(left_out))
+                    changes |= {"target": target, "left_out": left_out}
+        if asked:
+            changes["query"] = replace(original.query, **asked)
         return original, replace(original, **changes) if changes else original
 
     def _unwanted(self, question: Question) -> set[Label]:
@@ -82,7 +79,7 @@ class Cases:
         named = [collection.row_named(name) for name in question.items("without", str)]
         grouped = [self._groups.members(*group) for group in set(question.groups)]
         rows = np.concatenate([collection.known_rows[named], *grouped])
-        return set(self._subject.model.documents_.ids[rows[rows >= 0]].tolist())
+        return set(self._target.model.documents_.ids[rows[rows >= 0]].tolist())
 
     def describe(self, question: Question) -> dict[str, Any]:
         collection, (original, case) = self._collection, self._cases(question)
@@ -100,13 +97,11 @@ class Cases:
     def _record(self, row: int, original: Case) -> str | None:
         if (recorded := self._collection.recorded(row)) is None:
             return None
-        facts, others = [f"recorded {self._subject.kind}: {recorded}"], original.subject.model
+        facts = [f"recorded {self._target.kind}: {recorded}"]
         if (n_copies := len(original.left_out) - 1) >= 0:
             copies = {0: "", 1: " and its copy"}.get(n_copies, f" and its {n_copies:,} copies")
             facts.append(f"judged without itself{copies}")
-        if isinstance(others, LabelEstimator) and recorded not in map(
-            str, others.classes_.tolist()
-        ):
+        if (labels := original.target.labels) and recorded not in labels:
             facts.append("no other document has its label, so that cannot be the answer")
         return " · ".join(facts)
 
@@ -130,4 +125,4 @@ class Cases:
         along = case.along() if len(case.text) <= MOST_CHARACTERS_SAVED else None
         answers = {"case": self.describe(question), "along": along, "about": about}
         data = {"mode": "case", "views": [], "note": "", "question": question.as_case()}
-        return render_page(title, data | {"answers": answers} | self._subject.describe())
+        return render_page(title, data | {"answers": answers} | drawing_of(self._target).page())

@@ -1,21 +1,18 @@
 """The overview and the table of all the documents, and the search of their texts."""
 
+from dataclasses import replace
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.arrays import Array
-from .._base.types import Table
-from .._contract.dates import DateEstimator
 from .._io.corpus import Corpus
 from .._report.collection import Collection
-from .._report.documents import answer_columns, describe_table
-from .._report.overview import describe_overview
-from .._report.report import as_corpus, covariates_in
+from .._report.documents import answer_columns, describe_overview, describe_table
+from .._report.report import as_corpus
 from .._report.spelling import folded, folded_document
-from .._report.subject import Subject
 from .._results.estimates import Estimates
+from .._targets.target import Target
 from .once import once
 from .questions import Question
 
@@ -29,54 +26,40 @@ _AFTER_RECORD = ("expected", "no", "closest")
 
 
 class Documents:
-    def __init__(self, collection: Collection, covariates: dict[str, list[Any]] | None) -> None:
-        self.collection, self._covariates = collection, covariates or {}
+    """The corpus's documents, followed by the model's others."""
+
+    def __init__(self, target: Target, corpus: "Corpus | pd.DataFrame | None") -> None:
+        self.given = Corpus([], []) if corpus is None else as_corpus(corpus)
+        whole = Collection(target, self.given).with_known(np.arange(len(target.model.documents_)))
+        is_known = whole.known_rows >= 0
+        # The model remembers the covariates of its own documents, and their dates are no limits.
+        query = target.query(whole.corpus, {} if is_known.all() else None)
+        limits = np.where(is_known[:, None], np.nan, query.limits)
+        self.collection = whole
+        self.query = replace(query, ids=whole.names, ranges=whole.ranges, limits=limits)
         self._estimated = once(self._estimate)
         self._folded = once(self._fold)
-
-    @classmethod
-    def of(cls, subject: Subject, corpus: "Corpus | pd.DataFrame | None") -> Self:
-        """The corpus's documents, followed by the model's others."""
-        given = Collection(subject, Corpus([], []) if corpus is None else as_corpus(corpus))
-        whole = given.with_known(np.arange(len(subject.model.documents_)))
-        # The model remembers the covariates of its own documents.
-        has_others = (whole.known_rows < 0).any()
-        return cls(whole, covariates_in(whole.corpus, subject.model) if has_others else None)
-
-    def covariates(self, rows: list[int]) -> Table | None:
-        return {name: [cells[n] for n in rows] for name, cells in self._covariates.items()} or None
-
-    def limits(self, rows: Any) -> Array | None:
-        """A date with an open end limits the estimate. A full date is only shown beside it."""
-        if not isinstance(self.collection.subject.model, DateEstimator):
-            return None
-        ranges = self.collection.ranges[rows]
-        applies = np.isnan(ranges).any(axis=1) & (self.collection.known_rows[rows] < 0)
-        return np.where(applies[:, None], ranges, np.nan)
 
     def _estimate(self) -> tuple[list[int], Estimates]:
         texts = self.collection.corpus.texts
         asked = np.flatnonzero(self.collection.known_rows < 0)[:_MOST_ESTIMATED]
         rows = asked[np.cumsum([len(texts[row]) for row in asked]) <= _MOST_CHARACTERS].tolist()
-        some = [texts[row] for row in rows]
-        return rows, self.collection.subject.estimate(
-            some, self.limits(rows), self.covariates(rows)
-        )
+        return rows, self.collection.target.estimate(self.query.take(rows))
 
     def overview(self) -> dict[str, Any]:
-        return describe_overview(
-            self.collection.subject, self._estimated()[1], self.collection.name_of_known
-        )
+        collection, (rows, estimates) = self.collection, self._estimated()
+        query = self.query.take(rows)
+        return describe_overview(collection.target, query, estimates, collection.name_of_known)
 
     def table(self) -> dict[str, Any]:
         """The documents that lack an answer come first."""
         collection, (rows, estimates) = self.collection, self._estimated()
         n_rows, n_asked = len(collection.corpus), int((collection.known_rows < 0).sum())
         answers: dict[str, list[Any]] = {}
-        for name, cells in answer_columns(collection.subject, estimates).items() if rows else ():
+        for name, cells in answer_columns(collection.target, estimates).items() if rows else ():
             answers[name] = list(map(dict(zip(rows, cells, strict=True)).get, range(n_rows)))
         recorded = {
-            f"recorded {collection.subject.kind}": list(map(collection.recorded, range(n_rows)))
+            f"recorded {collection.target.kind}": list(map(collection.recorded, range(n_rows)))
         }
         first = dict(
             takewhile(lambda column: not column[0].startswith(_AFTER_RECORD), answers.items())

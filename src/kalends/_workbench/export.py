@@ -10,10 +10,10 @@ from .._base.labels import is_missing
 from .._base.types import FilePath
 from .._io.outputs import check_output
 from .._io.table import cell_text
-from .._report.columns import PlaceNames
 from .._report.provenance import describe_provenance
 from .._report.report import SUFFIXES, default_title
-from .._report.subject import Model, Subject
+from .._targets.kinds import target_of
+from .._targets.target import Model, PlaceNames
 from .cases import Cases
 from .documents import Documents
 from .groups import Groups
@@ -69,7 +69,7 @@ def write_case(
     """
     if text is None and id is None:
         raise ValueError("Give a text, or the id of a document.")
-    documents = Documents.of(Subject(model, level, place_names or {}), corpus)
+    documents = Documents(target_of(model, level, place_names), corpus)
     shown = documents.collection.corpus
     check_output(path, shown.sources, suffixes=SUFFIXES)
     earliest, latest = ("" if is_missing(end) else cell_text(end) for end in limits)

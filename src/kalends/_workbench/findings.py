@@ -48,7 +48,7 @@ class Findings:
         )
         return [
             *recurring,
-            *([years] if self._collection.subject.kind == "date" else []),
+            *([years] if self._collection.target.kind == "date" else []),
             languages,
         ]
 
@@ -65,12 +65,12 @@ class Findings:
         return [self._listing("copies", "Documents that have copies", note, columns, rows)]
 
     def _agree(self, copies: Copies) -> bool:
-        if self._collection.subject.kind == "date":
+        if self._collection.target.kind == "date":
             return not copies.dates_disagree
         return len(set(map(self._collection.recorded, copies.rows)) - {None}) < 2
 
     def _listing(self, id: str, title: str, note: str, columns: list[str], rows: list) -> Listing:
-        recorded = f"Recorded {self._collection.subject.kind}"
+        recorded = f"Recorded {self._collection.target.kind}"
         return listing(id, title, note, ["Document", recorded, *columns], rows)
 
     def _at(self, excerpt: Excerpt) -> tuple[dict[str, Any], str | None]:

@@ -44,7 +44,7 @@ class Groups:
         return {name: columns[name] for name in order}
 
     def _is_the_models(self, cells: list[str | None]) -> bool:
-        if (numbers := self._collection.subject.model.documents_.groups) is None:
+        if (numbers := self._collection.target.model.documents_.groups) is None:
             return False
         pairs = {pair for pair in zip(cells, numbers.tolist(), strict=True) if pair[0] is not None}
         return len(pairs) == len(dict(pairs)) == len({number for _, number in pairs})

@@ -45,7 +45,7 @@ class SharedPassages:
             "family",
             f"The witnesses of family {number}",
             note,
-            ["Document", f"Recorded {self._collection.subject.kind}", "Passage"],
+            ["Document", f"Recorded {self._collection.target.kind}", "Passage"],
             [
                 (*self._cite(x), shortened(x.text, _PASSAGE_CHARACTERS))
                 for x in witnesses[:_MOST_ROWS]

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Self
 
 from .._base.extras import import_extra
 from .._io.corpus import Corpus
-from .._report.columns import PlaceNames
+from .._report.kinds import drawing_of
 from .._report.page import render_page
 from .._report.report import default_title
-from .._report.subject import Model, Subject
+from .._targets.kinds import target_of
+from .._targets.target import Model, PlaceNames
 from .actions import list_actions
 from .documents import Documents
 from .groups import Groups
@@ -98,14 +99,15 @@ def explore(
     browser : bool
         Open the page in the default browser.
     """
-    subject = Subject(model, level, place_names or {})
+    target = target_of(model, level, place_names, group)
     check_server_installed()
     from .server import Server
 
-    documents = Documents.of(subject, corpus)
+    documents = Documents(target, corpus)
     title = title or default_title(documents.collection.corpus, "Workbench")
     page = render_page(
-        title, {"mode": "workbench", "views": _VIEWS, "note": note or ""} | subject.describe()
+        title,
+        {"mode": "workbench", "views": _VIEWS, "note": note or ""} | drawing_of(target).page(),
     )
     actions = list_actions(documents, Groups(documents.collection, group), title, command)
     workbench = Workbench(Server(page, actions))

@@ -13,9 +13,9 @@ from .._base.types import Dates, Label, Numbers
 from .._base.years import as_ranges, middles, time_step
 from .._contract.dates import DateEstimator
 from .._dating.dater import Dater
-from .._io.covariates import describe_absent
 from .._results.curves import visible_part
 from .._results.units import Days, Years, unit_of
+from .._targets.query import describe_absent
 from ._axes import ACCENT, INK, as_plain_text, labelled_axes, on_axis, shorten_dates
 
 if TYPE_CHECKING:

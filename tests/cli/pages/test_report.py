@@ -13,7 +13,6 @@ import pytest
 
 import kalends
 from kalends import PaperAttributor, PaperDater, write_report
-from kalends._io.coordinates import read_coordinates
 from kalends._io.formulas import escape_formula
 from kalends._report.spelling import folded
 
@@ -30,7 +29,7 @@ def show(page, tables, tmp_path):
         known, dates = corpus.select(corpus.dated), "Dater" in kind.__name__
         labels = known.years if dates else known.labels("author")
         if kind is kalends.Locator:
-            labels = read_coordinates(known).places
+            labels = known.places()
         model = kind().fit(known.texts, labels, known.labels("archive"), known.ids)
         write_report(path, model, corpus.select(corpus.undated), known=known, **options)
         page.goto(path.as_uri())

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import kalends
-from kalends._io.coordinates import read_coordinates
 
 from .steps import MARKUP, ROWS, cells, click, saved, saved_table, settled
 
@@ -23,7 +22,7 @@ def learn(rows, kind=kalends.Dater):
     known = corpus.select(corpus.dated)
     labels = known.years if kind is kalends.Dater else known.labels("author")
     if kind is kalends.Locator:
-        labels = read_coordinates(known).places
+        labels = known.places()
     return kind().fit(known.texts, labels, known.labels("archive"), known.ids), corpus
 
 

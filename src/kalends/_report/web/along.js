@@ -59,22 +59,22 @@ function bandAlong(along, run, x, lower, upper, attributes) {
 function datesAlong(along) {
   const [axis, runs, { positions }] = [axisOf(PAGE.unit), answeredRuns(along), along];
   // A few vague windows must not flatten the rest, so their intervals are cut off.
-  const ends = (side) => runs.flat().map((n) => positions[n][side]).sort((a, b) => a - b);
+  const ends = (side) =>
+    runs.flat().map((n) => positions[n][side] ?? positions[n][0]).sort((a, b) => a - b);
   const [lowers, uppers] = [ends(1), ends(2)];
   const usual = [lowers[lowers.length >> 2], uppers.at(-1 - (uppers.length >> 2))];
   const [low, high] = runs.length ? extent([...ends(0), ...usual], 0.1) : [0, 1];
   const { node, x, y } = chart(ALONG_HEIGHT, [0, along.words], [low, high], COUNT_AXIS, axis);
-  const up = (side) => (n) => y(Math.min(Math.max(positions[n][side], low), high));
+  // An open end runs to the edge of the chart.
+  const up = (side) => (n) =>
+    y(Math.min(Math.max(positions[n][side] ?? (side === 1 ? low : high), low), high));
   for (const run of runs) {
     node.append(
       bandAlong(along, run, x, up(1), up(2), { class: "tail" }),
       svg("polyline", { class: "median", points: asPoints(lineAlong(along, run, x, up(0))) }),
     );
   }
-  const describe = (n) => {
-    const [estimate, lower, upper] = positions[n].map(axis.label);
-    return `${estimate} (${lower} to ${upper})`;
-  };
+  const describe = (n) => `${axis.label(positions[n][0])} (${along.intervals[n]})`;
   return { node, x, y, describe, key: legend({ median: "estimate", band: PAGE.interval }) };
 }
 

@@ -8,7 +8,9 @@ function distributionChart({ curve, positions, recorded }, original, parallelYea
   const [estimate, lower, upper] = positions;
   const [now, before] = [densities(curve), original?.curve ? densities(original.curve) : []];
   const along = (axis) => [...now, ...before].map((point) => point[axis]);
-  const across = extent([...along(0), lower, upper, ...parallelYears, ...recorded], 0.04);
+  const ends = [lower, upper].filter((end) => end !== null);
+  const margin = ends.length < 2 ? 0.08 : 0.04;
+  const across = extent([...along(0), ...ends, ...parallelYears, ...recorded], margin);
   const top = extent(along(1))[1];
   const { node, x, y } = chart(170, across, [0, top], axisOf(PAGE.unit));
   const area = (kind, points) =>
@@ -16,13 +18,24 @@ function distributionChart({ curve, positions, recorded }, original, parallelYea
   const upright = (kind, year) =>
     svg("line", { class: kind, x1: x(year), x2: x(year), y1: y(0), y2: y(top) });
   const dot = (year) => svg("circle", { class: "parallel", cx: x(year), cy: y(0), r: 5 });
-  const inside = { x: x(lower - 0.5), width: x(upper + 0.5) - x(lower - 0.5), height: y(0) };
+  const [from, to] = [x((lower ?? across[0]) - 0.5), x((upper ?? across[1]) + 0.5)];
+  const inside = { x: from, width: to - from, height: y(0) };
+  // An open end is an arrow from the estimate out of the chart.
+  const arrow = (edge) => {
+    const [tip, level] = [x(edge), y(top / 2)];
+    const back = tip - 7 * Math.sign(edge - estimate);
+    const head = [[back, level - 5], [tip, level], [back, level + 5]];
+    return [[[x(estimate), level], [tip, level]], head].map((points) =>
+      svg("polyline", { class: "open", points: asPoints(points) })
+    );
+  };
   return filled(node, {}, [
     svg("clipPath", { id: "interval" }, svg("rect", inside)),
     before.length > 0 && area("original", before),
     area("tail", now),
     svg("g", { "clip-path": "url(#interval)" }, area("interval", now)),
     upright("median", estimate),
+    [lower, upper].map((end, side) => end === null && arrow(across[side])),
     [...new Set(recorded)].map((year) => upright("guide", year)),
     parallelYears.map(dot),
   ]);
@@ -51,6 +64,7 @@ function distributionFigure(entry, parallels) {
   }
   if (!entry.curve) return null;
   const key = { estimated: PAGE.interval, ...compared, parallel: "parallels" };
+  if (entry.positions.includes(null)) key.open = "open end";
   if (entry.recorded.length) key.guide = "recorded";
   const years = parallels.map((parallel) => parallel.year).filter((year) => year !== null);
   return figure(

@@ -1,4 +1,4 @@
-function overviewCharts({ charts }) {
+function overviewCharts(charts) {
   if (PAGE.kind === "place") {
     const largest = extent(charts.errors.map(([, error]) => error))[1] || 1;
     const errors = barChart(charts.errors, largest, (km) => `${count(km)} km`);
@@ -33,18 +33,18 @@ function overviewCharts({ charts }) {
   ];
 }
 
-/** The known documents, and how well they are estimated. */
-function overview(summary) {
-  const figures = summary.figures.map(([number, meaning]) =>
-    html("div", { class: "card" }, html("dt", {}, number), html("dd", {}, meaning))
-  );
+/** The sentences that the command prints. Those with a figure stand side by side. */
+function overview({ summary, charts }) {
+  const sentence = ([text, , isDoubt, details]) =>
+    html("p", { class: isDoubt ? "doubt" : "quiet" }, text, details.map((x) => [html("br"), x]));
+  const figureCard = ([text, number]) =>
+    html("div", { class: "card" }, html("dt", {}, number), html("dd", {}, text));
+  const first = summary.findIndex(([, number]) => number);
+  const rest = summary.slice(first).filter(([, number]) => !number);
   return [
-    html("dl", { id: "figures" }, figures),
-    html("p", { id: "measured", class: "quiet" }, summary.measured),
-    html(
-      "div",
-      { id: "overview" },
-      overviewCharts(summary).filter(Boolean).map((each) => card(each)),
-    ),
+    first > 0 && html("div", { id: "shifts" }, summary.slice(0, first).map(sentence)),
+    html("dl", { id: "figures" }, summary.filter(([, number]) => number).map(figureCard)),
+    html("div", { id: "measured" }, rest.map(sentence)),
+    html("div", { id: "overview" }, overviewCharts(charts).filter(Boolean).map((x) => card(x))),
   ];
 }

@@ -19,7 +19,7 @@ function phraseSides({ favored }) {
 function phraseHeading(entry) {
   if (!entry.favored) return "Telling phrases";
   // The phrases know nothing of a document's limits, which may have moved the estimate.
-  const lead = entry.recorded.length || entry.limits ? "Why the wording alone says" : "Why";
+  const lead = entry.stated ? "Why the wording alone says" : "Why";
   return `${lead} ${entry.favored}` + (entry.rivals ? `, and not ${entry.rivals}` : "");
 }
 

@@ -3,17 +3,15 @@ const ANSWER_NAME = { date: "Date", value: "Value", label: "Label", place: "Plac
 const PRIOR = "if that was as likely as not beforehand";
 
 function uncertainty(answer) {
-  if (PAGE.kind === "place") {
-    return `expected error: ${answer.expectedError} · ${PAGE.interval}: ${answer.area}`;
-  }
   if (PAGE.kind === "label") {
     const share = `${percent(answer.shares[0][1])} among the known labels`;
     return answer.none === null
       ? share
       : `${share} · none of them: ${percent(answer.none)}, ${PRIOR}`;
   }
+  const size = answer.range ?? answer.area;
   const more = answer.unfamiliar || answer.conflict ? " or more" : "";
-  return `${PAGE.interval}: ${answer.range} · expected error: ${answer.expectedError}${more}`;
+  return `${PAGE.interval}: ${size} · expected error: ${answer.expectedError}${more}`;
 }
 
 function verdict(answer) {
@@ -28,16 +26,13 @@ function verdict(answer) {
 /** The reasons not to take an estimate at its face value. */
 function doubts(entry) {
   const doubt = (name, text) => html("p", { class: "doubt" }, html("strong", {}, name), text);
-  const range = PAGE.kind === "date" ? "lie outside their period" : "lie outside their values";
-  const unfamiliar = ` This text is unlike the known documents, and may ${range}.` +
-    " The expected error holds only if it does not, so go by the interval.";
   const conflict =
     ` The wording alone points to ${entry.conflict}, which the stated limits all but rule out.` +
     (entry.noEvidence ? "" : " The estimate keeps to the limits.") +
     " Check them, and whether the text copies one of another time.";
   const stranger = " The likeliest label is only the nearest of those that the corpus has.";
   return [
-    entry.unfamiliar && !entry.noEvidence && doubt("Unfamiliar wording.", unfamiliar),
+    entry.unfamiliar && doubt("Unfamiliar wording.", ` ${PAGE.ifUnfamiliar}`),
     entry.conflict && doubt("Conflict with its limits.", conflict),
     entry.stranger && !entry.noEvidence && doubt("It may be none of these.", stranger),
   ];

@@ -1,0 +1,159 @@
+"""The one way from a command's options to a fitted model and its answers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+import click
+
+from .._io.columns import DATE_ROLES, column_key, is_usual_name, listing
+from .._io.corpus import Corpus
+from .._results.estimates import Estimates
+from .._targets.kinds import read_records, target_of
+from .._targets.quantities import QuantityRecords
+from .._targets.query import Query
+from .._targets.records import Choices, Records
+from .._targets.target import Model, Statement, Target
+from .console import INDENT, counted, say, warn
+from .corpora import Reading, read, read_more, warn_of_problems, warn_of_repeated_ids
+from .files import Outputs, load_model, refuse_with_model
+
+
+def choose(options: Mapping[str, Any], model: str | None = None) -> Choices:
+    """Refuse options that contradict each other, or that a saved model is past."""
+    choices = Choices(**options)
+    if model is not None:
+        refuse_with_model(method=choices.method, **{"as": choices.kind})
+        return choices
+    choices = replace(choices, places=choices.places or bool(choices.coordinates))
+    if choices.using and choices.method == "paper":
+        raise click.UsageError("--using cannot go with --method paper, which reads only the texts.")
+    if choices.places and (choices.label or choices.method == "paper"):
+        raise click.UsageError("Places cannot go with --label or with --method paper.")
+    if (choices.kind or choices.unknown) and not choices.label:
+        raise click.UsageError(f"{'--as' if choices.kind else '--unknown'} needs --label.")
+    return choices
+
+
+def load_target(path: str | None, choices: Choices, *commands: str) -> Target | None:
+    """The saved model, if one is named. One of the `commands` must be that of its kind."""
+    if path is None:
+        return None
+    model: Any = load_model(path, Model, commands[0])
+    target = target_of(model, choices.level, group=choices.group if model.group_cv_ else None)
+    if target.command not in commands:
+        raise ValueError(
+            f"{path} holds a model of {target.kind}s; "
+            f"use it with `kalends {target.command} --model`."
+        )
+    names = target.covariate_names
+    if others := [x for x in choices.using if column_key(x) not in map(column_key, names)]:
+        raise ValueError(
+            f"The model was not fitted with --using {listing(others)}; "
+            f"it uses {listing(names) or 'only the texts'}."
+        )
+    if names:
+        say(f"The model uses {listing(names)} beside the texts.")
+    return target
+
+
+def read_for(
+    choices: Choices,
+    paths: Sequence[str],
+    more: str | None,
+    reading: Reading,
+    saved: Target | None = None,
+) -> Records:
+    """Read the CORPUS arguments, and a further source of documents to estimate."""
+    dates: bool | Literal["auto"] = choices.label is None and not choices.places
+    if saved is not None:
+        dates = "auto" if saved.kind == "date" else False
+    corpus = read(paths, reading, dates) if paths else Corpus([], [])
+    return records_in(corpus, read_more(more, reading) if more else None, choices, reading, saved)
+
+
+def records_in(
+    corpus: Corpus,
+    more: Corpus | None,
+    choices: Choices,
+    reading: Reading,
+    saved: Target | None = None,
+) -> Records:
+    records = read_records(corpus, choices, saved)
+    for note in records.notes:
+        say(note)
+    warn_of_problems(list(records.problems), reading)
+    if more is not None:
+        warn_of_repeated_ids(corpus, more)
+        records = records.join(more)
+    if choices.using and saved is None:
+        _check_covariates(records)
+    return records
+
+
+def learn(records: Records, saved: Target | None = None) -> Target:
+    """Fit a model unless there is a saved one, and say how well it does."""
+    warn_of_unreadable(records)
+    target = records.fit() if saved is None else replace(saved, place_names=records.place_names)
+    say_all(target.describe_model(len(records.wanted_rows)))
+    return target
+
+
+def estimate(target: Target, query: Query) -> Estimates:
+    estimates: Estimates = target.estimate(query)
+    say_all(target.describe_answers(query, estimates))
+    return estimates
+
+
+def fill_in(records: Records, saved: Target | None, outputs: Outputs, limits: bool = True) -> None:
+    """Learn, estimate the wanted documents, and write all that was asked for."""
+    outputs.check_size(wanted := records.wanted)
+    target = learn(records, saved)
+    outputs.put_model(target.model)
+    query = records.query(target, limits)
+    estimates = estimate(target, query)
+    outputs.put_table(target.columns(estimates), wanted)
+    outputs.put_report(target, wanted, query, estimates, known=records.corpus)
+
+
+def warn_of_unreadable(records: Records) -> None:
+    if records.n_unreadable:
+        documents, kind = counted(records.n_unreadable, "document"), records.target_type.kind
+        warn(f"Warning: Left out {documents} whose {kind} must be corrected or emptied.")
+
+
+def say_all(statements: Iterable[Statement]) -> None:
+    for statement in statements:
+        say(statement.text)
+        for detail in statement.details:
+            say(INDENT + detail)
+
+
+def _check_covariates(records: Records) -> None:
+    if not isinstance(records, QuantityRecords):
+        raise click.UsageError("--using is only for dates and continuous quantities.")
+    for name in records.choices.using:
+        if role := _leaked_role(records.corpus, name, records.choices.label):
+            raise ValueError(
+                f"--using cannot take {name!r}, which holds {role}. Name a column that is known "
+                "without the answer and that documents share, such as their archive or type."
+            )
+    covariates = records.covariates()
+    if empty := [name for name in covariates.names if not any(covariates.categories(name))]:
+        raise ValueError(f"--using cannot take {empty[0]!r}, which is empty.")
+    kinds: dict[str, Any] = {"numbers": covariates.numeric, "categories": covariates.categorical}
+    used = [f"{listing(names)} as {kind}" for kind, names in kinds.items() if names]
+    say(f"Using {' and '.join(used)}, beside the texts.")
+
+
+def _leaked_role(corpus: Corpus, name: str, label: str | None) -> str | None:
+    key = column_key(name)
+    roles = [role for role, column in corpus.used.items() if column_key(column) == key]
+    if "text" in roles or "id" in roles:
+        return f"the {roles[0]}s"
+    if label is not None:
+        return "the answer itself" if key == column_key(label) else None
+    # `kalends inspect --out` keeps a corpus's own date columns under such names.
+    bare = name.casefold().removeprefix("original_")
+    is_date = roles or any(is_usual_name(bare, role) for role in DATE_ROLES)
+    return "the dates, and would give the answer away" if is_date else None

@@ -1,0 +1,22 @@
+"""The records of a corpus that `fit` takes for slips, as problems to list."""
+
+import numpy as np
+
+from .._base.strays import stray_ends
+from .corpus import Corpus
+from .table import Problem
+
+
+def stray_dates(corpus: Corpus) -> dict[int, Problem]:
+    """By row."""
+    rows = np.flatnonzero(corpus.dated)
+    strays = stray_ends(corpus.dates()[rows])
+    message = (
+        "The year {:.0f} lies far from all the others, so it was taken for a slip and not used."
+    )
+    return {
+        rows.item(n): Problem(
+            "date", corpus.ids[rows[n]], message.format(corpus.years[rows[n], end])
+        )
+        for n, end in np.argwhere(strays)
+    }

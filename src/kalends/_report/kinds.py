@@ -1,0 +1,18 @@
+"""Which drawing each kind of answer gets."""
+
+from .._targets.target import Target
+from .dates import DateDrawing
+from .drawing import Drawing
+from .labels import LabelDrawing
+from .places import PlaceDrawing
+
+_DRAWINGS: dict[str, type[Drawing]] = {
+    "date": DateDrawing,
+    "value": DateDrawing,
+    "label": LabelDrawing,
+    "place": PlaceDrawing,
+}
+
+
+def drawing_of(target: Target) -> Drawing:
+    return _DRAWINGS[target.kind](target)

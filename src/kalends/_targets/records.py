@@ -1,0 +1,126 @@
+"""What a corpus records of one kind of answer, and how an estimator is fitted and tested on it."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._base.checks import has_words
+from .._base.plurals import counted
+from .._evaluation.run import evaluate
+from .._io.corpus import Corpus
+from .._io.table import Problem
+from .._results.units import Unit, Years
+from .query import Query
+from .target import Columns, Model, PlaceNames, Target
+
+# Each fold must leave two documents to learn from.
+_LEAST_TO_TEST = 4
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What to learn from a corpus, and how, under the names of the commands' options."""
+
+    label: str | None = None
+    kind: Literal["numbers", "categories"] | None = None
+    unknown: Sequence[str] = ()
+    places: bool = False
+    coordinates: Mapping[str, str] = field(default_factory=dict)
+    names: str | None = None
+    wider_than: int | None = None
+    using: Sequence[str] = ()
+    group: str | None = None
+    method: str | None = None
+    level: float = 0.9
+
+
+@dataclass(frozen=True)
+class Records:
+    """The documents of a corpus that can be learnt from, and those that are to be estimated."""
+
+    corpus: Corpus
+    choices: Choices
+    known_rows: Array
+    answers: Array  # of the known rows, as `fit` takes them
+    wanted_rows: Array
+    unit: Unit = field(default_factory=Years)
+    place_names: PlaceNames = field(default_factory=dict)
+    notes: Sequence[str] = ()  # how the records were read
+    problems: Sequence[Problem] = ()  # what reading them found wrong
+    n_unreadable: int = 0
+
+    target_type: ClassVar[type[Target]]
+    # What `evaluate` calls this kind.
+    task: ClassVar[str]
+
+    def join(self, more: Corpus) -> Self:
+        """With further documents to estimate, whatever they record."""
+        rows = np.append(self.wanted_rows, len(self.corpus) + np.arange(len(more)))
+        return replace(self, corpus=self.corpus.join(more), wanted_rows=rows)
+
+    @property
+    def wanted(self) -> Corpus:
+        return self.corpus.select(self.wanted_rows)
+
+    def query(self, target: Target, limits: bool = True) -> Query:
+        """The wanted documents. Whatever they record of their date is a limit, if any is wanted."""
+        query = target.query(self.corpus).take(self.wanted_rows)
+        return replace(query, limits=query.ranges if limits else np.full_like(query.ranges, np.nan))
+
+    def fit(self) -> Target:
+        known = self._checked()
+        model = self._estimator().fit(known.texts, self.answers, ids=known.ids, **self._extras())
+        return self.target_type(model, self.choices.level, self.place_names, self.choices.group)
+
+    def evaluate(self, folds: int) -> Any:
+        """The result's rows count among `known_rows`."""
+        known = self._checked()
+        if (n := has_words(known.texts).sum()) < _LEAST_TO_TEST:
+            raise ValueError(
+                f"At least {_LEAST_TO_TEST} texts with a known answer are needed; found {n}."
+            )
+        options: dict[str, Any] = {
+            "kind": self.task,
+            "level": self.choices.level,
+            "within": self.error_limits,
+        }
+        return evaluate(
+            self._estimator(), known.texts, self.answers, folds, **options, **self._extras()
+        )
+
+    @property
+    def error_limits(self) -> list[float] | None:
+        """The errors whose shares an evaluation gives, unless they are its usual ones."""
+        return None
+
+    def tested_columns(self, result: Any) -> Columns:
+        """The held-out answers of an evaluation, for a table."""
+        raise NotImplementedError
+
+    def _estimator(self) -> Model:
+        raise NotImplementedError
+
+    def _extras(self) -> dict[str, Any]:
+        """The further arguments that `fit` and `evaluate` share."""
+        if (group := self.choices.group) is None:
+            return {}
+        return {"groups": np.array(self.corpus.labels(group), object)[self.known_rows]}
+
+    def _checked(self) -> Corpus:
+        """The known documents, after a warning of each likely mistake among them."""
+        known = self.corpus.select(self.known_rows)
+        usable = has_words(known.texts)
+        doubts = self._doubts(known.select(usable), self.answers[usable])
+        if n_empty := int((~usable).sum()):
+            documents = counted(n_empty, f"{self.target_type.known} document")
+            doubts.append(f"Left out {documents} without any words.")
+        for doubt in doubts:
+            warnings.warn(doubt, stacklevel=3)
+        return known
+
+    def _doubts(self, known: Corpus, answers: Array) -> list[str]:
+        return []

@@ -1,0 +1,199 @@
+"""A fitted estimator as the commands and the pages use it, whatever it estimates."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._base.plurals import counted
+from .._base.types import Table
+from .._base.years import check_level
+from .._contract.dates import DateEstimator
+from .._contract.labels import LabelEstimator
+from .._contract.places import PlaceEstimator
+from .._io.columns import column_key, first_few
+from .._io.corpus import Corpus
+from .._io.table import Problem
+from .._results.covariates import Covariates
+from .._results.estimates import Estimates, related_parallels
+from .._results.units import Unit, Years
+from .query import Query, describe_absent
+
+Model: TypeAlias = DateEstimator | LabelEstimator | PlaceEstimator
+Columns: TypeAlias = dict[str, list[Any]]
+# What some places are called, by their latitude and longitude.
+PlaceNames: TypeAlias = Mapping[tuple[float, float], str]
+
+SomeModel = TypeVar("SomeModel", bound=Model)
+SomeEstimates = TypeVar("SomeEstimates", bound=Estimates)
+
+PARALLELS_CITED = 5
+SUSPECT_LEVEL = 0.99
+
+
+class Statement(NamedTuple):
+    """A line of the summary. A page sets its `figure` large, and marks it if it is a doubt."""
+
+    text: str
+    figure: str | None = None
+    is_doubt: bool = False
+    details: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Target(Generic[SomeModel, SomeEstimates]):
+    model: SomeModel
+    level: float = 0.9
+    place_names: PlaceNames = field(default_factory=dict)
+    group: str | None = None  # what the model's groups are called
+
+    kind: ClassVar[str]
+    # The words for documents with and without an answer, and the command that gives one.
+    known: ClassVar[str]
+    purpose: ClassVar[str]
+    command: ClassVar[str]
+    # What to make of an unfamiliar text, and the heading of the last cell of a suspect.
+    if_unfamiliar: ClassVar[str]
+    suspect_measure: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        check_level(self.level)
+
+    @property
+    def unit(self) -> Unit:
+        return Years()
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels that it can give."""
+        return []
+
+    @property
+    def covariate_names(self) -> list[str]:
+        return []
+
+    @property
+    def known_ranges(self) -> Array:
+        """The dates or values of the model's documents, with NaN for what is not known."""
+        return np.full((len(self.model.documents_), 2), np.nan)
+
+    def ranges(self, corpus: Corpus) -> Array:
+        """The dates that a corpus records, if the model is one of dates."""
+        return np.full((len(corpus), 2), np.nan)
+
+    def set_aside(self, corpus: Corpus) -> list[Problem]:
+        """The records of a corpus that `fit` takes for slips."""
+        return []
+
+    def query(self, corpus: Corpus, covariates: Table | None = None) -> Query:
+        """A date with an open end limits the estimate. A full date is only shown beside it.
+
+        By default the covariates are the corpus's columns, and a warning names any that it lacks.
+        """
+        if covariates is None:
+            keys = set(map(column_key, corpus.columns))
+            covariates = corpus.covariates(x for x in self.covariate_names if column_key(x) in keys)
+            if absent := [name for name in self.covariate_names if name not in covariates]:
+                warnings.warn(describe_absent(absent), stacklevel=3)
+        ranges = self.ranges(corpus)
+        limits = np.where(np.isnan(ranges).any(axis=1, keepdims=True), ranges, np.nan)
+        known = Covariates.read(covariates, len(corpus))
+        return Query(corpus.ids, corpus.texts, ranges, limits, known)
+
+    def estimate(self, query: Query) -> SomeEstimates:
+        if query.keywords or not np.isnan(query.limits).all():
+            raise ValueError("Only a model of dates or of a quantity takes limits or covariates.")
+        return self._estimate(query.texts)
+
+    def rolling(self, query: Query, window: int | None = None, step: int | None = None) -> Any:
+        """The answers along the one text of a query."""
+        raise ValueError(f"A model of {self.kind}s cannot read along a text.")
+
+    def label(self, record: Mapping[str, Any]) -> str:
+        """A known document's date, label or place, from fields named as those of `Parallel`."""
+        raise NotImplementedError
+
+    def suspects(self) -> list[tuple[Any, str, str, str]]:
+        """The id, record, estimate and `suspect_measure` of each of the model's `outliers`."""
+        raise NotImplementedError
+
+    def columns(self, estimates: SomeEstimates) -> Columns:
+        """The results for a table."""
+        lacking = estimates.no_evidence.tolist()
+        first, last = self._columns(estimates)
+        parallels = [ids[:PARALLELS_CITED] for ids in related_parallels(estimates)]
+        return first | {"no_evidence": lacking, "parallels": parallels} | last
+
+    def describe_model(self, n_wanted: int) -> Iterator[Statement]:
+        """What was learnt from, and how well it is estimated when held out."""
+        yield from self._shifts()
+        n_known = f"{len(self.model.documents_):,}"
+        yield Statement(
+            f"{n_known} {self.known}, {n_wanted:,} {self.purpose}. {self._extent()}", n_known
+        )
+        yield from self._accuracy()
+        if self.model.group_cv_ is not None:
+            return
+        if self.group is not None:
+            yield Statement(
+                f"The {self.known} documents are too few, or all of one {self.group}, to measure "
+                f"the answers for an unseen {self.group}.",
+                is_doubt=True,
+            )
+        elif self.model.cv_ is not None:
+            yield Statement(
+                "That holds for texts from the same sources. How a text from another source fares "
+                "was not measured, for want of groups; it may be much worse."
+            )
+
+    def describe_answers(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
+        """What to expect of some estimates, and which of them are in doubt."""
+        yield from self._expectations(query, estimates)
+        if unfamiliar := [query.ids[row] for row in np.flatnonzero(is_unfamiliar(estimates))]:
+            yield Statement(
+                f"Unfamiliar wording in {counted(len(unfamiliar), 'document')}: "
+                f"{first_few(unfamiliar)}.",
+                is_doubt=True,
+                details=[self.if_unfamiliar],
+            )
+        if n_lacking := int(estimates.no_evidence.sum()):
+            yield Statement(f"No evidence, and so no answer, for {counted(n_lacking, 'document')}.")
+
+    def _validations(self, measure: str) -> Iterator[tuple[str, Any]]:
+        """Each held-out test that could be made, with its name."""
+        if self.model.cv_ is not None:
+            yield f"Cross-validated {measure}", self.model.cv_
+        if self.model.group_cv_ is not None:
+            yield f"{measure.title()} on an unseen {self.group or 'group'}", self.model.group_cv_
+
+    def _estimate(self, texts: list[str]) -> SomeEstimates:
+        raise NotImplementedError
+
+    def _columns(self, estimates: SomeEstimates) -> tuple[Columns, Columns]:
+        """The columns that stand before the parallels, and those after them."""
+        raise NotImplementedError
+
+    def _shifts(self) -> Iterator[Statement]:
+        yield from ()
+
+    def _extent(self) -> str:
+        raise NotImplementedError
+
+    def _accuracy(self) -> Iterator[Statement]:
+        raise NotImplementedError
+
+    def _expectations(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
+        yield from ()
+
+
+def is_unfamiliar(estimates: Estimates) -> Array:
+    """Which texts have an answer, though they are unlike the known documents."""
+    return getattr(estimates, "unfamiliar", False) & ~estimates.no_evidence
+
+
+def if_evidence(estimates: Estimates, cells: Sequence[Any]) -> list[Any]:
+    """Without evidence an answer is left empty, so that nobody quotes it."""
+    return [None if lacks else x for x, lacks in zip(cells, estimates.no_evidence, strict=True)]
