@@ -114,13 +114,13 @@ def test_prints_the_findings(run, rows, tables):
         row["text"] += " Archives de l'Aube"
     tables.write("corpus.csv", rows)
     printed = run("inspect corpus.csv").out
-    assert '60 of the 88 texts: "Archives de l\'Aube"' in printed
+    assert '"Archives de l\'Aube": 60 texts' in printed
     assert "and 57 more" in printed
     assert re.search(r"would read: 1 text.\n.*\n +0002 \(1245\).*Mccxlv", printed)
     assert re.search(r"would not read: 1 text.\n.*\n +0003 ", printed)
-    assert re.search(r"another language than the rest: 1 text.\n.*\n +0087: ἐν", printed)
+    assert re.search(r"another language than the rest: 1 text.\n.*\n +0087 .* ἐν", printed)
     assert re.search(r"disagree: 2 texts in 1 set.\n.*\n +0000 \(\d+\), 0001", printed)
-    assert "    0059\n" in run("inspect corpus.csv --all-findings").out
+    assert "    0059 (" in run("inspect corpus.csv --all-findings").out
 
 
 @pytest.mark.parametrize("texts", [[""], ["a"], ["", "?"] * 4, ["a b c d e f g h i"] * 6])

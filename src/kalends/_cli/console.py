@@ -58,11 +58,6 @@ def with_option_names(message: str) -> str:
     return _OPTION.sub(lambda x: "--" + x[1].replace("_", "-").replace("kind", "as"), message)
 
 
-def shortened(text: str, most_characters: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most_characters else text[: most_characters - 3] + "..."
-
-
 def show_table(columns: Mapping[str, Iterable[Any]], indent: str = "") -> None:
     cells = [[name, *map(_cell, values)] for name, values in columns.items()]
     widths = [max(map(len, column)) for column in cells]

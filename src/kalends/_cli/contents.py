@@ -7,10 +7,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._base.checks import has_words
-from .._io.columns import label
+from .._io.columns import label, shortened
 from .._io.corpus import Corpus
 from .._text.rules import word_rules
-from .console import INDENT, counted, say, shortened, show_table
+from .console import INDENT, counted, say, show_table
 
 _SAMPLE_TEXTS = 3
 # An editor's words are most often at the start or the end of a text, so both are shown.

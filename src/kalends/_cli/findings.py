@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._inspection.findings import Copies, Inspection, RecurringPassage, StatedYear
+from .._inspection.findings import Copies, Inspection
 from .._inspection.languages import LEAST_TEXTS
+from .._inspection.leaks import describe_leaks
 from .._io.corpus import Corpus
-from .console import INDENT, counted, say, shortened
+from .console import INDENT, counted, say
 from .contents import date_of, say_heading
 
 _EXAMPLES = 3
-_OWN_YEAR = "Containing their own year, in a form that `kalends date`"
-_PASSAGE_CHARACTERS, _OPENING_CHARACTERS, _CONTEXT_CHARACTERS = 300, 70, 25
 
 
 class _Finding(NamedTuple):
@@ -23,13 +22,7 @@ class _Finding(NamedTuple):
 
 
 def say_findings(corpus: Corpus, inspection: Inspection, list_all: bool) -> None:
-    findings = [
-        *_strays(corpus, inspection),
-        *(_recurring(corpus, passage) for passage in inspection.recurring_passages),
-        *_stated_years(corpus, inspection.stated_years),
-        *_other_language(corpus, inspection.other_language),
-        *_copies(corpus, inspection.copies, list_all),
-    ]
+    findings = [*_leaks(corpus, inspection), *_copies(corpus, inspection.copies, list_all)]
     say_heading("Likely leaks and mistakes")
     if not findings:
         say(f"{INDENT}Found none.")
@@ -45,55 +38,16 @@ def say_findings(corpus: Corpus, inspection: Inspection, list_all: bool) -> None
             say(f"{2 * INDENT}and {len(cases) - len(shown):,} more (--all-findings lists them)")
 
 
-def _strays(corpus: Corpus, inspection: Inspection) -> Iterator[_Finding]:
+def _leaks(corpus: Corpus, inspection: Inspection) -> Iterator[_Finding]:
     if rows := inspection.stray_dates:
         yield _Finding(
             f"Dated far from all the others: {counted(len(rows), 'document')}.",
             "`kalends date` takes such a year for a slip, and does not use it. Correct the date.",
             [_with_date(corpus, row) for row in rows],
         )
-
-
-def _recurring(corpus: Corpus, passage: RecurringPassage) -> _Finding:
-    quoted = shortened(passage.excerpts[0].text, _PASSAGE_CHARACTERS)
-    return _Finding(
-        f"A passage of {passage.n_words:,} words is in {len(passage.excerpts):,} of the "
-        f'{len(corpus):,} texts: "{quoted}"',
-        "If an editor or an archive added it, remove it. A formula of the documents may stay.",
-        [corpus.ids[excerpt.row] for excerpt in passage.excerpts],
-    )
-
-
-def _stated_years(corpus: Corpus, years: list[StatedYear]) -> Iterator[_Finding]:
-    if read := [year for year in years if year.read_by_dater]:
-        yield _Finding(
-            f"{_OWN_YEAR} would read: {counted(len(read), 'text')}.",
-            "It takes these numerals for words, so its error may look too small. Remove them.",
-            [_in_context(corpus, year) for year in read],
-        )
-    if unread := [year for year in years if not year.read_by_dater]:
-        yield _Finding(
-            f"{_OWN_YEAR} would not read: {counted(len(unread), 'text')}.",
-            "It reads numerals as # and skips dating clauses. Check that the words around the "
-            "year are not an editor's.",
-            [_in_context(corpus, year) for year in unread],
-        )
-
-
-def _in_context(corpus: Corpus, year: StatedYear) -> str:
-    excerpt = year.excerpt
-    start, end = max(excerpt.start - _CONTEXT_CHARACTERS, 0), excerpt.end + _CONTEXT_CHARACTERS
-    context = " ".join(corpus.texts[excerpt.row][start:end].split())
-    return f"{_with_date(corpus, excerpt.row)}: ...{context}..."
-
-
-def _other_language(corpus: Corpus, rows: list[int]) -> Iterator[_Finding]:
-    if rows:
-        yield _Finding(
-            f"Perhaps in another language than the rest: {counted(len(rows), 'text')}.",
-            "Translations and editors' notes should be left out. Lists of names can show here too.",
-            [f"{corpus.ids[n]}: {shortened(corpus.texts[n], _OPENING_CHARACTERS)}" for n in rows],
-        )
+    for leak in describe_leaks(corpus, inspection):
+        if cases := [f"{_with_date(corpus, n)} {words}".rstrip() for n, _, words in leak.cases]:
+            yield _Finding(f"{leak.title}: {counted(len(cases), 'text')}.", leak.advice, cases)
 
 
 def _copies(corpus: Corpus, sets: list[Copies], list_all: bool) -> Iterator[_Finding]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from .._io.columns import shortened
 from .._io.corpus import Corpus
 from .._results.reuse import Reuse, Rows
 from .._reuse.find import find_reuse
-from .console import say, shortened, show_table
+from .console import say, show_table
 from .corpora import input_paths, read, read_more
 from .files import Outputs
 

@@ -9,13 +9,14 @@ import numpy as np
 
 from .. import plots
 from .._base.checks import has_words
+from .._io.columns import shortened
 from .._io.corpus import Corpus
 from .._io.results import check_results_path
 from .._results.rolling import OFFSETS, RollingDates, RollingLabels
 from .._results.units import Unit
 from .._targets.query import Query
 from .._targets.target import Target
-from .console import counted, say, shortened, warn
+from .console import counted, say, warn
 from .corpora import Reading, input_paths, read, read_more, rows_named
 from .files import Outputs, given, refuse_with_model
 from .learning import choose, learn, load_target, records_in

@@ -72,6 +72,12 @@ def listing(names: Iterable[str]) -> str:
     return ", ".join(shown[:40]) + (", ..." if len(shown) > 40 else "")
 
 
+def shortened(text: str, most: int = 200) -> str:
+    """On one line, in at most so many characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else line[: most - 3] + "..."
+
+
 def first_few(names: Sequence[str], most: int = 5) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Array
+from .._io.columns import shortened
 from .._io.corpus import Corpus
 from .._io.table import cell_text
 from .._targets.target import Target
-
-_CELL_CHARACTERS = 200
 
 
 class Collection:
@@ -119,10 +118,6 @@ def distinct_ids(ids: Sequence[str]) -> list[str]:
 
 def shown_cells(cells: Sequence[Any]) -> list[str]:
     return [shortened(cell_text(cell)) for cell in cells]
-
-
-def shortened(text: str, most: int = _CELL_CHARACTERS) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def sample(n_rows: int, most: int) -> Array:

@@ -7,10 +7,11 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import has_words
 from .._base.years import known_ends, middles
+from .._io.columns import shortened
 from .._io.labels import known_labels
 from .._io.numbers import as_numbers
 from .._io.table import distinct_names
-from .collection import Collection, shortened
+from .collection import Collection
 
 # A column whose cells are longer than this on average holds text, and says nothing as a colour.
 _LONGEST_CELLS = 100

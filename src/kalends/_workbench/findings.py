@@ -1,14 +1,12 @@
 """What `inspect_corpus` finds, as lists that lead to the documents."""
 
-from typing import Any
-
-from .._inspection.findings import Copies, Excerpt
+from .._inspection.findings import Copies
 from .._inspection.inspection import inspect_corpus
+from .._inspection.leaks import describe_leaks
+from .._io.columns import shortened
 from .._report.checks import Listing, listing
-from .._report.collection import Collection, shortened
+from .._report.collection import Collection
 from .once import once
-
-_CONTEXT_CHARACTERS = 40
 
 
 class Findings:
@@ -17,39 +15,11 @@ class Findings:
         self._inspection = once(lambda: inspect_corpus(collection.corpus, progress=False))
 
     def leaks(self) -> list[Listing]:
-        found = self._inspection()
-        recurring = [
-            self._listing(
-                f"recurring-{number}",
-                f"A passage of {passage.n_words:,} words that most documents have",
-                "If an editor or an archive added it, remove it. A formula may stay.",
-                ["Passage"],
-                [(*self._at(each), shortened(each.text)) for each in passage.excerpts],
-            )
-            for number, passage in enumerate(found.recurring_passages)
-        ]
-        years = self._listing(
-            "years",
-            "Texts that contain their own year",
-            "A year that the model reads makes its error look too small, so remove it. Where it "
-            "does not, check that the words around the year are not an editor's.",
-            ["The model reads it", "Context"],
-            [
-                (*self._at(x.excerpt), "yes" if x.read_by_dater else "no", self._around(x.excerpt))
-                for x in found.stated_years
-            ],
-        )
-        languages = self._listing(
-            "languages",
-            "Texts that may be in another language",
-            "Translations and editors' notes should be left out. Lists of names can show here too.",
-            ["Opening"],
-            [(*self._collection.cite(row), self._opening(row)) for row in found.other_language],
-        )
+        cite, corpus = self._collection.cite, self._collection.corpus
         return [
-            *recurring,
-            *([years] if self._collection.target.kind == "date" else []),
-            languages,
+            self._listing(id, title, advice, ["Words"], [(*cite(n, *at), x) for n, at, x in cases])
+            for id, title, advice, cases in describe_leaks(corpus, self._inspection())
+            if cases
         ]
 
     def copies(self) -> list[Listing]:
@@ -73,12 +43,5 @@ class Findings:
         recorded = f"Recorded {self._collection.target.kind}"
         return listing(id, title, note, ["Document", recorded, *columns], rows)
 
-    def _at(self, excerpt: Excerpt) -> tuple[dict[str, Any], str | None]:
-        return self._collection.cite(excerpt.row, excerpt.start, excerpt.end)
-
     def _opening(self, row: int) -> str:
         return shortened(self._collection.corpus.texts[row])
-
-    def _around(self, excerpt: Excerpt) -> str:
-        start, end = max(excerpt.start - _CONTEXT_CHARACTERS, 0), excerpt.end + _CONTEXT_CHARACTERS
-        return f"…{self._collection.corpus.texts[excerpt.row][start:end]}…"

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from .._io.columns import shortened
 from .._report.checks import Listing, listing
-from .._report.collection import Collection, shortened
+from .._report.collection import Collection
 from .._results.reuse import PassageFamily, Witness
 from .._reuse.find import find_reuse
 from .once import once

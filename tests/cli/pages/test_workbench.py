@@ -188,7 +188,7 @@ def test_a_phrase_is_followed_to_its_documents(page, latin):
     ("view", "link", "row"),
     [
         ("checks", "#outliers a", 2),
-        ("checks", "#years a", 3),
+        ("checks", "#unread-years a", 3),
         ("copies", "#copies a", 0),
         ("reuse", "#family a", 0),
         ("map", "#tree a:has-text('0080')", 80),
