@@ -25,7 +25,7 @@ from ._kernel.paper_estimators import PaperDater as PaperDater
 from ._kernel.regressor import KernelRegressor as KernelRegressor
 from ._labels.attributor import Attributor as Attributor
 from ._labels.verification import verdicts as verdicts
-from ._maps import map_corpus as map_corpus
+from ._maps.mapping import map_corpus as map_corpus
 from ._places.locator import Locator as Locator
 from ._report.provenance import checksum as checksum
 from ._report.report import write_report as write_report
@@ -63,6 +63,7 @@ from ._results.reuse import Witness as Witness
 from ._results.rolling import RollingDates as RollingDates
 from ._results.rolling import RollingLabels as RollingLabels
 from ._results.rolling import Segment as Segment
+from ._results.trees import Tree as Tree
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
 from ._results.verification import Verification as Verification

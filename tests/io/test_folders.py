@@ -92,3 +92,26 @@ def test_a_word_file_without_a_copy_is_reported(folder):
     with pytest.warns(CorpusWarning, match=r"save it as \.txt"):
         corpus = read_corpus(folder({"a.txt": "a", "a.docx": "", "b.docx": ""}))
     assert [problem.place for problem in corpus.problems] == ["b.docx"]
+
+
+def test_authors_and_works_are_taken_from_the_names(folder):
+    names = "Anon_Play", "Austen_Emma_1", "Austen_Emma_2", "Orwell_1984", "Sue_Les_Mystères", "x"
+    corpus = read_corpus(folder({f"{name}.txt": "a" for name in names}))
+    assert corpus.labels("author") == [None, "Austen", "Austen", "Orwell", "Sue", None]
+    assert corpus.labels("work") == [names[0], "Austen_Emma", "Austen_Emma", *names[3:]]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "charter_001 charter_002",
+        "charter_001 letter_001 Ely_12r",
+        "letter_to_Anne letter_to_John",
+        "1850_Emma 1851_Ruth",
+        "ms12_recto ms13_verso",
+        "Austen_Emma Sue_Paris one two three",
+    ],
+)
+def test_other_underscores_name_no_authors(folder, names):
+    corpus = read_corpus(folder({f"{name}.txt": "a" for name in names.split()}))
+    assert list(corpus.columns) == ["file"]

@@ -234,9 +234,57 @@ def copies(**given: Any) -> None:
     default="auto",
     help="Keep each document beside its nearest (tsne), or show the two main components (pca).",
 )
+@click.option(
+    "--sample-words",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Cut each document into samples of so many words.",
+)
+@click.option(
+    "--unit",
+    type=click.Choice(["word", "char"]),
+    help="What features are made of; by default words.",
+)
+@click.option(
+    "--order",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Words or characters in a feature; by default 1 word or 3 characters.",
+)
+@click.option("--fold/--no-fold", default=True, help="Ignore variants of spelling (the default).")
+@click.option(
+    "--n-words",
+    callback=options.as_counts,
+    metavar="N",
+    help="How many of the commonest features to compare; by default 500, or 1000 for a consensus. "
+    "FROM:TO:STEP gives the consensus of a tree for each number.",
+)
+@click.option(
+    "--culling",
+    type=click.FloatRange(0, 100),
+    default=0,
+    metavar="PERCENT",
+    help="Drop the features that a smaller share of the documents or samples have.",
+)
+@click.option(
+    "--metric",
+    type=click.Choice(["cosine_delta", "burrows_delta", "eder_delta"]),
+    metavar="NAME",
+    help="cosine_delta (the default), burrows_delta or eder_delta.",
+)
+@click.option("--consensus", is_flag=True, help="Make the tree a bootstrap consensus of ten.")
+@click.option(
+    "--strength",
+    type=click.FloatRange(0.5, 1),
+    metavar="SHARE",
+    help="Make a consensus of the clusters that this share of the trees have; by default 0.5.",
+)
 @click.option("--color", metavar="COLUMN", help="Colour the documents by this column.")
 @options.file_option("--plot", "Draw the map in a .png, .svg or .pdf file.")
 @options.file_option("--tree", "Draw the tree in a .png, .svg or .pdf file.")
+@options.file_option("--newick", "Write the tree in Newick format, to a .nwk file.")
+@options.file_option("--frequencies", "Write the features' percentages, in a table like --out.")
+@options.file_option("--distances", "Write the distances, in a table like --out.")
 @options.out
 @options.reading
 def map_documents(**given: Any) -> None:

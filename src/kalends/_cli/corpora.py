@@ -11,7 +11,7 @@ import numpy as np
 
 from .._io.applicability import Applicability
 from .._io.corpus import Corpus
-from .._io.folders import is_folder_or_xml
+from .._io.folders import find_metadata, has_named_authors, is_folder_or_xml
 from .._io.problems import summarize_problems
 from .._io.reading import read_source
 from .._io.settings import named_files, read_settings
@@ -63,6 +63,17 @@ def read(paths: Iterable[str], reading: Reading, dates: bool | Literal["auto"]) 
         corpus = corpus.join(part)
     warn_of_problems(corpus.problems, reading)
     return corpus
+
+
+def names_authors(paths: Iterable[str], reading: Reading) -> bool:
+    """Tell whether a CORPUS is a folder of Author_Title.txt files that no table describes."""
+    options = reading_options(reading)
+    return any(
+        has_named_authors(path)
+        and not (options["metadata"] if "metadata" in options else find_metadata(path))
+        for path in map(Path, paths)
+        if path.is_dir()
+    )
 
 
 def read_more(path: str, reading: Reading, dates: Literal[False, "auto"] = False) -> Corpus:

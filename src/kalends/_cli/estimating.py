@@ -12,7 +12,16 @@ from .._io.table import distinct_names
 from .console import say
 from .corpora import Reading, input_paths, read, read_more
 from .files import Outputs, refuse_with_model
-from .learning import choose, estimate, fill_in, learn, load_target, read_for, records_in
+from .learning import (
+    choose,
+    estimate,
+    fill_in,
+    learn,
+    load_target,
+    read_for,
+    records_in,
+    with_named_authors,
+)
 
 _NOTHING_WANTED = {
     "date": "Every document has a date already; add --all to date them anyway.",
@@ -49,8 +58,10 @@ def run(
     fill_in(records, saved, outputs, limits=not everything)
 
 
-def attribute(*, label: Sequence[str], **given: Any) -> None:
-    columns = list({column_key(name): name for name in label}.values())
+def attribute(**given: Any) -> None:
+    given = with_named_authors(given, given["paths"], given["reading"], given["model"])
+    typed = [label] if isinstance(label := given.pop("label"), str) else label
+    columns = list({column_key(name): name for name in typed}.values())
     if not columns and given["model"] is None:
         raise click.UsageError("Name the column to fill in, as in --label author.")
     if len(columns) < 2:

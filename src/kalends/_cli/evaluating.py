@@ -9,7 +9,7 @@ from .._results.units import Days, Unit, Years
 from .console import say, show_table
 from .corpora import Reading, input_paths
 from .files import Outputs
-from .learning import choose, read_for, warn_of_unreadable
+from .learning import choose, read_for, warn_of_unreadable, with_named_authors
 
 SomeErrors = TypeVar("SomeErrors", bound=Errors)
 
@@ -17,6 +17,7 @@ SomeErrors = TypeVar("SomeErrors", bound=Errors)
 def run(
     *, paths: Sequence[str], out: str | None, folds: int, reading: Reading, **options: Any
 ) -> None:
+    options = with_named_authors(options, paths, reading)
     choices, outputs = choose(options), Outputs(input_paths(paths, reading), out)
     records = read_for(choices, paths, None, reading)
     warn_of_unreadable(records)

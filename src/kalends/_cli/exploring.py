@@ -16,7 +16,7 @@ from .._workbench.workbench import check_server_installed, explore
 from .console import say, typed_command
 from .corpora import Reading
 from .files import is_model_file, refuse_with_model
-from .learning import choose, learn, load_target, read_for
+from .learning import choose, learn, load_target, read_for, with_named_authors
 
 
 def run(
@@ -36,7 +36,7 @@ def run(
     if not paths and not models:
         raise click.UsageError("Name a corpus, or a model that was kept with --save.")
     model = next(iter(models), None)
-    choices = choose(options, model)
+    choices = choose(with_named_authors(options, paths, reading, model), model)
     if model is not None:
         refuse_with_model(label=choices.label, places=choices.places or None)
     saved = load_target(model, choices, "date", "attribute", "locate")

@@ -15,7 +15,7 @@ from .._targets.query import Query
 from .._targets.records import Choices, Records
 from .._targets.target import Model, Statement, Target
 from .console import INDENT, counted, say, warn
-from .corpora import Reading, read, read_more, warn_of_problems, warn_of_repeated_ids
+from .corpora import Reading, names_authors, read, read_more, warn_of_problems, warn_of_repeated_ids
 from .files import Outputs, load_model, refuse_with_model
 
 
@@ -33,6 +33,19 @@ def choose(options: Mapping[str, Any], model: str | None = None) -> Choices:
     if (choices.kind or choices.unknown) and not choices.label:
         raise click.UsageError(f"{'--as' if choices.kind else '--unknown'} needs --label.")
     return choices
+
+
+def with_named_authors(
+    options: Mapping[str, Any], paths: Sequence[str], reading: Reading, model: str | None = None
+) -> dict[str, Any]:
+    """Files named Author_Title.txt give the label and the group, where the user has named none."""
+    defaults = {}
+    if model is None and not options.get("places") and names_authors(paths, reading):
+        defaults = {"label": "author", "group": "work"}
+    if taken := {name: column for name, column in defaults.items() if not options[name]}:
+        flags = " ".join(f"--{name} {column}" for name, column in taken.items())
+        say(f"The files are named Author_Title.txt, so taking {flags} from their names.")
+    return {**options, **taken}
 
 
 def load_target(path: str | None, choices: Choices, *commands: str) -> Target | None:

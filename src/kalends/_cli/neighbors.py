@@ -35,7 +35,9 @@ def run(
     if by_delta and save is not None:
         raise click.UsageError("Delta needs no index, so there is nothing to --save.")
     if "n_words" in similarity and not by_delta:
-        raise click.UsageError("--n-words is for --metric burrows_delta or cosine_delta.")
+        raise click.UsageError(
+            "--n-words is for --metric burrows_delta, cosine_delta or eder_delta."
+        )
     outputs = Outputs(input_paths(paths, reading, queries, model), out, save=save)
     corpus = read(paths, reading, dates=False)
     asking = corpus if queries is None else read_more(queries, reading)

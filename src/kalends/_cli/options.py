@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce, wraps
 from typing import Any
 
@@ -23,6 +24,9 @@ class ReadingOption(click.Option):
 
 class XmlOption(ReadingOption):
     heading = "Reading XML (namespace prefixes may be left out of an XPath)"
+
+
+MOST_COUNTS = 1000
 
 
 class StrictCommand(click.Command):
@@ -81,6 +85,19 @@ def file_option(flag: str, meaning: str, metavar: str = "FILE", **settings: Any)
 
 def _column(meaning: str) -> dict[str, Any]:
     return {"metavar": "COLUMN", "help": f"The column of {meaning}."}
+
+
+def as_counts(context: click.Context, option: click.Parameter, typed: str | None) -> range | None:
+    """One number, or FROM:TO:STEP with both ends included."""
+    if typed is None:
+        return None
+    with suppress(ValueError):
+        first, last, step = map(int, typed.split(":") if ":" in typed else (typed, typed, "1"))
+        if 1 <= first <= last and step >= 1 and (last - first) // step < MOST_COUNTS:
+            return range(first, last + 1, step)
+    raise click.BadParameter(
+        f"give one number, or up to {MOST_COUNTS:,} as FROM:TO:STEP, such as 100:1000:100."
+    )
 
 
 def _as_share(context: click.Context, option: click.Parameter, level: float) -> float:
@@ -182,11 +199,19 @@ similarity = _bundled(
     "similarity",
     metric={
         "type": click.Choice(
-            ["resemblance", "cosine", "tanimoto", "overlap", "burrows_delta", "cosine_delta"]
+            [
+                "resemblance",
+                "cosine",
+                "tanimoto",
+                "overlap",
+                "burrows_delta",
+                "cosine_delta",
+                "eder_delta",
+            ]
         ),
         "metavar": "NAME",
         "help": "resemblance (the default), cosine, tanimoto, overlap, "
-        "burrows_delta or cosine_delta.",
+        "burrows_delta, cosine_delta or eder_delta.",
     },
     n_words={
         "type": click.IntRange(min=1),

@@ -19,7 +19,7 @@ from .._targets.target import Target
 from .console import counted, say, warn
 from .corpora import Reading, input_paths, read, read_more, rows_named
 from .files import Outputs, given, refuse_with_model
-from .learning import choose, learn, load_target, records_in
+from .learning import choose, learn, load_target, records_in, with_named_authors
 from .pictures import check_pictures, put_picture
 
 Result = RollingLabels | RollingDates
@@ -43,6 +43,7 @@ def run(
     reading: Reading,
     **options: Any,
 ) -> None:
+    options = with_named_authors(options, paths, reading, model)
     choices, outputs = (
         choose(options, model),
         Outputs(input_paths(paths, reading, queries, model), out),

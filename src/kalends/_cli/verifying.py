@@ -13,7 +13,7 @@ from .._labels.verification import claimed_codes
 from .console import say
 from .corpora import Reading, input_paths
 from .files import Outputs, refuse_with_model
-from .learning import choose, learn, load_target, read_for, say_all
+from .learning import choose, learn, load_target, read_for, say_all, with_named_authors
 
 _COLUMNS_OF_ATTRIBUTE = "none_probability", "no_evidence", "unfamiliar"
 
@@ -32,6 +32,7 @@ def run(
 ) -> None:
     if (claim is None) == (claims is None):
         raise click.UsageError("Give either --claim NAME, or a column of claims with --claims.")
+    options = with_named_authors(options, paths, reading, model)
     if model is not None:
         refuse_with_model(save=save, group=options["group"])
     elif options["label"] is None:

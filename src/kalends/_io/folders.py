@@ -11,6 +11,7 @@ from . import document_table
 from .applicability import Applicability
 from .columns import listing
 from .document import Document, FileContents, NoDocuments, XPathError
+from .file_names import authors_and_works
 from .formats import TABLE_SUFFIXES, read_table
 from .gutenberg import without_licence
 from .settings import XPaths
@@ -38,6 +39,7 @@ _RESULT_HEADINGS = (
     ["id", "family", "formula", "earliest", "latest"],
     ["id", "start", "end", "word_start", "word_end"],
     ["id", "map_x", "map_y"],
+    ["id", "map_document"],
     document_table.HEADINGS,
     document_table.UNIQUE_HEADINGS,
 )
@@ -166,6 +168,7 @@ def _as_table(path: Path, documents: list[Document]) -> Table:
         records.append(record)
         places.append(document.file + f", {document.id}" * (n_documents[document.file] > 1))
     table = Table.from_records(path.resolve().name, records, places)
+    table.columns.update(authors_and_works(table.columns["file"]))
     xml_date = "date" if "date" in table.columns else None
     return replace(table, documents=documents, xml_date=xml_date)
 
@@ -186,6 +189,11 @@ def _document_files(folder: Path, skip: Path | None, problems: list[Problem]) ->
             message = "Not read; if it is a text, save it as .txt."
             problems.append(Problem("file", place, message, cause="Word-processor file"))
     return documents
+
+
+def has_named_authors(folder: Path) -> bool:
+    """Tell whether reading a folder will give it authors and works from its files' names."""
+    return bool(authors_and_works([file.name for file in _document_files(folder, None, [])]))
 
 
 def _is_document(file: Path) -> bool:

@@ -25,7 +25,7 @@ def describe_map(
     The page can open the collection's first `n_open` documents.
     """
     # scikit-learn's layouts take a while to import, and most commands draw no map.
-    from .._maps import map_corpus
+    from .._maps.mapping import map_corpus
 
     rows = rows[has_words(collection.corpus.texts[row] for row in rows)]
     if len(rows) < 3:

@@ -1,4 +1,4 @@
-"""Burrows's Delta and cosine Delta: distances between the rates of the commonest words."""
+"""Burrows's, Eder's and cosine Delta: distances between the rates of the commonest words."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -15,7 +15,7 @@ from .._text.counts import Counter, ShingleCounts
 from .._text.rules import ShingleRules
 from .._text.vocabulary import Vocabulary
 
-DELTAS = ("burrows_delta", "cosine_delta")
+DELTAS = ("burrows_delta", "cosine_delta", "eder_delta")
 N_WORDS = 500
 CELLS_AT_ONCE = 1 << 18
 
@@ -40,8 +40,12 @@ class Delta:
         n_words: int = N_WORDS,
         n_jobs: int | None = None,
         progress: bool = True,
+        culling: float = 0,
     ) -> Self:
+        """`culling` is the percentage of the texts that must have a word."""
         check_count("n_words", n_words)
+        if not 0 <= culling <= 100:
+            raise ValueError(f"culling must be a percentage from 0 to 100; got {culling!r}.")
         counter = Counter(rules, Vocabulary(), n_jobs, progress)
         rows = counter.learn(texts, ShingleCounts.empty(counted=True), Appender())
         has_words = np.diff(rows.offsets) > 0
@@ -51,7 +55,11 @@ class Delta:
                 f"texts with words to compare with; found {has_words.sum()}."
             )
         totals = np.bincount(rows.columns, rows.counts)
-        columns = np.argsort(-totals, kind="stable")[:n_words]
+        is_shared = 100 * np.bincount(rows.columns) >= culling * has_words.sum()
+        if not is_shared.any():
+            raise ValueError(f"No word is in {culling:g}% of the texts. Cull less.")
+        ranked = np.argsort(-totals, kind="stable")
+        columns = ranked[is_shared[ranked]][:n_words]
         rates = _rates(rows, columns, len(counter.vocabulary))
         known = rates[has_words]
         # A word whose rate is the same everywhere has no z-score, and tells nothing apart.
@@ -60,11 +68,13 @@ class Delta:
         reference = (rates[:, varies] - means) / deviations
         return cls(metric, counter, columns[varies], means, deviations, reference)
 
-    def z_scores(self, texts: TextsOrCounts) -> Array:
+    def rates(self, texts: TextsOrCounts) -> Array:
         """A row for each text. It is NaN for a text without words."""
         rows = self.counter.look_up(texts, counted=True)
-        rates = _rates(rows, self.columns, len(self.counter.vocabulary))
-        return (rates - self.means) / self.deviations
+        return _rates(rows, self.columns, len(self.counter.vocabulary))
+
+    def z_scores(self, texts: TextsOrCounts) -> Array:
+        return (self.rates(texts) - self.means) / self.deviations
 
     def distances(self, z_scores: Array) -> Array:
         """From each row to each text of the reference corpus."""
@@ -75,11 +85,14 @@ class Delta:
         if self.metric == "cosine_delta":
             cosines = _unit_rows(z_scores) @ _unit_rows(self.reference).T
             return np.subtract(1, cosines, out=cosines).clip(0, 2, out=cosines)
-        distances = np.empty((len(z_scores), len(self.reference)))
+        distances, n_words = np.empty((len(z_scores), len(self.reference))), len(self.columns)
+        reference = self.reference
+        if self.metric == "eder_delta":
+            weights = (n_words + 1 - np.arange(n_words)) / n_words
+            z_scores, reference = z_scores * weights, reference * weights
 
         def compare(start: int, stop: int) -> None:
-            sums = cdist(z_scores[start:stop], self.reference, "cityblock")
-            distances[start:stop] = sums / len(self.columns)
+            distances[start:stop] = cdist(z_scores[start:stop], reference, "cityblock") / n_words
 
         step = max(1, CELLS_AT_ONCE // len(self.reference))
         title = "Comparing" if self.counter.progress else None

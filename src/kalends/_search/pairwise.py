@@ -44,7 +44,7 @@ def pairwise_distances(
         One for each column; by default `texts`. These decide the rarity of a shingle for `idf`,
         and for Delta the commonest words and the mean and deviation of their rates.
     metric : str
-        One of `NeighborIndex`'s, or "burrows_delta" or "cosine_delta".
+        One of `NeighborIndex`'s, or "burrows_delta", "cosine_delta" or "eder_delta".
     order : int or None
         Words or characters in a shingle; by default 2, or 1 for Delta.
     alpha, g, idf

@@ -43,20 +43,22 @@ def add_legend(ax: Axes, colors: dict[str, Any], title: str | None = None) -> No
 
 @dataclass(frozen=True)
 class Coloring:
-    colors: Array  # red, green, blue and opacity for each document
+    colors: Array  # red, green, blue and opacity for each point
     key: dict[str, Any]
     scale: Any = None
     unkeyed: dict[int, str] = field(default_factory=dict)  # categories that got no colour, by row
 
     @classmethod
-    def of(cls, values: Labels | None, n_documents: int) -> Self:
+    def of(cls, values: Labels | None, documents: Array) -> Self:
+        """`values` has one for each document, and `documents` names the one behind each point."""
         matplotlib = import_extra("matplotlib", "Plots")
         rgba = import_extra("matplotlib.colors", "Plots").to_rgba_array
         if values is None:
-            return cls(rgba([ACCENT]).repeat(n_documents, axis=0), {})
+            return cls(rgba([ACCENT]).repeat(len(documents), axis=0), {})
         names, codes = as_categories(values, "color")
-        if len(codes) != n_documents:
+        if len(codes) != (n_documents := documents.max() + 1):
             raise ValueError(f"There are {n_documents:,} documents but {len(codes):,} colours.")
+        codes = codes[documents]
         colors = rgba([GREY]).repeat(len(names) + 1, axis=0)
         if names.dtype.kind != "U" and len(names) > MOST_NUMBERED_CATEGORIES:
             scale = import_extra("matplotlib.cm", "Plots").ScalarMappable(

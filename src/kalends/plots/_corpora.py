@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list
 
 from .._base.extras import import_extra
 from .._base.types import Labels
@@ -34,14 +33,15 @@ def corpus_map(
     result : CorpusMap
         From `map_corpus`.
     color : array-like, optional
-        A value for each document, such as its author or its year. The 18 commonest categories
-        get a colour each, and a quantity gets a scale. Missing values are grey.
+        A value for each document, such as its author or its year; its samples share it. The 18
+        commonest categories get a colour each, and a quantity gets a scale. Missing values
+        are grey.
     title : str, optional
         The heading of the colours' key.
     ax : matplotlib Axes, optional
         Where to draw; by default in a new figure.
     """
-    coloring, has_axes = Coloring.of(color, len(result)), result.layout == "pca"
+    coloring, has_axes = Coloring.of(color, result.documents), result.layout == "pca"
     names = ("First component", "Second component") if has_axes else ("", "")
     ax = labelled_axes(ax, *names, inches=(9, 6.5))
     size = np.clip(3000 / len(result) ** 0.75, 1, 45)
@@ -71,24 +71,31 @@ def corpus_tree(
 ) -> Axes:
     """Plot the tree of the documents, with their ids if there are 200 or fewer.
 
+    A consensus then also shows the percentage of the trees that have each cluster, unless all do.
+
     Parameters
     ----------
     result, color, title, ax
         As in `corpus_map`.
     """
-    coloring, n_leaves = Coloring.of(color, len(result)), len(result.tree_rows)
+    coloring, n_leaves = Coloring.of(color, result.documents), len(result.tree_rows)
     is_named = n_leaves <= MOST_NAMED_LEAVES
     height = max(4.5, 1 + INCHES_PER_LEAF * n_leaves) if is_named else 10
-    ax = labelled_axes(ax, "Ward's distance", "", inches=(9, height))
-    order = leaves_list(result.linkage)
-    # SciPy's own dendrogram is recursive, and fails on the long chain that many copies make.
-    down = np.argsort(order).tolist()
-    across, branches = [0.0] * n_leaves, []
-    for first, second, distance, _ in result.linkage.tolist():
-        (x1, y1), (x2, y2) = ((across[int(node)], down[int(node)]) for node in (first, second))
-        branches.append([(x1, y1), (distance, y1), (distance, y2), (x2, y2)])
-        across.append(distance)
-        down.append((y1 + y2) / 2)
+    tree = result.tree
+    ax = labelled_axes(ax, _describe_tree(result), "", inches=(9, height))
+    order, across, branches = tree.leaf_order(), tree.heights, []
+    down = np.argsort(order).astype(float).tolist()
+    for node, members in enumerate(tree.children()[n_leaves:], n_leaves):
+        x, ys = across[node], [down[member] for member in members]
+        branches += [[(across[member], down[member]), (x, down[member])] for member in members]
+        branches.append([(x, min(ys)), (x, max(ys))])
+        down.append((min(ys) + max(ys)) / 2)
+        if is_named and tree.support is not None and tree.support[node] < 1:
+            share = f"{100 * tree.support[node]:.0f}"
+            ax.annotate(share, (x, down[node]), (2, 2), textcoords="offset points", size=6)
+    if tree.support is not None:
+        ax.set_xticks([])
+        ax.spines["bottom"].set_visible(False)
     lines = import_extra("matplotlib.collections", "Plots").LineCollection
     ax.add_collection(lines(branches, colors=INK, linewidths=0.8 if is_named else 0.3))
 
@@ -104,3 +111,12 @@ def corpus_tree(
     ax.set_ylim(n_leaves, -1)
     coloring.add_key(ax, title)
     return ax
+
+
+def _describe_tree(result: CorpusMap) -> str:
+    if result.tree.support is None:
+        return "Ward's distance"
+    lists = result.n_words
+    return (
+        f"Consensus of {len(lists)} trees, on the {lists[0]:,} to {lists[-1]:,} commonest features"
+    )

@@ -1,0 +1,1 @@
+"""A map and a tree of a corpus."""
