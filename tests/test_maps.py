@@ -110,6 +110,14 @@ def test_a_large_corpus_is_placed_among_a_sample(layout, options, monkeypatch):
     assert len(set(zip(clusters, authors[result.tree_rows], strict=True))) == 3
 
 
+@pytest.mark.parametrize("n_texts", [3, 8, 20, 45])
+def test_a_small_map_neither_collapses_nor_flies_apart(n_texts):
+    texts, _ = by_authors(n_texts, n_authors=n_texts)
+    points = kalends.map_corpus(texts, layout="tsne").coordinates
+    radii = np.linalg.norm(points - points.mean(axis=0), axis=1)
+    assert 0.1 < radii.max() < 3 * np.median(radii)
+
+
 def test_a_script_without_spaces():
     texts, authors = by_authors(12)
     unspaced = ["".join(chr(0x0E01 + ord(c) % 32) for c in text) for text in texts]

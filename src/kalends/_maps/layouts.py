@@ -28,8 +28,10 @@ def tsne(among: Array) -> tuple[Array, Callable[[Array], Array]]:
         metric="precomputed",
         perplexity=min(max(np.sqrt(len(among)), 1), 20, len(among) - 1),
         init=start / start.std().clip(1e-12) * 1e-4,
-        # scikit-learn's own rate is at least 50, which flings points out of a small map.
+        # scikit-learn's own rate would fling points out of a small map, and at a lower rate its
+        # exaggeration would shrink that map to a point.
         learning_rate=len(among) / 24,
+        early_exaggeration=np.clip(len(among) / 10, 1, 12),
         max_iter=500,
         angle=0.7,
         random_state=0,

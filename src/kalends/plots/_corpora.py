@@ -116,7 +116,9 @@ def corpus_tree(
 def _describe_tree(result: CorpusMap) -> str:
     if result.tree.support is None:
         return "Ward's distance"
-    lists = result.n_words
-    return (
-        f"Consensus of {len(lists)} trees, on the {lists[0]:,} to {lists[-1]:,} commonest features"
-    )
+    lists, parents, n_leaves = result.n_words, result.tree.parents, len(result.tree_rows)
+    title = f"Consensus of {len(lists)} trees, on {lists[0]:,} to {lists[-1]:,} features"
+    # These stand side by side in the corpus's order, which could be taken for a finding.
+    if n_alone := int((parents[:n_leaves] == len(parents) - 1).sum()):
+        title += f"\nIn no cluster, and so in the corpus's order: {n_alone:,} of {n_leaves:,}"
+    return title
