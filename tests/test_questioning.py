@@ -121,7 +121,7 @@ def large():
 def test_the_quick_way_is_near_a_new_fit(large, tmp_path):
     ids = np.unique([*large.estimate(QUERIES).parallels[:, 0], IDS[0]])
     quick, new = large.without(ids), large.without(ids, refit=True)
-    assert quick._fitted.timeline is large._fitted.timeline
+    assert quick._fitted.uncertainty.caution.timeline is large._fitted.uncertainty.caution.timeline
     assert new.covariate_names_ == ["shelf"]
     found = quick.estimate(QUERIES)
     assert_within_tolerance(found, new.estimate(QUERIES))
@@ -147,7 +147,7 @@ def test_the_tolerance_on_the_charters(charters):
 
 
 def assert_ridge_is_solved(model):
-    ensemble = model._fitted.ensemble
+    ensemble = model._fitted.model.ensemble
     corpus = ensemble.corpus
     (ridge,) = (each.ridge for each in ensemble.sources if isinstance(each, WordingRidge))
     gram = corpus.comparer.exact.similarities(corpus.comparer.documents).astype(float)
@@ -160,8 +160,8 @@ def assert_ridge_is_solved(model):
 
 def test_the_ridge_is_corrected_exactly(large):
     reduced = large.without(IDS[[2, 10, 11]])
-    entry = reduced._fitted.ensemble.document_entries[0]
-    assert reduced._fitted.ensemble.corpus.targets.matrix[[entry]].toarray().max() == 1
+    entry = reduced._fitted.model.ensemble.document_entries[0]
+    assert reduced._fitted.model.ensemble.corpus.targets.matrix[[entry]].toarray().max() == 1
     assert_ridge_is_solved(reduced)
     assert_ridge_is_solved(reduced.without(IDS[[0, 12]]))
 

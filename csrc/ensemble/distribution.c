@@ -16,25 +16,6 @@ void kl_distribution_quantiles(const double *masses, const double *edges, size_t
     }
 }
 
-void kl_distribution_warp(const double *masses, size_t n_cells, const double *table, size_t n_steps,
-                          double blend, double *warped) {
-    double total = 0, before = 0, steps = (double)n_steps;
-    for (size_t cell = 0; cell < n_cells; cell++) {
-        total += masses[cell];
-        double tail = KL_MIN(total, 1 - total), place = sqrt(2 * KL_MAX(tail, 0)) * steps;
-        int64_t step = (int64_t)KL_MIN(place, steps - 1);
-        const double *pairs = table + 2 * step;
-        double low = pairs[0] + blend * (pairs[1] - pairs[0]);
-        double high = pairs[2] + blend * (pairs[3] - pairs[2]);
-        double value = low + (place - (double)step) * (high - low);
-        value = total > 0.5 ? 1 - value : value;
-        value = KL_MAX(value, before);
-        warped[cell] = value - before;
-        before = value;
-    }
-    for (size_t cell = 0; cell < n_cells; cell++) warped[cell] *= 1 / before;
-}
-
 void kl_distribution_below(const double *masses, const double *edges, size_t n_cells,
                            const double *points, size_t n_points, double *shares) {
     size_t cell = 0;

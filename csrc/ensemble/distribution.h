@@ -12,10 +12,4 @@ void kl_distribution_quantiles(const double *masses, const double *edges, size_t
 void kl_distribution_below(const double *masses, const double *edges, size_t n_cells,
                            const double *points, size_t n_points, double *shares);
 
-/* Pass the cumulative mass through an increasing function f with f(1 - t) = 1 - f(t), and
- * normalise. f is a blend of two, which `table` holds in pairs at t = (i / n_steps)^2 / 2 for
- * i = 0 to n_steps: closest at the ends, where they are steepest. */
-void kl_distribution_warp(const double *masses, size_t n_cells, const double *table, size_t n_steps,
-                          double blend, double *warped);
-
 #endif

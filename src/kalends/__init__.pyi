@@ -1,7 +1,10 @@
 from . import plots as plots
 from ._base.checks import NoEvidenceWarning as NoEvidenceWarning
 from ._base.checks import RefittedWarning as RefittedWarning
+from ._base.checks import RoundedDateWarning as RoundedDateWarning
+from ._base.checks import SameWorkWarning as SameWorkWarning
 from ._base.checks import StrayDateWarning as StrayDateWarning
+from ._base.checks import StrayPlaceWarning as StrayPlaceWarning
 from ._contract.dates import DateEstimator as DateEstimator
 from ._contract.labels import LabelEstimator as LabelEstimator
 from ._contract.places import PlaceEstimator as PlaceEstimator
@@ -55,6 +58,7 @@ from ._results.judgements import Judgement as Judgement
 from ._results.maps import CorpusMap as CorpusMap
 from ._results.place_cells import PlaceCells as PlaceCells
 from ._results.places import PlacedDocuments as PlacedDocuments
+from ._results.places import PlaceOutlier as PlaceOutlier
 from ._results.places import PlaceValidation as PlaceValidation
 from ._results.reuse import PassageFamily as PassageFamily
 from ._results.reuse import Reuse as Reuse
@@ -63,6 +67,7 @@ from ._results.reuse import Witness as Witness
 from ._results.rolling import RollingDates as RollingDates
 from ._results.rolling import RollingLabels as RollingLabels
 from ._results.rolling import Segment as Segment
+from ._results.shifts import Shift as Shift
 from ._results.trees import Tree as Tree
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation

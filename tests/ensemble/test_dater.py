@@ -17,7 +17,7 @@ def error(dater, drift):
 
 
 def coverage(result, years):
-    return np.mean((result.lower <= years) & (years <= result.upper))
+    return np.mean(((result.lower <= years) & (years <= result.upper))[~result.no_evidence])
 
 
 def test_it_dates_well_and_knows_how_well(dater, drift):
@@ -39,8 +39,9 @@ def test_every_view_of_the_distribution_agrees(dater, drift):
     assert totals.shape == (20, len(dater.grid_))
     assert np.allclose(totals[:, -1], 1)
     assert np.array_equal(dater.grid_[(totals < 0.5).sum(axis=1)], dater.predict(texts).round())
-    lowest = dater.predict_interval(texts, 0.8)[:, 0]
-    assert np.array_equal(dater.grid_[(totals < 0.1).sum(axis=1)], lowest.round())
+    lower, upper = dater.predict_interval(texts, 0.8).T[:, :, None]
+    held = dater.predict_distribution(texts) * (lower <= dater.grid_) * (dater.grid_ <= upper)
+    assert held.sum(axis=1) == pytest.approx(0.8, abs=0.1)
     assert dater.predict(texts[3:4]) == pytest.approx(dater.predict(texts)[3], abs=0.01)
     assert dater.predict_interval([]).shape == (0, 2)
 
@@ -101,6 +102,8 @@ def test_dating_clauses_do_not_flatter(dater, drift, opening, rule):
     ]
     careful = Dater(dating_clause=rule).fit(texts, drift.years)
     assert careful.cv_.mean_error == pytest.approx(dater.cv_.mean_error, rel=0.02)
+    # In texts of one length, a word that only one year has would mark them as passages of a work.
+    texts = [text + " et" * (number % 9) for number, text in enumerate(texts)]
     naive = Dater(dating_clause=None).fit(texts, drift.years)
     assert naive.cv_.mean_error < 0.7 * dater.cv_.mean_error
 
@@ -129,16 +132,18 @@ def test_an_unfamiliar_archive_gets_wider_intervals(drift):
     dater = Dater().fit(texts[:18, :25].ravel(), years[:18, :25].ravel(), groups)
     assert dater.group_cv_.mean_error > 1.5 * dater.cv_.mean_error
     familiar, strange = dater.estimate(texts[:18, 25:].ravel()), dater.estimate(texts[18:].ravel())
-    assert np.median(strange.upper - strange.lower) > 2 * np.median(familiar.upper - familiar.lower)
+    assert np.nanmedian(strange.upper - strange.lower) > 2 * np.median(
+        familiar.upper - familiar.lower
+    )
     assert coverage(strange, years[18:].ravel()) > 0.75
 
 
-def test_no_evidence_is_flagged_and_wide(dater, drift):
+def test_no_evidence_is_flagged_and_has_no_interval(dater, drift):
     english = "We walked down to the harbour and watched the boats come in before the storm. " * 3
     texts = [english, " ".join(drift.fashions[:3]), "", drift.unseen[0]]
     result = dater.estimate(texts)
     assert result.no_evidence.tolist() == [True, True, True, False]
-    assert (result.upper - result.lower)[:3].min() > 160
+    assert np.isnan([result.lower[:3], result.upper[:3]]).all()
     with pytest.warns(NoEvidenceWarning, match="3 of the 4"):
         dater.predict(texts)
     assert dater.explain("").parallels == dater.explain(english).phrases == []
@@ -246,7 +251,7 @@ def test_degenerate_corpora_give_sound_answers(texts, years, method):
         (["1200", "c. 1210", "1220"], {}, "parse_date"),
         ([[1, 2], [9, 3], [4, 5]], {}, "Row 1 of years ends in 3"),
         ([[1, 2, 3]] * 3, {}, "shape"),
-        ([1200, 1210, 12200101], {}, "limit is a span"),
+        ([12000101, 12100101, 12200101], {}, "limit is a span"),
         ([[None, 1], [None, 2], [None, 3]], {}, "open at the same end"),
         (None, {}, "must hold a number"),
         ([1, 2, 3], {"groups": [1]}, "groups"),
@@ -299,7 +304,7 @@ def test_hundreds_of_near_copies_can_be_fitted(drift, kind):
     words = drift.texts[0].split()
     texts = [" ".join(words[: len(words) - number % 10]) for number in range(1000)]
     model = kind().fit(texts, 1100 + np.arange(1000) % 10)
-    comparer = model._fitted.ensemble.corpus.comparer
+    comparer = getattr(model._fitted, "model", model._fitted).ensemble.corpus.comparer
     gram = comparer.exact.similarities(comparer.documents)
     assert np.abs(gram - gram.T).max() < 1e-6
     assert np.abs(model.predict(texts[:10]) - np.arange(1100, 1110)).max() < 1

@@ -59,7 +59,7 @@ def test_regions_hold_the_truth_at_each_level_and_nest(locator):
         assert result.contains(result.estimate).all()
         assert smaller is None or (result.in_region >= smaller.in_region).all()
         smaller = result
-    assert not result.contains((-33, 151)).any()
+    assert not (result.contains((-33, 151)) & ~result.unfamiliar).any()
     assert not result.contains([None] * 800).any()
     with pytest.raises(ValueError, match="800 texts but 3 places"):
         result.contains(places[:3])

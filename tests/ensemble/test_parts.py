@@ -8,12 +8,11 @@ from operator import eq
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.special import betainc, softmax
+from scipy.special import softmax
 
-from kalends._dating.calibration import SHAPES, Calibration
-from kalends._dating.calibration import Tested as HeldOut
 from kalends._dating.clauses import DatingClauses
 from kalends._dating.timeline import CellDistributions, Timeline
+from kalends._ensemble.calibration import Coverage
 from kalends._ensemble.ridge import Ridge
 from kalends._ensemble.sparse_rows import SparseRows
 from kalends._ensemble.wording import Wording
@@ -107,20 +106,15 @@ def test_pool_trains_like_adam_on_finite_differences(n_cells):
     assert (np.array(trained) == trained[0]).all()
 
 
-def test_calibration_mixes_beta_distribution_functions():
+@pytest.mark.parametrize("level", [0.5, 0.9])
+def test_least_shares_are_those_at_which_intervals_begin_to_hold(level):
     random = np.random.default_rng(0)
-    masses, mixtures = (
-        random.dirichlet(np.full(30, 0.2), 9),
-        random.dirichlet(np.ones(len(SHAPES)), 4),
-    )
-    distributions = CellDistributions(Timeline(np.arange(31.0), 1), masses)
-    spreads = distributions.spreads()
-    wideness = (spreads - spreads.min()) / np.ptp(spreads)
-    blended = np.column_stack([1 - wideness, wideness]) @ (0.7 * mixtures[:2] + 0.3 * mixtures[2:])
-    functions = betainc(SHAPES, SHAPES, np.minimum(masses.cumsum(axis=1), 1)[:, :, None])
-    calibration = Calibration(np.array([spreads.min(), spreads.max()]), mixtures, floor=0)
-    found = calibration.apply(distributions, np.full(9, 0.3), lacking=np.zeros(9, bool)).masses
-    assert np.allclose(found.cumsum(axis=1), (functions @ blended[:, :, None])[..., 0], atol=1e-5)
+    masses, outside = random.dirichlet(np.full(30, 0.3), 300), random.random((300, 2)) ** 4 / 8
+    found = CellDistributions(Timeline(2 * np.arange(31.0) - 0.5, 1), masses, outside)
+    years = random.integers(0, 119, 300) / 2
+    lower, _, upper = found.intervals(level)
+    held = found.least_shares(years, level) <= level
+    assert np.array_equal(held, (lower <= years) & (years <= upper))
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -227,28 +221,24 @@ def test_quantiles_invert_the_distribution_function():
     )
     found = CellDistributions(timeline, random.dirichlet(np.ones(len(timeline.widths)), 9))
     shares, no_limits = random.random(4), np.tile([-np.inf, np.inf], (9, 1))
-    assert np.allclose(found.below(found.quantiles(shares, no_limits)), shares)
+    years = found.quantiles(shares, no_limits)
+    assert ((found.below(years - 0.5) <= shares) & (shares <= found.below(years + 0.5))).all()
     ends = np.tile(timeline.years + 0.5, (9, 1))
-    assert np.allclose(found.below(ends), found.by_year(no_limits).cumsum(axis=1))
+    assert np.allclose(found.below(ends), found.by_year(no_limits).cumsum(axis=1) / 2)
 
 
-@pytest.mark.parametrize("shapes", [(0.7, 0.7), (1, 0.6), (2, 1)])
-def test_calibration_restores_the_coverage_of_usual_and_of_novel_texts(shapes):
+@pytest.mark.parametrize("shape", [0.7, 1, 1.5])
+def test_calibration_restores_the_coverage(shape):
     random, size = np.random.default_rng(0), 20_000
-    found = CellDistributions(Timeline(np.arange(101.0), 1), np.full((size, 100), 0.01))
-    truths = [100 * random.beta(shape, shape, size) for shape in shapes]
-    novelties = [np.full(size, 0.1), np.full(size, 0.9)]
-    calibration = Calibration.learn(
-        *(
-            HeldOut(found, n, np.c_[t, t], np.ones(size))
-            for n, t in zip(novelties, truths, strict=True)
-        )
+    found = CellDistributions(
+        Timeline(np.arange(0, 1001.0, 10) - 0.5, 1), np.full((size, 100), 0.01)
     )
-    for novelty, truth in zip(novelties, truths, strict=True):
-        calibrated = calibration.apply(found, novelty, lacking=np.zeros(size, bool))
-        for level in (0.5, 0.8, 0.9):
-            lower, _, upper = calibrated.intervals(level)
-            assert np.mean((lower < truth) & (truth < upper)) == pytest.approx(level, abs=0.02)
+    known, new = np.floor(1000 * random.beta(shape, shape, (2, size)))
+    shares = found.least_shares(known, 0.9)
+    calibrated = replace(found, coverage=Coverage.learn(shares, shares, np.ones(size), size))
+    for level in (0.5, 0.8, 0.9):
+        lower, _, upper = calibrated.intervals(level)
+        assert np.mean((lower <= new) & (new <= upper)) == pytest.approx(level, abs=0.02)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def error(result, years):
 
 
 def source_names(dater):
-    return {source.name for source in dater._fitted.ensemble.sources}
+    return {source.name for source in dater._fitted.model.ensemble.sources}
 
 
 def test_names_are_the_words_that_usually_have_a_capital():
@@ -47,7 +47,7 @@ def test_short_lived_names_sharpen_the_dates(drift):
 
 
 def test_prevalence_without_some_documents_equals_a_naive_count(dater):
-    ensemble = dater._fitted.ensemble
+    ensemble = dater._fitted.model.ensemble
     source = next(each for each in ensemble.sources if isinstance(each, Prevalence))
     phrases = ensemble.corpus.phrases[:, source.columns].astype(np.float32)
     targets = ensemble.corpus.targets.matrix @ source.smoothing

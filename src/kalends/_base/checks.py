@@ -23,7 +23,19 @@ class NoEvidenceWarning(UserWarning):
 
 
 class StrayDateWarning(UserWarning):
-    """A few dates lie so far from all the others that they were taken for slips."""
+    """Some dates lie so far from all the others that they were taken for slips."""
+
+
+class StrayPlaceWarning(UserWarning):
+    """Some places are at latitude 0 and longitude 0, and were taken for missing ones."""
+
+
+class RoundedDateWarning(UserWarning):
+    """Years are rounded to steps, so each was read as the whole step around it."""
+
+
+class SameWorkWarning(UserWarning):
+    """Some documents are evidently passages of one work, and were held out together."""
 
 
 class RefittedWarning(UserWarning):

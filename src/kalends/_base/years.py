@@ -21,6 +21,18 @@ def as_ranges(years: Any, name: str, by_day: bool = False) -> Array:
 
     A calendar date becomes its year or, `by_day`, a year with a fraction.
     """
+    return _in_order(read_ends(years, name, by_day), name)
+
+
+def as_dates(years: Any, name: str, step: float) -> Array:
+    """`as_ranges` for a corpus with this step. By the day, a whole year has all its days."""
+    ends = read_ends(years, name, fractions=step < 1)
+    whole = (step == DAY) & (ends == np.floor(ends))
+    return _in_order(ends + whole * np.array([DAY / 2, 1 - DAY / 2]), name)
+
+
+def read_ends(years: Any, name: str, fractions: bool) -> Array:
+    """The ends of the ranges as they are given, which may be out of order."""
     try:
         values = np.asarray(unmasked(years))
         if values.dtype.kind == "M":
@@ -28,7 +40,7 @@ def as_ranges(years: Any, name: str, by_day: bool = False) -> Array:
         if values.dtype.kind in "mcb" or values.ndim == 0:
             raise TypeError(f"got {values.dtype if values.ndim else repr(years)}")
         if values.dtype.kind not in "iuf":
-            cells = [_as_year(cell, by_day) for cell in values.ravel().tolist()]
+            cells = [_as_year(cell, fractions) for cell in values.ravel().tolist()]
             values = np.array(cells, float).reshape(values.shape)
     except (TypeError, ValueError) as error:
         raise ValueError(
@@ -38,7 +50,10 @@ def as_ranges(years: Any, name: str, by_day: bool = False) -> Array:
     if values.shape[1:] not in ((), (1,), (2,)):
         raise ValueError(f"{name} must have shape (n,) or (n, 2); got {values.shape}.")
     values = values[:, None] if values.ndim == 1 else values
-    ranges = np.where(np.isfinite(values), values, [-np.inf, np.inf])
+    return np.where(np.isfinite(values), values, [-np.inf, np.inf])
+
+
+def _in_order(ranges: Array, name: str) -> Array:
     if (backward := ranges[:, 0] > ranges[:, 1]).any():
         row = backward.argmax()
         raise ValueError(
@@ -84,10 +99,14 @@ def stretches(ranges: Array, step: float) -> Array:
     return ranges + step * np.array([-0.5, 0.5])
 
 
-def as_limits(limits: Any, n_texts: int, by_day: bool = False) -> Array:
+def open_limits(n_texts: int) -> Array:
+    return np.tile([-np.inf, np.inf], (n_texts, 1))
+
+
+def as_limits(limits: Any, n_texts: int, step: float) -> Array:
     if limits is None:
-        return np.tile([-np.inf, np.inf], (n_texts, 1))
-    ranges = as_ranges(limits, "limits", by_day)
+        return open_limits(n_texts)
+    ranges = as_dates(limits, "limits", step)
     if np.shape(limits) != (n_texts, 2) and (n_texts or len(ranges)):
         raise ValueError(f"limits must have shape ({n_texts}, 2); got {np.shape(limits)}.")
     return ranges

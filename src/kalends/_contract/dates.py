@@ -1,29 +1,38 @@
 """The contract of the estimators of dates."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin, clone
+from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
 from .._base.arrays import Array
-from .._base.checks import as_texts, check_count, has_words
+from .._base.checks import as_texts, check_count
 from .._base.types import Dates, Ids, Label, Labels, Table, Texts
-from .._base.years import as_limits, as_ranges, check_level, is_closed, middles
+from .._base.years import as_dates, as_limits, check_level, is_closed, middles
 from .._results.covariates import Covariates
 from .._results.distributions import DateDistributions
 from .._results.documents import DatedDocuments
 from .._results.estimates import DateEstimates
 from .._results.explanations import Explanation, Outlier
 from .._results.rolling import RollingDates
+from .._results.shifts import Shift
 from .._results.units import unit_of
 from .._results.validations import DateValidation
 from .._scoring.errors import mean
-from .documents import dated_documents, usable_rows
-from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+from .documents import dated_documents, find_works, usable_rows
+from .estimator import (
+    N_PARALLELS,
+    DocumentEstimator,
+    Findings,
+    Fit,
+    Outdated,
+    as_one_text,
+    warn_if_lacking,
+)
 from .rolling import date_changes
 
 # Limits conflict with the wording if they lie wholly outside its central 95% interval.
@@ -41,8 +50,6 @@ class Dated(NamedTuple):
     """What a method finds out about some texts' dates, before any limits are applied."""
 
     distributions: DateDistributions
-    within_period: DateDistributions  # the same, given that the texts lie in the corpus's period
-    unfamiliar: Array
     expected_errors: Callable[[Array], Array]  # from the texts' limits
     findings: Findings
 
@@ -61,8 +68,10 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         The successive years that distributions run over.
     covariate_names_ : list of str
         The columns that it was given as `covariates`.
+    shifts_ : list of Shift
+        How the `undated` texts differ from the dated ones. It is empty if they do not.
     cv_ : DateValidation
-        Results for dated documents held out with their copies.
+        Results for dated documents, each held out with its copies and the rest of its work.
     group_cv_ : DateValidation or None
         The same with each document's whole group held out, if there are two groups or more.
     """
@@ -77,6 +86,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         ids: Ids | None = None,
         covariates: Table | None = None,
         undated: Texts | None = None,
+        undated_covariates: Table | None = None,
     ) -> Self:
         """Learn from dated documents. Those without a date or without words are left out.
 
@@ -97,19 +107,34 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             longitude of its find-spot. Values may be missing. Only `Dater` takes them.
         undated : sequence of str or None
             Documents of the same kind that have no date, such as those to be dated. They link the
-            dated ones, and show what wording only dated documents have. `PaperDater` ignores them.
+            dated ones, and are tested for `shifts_`. `PaperDater` ignores them.
+        undated_covariates : as `covariates`, or None
+            Those of the `undated` documents, which show how far each column will be of use.
 
         Warns
         -----
         StrayDateWarning
-            If a few years lie far from all the others, as 9999 would. They are not used.
+            If some years lie far from all the others, as 9999 would. They are not used.
+        RoundedDateWarning
+            If years are rounded to steps. Each is read as the whole step around it.
+        SameWorkWarning
+            If documents are evidently passages of one work. They are held out together.
         """
         texts = as_texts(texts)
         documents, rows = dated_documents(
-            texts, years, groups, ids, self._LEARNS_FROM_OPEN_RANGES, self._given_step()
+            texts,
+            years,
+            groups,
+            ids,
+            self.n_jobs,
+            self._LEARNS_FROM_OPEN_RANGES,
+            self._given_step(),
         )
+        documents = replace(documents, works=find_works(documents, self._read, self.n_jobs))
         known = Covariates.read(covariates, len(texts)).take(rows)
-        self._state = self._learn(documents, known, [] if undated is None else as_texts(undated))
+        undated = [] if undated is None else as_texts(undated)
+        theirs = Covariates.read(undated_covariates, len(undated))
+        self._state = self._learn(documents, known, undated, theirs)
         return self
 
     def estimate(
@@ -134,21 +159,22 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         """
         check_level(level)
         texts = as_texts(texts)
-        limits = as_limits(limits, len(texts), by_day=self.documents_.step < 1)
+        limits = as_limits(limits, len(texts), self.documents_.step)
         dated = self._date(texts, N_PARALLELS, self._read_covariates(covariates, len(texts)))
         distributions, findings = dated.distributions, dated.findings
         lower, median, upper = distributions.intervals(level, limits)
+        lower[findings.no_evidence] = upper[findings.no_evidence] = np.nan
         # The corpus says nothing of years outside its period, so there the limits are all we know.
         outside = distributions.outside_period(limits)
         lower[outside], upper[outside] = limits[outside].T
-        unlikely = dated.within_period.tail_probabilities(limits) < CONFLICT_PROBABILITY
+        unlikely = distributions.tail_probabilities(limits) < CONFLICT_PROBABILITY
         return DateEstimates(
             estimate=median,
             lower=lower,
             upper=upper,
             level=level,
             no_evidence=findings.no_evidence | outside,
-            unfamiliar=dated.unfamiliar,
+            unfamiliar=findings.unfamiliar,
             conflict=unlikely & ~findings.no_evidence,
             expected_error=np.where(outside, np.nan, dated.expected_errors(limits)),
             parallels=self.documents_.ids[findings.parallel_rows],
@@ -203,6 +229,27 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         warn_if_lacking(result.no_evidence)
         return result.probabilities
 
+    def explain(
+        self,
+        text: str,
+        n_parallels: int = 5,
+        n_phrases: int = 10,
+        covariates: Mapping[str, Label | None] | None = None,
+    ) -> Explanation:
+        """The closest dated documents, and the phrases that move the estimate.
+
+        Parameters
+        ----------
+        text : str
+            The text to explain.
+        n_parallels, n_phrases : int
+            How many to give, at most.
+        covariates : mapping of str to value, or None
+            What else is known of the text, as in ``{"archive": "Ely"}``.
+        """
+        known = {name: [value] for name, value in (covariates or {}).items()}
+        return self.explain_all(as_one_text(text), n_parallels, n_phrases, known)[0]
+
     def explain_all(
         self,
         texts: Texts,
@@ -256,7 +303,13 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         finder, known_texts = date_changes(estimate, self.documents_, level), self.documents_.texts
         return finder.roll(RollingDates, text, known_texts, window, step, _unit=unit_of(self))
 
-    def score(self, X: Texts, y: Dates, sample_weight: ArrayLike | None = None) -> float:
+    def score(
+        self,
+        X: Texts,
+        y: Dates,
+        sample_weight: ArrayLike | None = None,
+        covariates: Table | None = None,
+    ) -> float:
         """R² of the estimates against the years, or against the middles of the ranges.
 
         Texts without words are left out, and so are dates that are missing or have an open end.
@@ -268,11 +321,14 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             Texts and their years, as in `fit`.
         sample_weight : array-like or None
             How much each document counts.
+        covariates
+            As in `estimate`.
         """
-        texts, ranges = as_texts(X), as_ranges(y, "y", by_day=self.documents_.step < 1)
+        texts, ranges = as_texts(X), as_dates(y, "y", self.documents_.step)
         if not len(rows := usable_rows(texts, is_closed(ranges))):
             raise ValueError("A score needs texts with words whose dates have both their ends.")
-        estimates = self.estimate([texts[row] for row in rows]).estimate
+        known = Covariates.read(covariates, len(texts)).take(rows).columns()
+        estimates = self.estimate([texts[row] for row in rows], covariates=known).estimate
         estimates[np.isnan(estimates)] = mean(middles(self.documents_.ranges))
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return float(r2_score(middles(ranges[rows]), estimates, sample_weight=weights))
@@ -322,6 +378,10 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
     def covariate_names_(self) -> list[str]:
         return []
 
+    @property
+    def shifts_(self) -> list[Shift]:
+        return []
+
     def _read_covariates(self, given: Table | None, n_texts: int) -> Covariates:
         covariates = Covariates.read(given, n_texts)
         if unknown := set(covariates.names).difference(self.covariate_names_):
@@ -334,18 +394,23 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
     def _given_step(self) -> float | None:
         return None
 
+    def _read(self, texts: list[str]) -> list[str]:
+        """The texts with spaces over what the method does not read."""
+        return texts
+
     def _learn(
-        self, documents: DatedDocuments, covariates: Covariates, undated: list[str]
+        self,
+        documents: DatedDocuments,
+        covariates: Covariates | None = None,
+        undated: Sequence[str] = (),
+        undated_covariates: Covariates | None = None,
     ) -> FitType:
         raise NotImplementedError
 
-    def _refit(self, documents: DatedDocuments) -> FitType:
-        if has_words(documents.texts).sum() > 1:
-            documents, _ = dated_documents(documents.texts, documents.ranges, None, documents.ids)
-        return self._learn(documents, Covariates.read(None, len(documents)), [])
-
-    def _fitted_to(self, rows: Array) -> Self:
-        return clone(self).fit(years=self.documents_.ranges[rows], **self.documents_._take(rows))
+    def _fit_again(self, outdated: Outdated) -> None:
+        known, covariates = cast(DatedDocuments, outdated.documents), outdated.covariates
+        columns = None if covariates is None else covariates.columns()
+        self.fit(known.texts, known.ranges, known.groups, known.ids, columns, outdated.undated)
 
     def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         raise NotImplementedError

@@ -1,19 +1,73 @@
-"""Choose the documents that can be learnt from among those given to `fit`."""
+"""Choose the documents that can be learnt from among those given to `fit`, and link them."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.checks import StrayDateWarning, as_texts, has_words
+from .._base.checks import (
+    RoundedDateWarning,
+    SameWorkWarning,
+    StrayDateWarning,
+    StrayPlaceWarning,
+    as_texts,
+    has_words,
+)
 from .._base.labels import as_categories, as_groups
 from .._base.places import as_places
-from .._base.strays import describe_strays, stray_ends
+from .._base.plurals import counted
+from .._base.rounding import rounding_of
+from .._base.strays import describe_strays, stray_ends, stray_places
 from .._base.types import Dates, Ids, Labels, Numbers, Texts
-from .._base.years import as_ranges, check_span, is_closed, known_ends, time_step
+from .._base.years import as_dates, check_span, is_closed, known_ends, read_ends, time_step
 from .._results.documents import DatedDocuments, LabelledDocuments
 from .._results.places import PlacedDocuments
+from .._scoring.copies import number_copies
+from .._scoring.works import Read, dated_works, placed_works
+
+# Warnings point to the line that called `fit` or `evaluate`.
+_CALLER = 4
+
+
+def usable_dates(years: Dates, ids: Ids | None, step: float | None) -> tuple[Array, float]:
+    """The ranges to learn from, and their step. Numbers with a given `step` are no years."""
+    if step:
+        return as_dates(years, "years", step), step
+    ends = read_ends(years, "years", fractions=True)
+    strays = stray_ends(ends)
+    if strays.any():
+        message = describe_strays(ends, strays, _names(ids, len(ends)))
+        warnings.warn(message, StrayDateWarning, stacklevel=_CALLER)
+    step = time_step(np.where(strays, np.nan, ends))
+    ranges = np.where(strays, [-np.inf, np.inf], as_dates(years, "years", step))
+    rounding, rounded = rounding_of(ranges)
+    if rounding:
+        year = ranges[rounded, 0].max()
+        ranges[rounded] += -(rounding // 2), rounding // 2
+        warnings.warn(
+            f"The years of {counted(rounded.sum(), 'document')} are rounded to steps of "
+            f"{rounding}, so each was read as a range: {year:g} as {year - rounding // 2:g} to "
+            f"{year + rounding // 2:g}.",
+            RoundedDateWarning,
+            stacklevel=_CALLER,
+        )
+    return ranges, step
+
+
+def usable_places(places: Numbers, ids: Ids | None) -> Array:
+    """Degrees, with NaN for a place that is unknown."""
+    degrees = as_places(places, "places")
+    if (strays := stray_places(degrees)).any():
+        degrees[strays] = np.nan
+        warnings.warn(
+            f"The place 0, 0 of {counted(strays.sum(), 'document')}, such as "
+            f"{_names(ids, len(degrees)).item(strays.argmax())!r}, was taken for a missing one.",
+            StrayPlaceWarning,
+            stacklevel=_CALLER,
+        )
+    return degrees
 
 
 def dated_documents(
@@ -21,42 +75,50 @@ def dated_documents(
     years: Dates,
     groups: Labels | None,
     ids: Ids | None,
+    n_jobs: int | None,
     open_ranges: bool = True,
     step: float | None = None,
 ) -> tuple[DatedDocuments, Array]:
     """The documents, and their rows among those given. By default the dates decide the `step`."""
-    ranges = as_ranges(years, "years", by_day=True)
-    # Numbers that are given with their own step are no years, and may well have long tails.
-    strays = np.zeros(ranges.shape, bool) if step else stray_ends(ranges)
-    step = step or time_step(np.where(strays, np.nan, ranges))
-    ranges = as_ranges(years, "years", by_day=step < 1)
-    kept = np.where(strays, [-np.inf, np.inf], ranges)
-    dated = np.asarray(np.isfinite(kept).any(axis=1)) if open_ranges else is_closed(kept)
-    rows, columns = _usable(texts, dated, groups, ids, "dated")
-    check_span(known_ends(kept[rows]), step)
-    documents = DatedDocuments(**columns, ranges=kept[rows], step=step)
-    if strays.any():
-        names = np.arange(len(ranges)) if ids is None else np.array(ids)
-        warnings.warn(describe_strays(ranges, strays, names), StrayDateWarning, stacklevel=3)
-    return documents, rows
+    ranges, step = usable_dates(years, ids, step)
+    dated = np.asarray(np.isfinite(ranges).any(axis=1)) if open_ranges else is_closed(ranges)
+    rows, columns = _usable(texts, dated, groups, ids, "dated", n_jobs)
+    check_span(known_ends(ranges[rows]), step)
+    return DatedDocuments(**columns, ranges=ranges[rows], step=step), rows
+
+
+def find_works(documents: DatedDocuments, read: Read, n_jobs: int | None) -> Array:
+    """A number for each document's work. The user is told of those that the wording shows."""
+    works, evident = dated_works(documents, read, n_jobs)
+    if evident.any():
+        one, other = documents.ids[works == np.bincount(works[evident]).argmax()][:2].tolist()
+        warnings.warn(
+            f"By their dates and wording, {evident.sum():,} documents are passages of "
+            f"{counted(len(set(works[evident])), 'work')}, such as {one!r} and {other!r}. Each "
+            "work was held out whole, so errors are those for a text from a new work.",
+            SameWorkWarning,
+            stacklevel=_CALLER - 1,
+        )
+    return works
 
 
 def labelled_documents(
-    texts: Texts, labels: Labels, groups: Labels | None, ids: Ids | None
+    texts: Texts, labels: Labels, groups: Labels | None, ids: Ids | None, n_jobs: int | None
 ) -> LabelledDocuments:
     classes, codes = as_categories(labels, "labels")
-    rows, columns = _usable(texts, codes >= 0, groups, ids, "labelled")
+    rows, columns = _usable(texts, codes >= 0, groups, ids, "labelled", n_jobs)
     # A label that only empty texts have is not a class.
     used, codes = np.unique(codes[rows], return_inverse=True)
     return LabelledDocuments(**columns, classes=classes[used], codes=codes)
 
 
 def placed_documents(
-    texts: Texts, places: Numbers, groups: Labels | None, ids: Ids | None
+    texts: Texts, places: Numbers, groups: Labels | None, ids: Ids | None, n_jobs: int | None
 ) -> PlacedDocuments:
-    degrees = as_places(places, "places")
-    rows, columns = _usable(texts, ~np.isnan(degrees[:, 0]), groups, ids, "located")
-    return PlacedDocuments(**columns, places=degrees[rows])
+    degrees = usable_places(places, ids)
+    rows, columns = _usable(texts, ~np.isnan(degrees[:, 0]), groups, ids, "located", n_jobs)
+    found = PlacedDocuments(**columns, places=degrees[rows])
+    return replace(found, works=placed_works(found, n_jobs))
 
 
 def usable_rows(texts: list[str], known: Array) -> Array:
@@ -66,18 +128,30 @@ def usable_rows(texts: list[str], known: Array) -> Array:
     return np.flatnonzero(known & has_words(texts))
 
 
+def _names(ids: Ids | None, n_texts: int) -> Array:
+    names = np.arange(n_texts) if ids is None else np.array(ids)
+    if names.shape != (n_texts,):
+        raise ValueError(f"There are {n_texts:,} texts but ids has shape {names.shape}.")
+    return names
+
+
 def _usable(
-    texts: Texts, known: Array, groups: Labels | None, ids: Ids | None, adjective: str
+    texts: Texts,
+    known: Array,
+    groups: Labels | None,
+    ids: Ids | None,
+    adjective: str,
+    n_jobs: int | None,
 ) -> tuple[Array, dict[str, Any]]:
     texts = as_texts(texts)
-    rows = usable_rows(texts, known)
-    names = np.arange(len(texts)) if ids is None else np.array(ids)
-    if names.shape != (len(texts),):
-        raise ValueError(f"There are {len(texts):,} texts but ids has shape {names.shape}.")
+    rows, names = usable_rows(texts, known), _names(ids, len(texts))
     if len(rows) < 2:
         raise ValueError(f"At least 2 {adjective} texts with words are needed; found {len(rows)}.")
     numbers = None
     if groups is not None:
         numbers = np.unique(as_groups(groups, len(texts))[rows], return_inverse=True)[1]
         numbers = numbers if numbers.any() else None
-    return rows, {"ids": names[rows], "texts": [texts[row] for row in rows], "groups": numbers}
+    texts = [texts[row] for row in rows]
+    copies = number_copies(texts, n_jobs, progress=False)
+    links = {"groups": numbers, "copies": copies, "works": copies}
+    return rows, {"ids": names[rows], "texts": texts} | links

@@ -4,16 +4,18 @@ import warnings
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import Any, Self, TypeVar
+from functools import lru_cache
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
+from sklearn.base import clone
 
 from .._base.arrays import Array
-from .._base.checks import NoEvidenceWarning, RefittedWarning, as_texts, check_count
+from .._base.checks import NoEvidenceWarning, RefittedWarning, as_texts, check_count, has_words
 from .._base.parallel import with_progress
 from .._base.types import Ids, Texts
 from .._results.concordance import Concordance
+from .._results.covariates import Covariates
 from .._results.documents import Documents
 from .._results.explanations import Explanation, Habit, Parallel, Phrase
 from .._results.judgements import Judgement
@@ -34,16 +36,13 @@ class Fit(Stored):
     documents: Documents
     passages: PassageRules
 
-    @cached_property
-    def copy_numbers(self) -> Array:
-        return number_copies(self.documents.texts, n_jobs=None, progress=False)
-
 
 @dataclass(frozen=True)
 class Findings:
     """What every method finds out about some texts, besides their dates or labels."""
 
     no_evidence: Array
+    unfamiliar: Array
     parallel_rows: Array  # each text's nearest documents, nearest first
     similarities: Array
     # Given a text's number and how many are wanted, its phrases and the documents that have each.
@@ -59,6 +58,9 @@ class Outdated(Stored, stored_as="outdated"):
     """What is left of a fit whose method has changed since its file was saved."""
 
     documents: Documents
+    covariates: Covariates | None
+    undated: list[str]
+    fit: Fit | None  # if it still holds, though it lacks its documents' copies
 
 
 FitType = TypeVar("FitType", bound=Fit)
@@ -77,9 +79,7 @@ class DocumentEstimator(TextEstimator[FitType]):
         n_parallels, n_phrases : int
             How many to give, at most. `n_phrases` limits the habits too.
         """
-        if not isinstance(text, str):
-            raise TypeError(f"Expected one str, not {type(text).__name__}. See explain_all.")
-        return self.explain_all([text], n_parallels, n_phrases)[0]
+        return self.explain_all(as_one_text(text), n_parallels, n_phrases)[0]
 
     def explain_all(
         self, texts: Texts, n_parallels: int = 5, n_phrases: int = 10
@@ -132,7 +132,7 @@ class DocumentEstimator(TextEstimator[FitType]):
         return self._fitted_to(kept) if refit else self._keeping(kept)
 
     def judge(self, id: str | int, *, with_group: bool = False) -> Judgement[Any, Self]:
-        """Estimate and explain one of `documents_`, `without` itself and its copies.
+        """Estimate and explain one of `documents_`, `without` itself, its copies and its work.
 
         Parameters
         ----------
@@ -145,12 +145,12 @@ class DocumentEstimator(TextEstimator[FitType]):
         row, *namesakes = documents.rows_of([id]).tolist()
         if namesakes:
             raise ValueError(f"{len(namesakes) + 1:,} documents have the id {id!r}.")
-        left_out = self._copies_of(row)
+        left_out = documents.works == documents.works[row]
         if with_group:
             if documents.groups is None:
                 raise ValueError("with_group needs an estimator that was fitted with groups.")
             left_out |= documents.groups == documents.groups[row]
-        others = self._keeping(np.flatnonzero(~left_out))
+        others = self._judging(np.flatnonzero(~left_out))
         texts, known = [documents.texts[row]], self._known_of(row)
         return Judgement(
             id=documents.ids.item(row),
@@ -165,16 +165,24 @@ class DocumentEstimator(TextEstimator[FitType]):
 
     def _fitted_to(self, rows: Array) -> Self:
         """A new estimator with the same parameters, fitted to some of the documents."""
+        other = clone(self)
+        other._state = other._learn(self._fitted.documents._take(rows), **self._extras(rows))
+        return other
+
+    def _learn(self, documents: Any) -> FitType:
         raise NotImplementedError
+
+    def _extras(self, rows: Array) -> dict[str, Any]:
+        """What `_learn` was given besides the documents, for some of them."""
+        return {}
 
     def _keeping(self, rows: Array) -> Self:
         """`_fitted_to`, or something quicker that comes close to it."""
         return self._fitted_to(rows)
 
-    def _copies_of(self, row: int) -> Array:
-        """Which documents are this one or its copies."""
-        copies = self._fitted.copy_numbers
-        return np.asarray(copies == copies[row])
+    def _judging(self, rows: Array) -> Self:
+        """`_keeping`, for questions about one of the other documents."""
+        return self._keeping(rows)
 
     def _known_of(self, row: int) -> dict[str, Any]:
         """What `estimate` and `explain_all` take about one of the documents, besides its text."""
@@ -216,8 +224,12 @@ class DocumentEstimator(TextEstimator[FitType]):
     def _find(self, texts: list[str], n_parallels: int) -> Findings:
         raise NotImplementedError
 
-    def _refit(self, documents: Any) -> FitType:
+    def _fit_again(self, outdated: Outdated) -> None:
+        """Call `fit` with what an earlier release was given."""
         raise NotImplementedError
+
+    def _carry_over(self, fit: FitType, documents: Any) -> FitType:
+        return replace(fit, documents=documents)
 
     @classmethod
     def _field_types(cls) -> dict[str, Any]:
@@ -227,16 +239,32 @@ class DocumentEstimator(TextEstimator[FitType]):
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Self:
         restored = super()._from_fields(fields)
-        if isinstance(outdated := fields["state"], Outdated):
-            restored._state = restored._refit(outdated.documents)
-            warnings.warn(
-                f"This {cls.__name__} was saved by an earlier release, whose method has changed. "
-                "It was fitted again to the documents in its file, so its answers differ a little. "
-                "Save it to keep the new fit. The file has no groups: fit it yourself to use them.",
-                RefittedWarning,
-                stacklevel=2,
-            )
+        if not isinstance(outdated := fields["state"], Outdated):
+            return restored
+        documents = outdated.documents
+        if outdated.fit is not None:
+            copies = number_copies(documents.texts, restored.n_jobs, progress=False)
+            documents = replace(documents, copies=copies, works=copies)
+            restored._state = restored._carry_over(cast(FitType, outdated.fit), documents)
+            return restored
+        if has_words(documents.texts).sum() > 1:
+            restored._fit_again(outdated)
+        else:  # Version 1 learnt from texts without words, which `fit` now leaves out.
+            restored._state = restored._learn(documents)
+        warnings.warn(
+            f"This {cls.__name__} was saved by an earlier release, whose method has changed. It "
+            "was fitted again to the documents in its file, so its answers differ a little. Save "
+            "it to keep the new fit.",
+            RefittedWarning,
+            stacklevel=2,
+        )
         return restored
+
+
+def as_one_text(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise TypeError(f"Expected one str, not {type(text).__name__}. See explain_all.")
+    return [text]
 
 
 def warn_if_lacking(no_evidence: Array) -> None:

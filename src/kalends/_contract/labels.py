@@ -1,14 +1,14 @@
 """The contract of the estimators of labels."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import ClassifierMixin, clone
+from sklearn.base import ClassifierMixin
 
 from .._base.arrays import Array
-from .._base.checks import as_texts, has_words
+from .._base.checks import as_texts
 from .._base.labels import as_categories
 from .._base.types import Ids, Labels, Texts
 from .._base.years import check_level
@@ -20,7 +20,7 @@ from .._results.validations import LabelValidation
 from .._scoring.errors import score_labels
 from .._scoring.validation import likeliest, or_commonest
 from .documents import labelled_documents, usable_rows
-from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, Outdated, warn_if_lacking
 from .rolling import label_changes
 
 
@@ -74,7 +74,7 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         ids : array-like or None
             What results call them; by default their positions.
         """
-        self._state = self._learn(labelled_documents(texts, labels, groups, ids))
+        self._state = self._learn(labelled_documents(texts, labels, groups, ids, self.n_jobs))
         return self
 
     def estimate(self, texts: Texts) -> LabelEstimates:
@@ -196,6 +196,7 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
             none_probability=found.none_probability,
             none_of_these=found.none_of_these,
             no_evidence=findings.no_evidence,
+            unfamiliar=findings.unfamiliar,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
             classes=self.classes_,
@@ -212,13 +213,9 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
         raise NotImplementedError
 
-    def _refit(self, documents: LabelledDocuments) -> FitType:
-        if has_words(documents.texts).sum() > 1:
-            documents = labelled_documents(documents.texts, documents.labels, None, documents.ids)
-        return self._learn(documents)
-
-    def _fitted_to(self, rows: Array) -> Self:
-        return clone(self).fit(labels=self.documents_.labels[rows], **self.documents_._take(rows))
+    def _fit_again(self, outdated: Outdated) -> None:
+        known = cast(LabelledDocuments, outdated.documents)
+        self.fit(known.texts, known.labels, known.groups, known.ids)
 
     def _find(self, texts: list[str], n_parallels: int) -> Findings:
         return self._attribute(texts, n_parallels).findings

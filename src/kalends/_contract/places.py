@@ -1,23 +1,23 @@
 """The contract of the estimators of places."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin, clone
+from sklearn.base import RegressorMixin
 
 from .._base.arrays import Array
 from .._base.checks import as_texts
 from .._base.places import as_places
-from .._base.sphere import great_circle_km, to_vectors
+from .._base.sphere import distance_km, great_circle_km, to_vectors
 from .._base.types import Ids, Labels, Numbers, Texts
 from .._base.years import check_level
 from .._results.estimates import PlaceEstimates
-from .._results.places import PlacedDocuments, PlaceValidation, Regions
+from .._results.places import Location, PlacedDocuments, PlaceOutlier, PlaceValidation
 from .._scoring.validation import VALIDATION_LEVEL
 from .documents import placed_documents, usable_rows
-from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, warn_if_lacking
+from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, Outdated, warn_if_lacking
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,6 @@ class PlaceFit(Fit):
     documents: PlacedDocuments
     cv: PlaceValidation
     group_cv: PlaceValidation | None
-
-
-class Location(NamedTuple):
-    places: Array
-    expected_errors: Array
-    probabilities: Array
-    regions: Regions
 
 
 FitType = TypeVar("FitType", bound=PlaceFit)
@@ -45,7 +38,7 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
     documents_ : PlacedDocuments
         The documents that it learnt from.
     cv_ : PlaceValidation
-        Results for those documents held out with their copies.
+        Results for those documents, each held out with its copies and the rest of its work.
     group_cv_ : PlaceValidation or None
         The same with each document's whole group held out, if there are two groups or more.
     """
@@ -63,11 +56,16 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             Each one's latitude and longitude in degrees, with None or NaN if unknown. South and
             west are negative.
         groups : array-like or None
-            Each one's archive, site or collection.
+            Each one's archive, site or collection, or the work that it is a passage of.
         ids : array-like or None
             What results call them; by default their positions.
+
+        Warns
+        -----
+        StrayPlaceWarning
+            If some places are at 0, 0. They are taken for missing ones.
         """
-        self._state = self._learn(placed_documents(texts, places, groups, ids))
+        self._state = self._learn(placed_documents(texts, places, groups, ids, self.n_jobs))
         return self
 
     def estimate(self, texts: Texts, level: float = 0.9) -> PlaceEstimates:
@@ -87,6 +85,7 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             expected_error=location.expected_errors,
             level=level,
             no_evidence=findings.no_evidence,
+            unfamiliar=findings.unfamiliar,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
             probabilities=location.probabilities,
@@ -131,6 +130,29 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             return float(ours == 0)  # As scikit-learn scores a constant.
         return float(1 - ours / trivial)
 
+    def outliers(self, level: float = 0.99) -> list[PlaceOutlier]:
+        """The located documents whose text disagrees with their place, the least likely first.
+
+        Parameters
+        ----------
+        level : float
+            A document is listed if its place lies outside the region at this level that the other
+            documents give it.
+        """
+        check_level(level)
+        documents, (places, tails) = self.documents_, self._locate_held_out()
+        distances = distance_km(places, documents.places)
+        rows = np.lexsort((-distances, tails))[: np.count_nonzero(tails < 1 - level)]
+        return [
+            PlaceOutlier(
+                **documents.record(row),
+                estimate=(places.item(row, 0), places.item(row, 1)),
+                distance=distances.item(row),
+                probability=tails.item(row),
+            )
+            for row in rows.tolist()
+        ]
+
     @property
     def documents_(self) -> PlacedDocuments:
         return self._fitted.documents
@@ -151,8 +173,13 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
     ) -> tuple[Location, Findings]:
         raise NotImplementedError
 
-    def _fitted_to(self, rows: Array) -> Self:
-        return clone(self).fit(places=self.documents_.places[rows], **self.documents_._take(rows))
+    def _locate_held_out(self) -> tuple[Array, Array]:
+        """Each document's estimate without its work, and how probable as unlikely a place is."""
+        raise NotImplementedError
+
+    def _fit_again(self, outdated: Outdated) -> None:
+        known = cast(PlacedDocuments, outdated.documents)
+        self.fit(known.texts, known.places, known.groups, known.ids)
 
     def _find(self, texts: list[str], n_parallels: int) -> Findings:
         return self._locate(texts, n_parallels, VALIDATION_LEVEL)[1]

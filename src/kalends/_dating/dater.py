@@ -1,13 +1,14 @@
 """The most accurate estimator of dates. `_learn` and `_date` give its steps in order."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import compress
 from numbers import Real
 from typing import Any, Literal, Self
 
 import numpy as np
-from sklearn.base import clone
 
 from .._base.arrays import Array
 from .._base.checks import has_words
@@ -15,26 +16,29 @@ from .._base.years import known_ends, middles
 from .._contract.dates import Dated, DateEstimator, DateFit
 from .._contract.passages import PassageRules
 from .._ensemble.corpus import Options
-from .._ensemble.ensemble import Ensemble
-from .._ensemble.holdouts import ThreeWays
-from .._ensemble.merging import Merged, shuffled_rows
-from .._ensemble.neighbors import N_NEIGHBORS
+from .._ensemble.ensemble import Answers, Ensemble
+from .._ensemble.merging import Merged
 from .._ensemble.repeats import Repeats
 from .._ensemble.training import HeldOut, train_ensemble
+from .._ensemble.unlabelled import MOST_UNLABELLED
 from .._results.covariates import Covariates
-from .._results.distributions import Intervals
 from .._results.documents import DatedDocuments
 from .._results.explanations import PhraseHistory
+from .._results.shifts import Shift
+from .._results.units import unit_for
 from .._results.validations import DateValidation
-from .._scoring.copies import copy_weights, link_copies
-from .._scoring.validation import VALIDATION_LEVEL, validate_dates
+from .._scoring.copies import copy_weights
+from .._scoring.validation import VALIDATION_LEVEL, revalidate, validate_dates
+from .._storage import Stored
+from .._text.keys import shuffled_rows
 from .clauses import DatingClauses
 from .formulas import hide_formulas
 from .rivals import Rivals
-from .timeline import CellDistributions, Timeline
-from .training import date_task, learn_familiarity, precisely_dated
-from .uncertainty import Pooled, Uncertainty
-from .undated import UndatedEstimates
+from .shifts import Extrapolation, thin_covariates
+from .timeline import CellDistributions
+from .training import date_task
+from .uncertainty import Caution, Uncertainty
+from .undated import N_RELIED_ON, UndatedEstimates, masses_of, without_own_fold
 
 # With fewer documents left than this number or share, `without` fits again. A small corpus is quick
 # to fit, and a large loss would change the cells and the weights too much.
@@ -42,32 +46,48 @@ LEAST_KEPT, LEAST_KEPT_SHARE = 500, 0.8
 
 
 @dataclass(frozen=True)
+class DateModel(Stored, stored_as="date_model"):
+    """The ensemble, and the corrections that lie between its answers and their calibration."""
+
+    ensemble: Ensemble
+    undated_texts: list[str]  # without their dating clauses, in the order of their index
+    undated: UndatedEstimates | None
+    repeats: Repeats = field(default_factory=Repeats)
+
+    def corrected(self, answers: Answers, options: Options) -> Answers:
+        def answer_undated(rows: Array) -> Answers:
+            return self.ensemble.answer([self.undated_texts[row] for row in rows], 0, options)
+
+        masses = answers.probabilities
+        if self.undated:
+            masses = self.undated.mix(answers, answer_undated)
+        return answers._replace(probabilities=self.repeats.mix(masses, answers, self.ensemble))
+
+    def _check_loaded(self) -> None:
+        corpus, masses = self.ensemble.corpus, self.undated.masses if self.undated else None
+        n_undated = len(corpus.unlabelled or ())
+        fits = masses is None or masses.shape == (n_undated, corpus.targets.width)
+        if self.undated and not (0 < n_undated <= len(self.undated_texts) and fits):
+            raise ValueError("its undated documents do not match their index")
+
+
+@dataclass(frozen=True)
 class DaterFit(DateFit, stored_as="dater_fit"):
     clauses: DatingClauses
     formula_words: list[str]
     covariates: Covariates
-    timeline: Timeline
-    ensemble: Ensemble
+    shifts: list[Shift]
+    model: DateModel
     uncertainty: Uncertainty
-    held_out: Array  # the sample's calibrated probabilities, each found without its copies
-    undated_texts: list[str]  # without their dating clauses, in the order of their index
-    undated: UndatedEstimates | None
-    repeats: Repeats = field(default_factory=Repeats)
+    held_out: Array  # the sample's finished probabilities, each found without its work
     rivals: Rivals = field(default_factory=Rivals)
 
     def _check_loaded(self) -> None:
-        shape = self.ensemble.corpus.n_sample, len(self.timeline.widths)
-        n_documents = len(self.ensemble.document_entries)
-        if (
-            self.held_out.shape != shape
-            or not len(self.documents) == len(self.covariates) == n_documents
-        ):
+        ensemble = self.model.ensemble
+        shape = ensemble.corpus.n_sample, len(self.uncertainty.caution.timeline.widths)
+        sizes = {len(self.documents), len(self.covariates), len(ensemble.document_entries)}
+        if self.held_out.shape != shape or len(sizes) > 1:
             raise ValueError("its documents do not match its index")
-        n_undated = len(self.ensemble.corpus.unlabelled or ())
-        masses = self.undated.masses if self.undated else None
-        fits = masses is None or masses.shape == (n_undated, shape[1])
-        if self.undated and not (0 < n_undated <= len(self.undated_texts) and fits):
-            raise ValueError("its undated documents do not match their index")
 
 
 class Dater(DateEstimator[DaterFit], stored_as="Dater"):
@@ -115,7 +135,11 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         self.progress = progress
 
     def _learn(
-        self, documents: DatedDocuments, covariates: Covariates, undated: list[str]
+        self,
+        documents: DatedDocuments,
+        covariates: Covariates | None = None,
+        undated: Sequence[str] = (),
+        undated_covariates: Covariates | None = None,
     ) -> DaterFit:
         if np.isinf(documents.ranges).all(axis=0).any():
             raise ValueError(
@@ -131,154 +155,122 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         texts, formula_words = hide_formulas(texts, years, undated, self.n_jobs)
 
         # 2. Merge identical documents, and divide the years into cells.
+        covariates, shifts = thin_covariates(
+            covariates or Covariates.read(None, len(documents)),
+            texts,
+            undated_covariates or Covariates.read(None, 0),
+        )
         merged = Merged.of(documents, texts, documents.ranges, covariates.descriptions())
         timeline, task = date_task(merged, documents, undated)
 
         # 3. Learn the sources of evidence, and how to pool them, from held-out documents.
-        ensemble, held_out, masses = train_ensemble(merged, texts, covariates, task, self._options)
-        pooled = ThreeWays(
-            *(
-                Pooled(m, h.evidence.lacking, h.evidence.profiles)
-                for h, m in zip(held_out, masses, strict=True)
-            )
-        )
+        options = self._options
+        ensemble, held_out = train_ensemble(merged, texts, covariates, task, options)
+        batch = ensemble.answer(undated[:MOST_UNLABELLED], N_RELIED_ON, options)
+        indexed = UndatedEstimates(masses_of(batch)) if ensemble.corpus.unlabelled else None
+        model = DateModel(ensemble, undated, indexed)
 
-        # 4. Learn which texts are unfamiliar, and how far to trust the distributions.
-        entries = [texts[row] for row in merged.entries]
-        familiarity, beyond = learn_familiarity(
-            ensemble.corpus, entries, merged, documents, timeline, held_out, self.n_jobs
-        )
-        usual = precisely_dated(
-            merged,
-            documents,
-            [held_out.with_copies, held_out.alone],
-            [pooled.with_copies, pooled.alone],
-        )
-        novel = precisely_dated(merged, documents, [held_out.with_group], [pooled.with_group])
-        if merged.has_small_groups:
-            usual = novel
+        def corrected(tested: HeldOut) -> Answers:
+            answers, folds = tested.answers, tested.folds
+            if indexed:
+                answers = without_own_fold(answers, folds[tested.rows], folds[batch.neighbors])
+            return model.corrected(answers, options)
+
+        # 4. Learn how far to trust the distributions, and whether the undated texts differ.
+        tested, usual = held_out.with_work, corrected(held_out.with_work)
         totals = ensemble.corpus.totals
-        (background,) = timeline.background(totals[None] / totals.sum())
-        uncertainty = Uncertainty.learn(familiarity, beyond, background, usual, novel)
+        # A formula that was written in many years shows the period as well as so many works would.
+        n_works = len(np.unique(np.column_stack([documents.works, documents.ranges]), axis=0))
+        extrapolation = Extrapolation.learn(totals, n_works, tested.answers, batch)
+        ranges = documents.ranges[merged.entries[tested.rows]]
+        caution = Caution.learn(timeline, totals, extrapolation, usual)
+        uncertainty = Uncertainty.learn(caution, usual, ranges, tested.weights, n_works)
+        shifts += extrapolation.describe(unit_for(self, documents.step), documents.span)
 
         # 5. Measure the error on the held-out documents.
-        def validate(tested: HeldOut, found: Pooled) -> tuple[DateValidation, Array]:
-            rows, places, weights = merged.documents_among(tested.rows, tested.weights)
-            inner = uncertainty.within_period(found).masses
-            intervals = beyond.widen(inner, uncertainty.margins(found)).intervals(VALIDATION_LEVEL)
-            return validate_dates(documents, rows, intervals.take(places), weights), inner
+        def validate(tested: HeldOut, answers: Answers) -> tuple[DateValidation, Array]:
+            rows, places, _ = merged.documents_among(tested.rows, tested.weights)
+            distributions = uncertainty.without_batch().distributions(answers)
+            found = distributions.intervals(VALIDATION_LEVEL)
+            found.lower[answers.lacking] = found.upper[answers.lacking] = np.nan
+            weights = copy_weights(documents.copies[rows]) * (tested.weights[places] > 0)
+            return validate_dates(
+                documents, rows, found.take(places), weights
+            ), distributions.masses
 
-        cv, calibrated = validate(held_out.with_copies, pooled.with_copies)
-
-        grouped, estimated = documents.groups is not None, None
-        if unlabelled := ensemble.corpus.unlabelled:
-            indexed = undated[: len(unlabelled)]
-            estimated = UndatedEstimates(self._estimate_undated(indexed, ensemble, uncertainty))
+        (cv, masses), group_cv = validate(tested, usual), None
+        if documents.groups is not None:
+            group_cv, _ = validate(held_out.with_group, corrected(held_out.with_group))
         return DaterFit(
             documents=documents,
             passages=PassageRules(),
             cv=cv,
-            group_cv=validate(held_out.with_group, pooled.with_group)[0] if grouped else None,
+            group_cv=group_cv,
             clauses=clauses,
             formula_words=formula_words,
             covariates=covariates,
-            timeline=timeline,
-            ensemble=ensemble,
+            shifts=shifts,
+            model=model,
             uncertainty=uncertainty,
-            held_out=calibrated.astype(np.float32),
-            undated_texts=undated,
-            undated=estimated,
+            held_out=masses.astype(np.float32),
         )
-
-    def _estimate_undated(
-        self, texts: list[str], ensemble: Ensemble, uncertainty: Uncertainty
-    ) -> Array:
-        answers = ensemble.answer(texts, 0, self._options)
-        masses = uncertainty.within_period(Pooled.of(answers)).masses * ~answers.lacking[:, None]
-        return masses.astype(np.float32)
 
     def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
         """`DateEstimator.estimate` takes the median and the interval from these distributions."""
-        fit, uncertainty = self._fitted, self._fitted.uncertainty
+        fit, ensemble = self._fitted, self._fitted.model.ensemble
         read = fit.clauses.blank(texts)
-        answers = fit.ensemble.answer(read, n_parallels, self._options, covariates)
-        pooled = Pooled.of(answers)
-        inner = uncertainty.within_period(pooled)
-
-        def estimate_undated(rows: Array) -> Array:
-            undated = [fit.undated_texts[row] for row in rows]
-            return self._estimate_undated(undated, fit.ensemble, uncertainty)
-
-        inner = fit.undated.apply(inner, answers, estimate_undated) if fit.undated else inner
-        inner = replace(inner, masses=fit.repeats.mix(inner.masses, answers, fit.ensemble))
-        margins = uncertainty.margins(pooled)
-        findings = fit.ensemble.findings(
+        answers = ensemble.answer(read, n_parallels, self._options, covariates)
+        answers = fit.model.corrected(answers, self._options)
+        found = fit.uncertainty.distributions(answers)
+        inner = CellDistributions(found.timeline, found.masses)
+        findings = ensemble.findings(
             texts, read, answers, n_parallels, lambda number: fit.rivals.contrast(inner[[number]])
         )
         return Dated(
-            distributions=uncertainty.beyond.widen(inner.masses, margins),
-            within_period=inner,
-            unfamiliar=margins < 0,
-            expected_errors=lambda limits: uncertainty.expected_errors(pooled, inner, limits),
+            distributions=found,
+            expected_errors=partial(fit.uncertainty.expected_errors, answers, found),
             findings=replace(findings, rivals=lambda number: fit.rivals.describe(inner[[number]])),
         )
 
     def _date_held_out(self) -> CellDistributions:
-        fit, ensemble = self._fitted, self._fitted.ensemble
-        rest = np.arange(ensemble.corpus.n_sample, len(ensemble.corpus))
-        # An entry that was left out has no document, so another stands in. Its answer is not used.
-        rows = ensemble.citations.items.take(ensemble.citations.offsets[rest], mode="clip")
-        read = fit.clauses.blank([fit.documents.texts[row] for row in rows])
-        answers = ensemble.answer(read, 0, self._options, fit.covariates.take(rows), own_rows=rest)
-        found = fit.uncertainty.within_period(Pooled.of(answers))
-        masses = np.vstack([fit.held_out, found.masses])[ensemble.document_entries]
-        return CellDistributions(fit.timeline, masses)
+        fit, ensemble = self._fitted, self._fitted.model.ensemble
+        read = fit.clauses.blank(fit.documents.texts)
+        answers = ensemble.answer_outside_sample(read, fit.covariates, self._options)
+        rest = fit.uncertainty.without_batch().distributions(answers)
+        masses = np.vstack([fit.held_out, rest.masses])[ensemble.document_entries]
+        return CellDistributions(rest.timeline, masses)
 
-    def _fitted_to(self, rows: Array) -> Self:
+    def _extras(self, rows: Array) -> dict[str, Any]:
         fit = self._fitted
-        return clone(self).fit(
-            **fit.documents._take(rows),
-            years=fit.documents.ranges[rows],
-            covariates=fit.covariates.take(rows).columns(),
-            undated=fit.undated_texts,
-        )
+        return {"covariates": fit.covariates.take(rows), "undated": fit.model.undated_texts}
 
     def _keeping(self, rows: Array) -> Self:
-        fit, ensemble = self._fitted, self._fitted.ensemble
-        n_kept = len(np.unique(ensemble.document_entries[rows]))
-        if n_kept < max(LEAST_KEPT, LEAST_KEPT_SHARE * len(ensemble.corpus)):
+        fit, model, ensemble = self._fitted, self._fitted.model, self._fitted.model.ensemble
+        documents, n_kept = fit.documents._take(rows), len(set(ensemble.document_entries[rows]))
+        timeline = fit.uncertainty.caution.timeline
+        is_small = n_kept < max(LEAST_KEPT, LEAST_KEPT_SHARE * len(ensemble.corpus))
+        if is_small or documents.span != fit.documents.span:
             return self._fitted_to(rows)
-        documents = replace(
-            fit.documents, **fit.documents._take(rows), ranges=fit.documents.ranges[rows]
-        )
-        copies = ensemble.corpus.copies[ensemble.document_entries[rows]]
-
-        def validate(earlier: DateValidation) -> DateValidation:
-            stays = np.isin(earlier.rows, rows)
-            found = Intervals(earlier.lower, earlier.predictions, earlier.upper).take(stays)
-            places = rows.searchsorted(earlier.rows[stays])
-            return validate_dates(documents, places, found, copy_weights(copies[places]))
-
         reduced = copy(self)
         reduced._state = replace(
             fit,
             documents=documents,
             covariates=fit.covariates.take(rows),
-            ensemble=ensemble.keeping(rows, fit.timeline.targets, documents.ranges, self._options),
-            undated=fit.undated and replace(fit.undated, masses=None),
-            cv=validate(fit.cv),
-            group_cv=fit.group_cv and validate(fit.group_cv),
+            model=replace(
+                model,
+                ensemble=ensemble.keeping(rows, timeline.targets, documents.ranges, self._options),
+                undated=model.undated and replace(model.undated, masses=None),
+            ),
+            cv=revalidate(fit.cv, rows, documents),
+            group_cv=fit.group_cv and revalidate(fit.group_cv, rows, documents),
         )
         return reduced
 
-    def _copies_of(self, row: int) -> Array:
-        fit, ensemble = self._fitted, self._fitted.ensemble
-        copies, entry = ensemble.corpus.copies, ensemble.document_entries[[row]]
-        # Fitting looks only for the copies of the sample's documents.
-        read = fit.clauses.blank([fit.documents.texts[row]])
-        answers = ensemble.answer(read, N_NEIGHBORS, self._options)
-        links = link_copies(entry, answers.neighbors, answers.similarities, len(copies))
-        return np.isin(copies, copies[links == links[entry]])[ensemble.document_entries]
+    def _judging(self, rows: Array) -> Self:
+        others = self._keeping(rows)
+        fit = others._fitted
+        others._state = replace(fit, uncertainty=fit.uncertainty.without_batch())
+        return others
 
     def _known_of(self, row: int) -> dict[str, Any]:
         return {"covariates": self._fitted.covariates.take(np.array([row])).columns()}
@@ -291,21 +283,26 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         phrase : str
             As in `concordance`, with wildcards.
         """
-        fit, corpus = self._fitted, self._fitted.ensemble.corpus
+        fit, ensemble = self._fitted, self._fitted.model.ensemble
+        corpus = ensemble.corpus
         found = self.concordance(phrase).counts > 0
-        entries = np.bincount(fit.ensemble.document_entries, found, len(corpus)) > 0
-        shares = fit.timeline.smooth_shares(
+        entries = np.bincount(ensemble.document_entries, found, len(corpus)) > 0
+        shares = fit.uncertainty.caution.timeline.smooth_shares(
             entries @ corpus.targets.matrix, corpus.totals, self.grid_
         )
         return PhraseHistory(self.grid_, shares, fit.documents.ids[found])
 
     @property
     def grid_(self) -> Array:
-        return self._fitted.uncertainty.beyond.timeline.years
+        return self._fitted.uncertainty.caution.timeline.years
 
     @property
     def covariate_names_(self) -> list[str]:
         return self._fitted.covariates.names
+
+    @property
+    def shifts_(self) -> list[Shift]:
+        return self._fitted.shifts
 
     @property
     def formula_words_(self) -> list[str]:
@@ -314,6 +311,9 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
     @property
     def _options(self) -> Options:
         return Options(self.method, self.n_jobs, self.progress)
+
+    def _read(self, texts: list[str]) -> list[str]:
+        return DatingClauses.of(self.dating_clause).blank(texts)
 
     def _given_step(self) -> float | None:
         resolution: Any = self.resolution

@@ -1,6 +1,6 @@
 """Years divided into cells, and distributions over those cells."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -9,15 +9,14 @@ from scipy import sparse
 from scipy.special import ndtr
 
 from .._base.arrays import Array
-from .._base.years import MAX_STEPS, check_span, is_closed, known_ends, stretches
+from .._base.years import MAX_STEPS, check_span, is_closed, known_ends, open_limits, stretches
+from .._ensemble.calibration import Coverage
 from .._native import core
-from .._results.distributions import DateDistributions
+from .._results.distributions import DateDistributions, tails_left
+from .._scoring.validation import VALIDATION_LEVEL
 from .._storage import Stored
 
 N_CELLS = 192
-# How far the cells run on past the documents, in standard deviations of their years. The second
-# margin is added at an end where some range is open.
-MARGIN, OPEN_MARGIN = 0.25, 0.5
 # The ridge strength that a range adds if it is one standard deviation wide, or wider.
 VAGUENESS = 1.5
 # This share of the cells is spread evenly over the years. The rest follow the documents.
@@ -27,7 +26,7 @@ RANGES_AT_ONCE = 4096
 
 @dataclass(frozen=True)
 class Timeline(Stored, stored_as="timeline"):
-    """Each cell is a run of whole steps. Cells are narrowest where the documents are densest."""
+    """The corpus's period, in cells of whole steps that are narrowest where documents are dense."""
 
     edges: Array
     scale: float  # the standard deviation of the corpus's years, which is the unit of every blur
@@ -49,10 +48,9 @@ class Timeline(Stored, stored_as="timeline"):
         # The extremes are clipped, so that one mistyped year does not set the scale.
         clipped = np.clip(ends, *np.quantile(ends, [0.005, 0.995])).ravel()
         scale = max(float(np.cov(clipped, aweights=np.repeat(weights, 2), ddof=0)) ** 0.5, 1.0)
-        before, after = scale * (MARGIN + OPEN_MARGIN * np.any(np.isinf(ranges), axis=0))
-        step_edges = np.arange(round(ends.min() - before), round(ends.max() + after) + 2) - 0.5
+        step_edges = np.arange(round(ends.min()), round(ends.max()) + 2) - 0.5
         shares = _share_of_cells(ends, weights, scale, step_edges)
-        cuts = np.searchsorted(np.cumsum(shares), np.arange(1, N_CELLS) / N_CELLS)
+        cuts = np.searchsorted(np.cumsum(shares), np.arange(1, N_CELLS) / N_CELLS) + 1
         return cls(step * step_edges[np.unique([0, *cuts, len(shares)])], step * scale, step)
 
     @property
@@ -143,19 +141,16 @@ class Timeline(Stored, stored_as="timeline"):
 
 @dataclass(frozen=True, eq=False)
 class CellDistributions(DateDistributions):
-    """Each text's probability of each cell, spread evenly over the cell's years."""
+    """Each text's probability of each cell, given that it lies within the corpus's period."""
 
     timeline: Timeline
     masses: Array
-    inner: Timeline | None = None  # the corpus's own period, if `timeline` reaches beyond it
+    outside: Array | None = None  # the probabilities that it lies before and after the period
+    coverage: Coverage | None = None
 
     @property
     def step(self) -> float:
         return self.timeline.step
-
-    @property
-    def period(self) -> Array:
-        return (self.inner or self.timeline).years[[0, -1]]
 
     @property
     def grid(self) -> Array:
@@ -164,37 +159,64 @@ class CellDistributions(DateDistributions):
     def __len__(self) -> int:
         return len(self.masses)
 
-    def __getitem__(self, rows: Array | list[int]) -> Self:
-        return replace(self, masses=self.masses[rows])
+    def __getitem__(self, rows: Array | list[int]) -> "CellDistributions":
+        outside = None if self.outside is None else self.outside[rows]
+        return CellDistributions(self.timeline, self.masses[rows], outside, self.coverage)
 
     def below(self, points: Array) -> Array:
         return core.mass_below(self.masses, self.timeline.edges, points)
 
     def quantiles(self, shares: Array, limits: Array) -> Array:
         first, last = self.below(stretches(limits, self.step)).T[:, :, None]
-        return core.quantiles(self.masses, self.timeline.edges, first + (last - first) * shares)
+        points = core.quantiles(self.masses, self.timeline.edges, first + (last - first) * shares)
+        return self.step * np.rint(points / self.step)
+
+    def share_for(self, level: float) -> float:
+        # Texts that are sure of one year must not excuse a far too narrow interval for the others.
+        return (
+            level if self.coverage is None else max(float(self.coverage.share_for(level)), level**3)
+        )
+
+    def least_shares(self, years: Array, level: float) -> Array:
+        """The least `share_for` this level under which each interval holds a year."""
+        steps = years / self.step
+        edges = np.column_stack([np.floor(steps + 1e-6) + 0.5, np.ceil(steps - 1e-6) - 0.5])
+        tails = np.abs(self.below(self.step * edges) - [0, 1]) + 1e-12
+        left = tails_left(level, self.beyond_period(open_limits(len(self))))
+        return (1 - 2 * tails / (left + 1e-24)).max(axis=1).clip(0, 1)
+
+    def beyond_period(self, limits: Array) -> Array:
+        if self.outside is None:
+            return np.zeros((len(self), 2))
+        first, last = self.below(stretches(limits, self.step)).T
+        within = (1 - self.outside.sum(axis=1)) * (last - first)
+        outside = self.outside * (limits * [-1, 1] > self.period * [-1, 1])
+        return outside / (outside.sum(axis=1) + within + 1e-300)[:, None]
 
     def by_year(self, limits: Array) -> Array:
         widths, (earliest, latest) = self.timeline.widths, limits.T[:, :, None]
         shares = np.repeat(self.masses / widths, np.rint(widths / self.step).astype(int), axis=1)
         shares *= (self.grid > earliest - self.step) & (self.grid < latest + self.step)
-        return shares
+        # The tails are thinned or thickened as much as those of the intervals are.
+        power = np.log(1 - VALIDATION_LEVEL) / np.log(
+            max(1 - self.share_for(VALIDATION_LEVEL), 0.01)
+        )
+        offsets = 2 * shares.cumsum(axis=1) / shares.sum(axis=1, keepdims=True).clip(1e-300) - 1
+        below = np.sign(offsets) * (1 - (1 - np.abs(offsets)).clip(0) ** power)
+        return np.diff(below, prepend=-1).clip(0) * (shares > 0)
 
     def mean_deviations(self, limits: Array | None = None) -> Array:
         """The mean distance of each distribution from its median, within any limits."""
+        return self.mean_distances(self.medians(limits), limits)
+
+    def mean_distances(self, years: Array, limits: Array | None = None) -> Array:
+        """From a year to a date that follows each distribution, within any limits."""
         timeline, masses, centers = self.timeline, self.masses, self.timeline.centers
         if limits is not None:
             masses, centers = masses * timeline.allowed(limits), centers.clip(*limits.T[:, :, None])
-        # Within the median's own cell, the distance is about a quarter of the cell's width.
-        distances = np.abs(centers - self.intervals(0.5, limits).median[:, None])
-        distances = np.maximum(distances, timeline.widths / 4)
+        # Within the year's own cell, the distance is about a quarter of the cell's width.
+        distances = np.maximum(np.abs(centers - years[:, None]), timeline.widths / 4)
         return (masses * distances).sum(axis=1) / np.maximum(masses.sum(axis=1), 1e-300)
-
-    def spreads(self) -> Array:
-        """The logarithm of each distribution's interquartile range."""
-        shares = np.full((len(self), 2), [0.25, 0.75])
-        first, third = core.quantiles(self.masses, self.timeline.edges, shares).T
-        return np.log(third - first)
 
 
 def _share_of_cells(ends: Array, weights: Array, scale: float, step_edges: Array) -> Array:

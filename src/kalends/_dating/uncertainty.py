@@ -1,128 +1,116 @@
-"""From the network's probabilities to the distribution, the flag and the error that users get."""
+"""From the network's probabilities to the distribution and the error that users get."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
-from scipy.special import expit
 
 from .._base.arrays import Array
-from .._base.years import middles
+from .._base.years import is_closed
+from .._ensemble.calibration import Coverage, ErrorScale
 from .._ensemble.ensemble import Answers
-from .._ensemble.familiarity import Familiarity
-from .._ensemble.linear import LinearScore
+from .._scoring.validation import VALIDATION_LEVEL
 from .._storage import Stored
-from .beyond import Beyond
-from .calibration import Calibration, Tested
-from .timeline import CellDistributions
+from .shifts import Extrapolation
+from .timeline import CellDistributions, Timeline
 
-# In learning the expected error, the weight of a document held out with its group.
-GROUP_WEIGHT = 0.5
 SHORTEST_SHARE = 0.05
+# The middle of a wide range is not the true date. In calibrating intervals, a range of so many
+# standard deviations of the corpus's years counts half as much as an exact year.
+PRECISE_WIDTH = 0.1
 
 
-class Pooled(NamedTuple):
-    """What the ensemble says of some texts."""
+@dataclass(frozen=True)
+class Caution(Stored, stored_as="date_caution"):
+    """The network trusts a text too much if it has seen none like it.
 
-    masses: Array
-    lacking: Array
-    profiles: Array
+    So a share of each text's probability follows the corpus, and some may lie outside its period.
+    """
+
+    timeline: Timeline
+    background: Array
+    extrapolation: Extrapolation
+    least_length: float
+    # The share for every text, since wording can mislead altogether. Limits that lie far from a
+    # text's own date then leave a broad distribution, and not a chance peak of its tail.
+    floor: float = 0.002
+    short_share: float = 0.06  # for each factor of e by which it is shorter than `least_length`
+    novel_share: float = 0.1  # for a text that is surely novel
 
     @classmethod
-    def of(cls, answers: Answers) -> "Pooled":
-        return cls(answers.probabilities, answers.lacking, answers.profiles)
+    def learn(
+        cls, timeline: Timeline, totals: Array, extrapolation: Extrapolation, held_out: Answers
+    ) -> Self:
+        (background,) = timeline.background(totals[None] / totals.sum())
+        least_length = float(np.quantile(held_out.profiles["length"], SHORTEST_SHARE))
+        return cls(timeline, background, extrapolation, least_length)
 
-    def take(self, rows: Array) -> "Pooled":
-        return Pooled(*(each[rows] for each in self))
+    def apply(self, answers: Answers, coverage: Coverage | None = None) -> CellDistributions:
+        shortfalls = (self.least_length - answers.profiles["length"]).clip(0)
+        novelty = self.extrapolation.novelty.probabilities(answers.familiarity)
+        shares = (self.floor + self.short_share * shortfalls + self.novel_share * novelty).clip(
+            max=1
+        )
+        masses = answers.probabilities
+        masses = masses + shares[:, None] * (_around_medians(self.background, masses) - masses)
+        outside = self.extrapolation.probabilities(answers)
+        return CellDistributions(self.timeline, masses, outside, coverage)
 
-
-class Known(NamedTuple):
-    """Precisely dated documents that were held out."""
-
-    pooled: Pooled
-    ranges: Array
-    weights: Array
+    def without_batch(self) -> "Caution":
+        """For the dated documents, of which the undated ones say nothing."""
+        return replace(self, extrapolation=self.extrapolation.without_batch())
 
 
 @dataclass(frozen=True)
 class Uncertainty(Stored, stored_as="uncertainty"):
-    familiarity: Familiarity
-    beyond: Beyond
-    # The log odds that a text's group has no dated documents. Such texts need other intervals.
-    novelty: LinearScore
-    calibration: Calibration
-    # The logarithm of the real error over the one that a distribution implies.
-    error_ratio: LinearScore
-    # The network has not seen texts that are shorter than this, and trusts them too much. For each
-    # factor of e that they fall short by, this share of their probability follows the corpus.
-    least_length: float
-    background: Array
-    short_share: float = 0.06
+    caution: Caution
+    coverage: Coverage
+    errors: ErrorScale
 
     @classmethod
     def learn(
-        cls, familiarity: Familiarity, beyond: Beyond, background: Array, usual: Known, novel: Known
+        cls, caution: Caution, held_out: Answers, ranges: Array, weights: Array, n_works: int
     ) -> Self:
-        """`usual` were held out with their copies or alone, and `novel` with their groups."""
-        novelty = LinearScore.log_odds(_measures(usual.pooled), _measures(novel.pooled))
-        tested = [
-            Tested(
-                CellDistributions(beyond.inner, each.pooled.masses),
-                expit(novelty(_measures(each.pooled))),
-                each.ranges,
-                each.weights,
-            )
-            for each in (usual, novel)
-        ]
-        calibration = Calibration.learn(*tested)
-        least_length = float(np.quantile(usual.pooled.profiles["length"], SHORTEST_SHARE))
-        # The ratio is learnt from the finished distributions, so until then it is a stand-in.
-        uncertainty = cls(
-            familiarity, beyond, novelty, calibration, novelty, least_length, background
+        found, timeline = caution.without_batch().apply(held_out), caution.timeline
+        weights = weights * ~held_out.lacking * is_closed(ranges)
+        years = np.where(
+            is_closed(ranges), ranges.clip(*found.period).mean(axis=1), found.medians()
+        )
+        precision = 1 / (np.ptp(ranges, axis=1) / timeline.scale + PRECISE_WIDTH)
+        shares = found.least_shares(years, VALIDATION_LEVEL)
+        errors = np.abs(found.medians() - years)
+        return cls(
+            caution,
+            Coverage.learn(shares, shares, weights * precision, n_works),
+            ErrorScale.learn(found.mean_deviations(), held_out.familiarity, errors, weights),
         )
 
-        pooled = Pooled(*map(np.concatenate, zip(usual.pooled, novel.pooled, strict=True)))
-        inner = uncertainty.within_period(pooled)
-        errors = np.abs(
-            inner.intervals(0.5).median - middles(np.vstack([usual.ranges, novel.ranges]))
+    def distributions(self, answers: Answers) -> CellDistributions:
+        return self.caution.apply(answers, self.coverage)
+
+    def without_batch(self) -> "Uncertainty":
+        return replace(self, caution=self.caution.without_batch())
+
+    def expected_errors(self, answers: Answers, found: CellDistributions, limits: Array) -> Array:
+        """The mean distance from the estimate to the truth.
+
+        Only a batch shows clearly enough that texts lie outside the period. They are then taken to
+        lie one standard deviation of its years beyond it.
+        """
+        ratios = self.errors.ratios(found.mean_deviations(), answers.familiarity)
+        within = np.where(answers.lacking, 1, ratios) * found.mean_deviations(limits)
+        outside = self.caution.extrapolation.novelty.belief * found.beyond_period(limits)
+        years = (found.period + found.timeline.scale * np.array([-1, 1])).clip(
+            *limits.T[:, :, None]
         )
-        implied, known = inner.mean_deviations(), ~np.isnan(errors)
-        weights = np.append(usual.weights, GROUP_WEIGHT * novel.weights) * known
-        measures = uncertainty._error_measures(pooled, implied)
-        ratio = LinearScore.log_ratio(measures, np.nan_to_num(errors), implied, weights)
-        return replace(uncertainty, error_ratio=ratio)
-
-    def within_period(self, pooled: Pooled) -> CellDistributions:
-        found = CellDistributions(self.beyond.inner, pooled.masses)
-        masses = self.calibration.apply(
-            found, expit(self.novelty(_measures(pooled))), pooled.lacking
-        ).masses
-        shares = np.clip(self.short_share * (self.least_length - pooled.profiles["length"]), 0, 1)
-        short = np.flatnonzero(shares)
-        spread = _around_medians(self.background, masses[short])
-        masses[short] += shares[short, None] * (spread - masses[short])
-        return replace(found, masses=masses)
-
-    def margins(self, pooled: Pooled) -> Array:
-        """Negative for an unfamiliar text."""
-        return self.familiarity.margins(pooled.profiles)
-
-    def expected_errors(self, pooled: Pooled, inner: CellDistributions, limits: Array) -> Array:
-        """The mean distance from the estimate to the truth, if that lies within the period."""
-        ratios = np.exp(self.error_ratio(self._error_measures(pooled, inner.mean_deviations())))
-        errors = np.where(pooled.lacking, 1, ratios.clip(max=2)) * inner.mean_deviations(limits)
+        distances = np.abs(years - found.medians(limits)[:, None])
+        errors = (1 - outside.sum(axis=1)) * within + (outside * distances).sum(axis=1)
         return np.minimum(errors, np.ptp(limits, axis=1) / 2)
-
-    def _error_measures(self, pooled: Pooled, implied: Array) -> Array:
-        return np.column_stack([np.log(implied), expit(self.novelty(_measures(pooled)))])
 
 
 def _around_medians(background: Array, masses: Array) -> Array:
     """The background, weighted so that half of it lies on each side of each row's median."""
-    earlier = np.clip((0.5 - masses.cumsum(axis=1) + masses) / masses, 0, 1)
-    sides = np.array([earlier, 1 - earlier]) * (background + 1e-9)
-    return (sides / sides.sum(axis=2, keepdims=True)).mean(axis=0)
-
-
-def _measures(pooled: Pooled) -> Array:
-    return np.column_stack([pooled.profiles[name] for name in pooled.profiles.dtype.names or ()])
+    earlier = np.clip((0.5 - masses.cumsum(axis=1) + masses) / (masses + 1e-300), 1e-9, 1 - 1e-9)
+    later = 1 - earlier
+    shares = earlier / (earlier @ background)[:, None] + later / (later @ background)[:, None]
+    return shares * (background / 2)

@@ -1,20 +1,23 @@
 """Date a text together with the undated documents that are most like it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from .._base.arrays import Array
 from .._ensemble.ensemble import Answers
 from .._ensemble.evidence import closeness
+from .._ensemble.neighbors import Neighbors
 from .._storage import Stored
-from .timeline import CellDistributions
+
+# An undated document's estimate is taken to rest on so many of its nearest dated ones.
+N_RELIED_ON = 10
 
 
 @dataclass(frozen=True)
 class UndatedEstimates(Stored, stored_as="undated_estimates"):
-    """The distributions of the undated documents that were given to `fit`.
+    """The network's probabilities for the undated documents that were given to `fit`.
 
     Texts from a new archive are more like each other than like any dated document. Their errors
     are partly independent, so mixing in the distributions of a text's neighbours there helps.
@@ -28,20 +31,35 @@ class UndatedEstimates(Stored, stored_as="undated_estimates"):
     # so many times as similar as the three nearest dated ones.
     ratios: tuple[float, ...] = (1, 1.6)
 
-    def apply(
-        self, found: CellDistributions, answers: Answers, estimate: Callable[[Array], Array]
-    ) -> CellDistributions:
-        """`estimate` gives the masses of some of the undated documents, if they are not stored."""
+    def mix(self, answers: Answers, answer_undated: Callable[[Array], Answers]) -> Array:
+        """`answer_undated` is given the rows of some undated documents, if they are not stored."""
         rows, similarities = answers.unlabelled_neighbors, answers.unlabelled_similarities
         ratios = np.exp(closeness(similarities) - answers.profiles["closeness"]) * ~answers.lacking
         rows, masses = rows[:, : self.n_neighbors], self.masses
         if masses is None:
             needed = np.union1d(rows[ratios > self.ratios[0]], [0])
-            rows, masses = needed.searchsorted(rows).clip(max=len(needed) - 1), estimate(needed)
-        mixed = np.zeros_like(found.masses)
+            masses = masses_of(answer_undated(needed))
+            rows = needed.searchsorted(rows).clip(max=len(needed) - 1)
+        mixed = np.zeros_like(answers.probabilities)
         for rank in range(rows.shape[1]):
             mixed += similarities[:, [rank]] * masses[rows[:, rank]]
         totals = mixed.sum(axis=1, keepdims=True)
         shares = np.interp(ratios, self.ratios, [0, self.most_share])[:, None] * (totals > 0)
-        mixed /= np.maximum(totals, 1e-30)
-        return replace(found, masses=found.masses + shares * (mixed - found.masses))
+        return (1 - shares) * answers.probabilities + shares * mixed / np.maximum(totals, 1e-30)
+
+
+def masses_of(undated: Answers) -> Array:
+    return (undated.probabilities * ~undated.lacking[:, None]).astype(np.float32)
+
+
+def without_own_fold(held_out: Answers, own: Array, relied_on: Array) -> Answers:
+    """Drop the undated neighbours that were themselves dated from a held-out document's fold.
+
+    `own` has each held-out document's fold, and `relied_on` a row of folds for each undated one.
+    """
+    rows, similarities = held_out.unlabelled_neighbors, held_out.unlabelled_similarities
+    leaks = (relied_on[rows] == own[:, None, None]).any(axis=2)
+    kept = Neighbors.best_of(similarities * ~leaks, rows)
+    return held_out._replace(
+        unlabelled_neighbors=kept.rows, unlabelled_similarities=kept.similarities
+    )

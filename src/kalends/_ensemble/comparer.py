@@ -76,7 +76,7 @@ class Comparer(Stored, stored_as="comparer"):
         if folds is not None:
             wanted -= np.bincount(folds).max()
             skips = {"groups": folds, "query_groups": own}
-        if not wanted:
+        if not wanted or not len(rows):
             return Neighbors.best_of(similarities, self.exact.rows[None], folds, own)
         words = queries.items.leading(rows, self.wording.n_word_columns)
         _, found = self.candidates.kneighbors(

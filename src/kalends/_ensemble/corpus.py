@@ -9,12 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
-from .._base.parallel import map_ordered, map_ranges
-from .._scoring.copies import link_copies
+from .._base.parallel import map_ordered
+from .._scoring.copies import group_of_first_copy
 from .._storage import Stored
 from .._text.rules import ShingleRules
 from .clusters import cluster
 from .comparer import Comparer
+from .merging import Merged
 from .neighbors import Neighbors
 from .sparse_rows import SparseRows
 from .unlabelled import Unlabelled
@@ -47,16 +48,6 @@ class Options:
         return step if self.progress else None
 
 
-@dataclass(frozen=True)
-class SampleComparison:
-    """How the documents of the sample compare with the others. Only fitting needs it."""
-
-    similarities: Array  # among the sample
-    groups: Array  # the user's, or else clusters of vocabulary that stand in for them
-    neighbors: Neighbors
-    neighbors_in_other_groups: Neighbors
-
-
 class KnownWords(NamedTuple):
     """How much of each text's vocabulary the labelled documents have. Repeats do not count."""
 
@@ -70,6 +61,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     comparer: Comparer
     n_sample: int
     copies: Array  # a number for each document, which its copies share
+    works: Array  # the same for all that is held out with it
     targets: SparseRows  # each document's label, as a distribution over the cells
     totals: Array  # the sum of the targets
     vagueness: Array  # how much less than usual each label is trusted, added to a ridge's strength
@@ -86,26 +78,30 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         texts: list[str],
         targets: sparse.csr_array,
         vagueness: Array,
-        groups: Array | None,
+        merged: Merged,
         characters: ShingleRules,
         options: Options,
-    ) -> tuple[Self, SampleComparison]:
+    ) -> tuple[Self, Array]:
+        """Also gives the user's groups, or else clusters of vocabulary that stand in for them."""
         wording, documents = Wording.learn(texts, characters, options.n_jobs, options.progress)
         sample = np.arange(min(len(texts), MAX_SAMPLE))
         comparer = Comparer.build(wording, documents, len(sample), options.method, options.n_jobs)
 
         # Neither of these has a use for more threads, so they run side by side.
         steps: list[Callable[[], Any]] = [
-            lambda: _clusters_of_vocabulary(comparer) if groups is None else groups,
+            lambda: (
+                _clusters_of_vocabulary(comparer, merged.works)
+                if merged.groups is None
+                else merged.groups
+            ),
             lambda: _phrases_and_holders(comparer),
         ]
-        folds, (phrases, holders) = map_ordered(lambda step: step(), steps, options.n_jobs)
-        comparison = _compare_sample(comparer, sample, folds, options)
-        nearest = comparison.neighbors
+        groups, (phrases, holders) = map_ordered(lambda step: step(), steps, options.n_jobs)
         corpus = cls(
             comparer=comparer,
             n_sample=len(sample),
-            copies=link_copies(sample, nearest.rows, nearest.similarities, len(texts)),
+            copies=merged.copies,
+            works=merged.works,
             targets=SparseRows.of(targets),
             totals=targets.sum(axis=0, dtype=float),
             vagueness=vagueness.astype(np.float32),
@@ -113,12 +109,12 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         vars(corpus).update(_phrases=(phrases, holders))
         # A document's copies know all its words, so they must not set what is expected of a text.
         n_words, n_known, _ = corpus.known_outside_folds(
-            documents, sample, corpus.copies, corpus.copies[sample]
+            documents, sample, corpus.works, corpus.works[sample]
         )
         corpus.least_known = float(np.clip(np.quantile(n_known, POOREST) / 2, 1, ENOUGH_WORDS))
         corpus.least_share = float(np.quantile(n_known / n_words.clip(1), POOREST) * 2 / 3)
         corpus.usual_words = float(np.median(n_words.clip(1)))
-        return corpus, comparison
+        return corpus, groups
 
     def __len__(self) -> int:
         return len(self.copies)
@@ -178,6 +174,12 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         rows = holders.indices[holders.indptr[column] : holders.indptr[column + 1]]
         return rows[self.comparer.documents.scales[rows] > 0]
 
+    def nearest_unlabelled(self, texts: list[str], n_jobs: int | None) -> Neighbors:
+        """Without unlabelled documents, the neighbours have no columns."""
+        if self.unlabelled is None:
+            return Neighbors(np.empty((len(texts), 0), int), np.empty((len(texts), 0)))
+        return self.unlabelled.nearest(texts, n_jobs)
+
     def known(self, texts: EncodedTexts) -> KnownWords:
         ends = len(self.wording.words.vocabulary), self.wording.n_word_columns
         n_known, n_both = (texts.n_items_below(end, self.forgotten) for end in ends)
@@ -188,7 +190,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         self, texts: EncodedTexts, rows: Array, folds: Array, own: Array
     ) -> KnownWords:
         """For the texts in `rows`, as if the documents in each one's `own` fold did not exist."""
-        only_fold = self._only_fold_of_copies if folds is self.copies else self._only_fold(folds)
+        only_fold = self._only_work if folds is self.works else self._only_fold(folds)
         if texts is self.comparer.documents:
             found = self.phrases[rows]
         else:
@@ -212,14 +214,15 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         return np.where(first == last, first, SEVERAL_FOLDS)
 
     @cached_property
-    def _only_fold_of_copies(self) -> Array:
-        return self._only_fold(self.copies)
+    def _only_work(self) -> Array:
+        return self._only_fold(self.works)
 
     def lacks_evidence(self, words: KnownWords) -> Array:
         return words.n_known < np.maximum(self.least_known, self.least_share * words.n_words)
 
     def _check_loaded(self) -> None:
-        if not self.n_sample <= len(self) == len(self.targets) == len(self.comparer.documents):
+        sizes = {len(self.works), len(self.targets), len(self.comparer.documents)}
+        if self.n_sample > len(self) or sizes != {len(self)}:
             raise ValueError("its documents and labels differ in number")
 
 
@@ -229,29 +232,8 @@ def _phrases_and_holders(comparer: Comparer) -> tuple[sparse.csr_array, sparse.c
     return phrases, phrases.tocsc()
 
 
-def _clusters_of_vocabulary(comparer: Comparer) -> Array:
+def _clusters_of_vocabulary(comparer: Comparer, works: Array) -> Array:
     everyone, n_words = np.arange(len(comparer.documents)), len(comparer.wording.words.vocabulary)
     words = comparer.documents.items.leading(everyone, n_words)
     clusters = cluster(words, comparer.wording.weights[:n_words])
-    return everyone if clusters is None else clusters
-
-
-def _compare_sample(
-    comparer: Comparer, sample: Array, groups: Array, options: Options
-) -> SampleComparison:
-    among_sample = np.empty((len(sample), len(sample)), np.float32)
-    documents, each_alone = comparer.documents, np.arange(len(groups))
-
-    def compare(start: int, stop: int) -> tuple[Neighbors, Neighbors]:
-        rows = sample[start:stop]
-        similarities = comparer.exact.similarities(documents, rows)
-        among_sample[start:stop] = similarities[:, : len(sample)]
-        return (
-            comparer.nearest(documents, rows, similarities, each_alone, rows),
-            comparer.nearest(documents, rows, similarities, groups, groups[rows]),
-        )
-
-    title = options.title("Comparing")
-    parts = map_ranges(compare, len(sample), comparer.rows_at_once, options.n_jobs, title)
-    anywhere, in_other_groups = map(Neighbors.join, zip(*parts, strict=True))
-    return SampleComparison(among_sample, groups, anywhere, in_other_groups)
+    return works if clusters is None else group_of_first_copy(clusters, works)

@@ -5,6 +5,7 @@ fine, so that close numbers share more items than distant ones. Two or three num
 as latitude and longitude, also share a grid of bins.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -20,11 +21,40 @@ from .sparse_rows import SparseRows
 
 MOST_JOINED = 3
 N_QUANTILES = 243
+# A number between two known ones is supported if it is no farther from either than that one is
+# from the known number so many places on, away from the gap.
+SUPPORT_RANK = 10
+
+
+def is_supported(known: Covariates, name: str, others: Covariates | None = None) -> Array:
+    """Which `others` have a value that the known documents say something of.
+
+    Without `others`, it is which known documents have one that the rest say something of.
+    """
+    if name in known.numeric:
+        values = np.unique(known.numbers(name))
+        return _is_near(values[~np.isnan(values)], (others or known).numbers(name))
+    counts = Counter(filter(None, known.categories(name)))
+    cells = (others or known).categories(name)
+    return np.array([counts[cell or ""] > (others is None) for cell in cells], bool)
+
+
+def _is_near(values: Array, numbers: Array) -> Array:
+    """`values` are distinct and ascending. No number beyond them is near, nor one deep in a gap."""
+    if not len(values):
+        return np.zeros(len(numbers), bool)
+    places = values.searchsorted(numbers)
+    before, below, above, after = (
+        values.take(places + step, mode="clip") for step in (-1 - SUPPORT_RANK, -1, 0, SUPPORT_RANK)
+    )
+    is_near = (numbers - below <= below - before) | (above - numbers <= after - above)
+    return is_near & (values[0] <= numbers) & (numbers <= values[-1])
 
 
 @dataclass(frozen=True)
 class CovariateCoding(Stored, stored_as="covariate_coding"):
     quantiles: dict[str, Array]  # of each numeric column
+    values: dict[str, Array]  # its distinct ones, ascending
     categorical: list[str]
     joined: bool
     items: list[str]
@@ -38,7 +68,13 @@ class CovariateCoding(Stored, stored_as="covariate_coding"):
             for name, column in covariates.numeric.items()
             if not np.isnan(column).all()
         }
-        coding = cls(quantiles, list(covariates.categorical), 1 < len(quantiles) <= MOST_JOINED, [])
+        values = {
+            name: np.unique(column[~np.isnan(column)])
+            for name, column in covariates.numeric.items()
+        }
+        coding = cls(
+            quantiles, values, list(covariates.categorical), 1 < len(quantiles) <= MOST_JOINED, []
+        )
         return replace(coding, items=sorted(set(chain.from_iterable(coding._describe(covariates)))))
 
     @property
@@ -48,6 +84,8 @@ class CovariateCoding(Stored, stored_as="covariate_coding"):
     def encode(self, covariates: Covariates) -> WeightedSets:
         """All sets are scaled alike, so a missing value makes a document less like every other."""
         columns = self._columns
+        for name, values in self.values.items():
+            covariates = covariates.hiding(name, ~_is_near(values, covariates.numbers(name)))
         rows = [
             [columns[item] for item in row if item in columns] for row in self._describe(covariates)
         ]

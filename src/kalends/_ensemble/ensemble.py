@@ -1,6 +1,6 @@
 """Apply a trained ensemble: from texts to the probability of each cell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -18,9 +18,10 @@ from .._results.explanations import Phrase
 from .._storage import Stored
 from .corpus import IndexedCorpus, Options
 from .evidence import Evidence
+from .familiarity import Familiarity
 from .features import FeatureSet
 from .neighbors import N_NEIGHBORS, Neighbors
-from .network import NetworkInput, PoolingNetwork
+from .network import PoolingNetwork
 from .phrases import PhraseRules
 from .sources import Query, Removal, Source, WordingRidge
 from .sparse_rows import SparseRows
@@ -37,16 +38,27 @@ COMPILED = {
 
 
 class Answers(NamedTuple):
+    """What the ensemble says of some texts, whether they are new or held out."""
+
     probabilities: Array  # of each cell
     lacking: Array
     support: Array
     profiles: Array
+    familiarity: Array  # about standard normal for the corpus's own texts
+    unfamiliar: Array
     # The nearest entries of the corpus. There is always at least one.
     neighbors: Array
     similarities: Array
     # The same among the unlabelled documents. Without any, they have no columns.
     unlabelled_neighbors: Array
     unlabelled_similarities: Array
+
+    @classmethod
+    def join(cls, parts: Iterable["Answers"]) -> "Answers":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, rows: Array) -> "Answers":
+        return Answers(*(each[rows] for each in self))
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,7 @@ class Ensemble(Stored, stored_as="ensemble"):
     sources: list[Source]
     features: FeatureSet
     network: PoolingNetwork
+    familiarity: Familiarity
     phrases: PhraseRules = field(default_factory=PhraseRules)
     compiled: dict[str, int] = field(default_factory=COMPILED.copy)
 
@@ -76,28 +89,53 @@ class Ensemble(Stored, stored_as="ensemble"):
 
         def answer_batch(start: int, stop: int) -> Answers:
             own = None if own_rows is None else own_rows[start:stop]
-            batch, unlabelled = texts[start:stop], self.corpus.unlabelled
-            others = unlabelled.nearest(batch, n_jobs=1) if unlabelled else None
+            batch = texts[start:stop]
+            others = self.corpus.nearest_unlabelled(batch, n_jobs=1)
             evidence = self._gather_evidence(batch, known.take(np.arange(start, stop)), own, others)
-            others = others or Neighbors(*np.empty((2, len(batch), 0)))
             inputs = self.features.compute(evidence)
-            return Answers(
-                prior_where_lacking(self.network.predict(inputs), inputs, evidence.lacking),
-                evidence.lacking,
-                support(evidence),
-                evidence.profiles,
-                evidence.neighbors.rows[:, : max(n_parallels, 1)].copy(),
-                evidence.neighbors.similarities[:, : max(n_parallels, 1)].astype(float),
-                others.rows,
-                others.similarities,
-            )
+            pooled = self.network.predict(inputs)
+            return self.answers_from(evidence, pooled, inputs.log_prior, others, n_parallels)
 
         step = 1 + BATCH_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1)
         step = min(step, self.corpus.comparer.rows_at_once)
         with blas_threads(1):
             title = options.title("Comparing")
-            batches = list(map_ranges(answer_batch, len(texts), step, options.n_jobs, title))
-        return Answers(*map(np.concatenate, zip(*batches, strict=True)))
+            return Answers.join(map_ranges(answer_batch, len(texts), step, options.n_jobs, title))
+
+    def answers_from(
+        self,
+        evidence: Evidence,
+        pooled: Array,
+        log_prior: Array,
+        unlabelled: Neighbors,
+        n_parallels: int = N_NEIGHBORS,
+    ) -> Answers:
+        """`pooled` are the network's probabilities, which a text without evidence does not get."""
+        probabilities = np.where(evidence.lacking[:, None], np.exp(log_prior), pooled)
+        profiles, nearest = evidence.profiles, np.s_[:, : max(n_parallels, 1)]
+        familiarity = self.familiarity.scores(profiles)
+        return Answers(
+            probabilities / probabilities.sum(axis=1, keepdims=True),
+            evidence.lacking,
+            support(evidence),
+            profiles,
+            familiarity,
+            familiarity < self.familiarity.least_usual,
+            evidence.neighbors.rows[nearest].copy(),
+            evidence.neighbors.similarities[nearest].astype(float),
+            unlabelled.rows,
+            unlabelled.similarities,
+        )
+
+    def answer_outside_sample(
+        self, texts: list[str], covariates: Covariates | None, options: Options
+    ) -> Answers:
+        """For each entry after the sample, without its own label. The arguments are by document."""
+        rest = np.arange(self.corpus.n_sample, len(self.corpus))
+        # An entry that was left out has no document, so another stands in. Its answer is not used.
+        rows = self.citations.items.take(self.citations.offsets[rest], mode="clip")
+        known = covariates and covariates.take(rows)
+        return self.answer([texts[row] for row in rows], N_NEIGHBORS, options, known, rest)
 
     def keeping(
         self,
@@ -161,7 +199,9 @@ class Ensemble(Stored, stored_as="ensemble"):
             found = self.phrases.find(texts[number], read[number], self.corpus, leanings, n_phrases)
             return [(phrase, self.citations.items_of(entries)) for phrase, entries in found]
 
-        return Findings(answers.lacking, *self._parallels(answers, n_parallels), phrases)
+        return Findings(
+            answers.lacking, answers.unfamiliar, *self._parallels(answers, n_parallels), phrases
+        )
 
     def _parallels(self, answers: Answers, n_parallels: int) -> tuple[Array, Array]:
         """The nearest documents. An entry is cited once for each label that its text has."""
@@ -183,19 +223,17 @@ class Ensemble(Stored, stored_as="ensemble"):
         texts: list[str],
         covariates: Covariates,
         own_rows: Array | None,
-        unlabelled: Neighbors | None,
+        unlabelled: Neighbors,
     ) -> Evidence:
         corpus, comparer = self.corpus, self.corpus.comparer
         encoded, rows = corpus.wording.encode(texts), np.arange(len(texts))
         similarities = comparer.exact.similarities(encoded)
-        neighbors = comparer.nearest(encoded, rows, similarities)
         if own_rows is None:
-            words = corpus.known(encoded)
+            neighbors, words = comparer.nearest(encoded, rows, similarities), corpus.known(encoded)
         else:
-            neighbors = neighbors.outside(corpus.copies, corpus.copies[own_rows])
-            words = corpus.known_outside_folds(
-                encoded, rows, corpus.copies, corpus.copies[own_rows]
-            )
+            folds = corpus.works, corpus.works[own_rows]
+            neighbors = comparer.nearest(encoded, rows, similarities, *folds)
+            words = corpus.known_outside_folds(encoded, rows, *folds)
         query = Query(
             corpus, texts, covariates, encoded, similarities, neighbors, unlabelled, own_rows
         )
@@ -215,9 +253,3 @@ class Ensemble(Stored, stored_as="ensemble"):
 def support(evidence: Evidence) -> Array:
     """How much each text resembles the cell that it resembles most."""
     return evidence.ridges[WordingRidge.name].max(axis=1)
-
-
-def prior_where_lacking(probabilities: Array, inputs: NetworkInput, lacking: Array) -> Array:
-    """A text without evidence gets the distribution of the corpus, whatever the network says."""
-    probabilities[lacking] = np.exp(inputs.log_prior[lacking])
-    return probabilities / probabilities.sum(axis=1, keepdims=True)

@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import xxhash
 from scipy import sparse
 
 from .._base.arrays import Array
 from .._results.documents import Documents
+from .._scoring.copies import group_of_first_copy
+from .._search.clusters import link, numbered_in_order
+from .._text.keys import text_keys
 from .sparse_rows import SparseRows
-
-# Groups that each hold less than this share of the corpus are works cut into passages, not
-# archives. The next text will then come from a new group, and is not unfamiliar for that.
-SMALL_GROUP = 0.02
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,10 @@ class Merged:
     examples: Array  # the row of one document for each example
     example_of: Array  # each document's example
     entry_of: Array  # each example's entry, in ascending order
-    groups: Array | None  # each entry's group
+    # For each entry, its numbers as in `Documents`. They follow the order of the entries.
+    copies: Array
+    works: Array
+    groups: Array | None
 
     @classmethod
     def of(
@@ -47,22 +48,25 @@ class Merged:
         new_example = new_entry | np.append(True, np.diff(label_keys[order]) != 0)
         example_of = np.empty(len(order), np.int64)
         example_of[order] = np.cumsum(new_example) - 1
+        examples, entry_of = order[new_example], np.cumsum(new_entry)[new_example] - 1
+
+        def of_entries(numbers: Array) -> Array:
+            """Texts that differ only in what is not read are one entry, and so are linked too."""
+            firsts = group_of_first_copy(numbers, entry_of[example_of])
+            linked = link(numbers, firsts, numbers.max() + 1)[numbers]
+            return numbered_in_order(linked[order[new_entry]])
+
         groups = None
         if documents.groups is not None:
             groups = np.minimum.reduceat(documents.groups[order], np.flatnonzero(new_entry))
-        return cls(order[new_example], example_of, np.cumsum(new_entry)[new_example] - 1, groups)
+            groups = numbered_in_order(groups)
+        copies, works = of_entries(documents.copies), of_entries(documents.works)
+        return cls(examples, example_of, entry_of, copies, works, groups)
 
     @property
     def entries(self) -> Array:
         """The row of one document for each entry."""
         return self.examples[np.unique(self.entry_of, return_index=True)[1]]
-
-    @property
-    def has_small_groups(self) -> bool:
-        groups = self.groups
-        return groups is not None and bool(
-            np.median(np.bincount(groups)[groups]) < SMALL_GROUP * len(groups)
-        )
 
     @property
     def means(self) -> sparse.csr_array:
@@ -87,15 +91,3 @@ class Merged:
         rows = np.flatnonzero(places[self.document_entries] >= 0)
         places = places[self.document_entries[rows]]
         return rows, places, weights[places] / np.bincount(places)[places]
-
-
-def shuffled_rows(texts: Sequence[str], labels: Array | None = None) -> Array:
-    """The row of each distinct text, in an order of their own. Of repeats, the lowest label's."""
-    order = np.arange(len(texts)) if labels is None else np.argsort(labels, kind="stable")
-    return order[np.unique(text_keys(texts)[order], return_index=True)[1]]
-
-
-def text_keys(texts: Sequence[str]) -> Array:
-    """A hash of each text without its spaces. Sorting by it shuffles texts, always alike."""
-    encoded = (text.encode(errors="surrogatepass").translate(None, b" \t\r\n") for text in texts)
-    return np.fromiter(map(xxhash.xxh3_64_intdigest, encoded), np.uint64, len(texts))

@@ -37,10 +37,6 @@ class Neighbors:
     def __getitem__(self, places: Array | slice) -> "Neighbors":
         return Neighbors(self.rows[places], self.similarities[places])
 
-    def outside(self, folds: Array, own: Array) -> "Neighbors":
-        """Without the documents in each row's own fold."""
-        return self.best_of(self.similarities, self.rows, folds, own)
-
     def similarity_at(self, rank: int) -> Array:
         """Each text's similarity to one of its neighbours. The nearest has rank 1."""
         return self.similarities[:, rank - 1]

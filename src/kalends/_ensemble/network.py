@@ -58,7 +58,7 @@ class TrainingSet:
     inputs: NetworkInput
     allowed: Array  # (rows, cells): the share of each cell that the label allows
     weights: Array
-    copies: Array  # the rows of one document and of its copies have the same number
+    works: Array  # the rows of all the documents of one work have the same number
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class PoolingNetwork(Stored, stored_as="pooling_network"):
         """The network, and each row's probabilities from the member that did not train on it."""
         scaling = ContextScaling.learn(training.inputs.context)
         cells = scaling.native(training.inputs)
-        numbers, documents = np.unique(training.copies, return_inverse=True)
+        numbers, documents = np.unique(training.works, return_inverse=True)
         n_parts = 2 if len(numbers) > MANY_DOCUMENTS else 4
         parts = np.random.default_rng(0).permutation(len(numbers))[documents] % n_parts
         probabilities = np.empty(training.allowed.shape)

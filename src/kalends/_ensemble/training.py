@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -13,10 +14,11 @@ from .._base.parallel import map_ordered
 from .._results.covariates import Covariates
 from .._text.rules import ShingleRules
 from .corpus import IndexedCorpus, Options
-from .ensemble import Ensemble, prior_where_lacking
+from .ensemble import Answers, Ensemble
 from .evidence import Evidence
+from .familiarity import learn_familiarity
 from .features import FeatureSet
-from .holdouts import Holdout, ThreeWays, plan_holdouts
+from .holdouts import Holdout, ThreeWays, compare_sample
 from .merging import Merged
 from .network import NetworkInput, PoolingNetwork, TrainingSet
 from .sources import Sample, Source, Texts, WordingRidge
@@ -50,57 +52,65 @@ class HeldOut:
     weights: Array
     folds: Array
     evidence: Evidence
+    answers: Answers  # from networks that were trained without the entry
     # If cells are classes, the curves of `WordingRidge` with each entry's whole class held out.
     as_strangers: Array | None = None
 
 
 def train_ensemble(
     merged: Merged, texts: list[str], covariates: Covariates | None, task: Task, options: Options
-) -> tuple[Ensemble, ThreeWays[HeldOut], ThreeWays[Array]]:
-    """The ensemble, the entries that were held out, and their cells' probabilities.
-
-    `texts` and `covariates` have a row for each of the user's documents.
-    """
+) -> tuple[Ensemble, ThreeWays[HeldOut]]:
+    """`texts` and `covariates` have a row for each of the user's documents."""
     check_choice("method", options.method, ("auto", "exact", "lsh"))
-    corpus, sources, held_out = _learn_sources(merged, texts, covariates, task, options)
+    sample, holdouts = _index(merged, texts, covariates, task, options)
+    corpus, unlabelled, texts = sample.corpus, sample.unlabelled_neighbors, sample.texts.texts
+    sources, evidence, as_strangers = _learn_sources(sample, holdouts, task)
+    del sample  # Its matrix of similarities is large.
+
     features = task.choose_features(sources)
-
-    training = _training_set(merged, corpus, held_out, features, task, options)
-    network, probabilities = PoolingNetwork.learn(
-        training, features.starting_weights, options.n_jobs
+    training = _training_set(merged, corpus, holdouts, evidence, features, task, options)
+    network, pooled = PoolingNetwork.learn(training, features.starting_weights, options.n_jobs)
+    familiarity = learn_familiarity(
+        corpus, texts, evidence.with_work.profiles, holdouts.with_work.weights, options.n_jobs
     )
-
-    lacking = np.concatenate([each.evidence.lacking for each in held_out])
-    probabilities = prior_where_lacking(probabilities, training.inputs, lacking)
-    *starts, _ = np.cumsum([len(each.rows) for each in held_out])
     ensemble = Ensemble(
-        corpus, merged.citations, merged.document_entries, sources, features, network
+        corpus, merged.citations, merged.document_entries, sources, features, network, familiarity
     )
-    return ensemble, held_out, ThreeWays(*np.split(probabilities, starts))
+
+    def held_out(holdout: Holdout, found: Evidence, part: tuple[int, int]) -> HeldOut:
+        rows, own = holdout.rows, slice(*part)
+        log_prior = training.inputs.log_prior[own]
+        answers = ensemble.answers_from(found, pooled[own], log_prior, unlabelled[rows])
+        return HeldOut(rows, holdout.weights, holdout.folds, found, answers, as_strangers)
+
+    parts = pairwise(np.cumsum([0, *map(len, evidence)]))
+    return ensemble, ThreeWays(*map(held_out, holdouts, evidence, parts))
 
 
-def _learn_sources(
+def _index(
     merged: Merged, texts: list[str], covariates: Covariates | None, task: Task, options: Options
-) -> tuple[IndexedCorpus, list[Source], ThreeWays[HeldOut]]:
+) -> tuple[Sample, ThreeWays[Holdout]]:
     entries, means = merged.entries, merged.means
     covariates = (covariates or Covariates.read(None, len(texts))).take(entries)
     texts = [texts[row] for row in entries]
-    corpus, comparison = IndexedCorpus.build(
-        texts, means @ task.targets, means @ task.vagueness, merged.groups, task.characters, options
+    corpus, groups = IndexedCorpus.build(
+        texts, means @ task.targets, means @ task.vagueness, merged, task.characters, options
     )
     corpus.unlabelled = Unlabelled.index(
         list(task.unlabelled), corpus.wording.characters.rules, options.n_jobs, options.progress
     )
-    sample = Sample(
-        Texts(corpus, texts, covariates),
-        comparison.similarities,
-        smoothing=task.smoothing,
-        options=options,
-    )
     importance = np.ones(len(texts)) if task.importance is None else means @ task.importance
-    holdouts = plan_holdouts(corpus, comparison, importance)
+    similarities, holdouts = compare_sample(corpus, groups, importance, options)
+    similarities.flags.writeable = False
+    unlabelled = corpus.nearest_unlabelled(texts[: corpus.n_sample], options.n_jobs)
+    documents = Texts(corpus, texts, covariates)
+    return Sample(documents, similarities, unlabelled, task.smoothing, options), holdouts
 
-    as_strangers = None
+
+def _learn_sources(
+    sample: Sample, holdouts: ThreeWays[Holdout], task: Task
+) -> tuple[list[Source], ThreeWays[Evidence], Array | None]:
+    corpus, n_jobs, as_strangers = sample.corpus, sample.options.n_jobs, None
 
     def learn(kind: type[Source]) -> tuple[Source, ThreeWays[Array]] | None:
         """Only the curves are kept, so each source's large matrices are freed before the next."""
@@ -112,57 +122,57 @@ def _learn_sources(
             classes = corpus.targets.items[corpus.targets.offsets[:-1]]
             as_strangers = out_of_fold(replace(holdouts.with_group, folds=classes))
         with blas_threads(1):
-            return source, ThreeWays(*map_ordered(out_of_fold, holdouts, options.n_jobs))
+            return source, ThreeWays(*map_ordered(out_of_fold, holdouts, n_jobs))
 
     learnt = list(filter(None, map(learn, task.sources)))
 
-    def hold_out(way: int) -> HeldOut:
-        curves = [(source, each[way]) for source, each in learnt]
-        return replace(_hold_out(corpus, curves, holdouts[way]), as_strangers=as_strangers)
+    def gather(way: int) -> Evidence:
+        return _gather(corpus, [(source, each[way]) for source, each in learnt], holdouts[way])
 
-    held_out = map_ordered(hold_out, range(len(holdouts)), options.n_jobs)
-    return corpus, [source for source, _ in learnt], ThreeWays(*held_out)
+    evidence = ThreeWays(*map_ordered(gather, range(len(holdouts)), n_jobs))
+    return [source for source, _ in learnt], evidence, as_strangers
 
 
-def _hold_out(
+def _gather(
     corpus: IndexedCorpus, curves: list[tuple[Source, Array]], holdout: Holdout
-) -> HeldOut:
+) -> Evidence:
     rows, folds = holdout.rows, holdout.folds
     # The prior leaves the fold out too. If it did not, the gap between it and the curves would
     # show the network where the missing documents lie.
     members = sparse.csr_array((np.ones(len(folds)), (folds, np.arange(len(folds)))))
     fold_totals = (members @ corpus.targets.matrix)[folds[rows]].toarray()
-    evidence = Evidence.gather(
+    return Evidence.gather(
         corpus,
         curves,
         totals=np.maximum(corpus.totals - fold_totals, 0),
         neighbors=holdout.neighbors,
         words=corpus.known_outside_folds(corpus.comparer.documents, rows, folds, folds[rows]),
     )
-    return HeldOut(rows, holdout.weights, folds, evidence)
 
 
 def _training_set(
     merged: Merged,
     corpus: IndexedCorpus,
-    held_out: ThreeWays[HeldOut],
+    holdouts: ThreeWays[Holdout],
+    evidence: ThreeWays[Evidence],
     features: FeatureSet,
     task: Task,
     options: Options,
 ) -> TrainingSet:
-    rows = np.concatenate([each.rows for each in held_out])
+    rows = np.concatenate([each.rows for each in holdouts])
     pieces = [
-        each.evidence[start : start + ROWS_AT_ONCE]
-        for each in held_out
-        for start in range(0, len(each.rows), ROWS_AT_ONCE)
+        each[start : start + ROWS_AT_ONCE]
+        for each in evidence
+        for start in range(0, len(each), ROWS_AT_ONCE)
     ]
     with blas_threads(1):
         inputs = NetworkInput.of_pieces(features.compute, pieces, options.n_jobs)
     examples = np.flatnonzero(merged.entry_of < corpus.n_sample)
     allowed = merged.means[rows][:, : len(examples)] @ task.allowed(examples)
-    weights = np.concatenate([each.weights * ~each.evidence.lacking for each in held_out])
+    weights = np.concatenate([each.weights for each in holdouts])
+    weights *= ~np.concatenate([each.lacking for each in evidence])
     if task.cells_are_classes:
         # A document whose whole class was held out with it could not have been attributed.
-        prior = np.vstack([each.evidence.prior for each in held_out])
+        prior = np.vstack([each.prior for each in evidence])
         weights *= (prior * allowed).any(axis=1)
-    return TrainingSet(inputs, allowed, weights, corpus.copies[rows])
+    return TrainingSet(inputs, allowed, weights, corpus.works[rows])

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from .._base.checks import as_texts, check_column, has_words
+from .._contract.dates import DateEstimator
+from .._contract.documents import find_works, usable_dates, usable_places
 from .._kernel.estimator import KernelEstimator
+from .._results.documents import DatedDocuments
 from .._scoring.copies import group_of_first_copy, number_copies
 from .._text.rules import word_rules
-from .estimators import is_pairwise
+from .estimators import final_step, gives_regions, is_pairwise
 
 # A column of strings is taken to hold texts, and not names or categories, if its cells have at
 # least this many words on average. The average is taken over a sample of about _SAMPLE_SIZE cells.
@@ -40,20 +43,58 @@ def indexable(estimator: Any, X: Any, n_labels: int) -> Any:
     return X
 
 
-def usable_and_copies(
-    estimator: Any, X: Any, labelled: np.ndarray, progress: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Which documents can be tested, and for each a number that it shares with its copies."""
+def as_fitted(
+    estimator: Any, y: Any, kind: str
+) -> tuple[Any, str, tuple[np.ndarray, float] | None]:
+    """y and its kind as `fit` would read them in every fold. For dates, also ranges and a step."""
+    if gives_regions(estimator):
+        return usable_places(y, ids=None), kind, None
+    if not isinstance(dater := final_step(estimator), DateEstimator):
+        return y, kind, None
+    ranges, step = usable_dates(y, None, dater._given_step())
+    ends = np.where(np.isfinite(ranges), ranges, np.nan)
+    if np.shape(y)[1:] == (2,) or (ends[:, 0] < ends[:, 1]).any():
+        return ends, "range", (ranges, step)
+    return ends[:, 0], kind, (ranges, step)
+
+
+class Links(NamedTuple):
+    """Which documents can be tested, and for each the numbers that `DatedDocuments` describes."""
+
+    usable: np.ndarray
+    copies: np.ndarray
+    works: np.ndarray
+
+
+def link_documents(
+    estimator: Any,
+    X: Any,
+    labelled: np.ndarray,
+    groups: np.ndarray | None,
+    dates: tuple[np.ndarray, float] | None,
+    progress: bool,
+) -> Links:
+    """`dates` are the ranges and their step, if the estimator is one that dates."""
     usable, copies, texts = labelled, np.arange(len(labelled)), None
     if not is_pairwise(estimator) and not sparse.issparse(X) and (texts := _texts_in(estimator, X)):
         usable = labelled & has_words(texts)
         if not usable.any():
             raise ValueError("No labelled document has any words.")
     rows, n_jobs = np.flatnonzero(usable), getattr(estimator, "n_jobs", None)
-    if texts or (sparse.issparse(X) and not is_pairwise(estimator)):
-        documents = [texts[row] for row in rows] if texts else X[rows]
-        copies[rows] = group_of_first_copy(rows, number_copies(documents, n_jobs, progress))
-    return usable, copies
+    if not texts and (not sparse.issparse(X) or is_pairwise(estimator)):
+        return Links(usable, copies, copies)
+    documents = [texts[row] for row in rows] if texts else X[rows]
+    numbers, works = number_copies(documents, n_jobs, progress), copies.copy()
+    copies[rows] = group_of_first_copy(rows, numbers)
+    if dates is not None:
+        ranges, step = dates
+        own = None if groups is None else groups[rows]
+        dated = DatedDocuments(
+            rows, documents, own, ranges[rows], step, copies=numbers, works=numbers
+        )
+        numbers = find_works(dated, final_step(estimator)._read, n_jobs)
+    works[rows] = group_of_first_copy(rows, numbers)
+    return Links(usable, copies, works)
 
 
 def _texts_in(estimator: Any, X: Any) -> list[str] | None:

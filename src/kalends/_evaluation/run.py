@@ -14,22 +14,29 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
-from .._base.checks import NoEvidenceWarning, StrayDateWarning, as_texts, check_choice
+from .._base.checks import (
+    NoEvidenceWarning,
+    RoundedDateWarning,
+    SameWorkWarning,
+    StrayDateWarning,
+    as_texts,
+    check_choice,
+)
 from .._base.labels import as_groups
 from .._base.parallel import with_progress
-from .._base.places import as_places
 from .._base.sparse_types import Items
 from .._base.types import Dates, Labels, Table, Texts
 from .._base.years import check_level
+from .._contract.dates import DateEstimator
+from .._contract.places import PlaceEstimator
 from .._kernel.estimator import KernelEstimator, leaves_one_out, predict_left_out
 from .._results.covariates import Covariates
+from .._results.estimates import PlaceEstimates
 from .._results.evaluations import Evaluation
 from .._scoring.folds import Fold, Scheme, make_scheme
-from .dates import years_to_test
-from .documents import indexable, usable_and_copies
+from .documents import Links, as_fitted, indexable, link_documents
 from .estimators import (
     dates_by_ranges,
-    gives_regions,
     gives_std,
     groups_parameter,
     is_pairwise,
@@ -81,7 +88,8 @@ def evaluate(
     cv : int, "loo", "three-way", splitter or list of (train, test)
         A number of shuffled folds; leave-one-out; the paper's split into training, validation
         and test sets; a scikit-learn splitter; or your own row numbers. Except with your own
-        row numbers, no document is tested while a copy of its text is in training.
+        row numbers, no document is tested while a copy of its text is in training nor, for an
+        estimator of dates, another passage of its work.
     groups : array-like or None
         Each document's archive or cartulary. A group is then held out whole, and the groups are
         passed to an estimator whose `fit` takes them.
@@ -117,36 +125,37 @@ def evaluate(
         if given is not None and not has_fit_parameter(estimator, name):
             raise ValueError(f"The fit of {type(estimator).__name__} does not take {name}.")
     task: CategoryTask | NumberTask
+    dates = None
     if kind == "category":
         task = CategoryTask(y)
     else:
-        y = as_places(y, "y") if gives_regions(estimator) else years_to_test(estimator, y)
+        y, kind, dates = as_fitted(estimator, y, kind)
         task = NumberTask(y, kind, dates_by_ranges(estimator), level, within, period)
     X = indexable(estimator, X, len(task.usable))
     codes = None if groups is None else as_groups(groups, len(task.usable))
-    usable, copies = usable_and_copies(estimator, X, task.usable, progress)
+    usable, _, works = links = link_documents(estimator, X, task.usable, codes, dates, progress)
     known = None if covariates is None else Covariates.read(covariates, len(task.usable))
     undated = None if undated is None else as_texts(undated)
     experiment = _Experiment(estimator, X, task, codes, level, known, undated)
-    scheme = make_scheme(cv, usable, codes, copies, task.strata, random_state)
+    scheme = make_scheme(cv, usable, codes, works, task.strata, random_state)
     if isinstance(task, CategoryTask) and isinstance(cv, int | str):
-        task.check_measurable(np.flatnonzero(usable), copies if codes is None else codes)
+        task.check_measurable(np.flatnonzero(usable), works if codes is None else codes)
     is_leave_one_out = scheme.name == "leave-one-out"
 
     with warnings.catch_warnings():
-        # The result counts the documents without an answer.
-        warnings.simplefilter("ignore", NoEvidenceWarning)
-        warnings.simplefilter("ignore", StrayDateWarning)  # `years_to_test` has given it.
+        # The result counts the documents without an answer, and the rest has been said once.
+        for warning in NoEvidenceWarning, StrayDateWarning, RoundedDateWarning, SameWorkWarning:
+            warnings.simplefilter("ignore", warning)
         whole, rows = None, np.flatnonzero(usable)
         many = len(rows) > _MOST_REFITS and task.trainable[rows].all()
         if is_leave_one_out and many and leaves_one_out(estimator):
             # One fit answers for every document, with settings from a fold that leaves it out.
             whole = _WholeFit(experiment.fit(rows), rows)
-            tuning = make_scheme(_TUNING_FOLDS, usable, None, copies, task.strata, random_state)
+            tuning = make_scheme(_TUNING_FOLDS, usable, None, works, task.strata, random_state)
             scheme = replace(tuning, name=scheme.name)
-        outcome = experiment.run(scheme, whole, copies, "Evaluating" if progress else None)
+        outcome = experiment.run(scheme, whole, links, "Evaluating" if progress else None)
     if is_leave_one_out:
-        baselines = task.left_out_baselines(outcome.rows, copies[outcome.rows])
+        baselines = task.left_out_baselines(outcome.rows, works[outcome.rows])
         outcome = replace(outcome, baselines=baselines)
     return task.score(scheme.name, outcome)
 
@@ -167,9 +176,9 @@ class _Experiment:
     undated: list[str] | None
 
     def run(
-        self, scheme: Scheme, whole: _WholeFit | None, copies: np.ndarray, title: str | None
+        self, scheme: Scheme, whole: _WholeFit | None, links: Links, title: str | None
     ) -> Outcome:
-        tested = (self._test(fold, whole, copies) for fold in scheme.folds)
+        tested = (self._test(fold, whole, links) for fold in scheme.folds)
         parts = list(with_progress(tested, title, scheme.n_folds, lambda _: 1))
         order = np.argsort(np.concatenate([part.rows for part in parts]), kind="stable")
         fields = zip(*(vars(part).values() for part in parts), strict=True)
@@ -188,7 +197,7 @@ class _Experiment:
         model.fit(self._take(train, train), self.task.labels(train), **extras)
         return model
 
-    def _test(self, fold: Fold, whole: _WholeFit | None, copies: np.ndarray) -> Outcome:
+    def _test(self, fold: Fold, whole: _WholeFit | None, links: Links) -> Outcome:
         task, test, trainable = self.task, fold.test, self.task.trainable
         train = fold.train[trainable[fold.train]]
         if not len(train):
@@ -201,31 +210,20 @@ class _Experiment:
             # No setting can find a category that the training part lacks.
             held = held[np.isin(task.strata[held], task.strata[train])]
         model, queries = past_transformers(self.fit(train, held), self._take(test, train))
-        spreads, known = None, self._covariates_of(test)
-        if isinstance(task, NumberTask) and gives_std(model):
-            predictions, spreads = map(task.shaped, model.predict(queries, return_std=True))
-        else:
-            predictions = task.shaped(model.predict(queries, **known))
+        predictions, intervals, found = self._answer(model, queries, self._covariates_of(test))
         if whole is not None:
             places = np.searchsorted(whole.rows, test)
-            predictions = task.shaped(predict_left_out(whole.estimator, places, tuned=model))
-
-        intervals = trivial = None
-        if spreads is not None:
-            reach = NormalDist().inv_cdf((1 + self.level) / 2) * spreads
-            intervals = np.stack([predictions - reach, predictions + reach], axis=-1)
-        if isinstance(task, NumberTask):
-            if hasattr(model, "predict_interval"):
-                bounds = model.predict_interval(queries, self.level, **known)
-                intervals = np.asarray(bounds, dtype=float).reshape(len(test), -1, 2)
+            left_out = task.shaped(predict_left_out(whole.estimator, places, tuned=model))
             if intervals is not None:
-                trivial = np.broadcast_to(task.baseline_interval(train), intervals.shape)
-        regions = None
-        if isinstance(task, NumberTask) and task.has_place and gives_regions(model):
-            locator, texts = past_transformers(getattr(model, "best_estimator_", model), queries)
-            found = locator.estimate(texts, self.level, **known)
+                intervals += (left_out - predictions)[..., None]
+            predictions = left_out
+        trivial = regions = None
+        if isinstance(task, NumberTask) and intervals is not None:
+            trivial = np.broadcast_to(task.baseline_interval(train), intervals.shape)
+        if isinstance(task, NumberTask) and found is not None:
             regions = task.regions(found, test, train)
         baselines = np.broadcast_to(task.baseline(train), predictions.shape)
+        copies = links.copies
         copied, leaked = np.bincount(copies)[copies[test]] > 1, np.isin(copies[test], copies[train])
         return Outcome(
             rows=test,
@@ -237,6 +235,31 @@ class _Experiment:
             had_copy_in_training=leaked,
             regions=regions,
         )
+
+    def _answer(
+        self, model: Any, queries: Any, known: dict[str, Any]
+    ) -> tuple[np.ndarray, np.ndarray | None, PlaceEstimates | None]:
+        """The predictions, with any intervals or regions, in one pass if the model allows."""
+        task = self.task
+        if isinstance(task, CategoryTask):
+            return task.shaped(model.predict(queries, **known)), None, None
+        inner, texts = past_transformers(getattr(model, "best_estimator_", model), queries)
+        if isinstance(inner, PlaceEstimator):
+            located = inner.estimate(texts, self.level)
+            return task.shaped(located.estimate), None, located if task.has_place else None
+        if isinstance(inner, DateEstimator):
+            dated = inner.estimate(texts, self.level, **known)
+            bounds = np.column_stack([dated.lower, dated.upper])
+            return task.shaped(dated.estimate), bounds[:, None], None
+        if gives_std(model):
+            predictions, spreads = map(task.shaped, model.predict(queries, return_std=True))
+            reach = NormalDist().inv_cdf((1 + self.level) / 2) * spreads
+            return predictions, np.stack([predictions - reach, predictions + reach], axis=-1), None
+        predictions = task.shaped(model.predict(queries, **known))
+        if not hasattr(model, "predict_interval"):
+            return predictions, None, None
+        bounds = np.asarray(model.predict_interval(queries, self.level, **known), dtype=float)
+        return predictions, bounds.reshape(len(predictions), -1, 2), None
 
     def _covariates_of(self, rows: np.ndarray) -> dict[str, Any]:
         known = self.covariates

@@ -1,7 +1,7 @@
 """The kernel estimators under the contract of `Dater` and `Attributor`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -16,9 +16,15 @@ from .._results.covariates import Covariates
 from .._results.distributions import Intervals
 from .._results.documents import DatedDocuments, Documents, LabelledDocuments
 from .._results.validations import DateValidation, LabelValidation
-from .._scoring.copies import copy_weights, number_copies
+from .._scoring.copies import copy_weights
 from .._scoring.folds import Fold, make_scheme
-from .._scoring.validation import VALIDATION_LEVEL, validate_dates, validate_labels, widest_precise
+from .._scoring.validation import (
+    VALIDATION_LEVEL,
+    revalidate,
+    validate_dates,
+    validate_labels,
+    widest_precise,
+)
 from .classifier import KernelClassifier
 from .error_law import ErrorLaw, StudentDistributions
 from .estimator import KernelEstimator
@@ -82,12 +88,16 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
         return self._fitted.grid
 
     def _learn(
-        self, documents: DatedDocuments, covariates: Covariates, undated: list[str]
+        self,
+        documents: DatedDocuments,
+        covariates: Covariates | None = None,
+        undated: Sequence[str] = (),
+        undated_covariates: Covariates | None = None,
     ) -> PaperDaterFit:
-        if covariates.names:
+        if covariates and covariates.names:
             raise ValueError("The paper's method takes no covariates here; Dater does.")
         template = KernelRegressor(n_jobs=self.n_jobs, progress=self.progress)
-        folds = _Folds.of(documents, middles(documents.ranges), template)
+        folds = _Folds.of(documents, middles(documents.ranges))
         first, last = np.array(documents.span) / documents.step
         margin = 1 + (last - first) / 4
         grid = np.arange(round(first - margin), round(last + margin) + 1) * documents.step
@@ -113,7 +123,14 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
         estimator = fit.estimator.set_params(n_jobs=self.n_jobs, progress=self.progress)
         points, spreads, findings = _consult(estimator, texts, n_parallels, with_errors=True)
         found = fit.error_law.around(points.ravel(), spreads.ravel(), fit.grid)
-        return Dated(found, found, findings.no_evidence, found.mean_deviations, findings)
+        return Dated(found, found.mean_deviations, findings)
+
+    def _carry_over(self, fit: PaperDaterFit, documents: DatedDocuments) -> PaperDaterFit:
+        rows = np.arange(len(documents))
+        cv, group_cv = (
+            each and revalidate(each, rows, documents) for each in (fit.cv, fit.group_cv)
+        )
+        return replace(fit, documents=documents, cv=cv or fit.cv, group_cv=group_cv)
 
     def _date_held_out(self) -> StudentDistributions:
         fit = self._fitted
@@ -148,12 +165,12 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
     def _learn(self, documents: LabelledDocuments) -> PaperAttributorFit:
         # Listing the classes gives every fold the same columns, whichever labels it has.
         template = self._template(documents)
-        folds = _Folds.of(documents, documents.labels, template)
+        folds = _Folds.of(documents, documents.labels)
 
         def validate(groups: Array | None) -> LabelValidation | None:
             if (shares := folds.shares(template, documents, groups)) is None:
                 return None
-            rows, weights = np.arange(len(documents)), copy_weights(folds.copies)
+            rows, weights = np.arange(len(documents)), copy_weights(documents.copies)
             return validate_labels(documents, rows, shares, weights, calibrated=False)
 
         return PaperAttributorFit(
@@ -171,7 +188,7 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
 
     def _attribute_held_out(self) -> tuple[Array, Array]:
         documents, template = self.documents_, self._template(self.documents_)
-        shares = _Folds.of(documents, documents.labels, template).shares(template, documents, None)
+        shares = _Folds.of(documents, documents.labels).shares(template, documents, None)
         if shares is None:
             shares = np.empty((0, len(self.classes_)))
         return np.arange(len(shares)), shares
@@ -183,25 +200,24 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
 
 @dataclass(frozen=True)
 class _Folds:
-    """Fits a kernel estimator to parts of the documents, whose copies are found only once."""
+    """Fits a kernel estimator to parts of the documents, each work whole."""
 
     texts: list[str]
     labels: Array
-    copies: Array
+    works: Array
 
     @classmethod
-    def of(cls, documents: Documents, labels: Array, template: KernelEstimator) -> "_Folds":
+    def of(cls, documents: Documents, labels: Array) -> "_Folds":
         if len(documents) < N_FOLDS:
             raise ValueError(
                 f"The paper's method needs at least {N_FOLDS} documents to learn from; "
                 f"there are {len(documents)}."
             )
-        copies = number_copies(documents.texts, template.n_jobs, template.progress)
-        return cls(documents.texts, labels, copies)
+        return cls(documents.texts, labels, documents.works)
 
     def split(self, groups: Array | None, strata: Array | None = None) -> Iterator[Fold]:
         everyone = np.ones(len(self.texts), bool)
-        return iter(make_scheme(N_FOLDS, everyone, groups, self.copies, strata, seed=0).folds)
+        return iter(make_scheme(N_FOLDS, everyone, groups, self.works, strata, seed=0).folds)
 
     def fit(self, template: Kernel, rows: Array, groups: Array | None) -> Kernel:
         own_groups = groups[rows] if groups is not None and np.ptp(groups[rows]) else None
@@ -210,7 +226,7 @@ class _Folds:
             [self.texts[row] for row in rows],
         )
         estimator._state = estimator._learn(
-            texts, self.labels[rows], own_groups, None, self.copies[rows]
+            texts, self.labels[rows], own_groups, None, self.works[rows]
         )
         return estimator
 
@@ -240,7 +256,7 @@ class _HeldOutDates:
     estimates: Array
     spreads: Array
     tested: list[Array]  # each fold's rows
-    copies: Array
+    works: Array
 
     @classmethod
     def find(
@@ -254,16 +270,16 @@ class _HeldOutDates:
                 estimates[fold.test], spreads[fold.test] = folds.test(
                     template, fold, groups, with_errors=True
                 )
-        return cls(estimates.ravel(), spreads.ravel(), tested, folds.copies)
+        return cls(estimates.ravel(), spreads.ravel(), tested, folds.works)
 
     def error_law(self, documents: DatedDocuments, grid: Array, allowed: Array) -> ErrorLaw:
-        """Fitted to the allowed documents that are precisely dated, counting copies once."""
+        """Fitted to the allowed documents that are precisely dated, counting each work once."""
         errors = np.abs(self.estimates - middles(documents.ranges))
         precise = np.ptp(documents.ranges, axis=1) <= widest_precise(
             documents.ranges, documents.step
         )
         rows = np.flatnonzero(allowed & precise & ~np.isnan(errors))
-        rows = rows[np.unique(self.copies[rows], return_index=True)[1]]
+        rows = rows[np.unique(self.works[rows], return_index=True)[1]]
         return ErrorLaw.learn(errors[rows], self.spreads[rows], grid)
 
     def validate(
@@ -276,7 +292,9 @@ class _HeldOutDates:
             law = scaled_on.error_law(documents, grid, allowed=~np.isin(everyone, rows))
             found = law.around(self.estimates[rows], self.spreads[rows], grid)
             intervals[:, rows] = found.intervals(VALIDATION_LEVEL)
-        return validate_dates(documents, everyone, Intervals(*intervals), copy_weights(self.copies))
+        return validate_dates(
+            documents, everyone, Intervals(*intervals), copy_weights(documents.copies)
+        )
 
 
 def _consult(
@@ -292,7 +310,7 @@ def _consult(
     return (
         points,
         spreads,
-        Findings(no_evidence, rows[:, :n_parallels], 1 - distances[:, :n_parallels]),
+        Findings(no_evidence, no_evidence, rows[:, :n_parallels], 1 - distances[:, :n_parallels]),
     )
 
 

@@ -66,11 +66,11 @@ class LabelTraining:
     def run(cls, documents: LabelledDocuments, ranks: Array | None, options: Options) -> Self:
         merged = Merged.of(documents, documents.texts, documents.codes)
         codes = documents.codes[merged.examples]
-        ensemble, held_out, probabilities = train_ensemble(
+        ensemble, held_out = train_ensemble(
             merged, documents.texts, None, _task(merged, codes, ranks), options
         )
         texts = [documents.texts[row] for row in merged.examples]
-        copies, with_group = ensemble.corpus.copies, None
+        copies, with_group = ensemble.corpus.works, None
         works = copies if merged.groups is None else group_of_first_copy(merged.groups, copies)
         lengths = text_lengths(texts)
 
@@ -78,16 +78,16 @@ class LabelTraining:
             return join_scraps(entry_works[merged.entry_of], codes, lengths)
 
         learner = StyleLearner.learn(
-            texts, codes, example_works(works), copies[merged.entry_of], options.n_jobs
+            texts, codes, example_works(works), merged.copies[merged.entry_of], options.n_jobs
         )
 
         def test(entry_works: Array, wording: HeldOut, by_wording: Array) -> Test:
             works = example_works(entry_works)
             return Test(works, wording, by_wording, learner.without_works(works))
 
-        with_copies = test(copies, held_out.with_copies, probabilities.with_copies)
+        with_copies = test(copies, held_out.with_work, held_out.with_work.answers.probabilities)
         if merged.groups is not None:
-            with_group = test(works, held_out.with_group, probabilities.with_group)
+            with_group = test(works, held_out.with_group, held_out.with_group.answers.probabilities)
         # A text in question is seldom part of a known work, so the stricter test calibrates.
         strict = with_group or with_copies
         calibration = StyleCalibration.learn(TrialMaker.of(learner, strict.style, strict.works))

@@ -21,8 +21,6 @@ cdef extern from "../ensemble/distribution.h" nogil:
                                    const double *shares, size_t, double *)
     void kl_distribution_below(const double *masses, const double *edges, size_t,
                                const double *points, size_t, double *)
-    void kl_distribution_warp(const double *masses, size_t, const double *table, size_t,
-                              double blend, double *)
 
 N_HIDDEN = KL_HIDDEN
 
@@ -100,18 +98,4 @@ def arcsinh(values not None):
     if flat.shape[0]:
         with nogil:
             kl_arcsinh(&flat[0], flat.shape[0], &out[0])
-    return result
-
-
-def warp(const double[:, ::1] masses not None, const double[:, ::1] table not None,
-         const double[::1] blends not None):
-    cdef Py_ssize_t row, n_cells = masses.shape[1]
-    require(table.shape[0] > 1 and table.shape[1] == 2 and blends.shape[0] == masses.shape[0])
-    result = np.empty((masses.shape[0], n_cells))
-    cdef double[:, ::1] out = result
-    with nogil:
-        for row in range(masses.shape[0]):
-            kl_distribution_warp(
-                &masses[row, 0], n_cells, &table[0, 0], table.shape[0] - 1, blends[row], &out[row, 0]
-            )
     return result

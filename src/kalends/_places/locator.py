@@ -1,60 +1,47 @@
 """The estimator of places. `_learn` and `_locate` give its steps in order."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
-from .._base.blas import blas_threads
 from .._base.checks import check_count
-from .._base.sphere import distance_km
 from .._contract.estimator import Findings
 from .._contract.passages import PassageRules
-from .._contract.places import Location, PlaceEstimator, PlaceFit
+from .._contract.places import PlaceEstimator, PlaceFit
 from .._ensemble.corpus import Options
-from .._ensemble.ensemble import Ensemble
 from .._ensemble.merging import Merged
-from .._ensemble.neighbors import N_NEIGHBORS, Neighbors
-from .._ensemble.repeats import Repeats
+from .._ensemble.neighbors import N_NEIGHBORS
 from .._ensemble.sources import SOURCES
 from .._ensemble.training import HeldOut, Task, train_ensemble
 from .._results.place_cells import cell_holding
-from .._results.places import PlacedDocuments, PlaceValidation
-from .._scoring.copies import number_copies
+from .._results.places import Location, PlacedDocuments, PlaceValidation
+from .._scoring.copies import copy_weights
 from .._scoring.places import validate_places
 from .._scoring.validation import VALIDATION_LEVEL
 from .._text.rules import word_rules
-from .calibration import ErrorCalibration, RegionCalibration
 from .cells import cover, nearest_cells
-from .choice import Choice, PlaceChooser
+from .choice import PlaceChooser
 from .features import PlaceFeatures, blur_matrix, center_distances
+from .model import PlaceModel, cells_left
 
 PREVALENCE_BLUR = 0.01
-# Rounding can leave a cell this share of the corpus when all its documents are taken out.
-EMPTY_SHARE = 1e-9
 
 
 @dataclass(frozen=True)
 class LocatorFit(PlaceFit, stored_as="locator_fit"):
-    ensemble: Ensemble
-    chooser: PlaceChooser
-    regions: RegionCalibration
-    errors: ErrorCalibration
-    repeats: Repeats = field(default_factory=Repeats)
+    model: PlaceModel
+    held_out_tails: Array  # for each document of `cv`, the probability of a place as unlikely
     # Phrases speak for the cells within about this distance of the estimate, and against the
     # others. It is in units of the corpus's scale.
     vicinity: float = 0.2
 
     def _check_loaded(self) -> None:
-        corpus, chooser = self.ensemble.corpus, self.chooser
-        if len(self.documents) != len(self.ensemble.document_entries):
+        n_documents, n_tested = len(self.model.ensemble.document_entries), len(self.held_out_tails)
+        if len(self.documents) != n_documents or len(self.cv.rows) != n_tested:
             raise ValueError("its documents do not match its index")
-        if len(chooser.cells) != corpus.targets.width:
-            raise ValueError("its cells do not match its index")
-        if not isinstance(self.ensemble.features, PlaceFeatures):
-            raise ValueError("its features are not those of places")
 
 
 class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
@@ -84,89 +71,68 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         # 1. Merge identical documents, and divide the map into cells.
         merged = Merged.of(documents, documents.texts, documents.places)
         places = documents.places[merged.examples]
-        cells, scale = cover(self._independent_places(merged, documents))
+        # Copies and the passages of one work count once.
+        independent = np.unique(np.column_stack([merged.works[merged.entry_of], places]), axis=0)
+        cells, scale = cover(independent[:, 1:])
         chooser = PlaceChooser(cells, places, nearest_cells(cells, places), merged.entry_of)
 
         # 2. Learn the sources of evidence, and how to pool them, from held-out documents.
-        ensemble, held_out, masses = train_ensemble(
+        ensemble, held_out = train_ensemble(
             merged, documents.texts, None, _task(chooser, scale), self._options
         )
 
         # 3. Learn how large regions must be, and what error to expect.
-        by_copies = _try_out(chooser, held_out.with_copies, masses.with_copies)
-        by_group = None
-        if documents.groups is not None:
-            by_group = _try_out(chooser, held_out.with_group, masses.with_group)
-        usual = by_group if by_group and merged.has_small_groups else by_copies
-        weights = usual.weights * ~usual.lacking
-        regions = RegionCalibration.learn(cells, usual.probabilities, usual.true_cells, weights)
-        distances = distance_km(usual.choice.places, places[: len(weights)])
-        errors = ErrorCalibration.learn(usual.choice.mean_distances, distances, weights)
+        model = PlaceModel.learn(ensemble, chooser, held_out.with_work)
 
         # 4. Measure the error on the held-out documents.
-        def validate(tested: HeldOut, trial: _Trial) -> PlaceValidation:
-            rows, _, weights = merged.documents_among(tested.rows, tested.weights)
-            examples, choice, lacking = merged.example_of[rows], trial.choice, trial.lacking
-            found = regions.regions(
-                cells, trial.probabilities, choice.cells, lacking, VALIDATION_LEVEL
-            )
-            return validate_places(
-                documents,
-                rows,
-                weights,
-                predictions=choice.places[examples],
-                expected_errors=errors.expected(choice.mean_distances, lacking)[examples],
-                areas=found.areas[examples],
-                covered=found.hold(trial.true_cells)[examples],
-            )
+        def validate(tested: HeldOut) -> tuple[PlaceValidation, Array]:
+            rows, entries, _ = merged.documents_among(tested.rows, tested.weights)
+            available = cells_left(tested)[entries]
+            found = model.locate(tested.answers.take(entries), VALIDATION_LEVEL, available)
+            weights = copy_weights(documents.copies[rows]) * (tested.weights[entries] > 0)
+            truth = cell_holding(cells, documents.places[rows], available)
+            summary = validate_places(documents, rows, weights, found, truth)
+            return summary, model.tail_probabilities(found, truth)
 
+        cv, tails = validate(held_out.with_work)
         return LocatorFit(
             documents=documents,
             passages=PassageRules(),
-            cv=validate(held_out.with_copies, by_copies),
-            group_cv=validate(held_out.with_group, by_group) if by_group else None,
-            ensemble=ensemble,
-            chooser=chooser,
-            regions=regions,
-            errors=errors,
+            cv=cv,
+            group_cv=None if documents.groups is None else validate(held_out.with_group)[0],
+            model=model,
+            held_out_tails=tails,
         )
-
-    def _independent_places(self, merged: Merged, documents: PlacedDocuments) -> Array:
-        """The documents' places, where copies or the passages of one work count once."""
-        units = merged.groups
-        if units is None or not merged.has_small_groups:
-            texts = [documents.texts[row] for row in merged.entries]
-            units = number_copies(texts, self.n_jobs, self.progress)
-        labelled = np.column_stack([units[merged.entry_of], documents.places[merged.examples]])
-        return np.unique(labelled, axis=0)[:, 1:]
 
     def _locate(
         self, texts: list[str], n_parallels: int, level: float
     ) -> tuple[Location, Findings]:
-        fit, features = self._fitted, self._fitted.ensemble.features
-        assert isinstance(features, PlaceFeatures)
+        fit, ensemble = self._fitted, self._fitted.model.ensemble
+        features = cast(PlaceFeatures, ensemble.features)
         check_count("n_parallels", n_parallels, N_NEIGHBORS, least=0)
-        answers = fit.ensemble.answer(texts, N_NEIGHBORS, self._options)
-        probabilities = fit.repeats.mix(answers.probabilities, answers, fit.ensemble)
-        lacking, neighbors = answers.lacking, Neighbors(answers.neighbors, answers.similarities)
-        with blas_threads(1):
-            choice = fit.chooser.choose(probabilities, neighbors, lacking, available=True)
-        counted = lacking | (fit.repeats.shares(answers, fit.ensemble) > 0.5)
-        location = Location(
-            choice.places,
-            fit.errors.expected(choice.mean_distances, lacking),
-            probabilities,
-            fit.regions.regions(features.cells, probabilities, choice.cells, counted, level),
-        )
+        answers = ensemble.answer(texts, N_NEIGHBORS, self._options)
+        found = fit.model.locate(answers, level)
 
         def contrast(number: int) -> Array:
             """The estimate's vicinity against the rest, each cell by its probability's root."""
-            near = np.exp(-features.distances[choice.cells[number]].astype(float) / fit.vicinity)
-            sides = np.array([near, 1 - near]) * np.sqrt(probabilities[number])
+            near = np.exp(-features.distances[found.cells[number]].astype(float) / fit.vicinity)
+            sides = np.array([near, 1 - near]) * np.sqrt(found.probabilities[number])
             ours, rivals = sides / sides.sum(axis=1, keepdims=True).clip(1e-30)
             return np.asarray(ours - rivals)
 
-        return location, fit.ensemble.findings(texts, texts, answers, n_parallels, contrast)
+        return found, ensemble.findings(texts, texts, answers, n_parallels, contrast)
+
+    def _locate_held_out(self) -> tuple[Array, Array]:
+        fit, model, documents = self._fitted, self._fitted.model, self._fitted.documents
+        places, tails = np.empty_like(documents.places), np.empty(len(documents))
+        places[fit.cv.rows], tails[fit.cv.rows] = fit.cv.predictions, fit.held_out_tails
+        rest = np.delete(np.arange(len(documents)), fit.cv.rows)
+        answers = model.ensemble.answer_outside_sample(documents.texts, None, self._options)
+        entries = model.ensemble.document_entries[rest] - model.ensemble.corpus.n_sample
+        found = model.locate(answers.take(entries), VALIDATION_LEVEL)
+        truth = cell_holding(model.chooser.cells, documents.places[rest])
+        places[rest], tails[rest] = found.places, model.tail_probabilities(found, truth)
+        return places, tails
 
     @property
     def _options(self) -> Options:
@@ -188,27 +154,3 @@ def _task(chooser: PlaceChooser, scale: float) -> Task:
         cells_are_classes=True,
         smoothing=blur_matrix(center_distances(cells, scale), PREVALENCE_BLUR),
     )
-
-
-class _Trial(NamedTuple):
-    """The answers for the examples of the sample, which are the first examples, when held out."""
-
-    probabilities: Array
-    lacking: Array
-    weights: Array
-    choice: Choice
-    true_cells: Array
-
-
-def _try_out(chooser: PlaceChooser, tested: HeldOut, probabilities: Array) -> _Trial:
-    entries, evidence = chooser.entries[chooser.entries < len(tested.rows)], tested.evidence
-    # A cell whose documents were all held out would not exist if they had been unknown.
-    available = evidence.prior[entries] > EMPTY_SHARE
-    probabilities = (probabilities[entries] + 1e-30) * available
-    probabilities /= probabilities.sum(axis=1, keepdims=True)
-    lacking = evidence.lacking[entries]
-    with blas_threads(1):
-        choice = chooser.choose(probabilities, evidence.neighbors[entries], lacking, available)
-        true_cells = cell_holding(chooser.cells, chooser.places[: len(entries)], available)
-    weights = (tested.weights / np.bincount(entries))[entries]
-    return _Trial(probabilities, lacking, weights, choice, true_cells)

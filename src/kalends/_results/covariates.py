@@ -1,7 +1,7 @@
 """What else users know of their documents, such as the archive or the find-spot."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, Self
 
@@ -50,6 +50,15 @@ class Covariates(Stored, stored_as="covariates"):
             len(rows),
             {name: column[rows] for name, column in self.numeric.items()},
             {name: [column[row] for row in rows] for name, column in self.categorical.items()},
+        )
+
+    def hiding(self, name: str, hidden: Array) -> "Covariates":
+        """With some rows of one column missing."""
+        if name in self.categorical:
+            cells = np.where(hidden, "", self.categorical[name]).tolist()
+            return replace(self, categorical=self.categorical | {name: cells})
+        return replace(
+            self, numeric=self.numeric | {name: np.where(hidden, np.nan, self.numbers(name))}
         )
 
     def columns(self) -> dict[str, Any]:

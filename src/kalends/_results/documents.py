@@ -1,9 +1,9 @@
 """The documents that an estimator has learnt from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -22,6 +22,8 @@ class Documents(Stored):
     ids: Array
     texts: list[str]
     groups: Array | None
+    copies: Array = field(kw_only=True)
+    works: Array = field(kw_only=True)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -52,10 +54,23 @@ class Documents(Stored):
             )
         return np.flatnonzero([name in wanted for name in own])
 
-    def _take(self, rows: Array) -> dict[str, Any]:
-        """Some documents' texts, groups and ids, under the names that `fit` uses."""
-        groups = None if self.groups is None else self.groups[rows]
-        return {"texts": [self.texts[row] for row in rows], "groups": groups, "ids": self.ids[rows]}
+    def _take(self, rows: Array) -> Self:
+        """Some of the documents, whose numbers are counted from 0 again."""
+        if len(rows) < 2:
+            raise ValueError(f"At least 2 documents are needed; {len(rows)} would be left.")
+        groups = None if self.groups is None else _renumbered(self.groups[rows])
+        return replace(
+            self,
+            ids=self.ids[rows],
+            texts=[self.texts[row] for row in rows],
+            groups=groups if groups is not None and groups.any() else None,
+            copies=_renumbered(self.copies[rows]),
+            works=_renumbered(self.works[rows]),
+            **self._labels_of(rows),
+        )
+
+    def _labels_of(self, rows: Array) -> dict[str, Any]:
+        raise NotImplementedError
 
     def record(self, row: int) -> dict[str, Any]:
         """What is known of one document, under the names that `Parallel` uses."""
@@ -67,7 +82,7 @@ class Documents(Stored):
 
     def _check_columns(self, labels: Array) -> None:
         groups = self.ids if self.groups is None else self.groups
-        if not len(self) == len(self.ids) == len(groups) == len(labels):
+        if set(map(len, [self.ids, groups, self.copies, self.works, labels])) != {len(self)}:
             raise ValueError("its texts, ids and labels differ in number")
 
 
@@ -85,6 +100,11 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
         Each one's earliest and latest year. An open end is infinite.
     groups : ndarray or None
         A number for each one's group, if there are two groups or more.
+    copies : ndarray
+        A number that each one shares with its copies.
+    works : ndarray
+        A number that it shares with all that is held out with it: its copies, and any other
+        passages of the same work.
     step : float
         The smallest unit of time, in years: 1, or a day if a short corpus has full dates.
     """
@@ -109,6 +129,9 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
         )
         return {"id": self.ids.item(row), "earliest": earliest, "latest": latest}
 
+    def _labels_of(self, rows: Array) -> dict[str, Any]:
+        return {"ranges": self.ranges[rows]}
+
     def attestation(self, rows: Array) -> dict[str, Any]:
         years = middles(known_ends(self.ranges[rows]))
         first, last = (round(y) if self.step == 1 else float(y) for y in (years.min(), years.max()))
@@ -128,7 +151,7 @@ class LabelledDocuments(Documents, stored_as="labelled_documents"):
 
     Attributes
     ----------
-    ids, texts, groups
+    ids, texts, groups, copies, works
         As in `DatedDocuments`.
     classes, codes : ndarray
         The distinct labels in sorted order, and the place of each document's label among them.
@@ -145,12 +168,20 @@ class LabelledDocuments(Documents, stored_as="labelled_documents"):
     def record(self, row: int) -> dict[str, Any]:
         return {"id": self.ids.item(row), "label": self.classes.item(self.codes[row])}
 
+    def _labels_of(self, rows: Array) -> dict[str, Any]:
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return {"classes": self.classes[used], "codes": codes}
+
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with the columns `id`, `text` and `label`."""
         return data_frame({"id": self.ids, "text": self.texts, "label": self.labels})
 
     def _check_loaded(self) -> None:
         self._check_columns(self.labels)
+
+
+def _renumbered(numbers: Array) -> Array:
+    return np.unique(numbers, return_inverse=True)[1]
 
 
 def range_columns(ranges: Array) -> dict[str, Array]:

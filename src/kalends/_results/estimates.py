@@ -27,30 +27,32 @@ class DateEstimates(Displayed):
     Attributes
     ----------
     estimate, lower, upper : ndarray
-        The median, and the ends of the central interval.
+        The median, and the ends of the central interval. All lie within the corpus's period, unless
+        the limits say otherwise. An end is infinite if the text may well lie beyond that end of the
+        period, and both are NaN without evidence.
     level : float
         The interval's probability.
     no_evidence : ndarray of bool
         The dated documents say nothing about the text, because it is too short or too foreign.
-        `Dater` then answers with the period of the corpus, and `PaperDater` with NaN. It is also
+        `Dater` then estimates the corpus's own median, and `PaperDater` NaN. It is also
         set if the text's limits lie outside the corpus's period; the interval is then those limits.
     unfamiliar : ndarray of bool
         The text is less like the corpus than nearly all its documents of that length are. It may
-        lie outside the corpus's years, and its interval can reach beyond them.
+        come from another archive, or lie outside the corpus's period.
     conflict : ndarray of bool
         The wording points to another time than the text's limits allow. The estimate keeps to the
         limits, so do not trust it until you know which is right.
     expected_error : ndarray
-        The mean error, in years, of texts like this one that lie within the corpus's period.
+        The mean error, in years, of texts like this one.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
         The ids of the closest dated documents, nearest first, and their similarities from 0 to 1.
         A document at similarity 0 shares nothing with the text.
     grid : ndarray
-        Successive years.
+        The successive years of the corpus's period.
     step : float
         The distance between them: 1, or a day if the corpus is dated by the day.
     probabilities : ndarray of shape (n_texts, len(grid))
-        The probability of each year.
+        The probability of each year, if the text lies within the period.
     """
 
     estimate: Array
@@ -120,6 +122,8 @@ class LabelEstimates(Displayed):
         The labelled documents say nothing about the text, because it is too short or too foreign.
         `Attributor` then gives each class its share of the corpus, and `PaperAttributor` answers
         with None and NaN.
+    unfamiliar : ndarray of bool
+        The text is less like the corpus than nearly all its documents of that length are.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
         As in `DateEstimates`.
     classes : ndarray
@@ -133,6 +137,7 @@ class LabelEstimates(Displayed):
     none_probability: Array
     none_of_these: Array
     no_evidence: Array
+    unfamiliar: Array
     parallels: Array
     similarities: Array
     classes: Array
@@ -142,8 +147,10 @@ class LabelEstimates(Displayed):
         return len(self.label)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A pandas DataFrame of `label`, the two probabilities, both flags and `parallels`."""
-        return _frame(self, "label", "probability", "none_probability", "none_of_these")
+        """A pandas DataFrame of `label`, the two probabilities, the flags and `parallels`."""
+        return _frame(
+            self, "label", "probability", "none_probability", "none_of_these", "unfamiliar"
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,6 +174,9 @@ class PlaceEstimates(Displayed):
     no_evidence : ndarray of bool
         The known documents say nothing about the text, because it is too short or too foreign.
         The answer is then that of the corpus as a whole.
+    unfamiliar : ndarray of bool
+        The text is less like the corpus than nearly all its documents of that length are. It may
+        come from a place that the corpus does not cover, which no estimate or region can show.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
         As in `DateEstimates`.
     cells : PlaceCells
@@ -179,6 +189,7 @@ class PlaceEstimates(Displayed):
     expected_error: Array
     level: float
     no_evidence: Array
+    unfamiliar: Array
     parallels: Array
     similarities: Array
     probabilities: Array = field(repr=False)
@@ -224,8 +235,8 @@ class PlaceEstimates(Displayed):
         return self._regions.hold(cell_holding(self.cells, asked)) & ~np.isnan(asked[:, 0])
 
     def to_frame(self) -> "pd.DataFrame":
-        """A pandas DataFrame of the place, `expected_error`, `area`, the flag and `parallels`."""
-        return _frame(self, "latitude", "longitude", "expected_error", "area")
+        """A pandas DataFrame of the place, `expected_error`, `area`, the flags and `parallels`."""
+        return _frame(self, "latitude", "longitude", "expected_error", "area", "unfamiliar")
 
 
 Estimates = DateEstimates | LabelEstimates | PlaceEstimates

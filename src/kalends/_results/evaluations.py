@@ -79,7 +79,8 @@ class Errors:
         The mean distance to the true range, which is zero inside it.
     coverage, interval_width : float or None
         The share of intervals that hold the true value, or the middle of the true range; and
-        their mean width. For a `Locator`, `coverage` is that of its regions.
+        the mean width of those that have both ends. For a `Locator`, `coverage` is that of its
+        regions.
     region_area : float or None
         The median area of those regions, in km².
     range_coverage : float or None

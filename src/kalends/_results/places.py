@@ -1,13 +1,14 @@
 """The documents, the regions and the held-out results of an estimator of places."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from .._base.arrays import Array
 from .._base.extras import data_frame
 from .._base.sphere import EARTH_AREA_KM2
+from .._base.types import Label
 from .._storage import Stored
 from .display import Displayed
 from .documents import Documents
@@ -23,7 +24,7 @@ class PlacedDocuments(Documents, stored_as="placed_documents"):
 
     Attributes
     ----------
-    ids, texts, groups
+    ids, texts, groups, copies, works
         As in `DatedDocuments`.
     places : ndarray of shape (n, 2)
         Each one's latitude and longitude.
@@ -34,6 +35,9 @@ class PlacedDocuments(Documents, stored_as="placed_documents"):
     def record(self, row: int) -> dict[str, Any]:
         latitude, longitude = self.places[row].tolist()
         return {"id": self.ids.item(row), "latitude": latitude, "longitude": longitude}
+
+    def _labels_of(self, rows: Array) -> dict[str, Any]:
+        return {"places": self.places[rows]}
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with the columns `id`, `text`, `latitude` and `longitude`."""
@@ -51,17 +55,26 @@ class Regions:
 
     cells: PlaceCells
     members: Array  # (texts, cells)
-    # The documents do not show that even all the cells hold a place as often as was asked.
-    everywhere: bool
+    # For each text, whether even all the cells would not hold its place as often as was asked.
+    everywhere: Array
 
     @property
     def areas(self) -> Array:
-        areas = self.members @ self.cells.areas
-        return np.full_like(areas, EARTH_AREA_KM2) if self.everywhere else areas
+        return np.where(self.everywhere, EARTH_AREA_KM2, self.members @ self.cells.areas)
 
     def hold(self, cells: Array) -> Array:
         """Whether each region holds a place in the cell beside it, where -1 is outside them all."""
         return (self.members[np.arange(len(cells)), cells] & (cells >= 0)) | self.everywhere
+
+
+class Location(NamedTuple):
+    """What a method finds out about some texts' places."""
+
+    places: Array
+    cells: Array  # that those lie in
+    expected_errors: Array
+    probabilities: Array
+    regions: Regions
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +114,30 @@ class PlaceValidation(Displayed, Stored, stored_as="place_validation"):
         errors = {"error": self.errors, "expected_error": self.expected_errors}
         regions = {"area": self.areas, "covered": self.covered}
         return data_frame({"id": self.ids} | places | errors | regions)
+
+
+@dataclass(frozen=True)
+class PlaceOutlier:
+    """A located document whose text points to another place.
+
+    Attributes
+    ----------
+    id, latitude, longitude
+        As given to `fit`.
+    estimate : tuple of float
+        The latitude and longitude that the other documents give it.
+    distance : float
+        Between the two places, in km.
+    probability : float
+        The probability of a place as unlikely as the recorded one.
+    """
+
+    id: Label
+    latitude: float
+    longitude: float
+    estimate: tuple[float, float]
+    distance: float
+    probability: float
 
 
 def place_columns(places: Array, prefix: str = "") -> dict[str, Array]:

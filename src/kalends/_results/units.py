@@ -92,7 +92,10 @@ class Days(Unit):
 
 def unit_of(estimator: Any) -> Unit:
     """The unit of a fitted estimator of dates. One that was given a resolution has no years."""
-    step = estimator.documents_.step
+    return unit_for(estimator, estimator.documents_.step)
+
+
+def unit_for(estimator: Any, step: float) -> Unit:
     if getattr(estimator, "resolution", "auto") != "auto":
         return Unit(step)
     return Days() if step < 1 else Years()

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.extras import data_frame
-from .._base.years import known_ends, middles
+from .._base.years import is_closed, middles
 from .._storage import Stored
 from .display import Displayed
 from .documents import range_columns
@@ -23,18 +23,19 @@ class DateValidation(Displayed, Stored, stored_as="date_validation"):
     Attributes
     ----------
     mean_error, median_error : float
-        Years from the middle of the stated range, over the precisely dated documents.
+        Years from the middle of the stated range, over all the documents whose range has one.
     coverage, median_width : float
-        How often the 90% interval holds that year, and how wide it is, over the same documents.
+        How often the 90% interval holds that year, and how wide it is.
     mean_distance : float
         Years outside the stated range, over all the documents.
+    precise_error : float
+        The mean error of the precisely dated documents, or NaN if there are none.
     rows, ids, ranges : ndarray
         Each held-out document's position in the estimator's `documents_`, its id and its date.
     predictions, lower, upper : ndarray
         Each held-out document's estimate and 90% interval.
     precise : ndarray of bool
-        Which documents are precisely dated: to within three years or, if fewer than 30 are, at
-        least as narrowly as the thirtieth.
+        Which documents are precisely dated: to within three years, or three days.
     """
 
     mean_error: float
@@ -42,6 +43,7 @@ class DateValidation(Displayed, Stored, stored_as="date_validation"):
     coverage: float
     median_width: float
     mean_distance: float
+    precise_error: float
     rows: Array = field(repr=False)
     ids: Array = field(repr=False)
     ranges: Array = field(repr=False)
@@ -51,9 +53,9 @@ class DateValidation(Displayed, Stored, stored_as="date_validation"):
     precise: Array = field(repr=False)
 
     def scored(self) -> tuple[Array, Array, Array]:
-        """The ids, true years and estimates of the precisely dated documents that got an answer."""
-        kept = self.precise & np.isfinite(self.predictions)
-        return self.ids[kept], middles(known_ends(self.ranges[kept])), self.predictions[kept]
+        """The ids, true years and estimates of the documents that `mean_error` is measured on."""
+        kept = is_closed(self.ranges) & np.isfinite(self.predictions)
+        return self.ids[kept], middles(self.ranges[kept]), self.predictions[kept]
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with each held-out document's id, date, estimate and interval."""

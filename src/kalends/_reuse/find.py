@@ -104,7 +104,10 @@ def _documents(corpora: list[tuple[list[str], Any, Any, str]]) -> DatedDocuments
             raise ValueError(f"There are {len(texts):,} texts but {prefix}ids has shape {shape}.")
     step = time_step(ranges(by_day=True))
     texts = [text for corpus in corpora for text in corpus[0]]
-    return DatedDocuments(np.concatenate(names), texts, None, ranges(by_day=step < 1), step)
+    dates, unlinked = ranges(by_day=step < 1), np.arange(len(texts))
+    return DatedDocuments(
+        np.concatenate(names), texts, None, dates, step, copies=unlinked, works=unlinked
+    )
 
 
 def _tables(

@@ -77,15 +77,6 @@ def _near_clusters(sets: ShingleSets, n_jobs: int | None, progress: bool) -> Arr
     return find_clusters(join)
 
 
-def link_copies(rows: Array, neighbors: Array, similarities: Array, n_documents: int) -> Array:
-    """A number for each document that it shares with its copies, counted from 0.
-
-    The documents in `rows` each have a row of `neighbors` and `similarities`, nearest first.
-    """
-    pairs = _copy_pairs(rows, neighbors, similarities, n_documents)
-    return link(*pairs, n_documents).astype(np.int64)
-
-
 def _copy_pairs(
     rows: Array, neighbors: Array, similarities: Array, n_documents: int
 ) -> tuple[Array, Array]:

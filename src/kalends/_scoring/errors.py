@@ -28,7 +28,7 @@ def score_numbers(
         holds = np.where(np.isnan(truth), np.nan, (lower <= truth) & (truth <= upper))
         figures["coverage"] = mean(holds, weights)
         figures["range_coverage"] = mean((lower <= latest) & (earliest <= upper), weights)
-        figures["interval_width"] = mean(upper - lower, weights)
+        figures["interval_width"] = mean(np.nan_to_num(upper - lower, posinf=np.nan), weights)
     return summarize_errors(np.abs(estimates - truth), weights, within, **figures)
 
 

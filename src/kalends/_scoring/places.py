@@ -2,7 +2,7 @@
 
 from .._base.arrays import Array
 from .._base.sphere import distance_km
-from .._results.places import PlacedDocuments, PlaceValidation
+from .._results.places import Location, PlacedDocuments, PlaceValidation
 from .errors import mean, median
 
 
@@ -10,12 +10,10 @@ def validate_places(
     documents: PlacedDocuments,
     rows: Array,
     weights: Array,
-    *,
-    predictions: Array,
-    expected_errors: Array,
-    areas: Array,
-    covered: Array,
+    found: Location,
+    true_cells: Array,
 ) -> PlaceValidation:
+    predictions, areas, covered = found.places, found.regions.areas, found.regions.hold(true_cells)
     errors = distance_km(predictions, documents.places[rows])
     return PlaceValidation(
         mean_error=mean(errors, weights),
@@ -27,7 +25,7 @@ def validate_places(
         places=documents.places[rows],
         predictions=predictions,
         errors=errors,
-        expected_errors=expected_errors,
+        expected_errors=found.expected_errors,
         areas=areas,
         covered=covered,
     )

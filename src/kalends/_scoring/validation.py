@@ -4,21 +4,24 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.labels import is_missing, or_none
-from .._base.years import is_closed, middles
+from .._base.years import is_closed, known_ends, middles
 from .._results.distributions import Intervals
 from .._results.documents import DatedDocuments, LabelledDocuments
 from .._results.validations import DateValidation, LabelValidation
+from .copies import copy_weights
 from .errors import mean, median, score_labels, score_numbers
 
 VALIDATION_LEVEL = 0.9
-# The middle of a wide range is not the true date, so errors are measured on ranges of up to so many
-# years or days. If too few are so narrow, the limit is raised until it admits LEAST_PRECISE.
-PRECISE_STEPS, LEAST_PRECISE = 3, 30
+# A date is precise if its range has at most so many years or days.
+PRECISE_STEPS = 3
+
+
+def is_precise(ranges: Array, step: float) -> Array:
+    return np.asarray(np.ptp(ranges, axis=1) <= PRECISE_STEPS * step)
 
 
 def widest_precise(ranges: Array, step: float) -> float:
-    """The widest range that errors are measured on."""
-    narrowest = np.sort(np.ptp(ranges[is_closed(ranges)], axis=1))[:LEAST_PRECISE]
+    narrowest = np.sort(np.ptp(ranges[is_closed(ranges)], axis=1))[:30]
     return max(PRECISE_STEPS * step, narrowest[-1] if len(narrowest) else np.inf)
 
 
@@ -26,30 +29,24 @@ def validate_dates(
     documents: DatedDocuments, rows: Array, found: Intervals, weights: Array
 ) -> DateValidation:
     """An answer of NaN is scored as the mean of the corpus's years, with their central interval."""
-    ranges = documents.ranges[rows]
-    estimates, intervals = found.median, np.column_stack([found.lower, found.upper])
-    if np.isnan(estimates).any():
-        years = middles(documents.ranges)
-        central = np.nanquantile(years, 0.5 + np.array([-1, 1]) * VALIDATION_LEVEL / 2)
-        estimates = np.where(np.isnan(estimates), mean(years), estimates)
-        intervals = np.where(np.isnan(intervals), central, intervals)
-    precise = np.ptp(ranges, axis=1) <= widest_precise(ranges, documents.step)
-    # Open ranges count as precise only if no range is closed. The year in each of them that is
-    # nearest to the estimate then stands in for its middle.
-    nearest = np.clip(estimates, *ranges.T)[:, None]
-    stated = np.where(is_closed(ranges)[:, None], ranges, nearest)
-    errors = score_numbers(
-        estimates[precise], stated[precise], intervals[precise], weights[precise]
-    )
-    distance = score_numbers(estimates, ranges, weights=weights).range_error
+    ranges, years = documents.ranges[rows], middles(known_ends(documents.ranges))
+    central = np.quantile(years, 0.5 + np.array([-1, 1]) * VALIDATION_LEVEL / 2)
+    estimates = np.where(np.isnan(found.median), mean(years), found.median)
+    intervals = np.column_stack([found.lower, found.upper])
+    intervals = np.where(np.isnan(intervals), central, intervals)
+    # If no range is closed, the year in each that is nearest to the estimate stands for its middle.
+    stated = ranges if is_closed(ranges).any() else estimates[:, None].clip(*ranges.T[:, :, None])
+    errors = score_numbers(estimates, np.broadcast_to(stated, ranges.shape), intervals, weights)
+    precise = is_precise(ranges, documents.step)
     assert errors.coverage is not None
-    assert distance is not None
+    assert errors.range_error is not None
     return DateValidation(
         mean_error=errors.mean_error,
         median_error=errors.median_error,
         coverage=errors.coverage,
-        median_width=median(np.ptp(intervals[precise], axis=1), weights[precise]),
-        mean_distance=distance,
+        median_width=median(np.ptp(intervals, axis=1), weights),
+        mean_distance=errors.range_error,
+        precise_error=mean(errors.errors[precise], weights[precise]),
         rows=rows,
         ids=documents.ids[rows],
         ranges=ranges,
@@ -58,6 +55,14 @@ def validate_dates(
         upper=found.upper,
         precise=precise,
     )
+
+
+def revalidate(earlier: DateValidation, kept: Array, documents: DatedDocuments) -> DateValidation:
+    """The same held-out answers, summed up for the `documents` that are `kept` of those tested."""
+    stays = np.isin(earlier.rows, kept)
+    found = Intervals(earlier.lower, earlier.predictions, earlier.upper).take(stays)
+    rows = kept.searchsorted(earlier.rows[stays])
+    return validate_dates(documents, rows, found, copy_weights(documents.copies[rows]))
 
 
 def validate_labels(

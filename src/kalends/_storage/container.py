@@ -17,7 +17,7 @@ from .._native import core
 from .errors import CorruptedFileError, ForeignFileError, NewerFileError, TruncatedFileError
 
 # Raise one of these when an older release could not use a new file. See docs/model-files.md.
-VERSIONS = {"version": 2, "text_rules": 1, "hash_scheme": 1}
+VERSIONS = {"version": 3, "text_rules": 1, "hash_scheme": 1}
 
 SIGNATURE = b'{"__metadata__":{"format":"kalends"'
 LENGTH_BYTES = CHECKSUM_BYTES = 8

@@ -10,9 +10,10 @@ from . import container
 from .description import FunctionNeededError, Reader, Writer
 from .schema import CLASSES, Record, Stored, check_fields
 from .upgrade_1_to_2 import upgrade_1_to_2
+from .upgrade_2_to_3 import upgrade_2_to_3
 
 # For each earlier version, the step that turns its records into those of the next version.
-UPGRADES: dict[int, Callable[[Record], Record]] = {1: upgrade_1_to_2}
+UPGRADES: dict[int, Callable[[Record], Record]] = {1: upgrade_1_to_2, 2: upgrade_2_to_3}
 
 
 def save(model: Stored, path: FilePath) -> None:

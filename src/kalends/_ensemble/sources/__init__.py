@@ -22,7 +22,6 @@ __all__ = [
     "WordingRidge",
 ]
 
-# `WordingRidge` overwrites the sample's similarities, so the sources that read them come before it.
 SOURCES: list[type[Source]] = [
     BroadVote,
     CovariateRidge,

@@ -59,7 +59,7 @@ class Query(Texts):
     encoded: EncodedTexts
     similarities: Array  # to each compared document
     neighbors: Neighbors
-    unlabelled_neighbors: Neighbors | None
+    unlabelled_neighbors: Neighbors
     # If the texts are labelled documents outside the sample, their rows. They must then be judged
     # without their own labels.
     own_rows: Array | None
@@ -70,7 +70,8 @@ class Sample:
     """What the sources learn from. The sample is the start of `documents`."""
 
     documents: Texts
-    similarities: Array  # among the sample
+    similarities: Array  # among the sample, and read-only
+    unlabelled_neighbors: Neighbors
     # A matrix that spreads each cell over the cells near it, if some cells are nearer than others.
     smoothing: Array | None
     options: Options

@@ -80,13 +80,14 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         gram: Array | None = None,
         only_sample: bool = False,
     ) -> tuple[Self, OutOfFold]:
-        """`gram` is the kernel among the sample, if it is known already. It is overwritten."""
+        """`gram` is the kernel among the sample, if it is known already. It is used up."""
         corpus, options = sample.corpus, sample.options
         strengths, blocks = (
             strength + corpus.vagueness,
             [] if only_sample else corpus.other_blocks(),
         )
-        n_used = corpus.n_sample + sum(map(len, blocks))
+        others = np.concatenate([corpus.sample[:0], *blocks])
+        n_used = corpus.n_sample + len(others)
         if gram is None:
             gram = gram_matrix(kernel(corpus.sample), corpus.sample, options.n_jobs)
         with _factorizing(gram, options.n_jobs):
@@ -122,9 +123,10 @@ class BlockRidge(Stored, stored_as="block_ridge"):
 
         def out_of_fold(holdout: Holdout) -> Array:
             own = ridge.held_out(holdout.folds[corpus.sample], holdout.rows)
-            if holdout.folds_span_blocks:
-                return own
-            return sample_share * own + from_other_blocks[holdout.rows]
+            # The other blocks say nothing of a document if they have some of its fold.
+            apart = ~np.isin(holdout.folds[holdout.rows], holdout.folds[others])
+            own[apart] = sample_share * own[apart] + from_other_blocks[holdout.rows[apart]]
+            return own
 
         return cls(dual, sample_share), out_of_fold
 

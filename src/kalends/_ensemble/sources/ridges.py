@@ -40,7 +40,8 @@ class WordingRidge(Source, stored_as="wording_ridge"):
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
         kernel = cosine_kernel(sample.corpus.comparer.exact)
-        ridge, out_of_fold = BlockRidge.learn(sample, kernel, WORDING_STRENGTH, sample.similarities)
+        gram = sample.similarities.copy()
+        ridge, out_of_fold = BlockRidge.learn(sample, kernel, WORDING_STRENGTH, gram)
         return cls(ridge), out_of_fold
 
     def curves(self, query: Query) -> Array:
@@ -129,7 +130,7 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
 
         def with_some_missing(holdout: Holdout) -> Array:
             """The network must learn to do without covariates, even if every document has them."""
-            hidden = holdout.folds_span_blocks & (holdout.rows % HIDDEN_EVERY == 0)
+            hidden = holdout.is_by_group & (holdout.rows % HIDDEN_EVERY == 0)
             return out_of_fold(holdout) * (_has_items(sets)[holdout.rows] & ~hidden)[:, None]
 
         return replace(source, ridge=ridge), with_some_missing
@@ -180,8 +181,7 @@ class LinkRidge(Source, stored_as="link_ridge"):
         corpus, unlabelled = sample.corpus, sample.corpus.unlabelled
         if unlabelled is None or len(unlabelled) < max(LEAST_LINKS, LEAST_LINKS_EACH * len(corpus)):
             return None
-        nearest = unlabelled.nearest(sample.texts.texts, sample.options.n_jobs)
-        sets = _links(nearest, len(unlabelled), cls.ranks)
+        sets = _links(sample.unlabelled_neighbors, len(unlabelled), cls.ranks)
         index = SetIndex.build(sets, np.ones(sets.items.width), corpus.sample)
         ridge, out_of_fold = BlockRidge.learn(
             sample, cosine_kernel(index), LINK_STRENGTH, only_sample=True
@@ -189,7 +189,7 @@ class LinkRidge(Source, stored_as="link_ridge"):
         return cls(index, ridge), out_of_fold
 
     def curves(self, query: Query) -> Array:
-        if query.corpus.unlabelled is None or query.unlabelled_neighbors is None:
+        if query.corpus.unlabelled is None:
             raise ValueError("its undated documents are missing")
         sets = _links(query.unlabelled_neighbors, len(query.corpus.unlabelled), self.ranks)
         return self.ridge.curves(query, self.index.similarities(sets))

@@ -1,0 +1,57 @@
+"""The probability that a text comes from a time, place or archive that the corpus lacks.
+
+One such text is hard to notice, since its familiarity is only a little lower than usual. In a batch
+the difference adds up, and what the batch shows then holds for each of its texts.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, logit, ndtri
+
+from .._base.arrays import Array
+from .._storage import Stored
+
+# A batch comes to count as different between these many standard errors. It is reported from the
+# middle on, which chance reaches for about one batch in sixty.
+STANDARD_ERRORS = 1.6, 2.6
+# A large batch differs measurably for harmless reasons. So its standard error is never less than
+# that of so many texts.
+MOST_COUNTED = 150
+
+
+@dataclass(frozen=True)
+class Novelty(Stored, stored_as="novelty"):
+    """A share of the texts are novel, and their familiarity is lower by `distance`."""
+
+    share: float = 0.02
+    distance: float = 1.5
+    belief: float = 0  # that the batch differs, from 0 to 1
+
+    @classmethod
+    def of_batch(cls, held_out: Array, batch: Array) -> Self:
+        """From the familiarity of the corpus's own documents, and of the texts in question."""
+        if not len(held_out) or not len(batch):
+            return cls()
+        ascending = np.sort(held_out)
+        ranks = ascending.searchsorted(batch) + ascending.searchsorted(batch, "right") + 1
+        scores = ndtri(ranks / (2 * len(held_out) + 2))
+        error = np.sqrt(1 / min(len(batch), MOST_COUNTED) + 1 / len(held_out))
+        belief = float(np.interp(-scores.mean() / error, STANDARD_ERRORS, (0, 1)))
+        # The mean and the variance tell a few distant texts from many that differ a little.
+        lower = max(-scores.mean(), error)
+        distance = lower + max(scores.var() - 1, 0) / lower
+        share = min(lower / distance, 0.95)
+        return cls(
+            float(cls.share + belief * (share - cls.share)),
+            float(cls.distance + belief * (distance - cls.distance)),
+            belief,
+        )
+
+    @property
+    def is_noticed(self) -> bool:
+        return self.belief > 0.5
+
+    def probabilities(self, familiarity: Array) -> Array:
+        return expit(logit(self.share) - self.distance * (familiarity + self.distance / 2))
