@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from models.write import TRAINING, answer, models, schema
+from models.write import GROUPS, LABELS, POINTS, TRAINING, YEARS, answer, models, schema
 from sklearn.base import clone
 
 import kalends
@@ -13,9 +13,11 @@ from kalends._storage import container
 
 FOLDER = Path(__file__).with_name("models")
 CURRENT = FOLDER / f"version-{container.VERSIONS['version']}"
-# These estimators' method has changed since version 1, so they are fitted again on loading.
+# These estimators' method has changed, so their earlier files are fitted again on loading.
 REFITTED = sorted(
-    [*FOLDER.glob("version-1/dater*.kalends"), *FOLDER.glob("version-1/attrib*.kalends")]
+    path
+    for name in ("dater", "attributor", "locator")
+    for path in FOLDER.glob(f"version-[12]/{name}*.kalends")
 )
 FILES = sorted(set(FOLDER.glob("version-*/*.kalends")).difference(REFITTED))
 EACH_FILE = pytest.mark.parametrize(
@@ -40,30 +42,65 @@ def test_a_released_file_opens_and_answers_as_it_did(path, tmp_path):
     assert_answers_as_saved(kalends.load(tmp_path / "again"), path)
 
 
-@pytest.mark.parametrize("path", REFITTED, ids=lambda path: path.stem)
+def arguments_of_fit(path):
+    """What the release that saved a file was given, besides the texts."""
+    ids, known = [f"no. {number}" for number in range(24)], {"side": LABELS, "size": YEARS % 7}
+    undated = [f"{text} quod" for text in TRAINING]
+    ranges = np.column_stack([YEARS, YEARS + np.arange(24) % 4]).astype(float)
+    ranges[3, 0] = np.nan
+    return {
+        "dater": (YEARS, GROUPS),
+        "dater-lsh-local-ridge": (YEARS, None, ids),
+        "dater-covariates-undated-days": (
+            *(np.datetime64("2020-01-01") + YEARS, None, None, known, undated),
+        ),
+        "dater-all-arguments": (ranges, GROUPS, ids, known, undated),
+        "dater-quantity": (YEARS / 20,),
+        "attributor": (LABELS,),
+        "attributor-local-ridge": (np.arange(24) % 3,),
+        "attributor-all-arguments": (LABELS, GROUPS, ids),
+        "locator": (POINTS, GROUPS),
+        "locator-all-arguments": (POINTS, GROUPS, ids),
+    }[path.stem]
+
+
+@pytest.mark.parametrize("path", REFITTED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_file_of_an_earlier_method_is_fitted_again_once(path, tmp_path):
     with pytest.warns(kalends.RefittedWarning) as caught:
         model = kalends.load(path)
     assert len(caught) == 1
     documents, saved = model.documents_, json.loads(path.with_suffix(".json").read_text())
     assert documents.texts == TRAINING
-    assert (documents.ids[1] == "no. 1") == (
-        path.stem in ("dater-local-ridge", "attributor-local-ridge")
-    )
-    dates = isinstance(model, kalends.Dater)
-    fresh = clone(model).fit(TRAINING, documents.ranges if dates else documents.labels)
+    if path.parent.name == "version-1":
+        named = path.stem in ("dater-local-ridge", "attributor-local-ridge")
+        assert (documents.ids[1] == "no. 1") == named
+        is_dater = isinstance(model, kalends.Dater)
+        arguments = documents.ranges if is_dater else documents.labels, None, documents.ids
+    else:
+        arguments = arguments_of_fit(path)
+    fresh = clone(model).fit(TRAINING, *arguments)
     model.save(tmp_path / "again")
     for other in model, kalends.load(tmp_path / "again"):
-        np.testing.assert_array_equal(other.predict(saved["given"]), fresh.predict(saved["given"]))
-    if dates:
+        found, expected = (each.estimate(saved["given"]) for each in (other, fresh))
+        np.testing.assert_array_equal(found.probabilities, expected.probabilities)
+        np.testing.assert_array_equal(found.parallels, expected.parallels)
+        assert (other.group_cv_ is None) == (fresh.group_cv_ is None)
+    if saved["call"] == "predict_interval":
         lower, upper = np.transpose(saved["answer"])
-        assert (
-            (lower < model.predict(saved["given"])) & (model.predict(saved["given"]) < upper)
-        ).all()
-    else:
-        assert (
-            model.predict_proba(saved["given"]).argmax(1) == np.argmax(saved["answer"], 1)
-        ).all()
+        assert ((lower < found.estimate) & (found.estimate < upper)).all()
+    elif saved["call"] == "predict_proba":
+        assert (found.probabilities.argmax(1) == np.argmax(saved["answer"], 1)).all()
+
+
+def test_an_upgrade_keeps_the_parameters():
+    with pytest.warns(kalends.RefittedWarning):
+        dater, measurer, attributor = (
+            kalends.load(FOLDER / "version-2" / f"{name}.kalends")
+            for name in ("dater-all-arguments", "dater-quantity", "attributor-all-arguments")
+        )
+    assert (dater.dating_clause, dater.covariate_names_) == ("dedi", ["side", "size"])
+    assert (measurer.dating_clause, measurer.resolution) == (None, 0.01)
+    assert attributor.ordered == ["west", "south", "east"]
 
 
 @EACH_FILE
@@ -82,9 +119,9 @@ def test_a_released_file_can_be_reported_on(path, tmp_path):
 def test_no_constant_in_the_code_changes_a_saved_models_answers(path, monkeypatch):
     kalends.load(path)
     for name, module in list(sys.modules.items()):
-        if re.match(r"kalends\._(ensemble|kernel|contract|scoring)\.", name):
+        if re.match(r"kalends\._(ensemble|dating|labels|places|kernel|contract|scoring)\.", name):
             for constant, value in vars(module).items():
-                if re.fullmatch("_?[A-Z_]+", constant) and type(value) in (int, float):
+                if re.fullmatch("(?!PLANE)_?[A-Z_]+", constant) and type(value) in (int, float):
                     monkeypatch.setattr(
                         module, constant, value // 2 if type(value) is int else value / 2
                     )
