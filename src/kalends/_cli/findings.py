@@ -45,6 +45,12 @@ def _leaks(corpus: Corpus, inspection: Inspection) -> Iterator[_Finding]:
             "`kalends date` takes such a year for a slip, and does not use it. Correct the date.",
             [_with_date(corpus, row) for row in rows],
         )
+    if rows := inspection.stray_places:
+        yield _Finding(
+            f"Placed at latitude 0 and longitude 0: {counted(len(rows), 'document')}.",
+            "`kalends locate` does not learn from such a place. Empty both cells to locate them.",
+            [corpus.ids[row] for row in rows],
+        )
     for leak in describe_leaks(corpus, inspection):
         if cases := [f"{_with_date(corpus, n)} {words}".rstrip() for n, _, words in leak.cases]:
             yield _Finding(f"{leak.title}: {counted(len(cases), 'text')}.", leak.advice, cases)

@@ -90,8 +90,9 @@ class Inspection:
         The rows of the texts that seem to be in another language than the rest, the clearest first.
     copies : list of Copies
         The sets of copies. Those whose dates disagree come first.
-    stray_dates : list of int
-        The rows of the dated documents with a year that `fit` would take for a slip.
+    stray_dates, stray_places : list of int
+        The rows of the documents with a year that `fit` would take for a slip, and of those whose
+        coordinates are 0, 0 in columns with usual names.
     """
 
     recurring_passages: list[RecurringPassage]
@@ -99,3 +100,4 @@ class Inspection:
     other_language: list[int]
     copies: list[Copies]
     stray_dates: list[int]
+    stray_places: list[int]

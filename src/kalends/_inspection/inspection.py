@@ -6,7 +6,7 @@ import numpy as np
 
 from .._base.checks import has_words
 from .._io.corpus import Corpus
-from .._io.strays import stray_dates
+from .._io.strays import stray_coordinates, stray_dates
 from .._scoring.copies import number_copies
 from .findings import Copies, Inspection
 from .languages import find_other_language
@@ -20,8 +20,8 @@ def inspect_corpus(
     """Look for likely leaks and mistakes in a corpus, without fitting anything.
 
     It finds passages that recur in most documents, texts that contain their own year, texts in
-    another language than the rest, copies and stray dates. Each is a reason to read the document,
-    not proof of a fault.
+    another language than the rest, copies and stray dates and places. Each is a reason to read the
+    document, not proof of a fault.
 
     Parameters
     ----------
@@ -44,7 +44,13 @@ def inspect_corpus(
         find_other_language(corpus.texts, n_jobs, progress),
         _sets_of_copies(corpus, n_jobs, progress),
         list(stray_dates(corpus)),
+        list(stray_coordinates(corpus)),
     )
+
+
+def dates_disagree(ranges: np.ndarray) -> bool:
+    """Whether no date fits all the ranges. An open end is NaN, which these two pass over."""
+    return bool(np.fmax.reduce(ranges[:, 0]) > np.fmin.reduce(ranges[:, 1]))
 
 
 def _sets_of_copies(corpus: Corpus, n_jobs: int | None, progress: bool) -> list[Copies]:
@@ -53,10 +59,6 @@ def _sets_of_copies(corpus: Corpus, n_jobs: int | None, progress: bool) -> list[
     members: defaultdict[int, list[int]] = defaultdict(list)
     for row, number in zip(rows, numbers.tolist(), strict=True):
         members[number].append(row)
-    found = []
-    for copies in members.values():
-        if len(copies) > 1:
-            earliest, latest = corpus.years[copies].T
-            # These two pass over the open ends, which are NaN.
-            found.append(Copies(copies, bool(np.fmax.reduce(earliest) > np.fmin.reduce(latest))))
+    sets = [rows for rows in members.values() if len(rows) > 1]
+    found = [Copies(rows, dates_disagree(corpus.years[rows])) for rows in sets]
     return sorted(found, key=lambda copies: not copies.dates_disagree)

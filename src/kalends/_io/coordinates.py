@@ -125,8 +125,6 @@ def _place(north: str | None, east: str | None) -> tuple[float, float]:
     latitude, longitude = parse_coordinate(north, LATITUDE), parse_coordinate(east, LONGITUDE)
     if np.isnan(latitude) != np.isnan(longitude):
         raise ValueError(f"the {(LATITUDE if np.isnan(latitude) else LONGITUDE).name} is missing")
-    if latitude == longitude == 0:
-        raise ValueError("0, 0 lies in the open sea, and is what databases write for no place")
     return latitude, longitude
 
 

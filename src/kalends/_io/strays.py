@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .._base.strays import stray_ends
+from .._base.strays import stray_ends, stray_places
+from .coordinates import read_coordinates
 from .corpus import Corpus
 from .table import Problem
 
@@ -20,3 +21,14 @@ def stray_dates(corpus: Corpus) -> dict[int, Problem]:
         )
         for n, end in np.argwhere(strays)
     }
+
+
+def stray_coordinates(corpus: Corpus, **columns: str) -> dict[int, Problem]:
+    """By row. There are none unless the columns are named or have usual names."""
+    try:
+        places = read_coordinates(corpus, **columns).places
+    except ValueError:
+        return {}
+    message = "0, 0 lies in the open sea, so it was taken for a missing place and not used."
+    rows = np.flatnonzero(stray_places(places)).tolist()
+    return {row: Problem("coordinates", f"Document {corpus.ids[row]}", message) for row in rows}

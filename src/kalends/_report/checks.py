@@ -23,7 +23,8 @@ def listing(
 def list_problems(target: Target, corpus: Corpus, known: Corpus) -> Listing:
     """`known` has the documents that the model was given."""
     note = "What could not be read or used. Correct the files, and read them again."
-    rows = [(str(problem),) for problem in [*corpus.problems, *target.set_aside(known)]]
+    problems = dict.fromkeys(map(str, [*corpus.problems, *target.set_aside(known)]))
+    rows = [(problem,) for problem in problems]
     return listing("problems", "Problems in the files", note, ["Problem"], rows)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.plurals import counted
 from .._contract.labels import LabelEstimator
-from .._io.columns import listing
+from .._io.columns import first_few, listing
 from .._io.corpus import Corpus
 from .._io.labels import LABELS_NAMED, LabelColumn
 from .._kernel.paper_estimators import PaperAttributor
@@ -84,6 +84,12 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
             )
         elif self.model.cv_ is None:
             yield Statement("The accuracy cannot be measured on so few.", is_doubt=True)
+
+    def _expectations(self, query: Query, estimates: LabelEstimates) -> Iterator[Statement]:
+        rows = np.flatnonzero(estimates.none_of_these & ~estimates.no_evidence)
+        if ids := [query.ids[row] for row in rows]:
+            line = f"Perhaps none of these labels fits {counted(len(ids), 'document')}"
+            yield Statement(f"{line}: {first_few(ids)}.", is_doubt=True)
 
 
 class LabelRecords(Records):

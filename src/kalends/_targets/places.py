@@ -1,6 +1,7 @@
 """Places, which are estimated with a region."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ from .._base.sphere import EARTH_AREA_KM2, distance_km
 from .._contract.places import PlaceEstimator
 from .._io.coordinates import read_coordinates, read_place_names
 from .._io.corpus import Corpus
+from .._io.strays import stray_coordinates
+from .._io.table import Problem
 from .._places.locator import Locator
 from .._results.estimates import PlaceEstimates
 from .._results.evaluations import NumberEvaluation
 from .query import Query
 from .records import Choices, Records
-from .target import Columns, Statement, Target, if_evidence, is_unfamiliar
+from .target import SUSPECT_LEVEL, Columns, Statement, Target, if_evidence, is_unfamiliar
 
 # A place is pointed out if it lies so many times further from the middle than 95% of them do.
 _FAR_OFF = 3
@@ -38,17 +41,18 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
         return self.name(record["latitude"], record["longitude"])
 
     def suspects(self) -> list[tuple[Any, str, str, str]]:
-        cv = self.model.cv_
-        far = np.flatnonzero(~cv.covered & (cv.errors > 10 * cv.expected_errors))
         return [
             (
-                cv.ids.item(n),
-                self.name(*cv.places[n].tolist()),
-                self.name(*cv.predictions[n].tolist()),
-                rounded_measure(cv.errors[n]).replace(",", ""),
+                x.id,
+                self.label(vars(x)),
+                self.name(*x.estimate),
+                str(*three_digits(np.array([x.distance]))),
             )
-            for n in far[np.argsort(-cv.errors[far], kind="stable")]
+            for x in self.model.outliers(SUSPECT_LEVEL)
         ]
+
+    def set_aside(self, corpus: Corpus) -> list[Problem]:
+        return list(stray_coordinates(corpus).values())
 
     def _estimate(self, texts: list[str]) -> PlaceEstimates:
         return self.model.estimate(texts, self.level)
@@ -116,9 +120,10 @@ class PlaceRecords(Records):
 
 def read_places(corpus: Corpus, choices: Choices) -> PlaceRecords:
     found = read_coordinates(corpus, **choices.coordinates)
+    strays = stray_coordinates(corpus, **choices.coordinates).values()
     located = ~np.isnan(found.places[:, 0])
     return PlaceRecords(
-        corpus,
+        replace(corpus, problems=[*corpus.problems, *found.problems.values(), *strays]),
         choices,
         np.flatnonzero(located),
         found.places[located],

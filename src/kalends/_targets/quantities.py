@@ -7,6 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.plurals import counted
+from .._base.years import is_closed
 from .._contract.dates import DateEstimator
 from .._dating.dater import Dater
 from .._io.columns import named_column
@@ -89,6 +90,9 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
             "unfamiliar": is_unfamiliar(estimates).tolist(),
         }
 
+    def _shifts(self) -> Iterator[Statement]:
+        return (Statement(shift.description, is_doubt=True) for shift in self.model.shifts_)
+
     def _extent(self) -> str:
         first, last = map(self.unit.label, self.model.documents_.span)
         return f"The {self.kind}s run from {first} to {last}."
@@ -102,10 +106,14 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
                 f"{test.coverage:.0%} of 90% intervals hold the true {unit.name}.",
                 mean,
             )
-        if not cv.precise.all():
-            yield Statement(
-                f"Measured on the {cv.precise.sum():,} documents with the narrowest dates."
-            )
+        if (~cv.precise & is_closed(cv.ranges)).any():
+            line = "These errors are measured from the middle of each stated range."
+            if cv.precise.any():
+                line += (
+                    f" On the {counted(cv.precise.sum(), 'precisely dated document')} alone, the "
+                    f"mean is {unit.error_label(cv.precise_error)}."
+                )
+            yield Statement(line)
 
     def _expectations(self, query: Query, estimates: DateEstimates) -> Iterator[Statement]:
         errors, unit = estimates.expected_error[~estimates.no_evidence], self.unit
@@ -136,6 +144,10 @@ class QuantityRecords(Records):
     @property
     def error_limits(self) -> list[float] | None:
         return [10 * self.unit.step, 100 * self.unit.step]
+
+    def fit(self, **extras: Any) -> Target:
+        theirs = self.covariates().take(self.wanted_rows).columns()
+        return super().fit(undated_covariates=theirs or None)
 
     def tested_columns(self, result: NumberEvaluation) -> Columns:
         assert result.intervals is not None

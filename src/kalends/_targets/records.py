@@ -71,9 +71,10 @@ class Records:
         query = target.query(self.corpus).take(self.wanted_rows)
         return replace(query, limits=query.ranges if limits else np.full_like(query.ranges, np.nan))
 
-    def fit(self) -> Target:
+    def fit(self, **extras: Any) -> Target:
         known = self._checked()
-        model = self._estimator().fit(known.texts, self.answers, ids=known.ids, **self._extras())
+        extras |= self._extras()
+        model = self._estimator().fit(known.texts, self.answers, ids=known.ids, **extras)
         return self.target_type(model, self.choices.level, self.place_names, self.choices.group)
 
     def evaluate(self, folds: int) -> Any:

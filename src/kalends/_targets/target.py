@@ -191,7 +191,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
 
 def is_unfamiliar(estimates: Estimates) -> Array:
     """Which texts have an answer, though they are unlike the known documents."""
-    return getattr(estimates, "unfamiliar", False) & ~estimates.no_evidence
+    return estimates.unfamiliar & ~estimates.no_evidence
 
 
 def if_evidence(estimates: Estimates, cells: Sequence[Any]) -> list[Any]:

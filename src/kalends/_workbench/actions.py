@@ -10,7 +10,7 @@ from .._report.maps import describe_map
 from .._report.provenance import describe_provenance
 from .cases import Cases
 from .documents import Documents
-from .findings import Findings
+from .findings import list_copies, list_leaks
 from .groups import Groups
 from .once import once
 from .phrases import Phrases
@@ -26,12 +26,11 @@ def list_actions(
 ) -> dict[str, Callable[[Question], Any]]:
     collection = documents.collection
     target, corpus = collection.target, collection.corpus
-    cases, findings, reuse = (
+    cases, reuse, phrases = (
         Cases(documents, groups),
-        Findings(collection),
         SharedPassages(collection),
+        Phrases(collection),
     )
-    phrases = Phrases(collection)
     about = once(lambda: describe_provenance(target.model, command, corpus))
     unchanging: dict[str, Callable[[], Any]] = {
         "overview": documents.overview,
@@ -41,8 +40,8 @@ def list_actions(
         "map-by-wording": partial(_map, collection, "wording"),
         "suspects": lambda: [list_suspects(target, collection.name_of_known)],
         "problems": lambda: [list_problems(target, corpus, documents.given)],
-        "findings": findings.leaks,
-        "copies": findings.copies,
+        "findings": partial(list_leaks, collection),
+        "copies": partial(list_copies, collection),
         "about": about,
         "prepare": partial(_prepare, cases, phrases),
     }

@@ -98,9 +98,10 @@ class Cases:
         if (recorded := self._collection.recorded(row)) is None:
             return None
         facts = [f"recorded {self._target.kind}: {recorded}"]
-        if (n_copies := len(original.left_out) - 1) >= 0:
-            copies = {0: "", 1: " and its copy"}.get(n_copies, f" and its {n_copies:,} copies")
-            facts.append(f"judged without itself{copies}")
+        if (n_others := len(original.left_out) - 1) > 0:
+            facts.append(f"judged without itself and its copies or passages ({n_others:,})")
+        elif original.left_out:
+            facts.append("judged without itself")
         if (labels := original.target.labels) and recorded not in labels:
             facts.append("no other document has its label, so that cannot be the answer")
         return " · ".join(facts)

@@ -1,47 +1,70 @@
-"""What `inspect_corpus` finds, as lists that lead to the documents."""
+"""The likely leaks and the copies, as lists that lead to the documents."""
 
-from .._inspection.findings import Copies
-from .._inspection.inspection import inspect_corpus
+import numpy as np
+
+from .._base.arrays import Array
+from .._inspection.inspection import dates_disagree, inspect_corpus
 from .._inspection.leaks import describe_leaks
 from .._io.columns import shortened
 from .._report.checks import Listing, listing
 from .._report.collection import Collection
-from .once import once
+
+_HELD_OUT = (
+    "The known documents of a set are held out together, and each is judged without the others. "
+    "Where their records disagree, one may be wrong, or one may repeat another's text."
+)
 
 
-class Findings:
-    def __init__(self, collection: Collection) -> None:
-        self._collection = collection
-        self._inspection = once(lambda: inspect_corpus(collection.corpus, progress=False))
+def list_leaks(collection: Collection) -> list[Listing]:
+    corpus, columns = collection.corpus, [*_first_columns(collection), "Words"]
+    return [
+        listing(id, title, advice, columns, [(*collection.cite(n, *at), x) for n, at, x in cases])
+        for id, title, advice, cases in describe_leaks(
+            corpus, inspect_corpus(corpus, progress=False)
+        )
+        if cases
+    ]
 
-    def leaks(self) -> list[Listing]:
-        cite, corpus = self._collection.cite, self._collection.corpus
-        return [
-            self._listing(id, title, advice, ["Words"], [(*cite(n, *at), x) for n, at, x in cases])
-            for id, title, advice, cases in describe_leaks(corpus, self._inspection())
-            if cases
-        ]
 
-    def copies(self) -> list[Listing]:
-        note = "The documents of a set have largely the same wording, and are held out together."
-        rows = [
-            (*self._collection.cite(row), number, "yes" if agree else "no", self._opening(row))
-            for number, copies in enumerate(self._inspection().copies, 1)
-            for agree in [self._agree(copies)]
-            for row in copies.rows
-        ]
-        note += " Where their records disagree, one may be wrong, or one may repeat another's text."
-        columns = ["Set", "Records agree", "Opening"]
-        return [self._listing("copies", "Documents that have copies", note, columns, rows)]
+def list_copies(collection: Collection) -> list[Listing]:
+    """From the model's own numbers, so that the lists agree with what `judge` leaves out."""
+    known = collection.target.model.documents_
+    columns = [*_first_columns(collection), "Set", "Records agree", "Opening"]
+    copies, works = (_sets(collection, numbers) for numbers in (known.copies, known.works))
+    lists = {"copies": ("Known documents that have copies", copies)}
+    if passages := [
+        rows for rows in works if len(set(known.copies[collection.known_rows[rows]])) > 1
+    ]:
+        lists["works"] = "Passages of one work, with their copies", passages
+    return [
+        listing(id, title, _HELD_OUT, columns, _members(collection, sets))
+        for id, (title, sets) in lists.items()
+    ]
 
-    def _agree(self, copies: Copies) -> bool:
-        if self._collection.target.kind == "date":
-            return not copies.dates_disagree
-        return len(set(map(self._collection.recorded, copies.rows)) - {None}) < 2
 
-    def _listing(self, id: str, title: str, note: str, columns: list[str], rows: list) -> Listing:
-        recorded = f"Recorded {self._collection.target.kind}"
-        return listing(id, title, note, ["Document", recorded, *columns], rows)
+def _sets(collection: Collection, numbers: Array) -> list[list[int]]:
+    """The rows that share each number, if several do."""
+    rows = collection.rows_of_known[np.argsort(numbers, kind="stable")]
+    sets = np.split(rows, np.bincount(numbers).cumsum())
+    return [each.tolist() for each in sets if len(each) > 1]
 
-    def _opening(self, row: int) -> str:
-        return shortened(self._collection.corpus.texts[row])
+
+def _members(collection: Collection, sets: list[list[int]]) -> list[tuple]:
+    """The sets whose records disagree come first."""
+    texts = collection.corpus.texts
+    judged = sorted((_agree(collection, rows), rows) for rows in sets)
+    return [
+        (*collection.cite(row), number, "yes" if agree else "no", shortened(texts[row]))
+        for number, (agree, rows) in enumerate(judged, 1)
+        for row in rows
+    ]
+
+
+def _agree(collection: Collection, rows: list[int]) -> bool:
+    if np.isnan(ranges := collection.ranges[rows]).all():
+        return len(set(map(collection.recorded, rows))) == 1
+    return not dates_disagree(ranges)
+
+
+def _first_columns(collection: Collection) -> list[str]:
+    return ["Document", f"Recorded {collection.target.kind}"]

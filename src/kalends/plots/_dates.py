@@ -15,6 +15,7 @@ from .._contract.dates import DateEstimator
 from .._dating.dater import Dater
 from .._results.curves import visible_part
 from .._results.units import Days, Years, unit_of
+from .._targets.quantities import QuantityTarget
 from .._targets.query import describe_absent
 from ._axes import ACCENT, INK, as_plain_text, labelled_axes, on_axis, shorten_dates
 
@@ -59,19 +60,30 @@ def distribution(
     result = dater.estimate([text], level, ranges, known)
     if result.no_evidence[0]:
         raise ValueError("The dated documents say nothing about this text, so it has no date.")
-    unit, (lower,), (upper,) = unit_of(dater), result.lower, result.upper
+    target = QuantityTarget(dater)
+    unit, (lower,), (upper,) = target.unit, result.lower, result.upper
     shown = visible_part(result.grid, result.probabilities[0], lower, upper)
     grid, probabilities = result.grid[shown], result.probabilities[0, shown]
     inside = (grid >= lower - result.step / 2) & (grid <= upper + result.step / 2)
 
     ax, across = labelled_axes(ax, unit.name.capitalize(), "Probability"), on_axis(grid, unit)
     ax.plot(across, probabilities, color=ACCENT)
-    interval = f"{100 * level:g}% interval"
+    interval = f"{100 * level:g}% interval, {target.interval(lower, upper)}"
     ax.fill_between(across, probabilities, where=inside, color=ACCENT, alpha=0.3, label=interval)
     name = f"estimate, {unit.label(result.estimate[0])}"
     name += " (unfamiliar wording)" if result.unfamiliar[0] else ""
     name += " (conflict with its limits)" if result.conflict[0] else ""
     ax.axvline(on_axis(result.estimate, unit)[0], color=ACCENT, label=name)
+    for side in np.flatnonzero(np.isinf([lower, upper])):
+        # An open end is an arrow from the estimate out of the chart.
+        ax.annotate(
+            "",
+            xy=(side, 0.5),
+            xycoords="axes fraction",
+            xytext=(on_axis(result.estimate, unit)[0], 0.5),
+            textcoords=("data", "axes fraction"),
+            arrowprops={"arrowstyle": "->", "color": ACCENT},
+        )
     if truth is not None:
         true = middles(as_ranges([truth], "truth", by_day=isinstance(unit, Days)))
         name = f"true {unit.name}, {unit.label(true[0])}"

@@ -67,7 +67,8 @@ def probability_map(
     if parallels := locator.explain(text, n_phrases=0).parallels:
         cited = [(each.latitude, each.longitude) for each in parallels]
         mark(cited, "parallels", s=24, color=PARALLEL)
-    mark(result.estimate, "estimate", s=110, facecolors="none", edgecolors=INK, linewidths=2)
+    name = "estimate (unfamiliar wording)" if result.unfamiliar[0] else "estimate"
+    mark(result.estimate, name, s=110, facecolors="none", edgecolors=INK, linewidths=2)
     if truth is not None:
         mark([truth], "true place", s=70, marker="x", color=INK)
     axes.set_aspect(1 / max(np.cos(np.radians(np.mean(axes.get_ylim()))), 0.2))

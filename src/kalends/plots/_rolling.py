@@ -61,22 +61,22 @@ def _draw_labels(ax: Axes, result: RollingLabels, across: Array, rows: Array) ->
 
 def _draw_dates(ax: Axes, result: RollingDates, across: Array, rows: Array) -> None:
     unit, lacking = result._unit, result.estimates.no_evidence
-    lower, median, upper = (
-        on_axis(np.where(lacking, np.nan, each)[rows], unit)
-        for each in (result.lower, result.estimate, result.upper)
-    )
+    judged = [each for each in result.segments if not each.no_evidence]
+    dates = np.array([each.estimate for each in judged], float)
+    points = np.where(lacking, np.nan, [result.lower, result.estimate, result.upper])
+    if not lacking.all():
+        # A few vague windows must not flatten the rest. An open end runs to the chart's edge.
+        bounds = np.quantile(points[np.isfinite(points)], [0.05, 0.95])
+        shown = np.array([*bounds, *result.estimate[~lacking], *dates])
+        margin = 0.1 * np.ptp(shown) + unit.step
+        points = points.clip(shown.min() - margin, shown.max() + margin)
+    lower, median, upper = on_axis(points[:, rows], unit)
     interval = f"{100 * result.estimates.level:g}% interval"
     ax.plot(across, median, color=ACCENT, label="each window")
     ax.fill_between(across, lower, upper, color=ACCENT, alpha=0.2, linewidth=0, label=interval)
-    judged = [each for each in result.segments if not each.no_evidence]
-    dates = on_axis(np.array([each.estimate for each in judged], float), unit)
     starts, ends = [each.word_start for each in judged], [each.word_end for each in judged]
-    ax.hlines(dates, starts, ends, color=INK, linewidth=2, label="each segment as a whole")
-    if not lacking.all():
-        # An unfamiliar window's interval can be so wide that nothing else would show beside it.
-        bounds = np.quantile([result.lower[~lacking], result.upper[~lacking]], [0.05, 0.95])
-        shown = np.array([*bounds, *result.estimate[~lacking], *(x.estimate for x in judged)])
-        margin = 0.1 * np.ptp(shown) + unit.step
-        ax.set_ylim(*on_axis(np.array([shown.min() - margin, shown.max() + margin]), unit))
+    name = "each segment as a whole"
+    ax.hlines(on_axis(dates, unit), starts, ends, color=INK, linewidth=2, label=name)
+    ax.set_ymargin(0 if np.isinf([result.lower, result.upper]).any() else 0.05)
     shorten_dates(unit, ax.yaxis)
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
