@@ -22,6 +22,7 @@ def dater(known, wanted):
         known.ids,
         covariates=known.covariates("shelf"),
         undated=wanted.texts,
+        undated_covariates=wanted.covariates("shelf"),
     )
 
 
@@ -34,6 +35,7 @@ def measurer(known, wanted):
         known.ids,
         covariates=known.covariates("shelf"),
         undated=wanted.texts,
+        undated_covariates=wanted.covariates("shelf"),
     )
 
 
@@ -107,7 +109,9 @@ def test_every_way_in_gives_the_same(run, corpus, monkeypatch, command, options,
     given, fit = [], type(model).fit
 
     def noting(self, texts, answers, **extras):
-        taken = {name for name, value in extras.items() if value is not None and name != "ids"}
+        taken = {name for name, value in extras.items() if value is not None}
+        # A fold has no need of ids, and is not tested on the undated documents.
+        taken -= {"ids", "undated_covariates"}
         given.append((repr(self), taken, extras.get("undated")))
         return fit(self, texts, answers, **extras)
 

@@ -39,7 +39,7 @@ def test_date_writes_the_undated_documents(run, rows, tables, method):
     assert list(found[0])[:6] == ["id", "estimate", "lower", "upper", "no_evidence", "parallels"]
     assert column(found, "id") == column(rows[80:], "id")
     for row in found:
-        assert int(row["lower"]) <= int(row["estimate"]) <= int(row["upper"])
+        assert float(row["lower"] or "-inf") <= int(row["estimate"]) <= float(row["upper"] or "inf")
         assert abs(int(row["estimate"]) - int(row["truth"])) < 15
         assert set(row["parallels"].split("; ")) <= set(column(rows[:80], "id"))
 
@@ -107,7 +107,8 @@ def test_level_widens_the_interval(run, rows, tables):
     widths = []
     for level in ("0.5", "99"):
         run(f"date corpus.csv --out dates.csv --level {level}")
-        widths.append(sum(int(r["upper"]) - int(r["lower"]) for r in tables.read("dates.csv")))
+        ends = [(r["lower"] or "-inf", r["upper"] or "inf") for r in tables.read("dates.csv")]
+        widths.append(np.median(np.diff(np.array(ends, float))))
     assert widths[0] < widths[1]
 
 

@@ -29,6 +29,34 @@ def test_the_table_and_the_summary_show_errors_and_conflicts(run, rows, tables):
     assert mean == pytest.approx(np.mean([float(x["expected_error"]) for x in table]), abs=0.1)
 
 
+def test_a_shift_is_said_before_any_error(run, rows, tables):
+    rows = [row | {"number": n + 500 * (n >= 80)} for n, row in enumerate(tables.invent(80, 30))]
+    tables.write("corpus.csv", rows)
+    printed = run("date corpus.csv --using number --save model --report report.html").out
+    (shift,) = kalends.load("model").shifts_
+    assert shift.subject == "number"
+    for said in printed, Path("report.html").read_text("utf8"):
+        assert said.index(shift.description) < said.index("Cross-validated error")
+
+
+def test_the_headline_is_the_measure_of_evaluate(run, rows, tables):
+    for row in rows[10:80]:
+        row["year"] = f"{row['truth'] - 5}-{row['truth'] + 5 + 80 * (row['truth'] % 2)}"
+    tables.write("corpus.csv", rows)
+    printed = run("date corpus.csv").out
+    headline = float(re.search(r"Cross-validated error: mean (\S+)", printed)[1])
+    tested = float(re.search(r"Mean error +(\S+)", run("evaluate corpus.csv").out)[1])
+    assert headline == pytest.approx(tested, rel=0.2)
+    assert "On the 10 precisely dated documents alone" in printed
+
+
+def test_only_the_stray_end_of_a_range_is_dropped(run, rows, tables):
+    rows[5]["year"] = f"124x{rows[5]['truth']}"
+    tables.write("corpus.csv", rows)
+    assert "80 dated" in run("date corpus.csv --save model").out
+    assert kalends.load("model").documents_.ranges[5].tolist() == [-np.inf, rows[5]["truth"]]
+
+
 def test_a_formula_that_the_undated_lack_is_named(run, rows, tables):
     rows = tables.invent(n_undated=30)
     for row in rows[:80]:
@@ -92,7 +120,7 @@ def test_strays_are_reported_once_and_not_counted(run, rows, tables):
     page = Path("report.html").read_text("utf8")
     assert "0005: The year 124" in page
     printed = run("evaluate corpus.csv --folds 2")
-    assert printed.err.count("Warning") == 1
+    assert printed.err.count("Warning") == printed.err.count("124 in '0005'") == 1
     assert "79 documents tested" in printed.out
     assert re.search(
         r"far from all the others.*\n.*\n +0005 \(124\)", run("inspect corpus.csv").out

@@ -126,6 +126,24 @@ def test_a_document_that_alone_has_its_label_says_so(fitted):
     assert other == "recorded label: b · judged without itself"
 
 
+def test_the_copies_are_those_that_a_case_is_judged_without(fitted):
+    texts = fitted[1].texts[:80]
+    texts[1], texts[7] = texts[0] + " amen", texts[5][:-20]
+    # The groups are works, since each has one year.
+    years, groups = fitted[1].years[:80].copy(), np.arange(80)
+    years[11], groups[11] = years[10], 10
+    dater = kalends.Dater().fit(texts, years, groups)
+    with kalends.explore(dater, browser=False) as workbench:
+        copies, works = ask(workbench.url, "copies")
+        cited = {each["id"] for each in ask(workbench.url, "case", id="0")["known"]}
+    sets = {}
+    for listing in copies, works:
+        for document, _, number, *_ in listing["rows"]:
+            sets.setdefault((listing["id"], number), []).append(int(document["id"]))
+    assert sorted(sets.values()) == [dater.judge(id).left_out for id in (0, 5, 10)]
+    assert not cited & {"0", "1"}
+
+
 def test_limits_in_days(fitted):
     texts, years = fitted[1].texts, fitted[1].years[:80, 0].astype(int)
     dater = kalends.Dater().fit(texts[:80], np.datetime64("2021-01-01") + 5 * (years - 1100))

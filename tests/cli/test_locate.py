@@ -1,5 +1,6 @@
 """`kalends locate`, and `kalends evaluate` on places."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -45,12 +46,28 @@ def test_unusable_coordinates_are_reported_and_left_out(placed, run, tables):
     placed[3] |= {"lat": 0, "lon": 0}
     placed[4]["lat"] = "60 N"
     tables.write("corpus.csv", placed)
-    printed = run("locate corpus.csv --all-problems")
+    printed = run("locate corpus.csv --all-problems --report report.html")
     assert "76 located, 8 to locate." in printed.out
-    for words in "0000: the latitude 'near Suva'", "0001: the longitude is missing", "0003: 0, 0":
+    for words in "0000: the latitude 'near Suva'", "0001: the longitude is missing":
         assert words in printed.err
-    assert "Left out 4 documents" in printed.err
+        assert words in Path("report.html").read_text("utf8")
+    assert "Left out 3 documents" in printed.err
     assert "1 document far from the rest, such as 0004" in printed.out
+    for said in printed.err, run("evaluate corpus.csv --places --folds 2").err:
+        assert said.count("0, 0") == said.count("'0003'") == 1
+    assert Path("report.html").read_text("utf8").count("0003: 0, 0") == 1
+    assert "longitude 0: 1 document" in run("inspect corpus.csv").out
+
+
+@pytest.mark.parametrize("command", ["locate", "attribute --label author"])
+def test_an_unfamiliar_text_gets_no_answer_without_remark(placed, run, tables, command):
+    words = placed[80]["text"].split()
+    placed[80]["text"] = " ".join([*words[:48], *(word[::-1] for word in words[48:])])
+    tables.write("corpus.csv", placed)
+    printed = run(f"{command} corpus.csv --out out.csv --report report.html").out
+    assert re.search(r"Unfamiliar wording in .*: 0080", printed)
+    assert tables.read("out.csv")[0]["unfamiliar"] == "True"
+    assert '"unfamiliar":true' in Path("report.html").read_text("utf8")
 
 
 def test_too_few_documents_are_said_to_give_no_region(placed, run, tables):

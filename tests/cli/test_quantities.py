@@ -24,10 +24,11 @@ def test_a_continuous_label_gets_an_estimate_and_an_interval(run, longitudes, ta
     assert "continuous quantity" in printed
     table = tables.read("a.csv")
     lower, estimate, upper, truth = (
-        np.array([row[name] for row in table], float)
+        np.array([row[name] or "nan" for row in table], float)
         for name in ("lower", "estimate", "upper", "east")
     )
-    assert ((lower < estimate) & (estimate < upper)).all()
+    assert not ((lower >= estimate) | (estimate >= upper)).any()
+    assert np.nanmean(upper - lower) < 5
     assert np.abs(estimate - truth).mean() < 1
     printed += run("attribute corpus.csv --label lon --model m --out b.csv").out
     assert tables.read("b.csv") == table

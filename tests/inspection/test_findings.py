@@ -22,7 +22,7 @@ def inspect(texts, years=None):
 
 @pytest.mark.parametrize(("n_texts", "n_words"), [(300, 12), (100, 60), (20, 5000)])
 def test_a_clean_corpus_has_no_findings(n_texts, n_words):
-    assert inspect(invent(n_texts, n_words=n_words)) == kalends.Inspection([], [], [], [], [])
+    assert inspect(invent(n_texts, n_words=n_words)) == kalends.Inspection([], [], [], [], [], [])
 
 
 @pytest.mark.parametrize("passage", ["Státní oblastní archiv", LICENCE])

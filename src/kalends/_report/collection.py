@@ -13,6 +13,8 @@ from .._io.corpus import Corpus
 from .._io.table import cell_text
 from .._targets.target import Target
 
+_CELL_CHARACTERS = 200
+
 
 class Collection:
     """A corpus beside a model. `known_rows` are its documents' rows in the model, or -1."""
@@ -117,7 +119,7 @@ def distinct_ids(ids: Sequence[str]) -> list[str]:
 
 
 def shown_cells(cells: Sequence[Any]) -> list[str]:
-    return [shortened(cell_text(cell)) for cell in cells]
+    return [x if len(x) <= _CELL_CHARACTERS else shortened(x) for x in map(cell_text, cells)]
 
 
 def sample(n_rows: int, most: int) -> Array:

@@ -27,7 +27,7 @@ from .target import SUSPECT_LEVEL, Columns, Statement, Target, if_evidence, is_u
 
 class LabelTarget(Target[LabelEstimator, LabelEstimates]):
     kind, known, purpose, command = "label", "labelled", "to label", "attribute"
-    if_unfamiliar = "Such a text is unlike all the labelled documents, so do not rely on its label."
+    if_unfamiliar = "Such a text is unlike the labelled ones, so its probabilities may be too sure."
     suspect_measure = "Probability of the record"
 
     @property

@@ -10,6 +10,7 @@ from .._base.arrays import Array
 from .._base.places import around_meridian, central_meridian, place_label, rounded_measure
 from .._base.plurals import counted
 from .._base.sphere import EARTH_AREA_KM2, distance_km
+from .._contract.documents import usable_places
 from .._contract.places import PlaceEstimator
 from .._io.coordinates import read_coordinates, read_place_names
 from .._io.corpus import Corpus
@@ -100,10 +101,10 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
         if len(errors := estimates.expected_error[~estimates.no_evidence]):
             mean, which = f"{rounded_measure(errors.mean())} km", counted(len(errors), "document")
             yield Statement(f"For {which} to locate, expect a mean error of {mean}.", mean)
-        if (estimates.area[~estimates.no_evidence] == EARTH_AREA_KM2).any():
+        if n := int((estimates.area[~estimates.no_evidence] == EARTH_AREA_KM2).sum()):
             yield Statement(
-                "The located documents are too few or too scattered for a "
-                f"{100 * estimates.level:g}% region, so it is the whole Earth.",
+                f"For {counted(n, 'document')} the {100 * estimates.level:g}% region is the whole "
+                "Earth, since the located ones are too few, too scattered or too unlike.",
                 is_doubt=True,
             )
 
@@ -113,6 +114,9 @@ class PlaceRecords(Records):
 
     def tested_columns(self, result: NumberEvaluation) -> Columns:
         return _place_columns(result.predictions) | {"error_km": three_digits(result.errors)}
+
+    def _usable_answers(self, ids: list[str]) -> Array:
+        return usable_places(self.answers, ids)
 
     def _estimator(self) -> Locator:
         return Locator()

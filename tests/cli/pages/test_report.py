@@ -237,6 +237,21 @@ def test_probabilities_are_found_a_few_documents_at_a_time(rows, monkeypatch):
     assert Path("pieces.html").read_bytes() == Path("whole.html").read_bytes()
 
 
+def test_an_open_end_is_empty_in_the_table_and_an_arrow_in_the_chart(page, rows):
+    corpus = kalends.read_corpus("corpus.csv")
+    dater, wanted = kalends.Dater().fit(corpus.texts, corpus.years), corpus.select([80, 81])
+    found = dater.estimate(wanted.texts)
+    found.upper[:], found.lower[1] = np.inf, -np.inf
+    write_report("open.html", dater, wanted, found)
+    page.goto(Path("open.html").resolve().as_uri())
+    assert f"{found.lower[0]:.0f} or later" in settled(page).text_content("#verdict")
+    assert cells(page, 4) == ["", ""]
+    assert page.locator("#distribution polyline.open").count() == 2
+    page.locator(ROWS).last.click()
+    assert "open at both ends" in settled(page).text_content("#verdict")
+    assert page.locator("#distribution polyline.open").count() == 4
+
+
 def test_tables_and_charts_are_saved(show, tables):
     rows = tables.invent()
     notes = ["=1+1", "-3", "@x", "'=a", ' "b", c', "+ d", "a;=b\nc", "ἀ"]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import kalends
+from kalends._targets.kinds import target_of
 
 from .steps import MARKUP, ROWS, cells, click, saved, saved_table, settled
 
@@ -56,16 +57,14 @@ def visit(page, url, view="", **values):
 
 
 def verdict(page, part="#verdict"):
-    """The estimate and the ends of its interval."""
-    found = re.search(
-        r"(\d+) · 90% interval: (\d+)(?: to (\d+))?", settled(page).text_content(part)
-    )
-    return [int(found[1]), int(found[2]), int(found[3] or found[2])]
+    """The estimate and its interval."""
+    found = re.search(r"(\d+) · 90% interval: (.*?) ·", settled(page).text_content(part))
+    return [int(found[1]), found[2]]
 
 
 def expected(model, text, **options):
     result = model.estimate([text], **options)
-    return [round(each[0]) for each in (result.estimate, result.lower, result.upper)]
+    return [round(result.estimate[0]), target_of(model).interval(result.lower[0], result.upper[0])]
 
 
 def select(page, start, end):
