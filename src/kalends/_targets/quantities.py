@@ -130,6 +130,12 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
             )
             line += f": {best} in the surest quarter and {worst} in the least sure"
         yield Statement(f"{line}.", mean)
+        is_open = np.isinf([estimates.lower, estimates.upper]).any(axis=0) & ~estimates.no_evidence
+        if n_open := int(is_open.sum()):
+            yield Statement(
+                f"For {counted(n_open, 'document')} an end of the interval is open, and its cell "
+                f"empty: the true {unit.name} may lie beyond those of the {self.known} documents."
+            )
 
 
 class QuantityRecords(Records):

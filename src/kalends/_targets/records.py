@@ -84,10 +84,11 @@ class Records:
             raise ValueError(
                 f"At least {_LEAST_TO_TEST} texts with a known answer are needed; found {n}."
             )
-        options = dict(self._extras(), level=self.choices.level, within=self.error_limits)
+        options = self._extras()
+        options.update(kind=self.task, level=self.choices.level, within=self.error_limits)
         # `evaluate` knows no ids, so its own warnings would name the strays by their positions.
         answers = self._usable_answers(known.ids)
-        return evaluate(self._estimator(), known.texts, answers, folds, kind=self.task, **options)
+        return evaluate(self._estimator(), known.texts, answers, folds, **options)
 
     @property
     def error_limits(self) -> list[float] | None:

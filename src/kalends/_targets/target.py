@@ -145,8 +145,8 @@ class Target(Generic[SomeModel, SomeEstimates]):
             )
         elif self.model.cv_ is not None:
             yield Statement(
-                "That holds for texts from the same sources. How a text from another source fares "
-                "was not measured, for want of groups; it may be much worse."
+                "These figures hold for texts from the same sources. How a text from another "
+                "source fares was not measured, for want of groups; it may be much worse."
             )
 
     def describe_answers(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
