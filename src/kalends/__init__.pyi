@@ -71,6 +71,7 @@ from ._results.shifts import Shift as Shift
 from ._results.trees import Tree as Tree
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
+from ._results.verification import ClaimRates as ClaimRates
 from ._results.verification import Verification as Verification
 from ._reuse.find import find_reuse as find_reuse
 from ._search.copies import SimilarPairs as SimilarPairs

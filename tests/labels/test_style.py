@@ -5,10 +5,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from sklearn.preprocessing import normalize
 
-from kalends._labels.style import pieces, ridge
+from kalends._labels.style import pieces
 from kalends._labels.style.counts import NAME, Lexicon, choose_shingles
-from kalends._labels.style.oddness import LabelCentres
+from kalends._labels.style.learning import CONSTANT, STRENGTH, StyleLearner
+from kalends._labels.style.scorer import Pooling
 from kalends._labels.style.space import _mean_root
 from kalends._labels.style.tokens import TokenRules
 
@@ -45,7 +47,9 @@ def test_counts_are_those_of_plain_python(seed):
         return [run for word in row for order in range(1, 5) for run in runs(f" {word} ", order)]
 
     kinds = [lambda row: runs(row, 1), lambda row: runs(row, 2), characters]
-    for shingles, found in zip(kinds, Lexicon.learn(tokens).occurrences(tokens), strict=False):
+    for shingles, found in zip(
+        kinds, Lexicon.learn(texts, tokens).occurrences(tokens), strict=False
+    ):
         counts = [Counter(shingles(row)) for row in rows]
         holders = Counter(shingle for each in counts for shingle in each)
         expected = [[each[shingle] for each in counts] for shingle, n in holders.items() if n > 1]
@@ -74,25 +78,26 @@ def test_a_prolific_author_takes_no_pieces_from_the_others(monkeypatch):
 
 def test_leaving_pieces_out_equals_fitting_without_them():
     random = np.random.default_rng(0)
-    vectors, codes = random.normal(0, 0.1, (40, 100)).astype(np.float32), np.arange(40) % 4
-    n_words, gone = random.integers(50, 500, 40), (codes == 3) | (np.arange(40) < 6)
-    found = ridge.PieceRidge.of(vectors, codes, n_words).fit(without=gone)
-    smaller = ridge.PieceRidge.of(vectors[~gone], codes[~gone], n_words[~gone])
-    expected = smaller.fit(without=np.zeros((~gone).sum(), bool))
-    assert np.allclose(found.duals[~gone, :3], expected.duals, atol=1e-3)
-    assert np.allclose(found.offsets[:3], expected.offsets, atol=1e-5)
-    assert np.isnan(found.offsets[3])
+    words = list(map("".join, random.choice(list("abcdefg"), (90, 4))))
+    texts = [" ".join(random.choice(words, n)) for n in random.integers(200, 900, 12)]
+    learner = StyleLearner.learn(texts, np.arange(12) % 4, np.arange(12), n_jobs=1)
+    gone = (learner.codes == 3) | (learner.pieces.owners < 2)
+    found, gram = learner.profiles(without=gone), learner.gram[np.ix_(~gone, ~gone)]
+    system = gram + CONSTANT + STRENGTH * np.eye(len(gram))
+    expected = np.linalg.solve(system, np.eye(4)[learner.codes[~gone]])
+    assert np.allclose(found.directions[~gone], expected, atol=1e-3)
+    assert not found.directions[gone].any()
+    assert not found.centres[gone].any()
+    assert found.n_words[3] == 0
 
 
-def test_a_held_out_work_is_as_odd_as_it_would_be_if_new():
+def test_what_pieces_share_leaves_out_their_chance_variation():
     random = np.random.default_rng(0)
-    owners, codes = np.repeat(np.arange(6), 4), np.arange(6) % 2
-    vectors = (random.normal(size=(24, 30)) + random.normal(size=(6, 30))[owners]).astype("f")
-    centres, oddness = LabelCentres.learn(vectors, vectors @ vectors.T, owners, codes, np.arange(6))
-    own, rest = vectors[owners == 0], vectors[np.isin(owners, [2, 4])]
-    pairs = [(a - c) @ (b - d) for a, b in combinations(own, 2) for c, d in combinations(rest, 2)]
-    swapped = [(a - d) @ (b - c) for a, b in combinations(own, 2) for c, d in combinations(rest, 2)]
-    distance = np.sqrt(np.mean(pairs + swapped) / (1 + 1 / 2))
-    assert oddness[0] == pytest.approx(distance - np.sqrt(centres.usual[2]), abs=1e-4)
-    assert centres.oddness(own + 3, code=0) > 5
-    assert centres.oddness(own[:1] + 3, code=0) == 0
+    vectors, n_words = normalize(random.normal(0.5, 1, (5, 30))), np.array([50, 300, 80, 500, 70])
+    pooling = Pooling.of(np.array([0, 0, 0, 0, 1]), np.arange(5), n_words, n_sets=3)
+    found = pooling.shared(((pooling.means @ vectors) ** 2).sum(axis=1))
+    pairs = list(combinations(range(4), 2))
+    products = [vectors[a] @ vectors[b] / np.sqrt(n_words[a] * n_words[b]) for a, b in pairs]
+    weights = [n_words[a] * n_words[b] for a, b in pairs]
+    assert found[0] == pytest.approx(np.average(products, weights=weights), rel=1e-3)
+    assert np.isnan(found[1:]).all()

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, PoissonRegressor
+from sklearn.linear_model import PoissonRegressor
 
 from .._base.arrays import Array
 from .._base.blas import blas_threads
 from .._storage import Stored
+from .logistic import fit_logistic
 from .network import ContextScaling
+
+# Of the Gaussian prior on the coefficients of the log-odds.
+PRECISION = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -25,13 +29,16 @@ class LinearScore(Stored, stored_as="linear_score"):
         scaling = ContextScaling.learn(measures)
         if not len(negatives) or not len(positives):
             return cls(scaling, np.zeros(measures.shape[1]), np.log(prior_odds))
-        model = LogisticRegression(class_weight="balanced", max_iter=1000)
-        # This weakens the penalty, whose own parameter has no one name in all of scikit-learn's
-        # supported versions.
-        weights = np.full(len(measures), 3.0)
-        with blas_threads(1):
-            model.fit(scaling.apply(measures), np.arange(len(measures)) >= len(negatives), weights)
-        return cls(scaling, model.coef_.ravel(), model.intercept_.item() + np.log(prior_odds))
+        sizes = np.array([len(negatives), len(positives)])
+        rows = np.column_stack([scaling.apply(measures), np.ones(len(measures))])
+        found = fit_logistic(
+            rows,
+            positive=np.repeat([False, True], sizes),
+            weights=np.repeat(sizes.mean() / sizes, sizes),
+            prior=np.zeros(rows.shape[1]),
+            precision=np.append(np.full(measures.shape[1], PRECISION), 0),
+        )
+        return cls(scaling, found[:-1], float(found[-1] + np.log(prior_odds)))
 
     @classmethod
     def log_ratio(cls, measures: Array, found: Array, expected: Array, weights: Array) -> Self:

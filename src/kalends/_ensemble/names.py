@@ -31,6 +31,15 @@ class NameFinder(Stored, stored_as="name_finder"):
 
     @classmethod
     def learn(cls, texts: list[str], words: ShingleRules, n_jobs: int | None = 1) -> Self | None:
+        """None if the texts have too few names, or too many, for those to tell anything."""
+        finder, share = cls.with_share(texts, words, n_jobs)
+        return finder if LEAST_NAMES < share < MOST_NAMES else None
+
+    @classmethod
+    def with_share(
+        cls, texts: list[str], words: ShingleRules, n_jobs: int | None = 1
+    ) -> tuple[Self, float]:
+        """The finder, and the share of the texts' words that are names."""
         with_case, counted = replace(words, lowercase=False), texts[:MOST_COUNTED]
         starts = range(0, len(counted), TEXTS_AT_ONCE)
         joined = [SEPARATOR.join(counted[start : start + TEXTS_AT_ONCE]) for start in starts]
@@ -41,9 +50,8 @@ class NameFinder(Stored, stored_as="name_finder"):
         distinct, places = np.unique(folded, return_inverse=True)
         shares = np.bincount(places, cased != folded) / np.bincount(places)
         n_names = np.count_nonzero(shares[places] >= CAPITALIZED_SHARE)
-        if not LEAST_NAMES * len(folded) < n_names < MOST_NAMES * len(folded):
-            return None
-        return cls(with_case, words, distinct[shares < CAPITALIZED_SHARE])
+        finder = cls(with_case, words, distinct[shares < CAPITALIZED_SHARE])
+        return finder, n_names / max(len(folded), 1)
 
     def names_in(self, texts: list[str], n_jobs: int | None = 1) -> list[str]:
         """The texts with only their names left."""

@@ -25,6 +25,8 @@ class Ridge:
     dual: Array
     diagonal: Array  # of that inverse
     block: Callable[[Array], Array]  # its rows and columns for some documents, in ascending order
+    # Its columns for some documents, times a matrix with a row for each of them.
+    columns_times: Callable[[Array, Array], Array]
 
     @classmethod
     def of_gram(cls, gram: Array, strength: Array, targets: Array) -> Self:
@@ -44,7 +46,10 @@ class Ridge:
                 products[: len(part), : len(part)] += part @ part.T
             return products
 
-        return cls(targets, dual, _squares(root), block)
+        def columns_times(members: Array, values: Array) -> Array:
+            return np.linalg.multi_dot([root, root[members].T, values])
+
+        return cls(targets, dual, _squares(root), block, columns_times)
 
     @classmethod
     def of_features(cls, features: Array, strength: float, targets: Array) -> Self:
@@ -58,7 +63,22 @@ class Ridge:
             part = root[members]
             return (np.eye(len(part)) - part @ part.T) / strength
 
-        return cls(targets, dual, ((1 - _squares(root)) / strength).astype(np.float32), block)
+        def columns_times(members: Array, values: Array) -> Array:
+            products = -root @ (root[members].T @ values)
+            products[members] += values
+            return products / strength
+
+        diagonal = ((1 - _squares(root)) / strength).astype(np.float32)
+        return cls(targets, dual, diagonal, block, columns_times)
+
+    def dual_without(self, members: Array) -> Array:
+        """The dual of a fit that saw none of some documents, which are in ascending order."""
+        if not len(members):
+            return self.dual
+        residuals = _solve(self.block(members), self.dual[members])
+        dual = self.dual - self.columns_times(members, residuals)
+        dual[members] = 0
+        return dual
 
     def held_out(self, folds: Array, places: Array) -> Array:
         """Some documents' predictions, each by a fit that saw nothing of its fold."""

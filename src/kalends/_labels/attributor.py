@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from scipy.special import expit
 
 from .._base.arrays import Array
-from .._base.checks import as_texts
+from .._base.checks import as_texts, check_count
 from .._base.types import Label, Labels, Texts
 from .._contract.estimator import N_PARALLELS
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
@@ -17,15 +16,12 @@ from .._ensemble.corpus import Options
 from .._ensemble.ensemble import Ensemble
 from .._results.documents import LabelledDocuments
 from .._results.explanations import Habit, Phrase
-from .._results.verification import Verification
-from .blend import Blend
-from .strangers import WordingStrangers
-from .style.calibration import StyleCalibration
+from .._results.verification import ClaimRates, Verification
+from .model import LabelModel
 from .style.habits import HabitTable
 from .style.pieces import text_lengths
-from .style.scorer import Scorer
-from .training import HeldOutLabels, LabelTraining
-from .verification import claimed_codes, verdicts, verify_claims
+from .training import LEAST_TESTABLE, HeldOutLabels, train
+from .verification import Judged, claimed_codes, verdicts
 
 Order: TypeAlias = Literal["auto"] | bool | Sequence[Label] | Array
 
@@ -35,25 +31,24 @@ MAX_CLASSES = 2000
 @dataclass(frozen=True)
 class AttributorFit(LabelFit, stored_as="attributor_fit"):
     ensemble: Ensemble
-    scorer: Scorer
-    calibration: StyleCalibration
-    blend: Blend
-    strangers: WordingStrangers
+    model: LabelModel
     habits: HabitTable
     held_out: HeldOutLabels
-    measured: Array  # whether each class has two works or more
     # A text that gives no evidence though it has so many words is foreign to the corpus.
     foreign_words: float = 30
     # Phrases explain the evidence of wording, so they are given only where it has this share.
     phrase_share: float = 0.35
 
     def _check_loaded(self) -> None:
-        n_classes = len(self.documents.classes)
-        widths = {len(self.measured), len(self.scorer.offsets), len(self.habits.n_words)}
-        widths.add(self.ensemble.corpus.targets.width)
-        if len(self.documents) != len(self.ensemble.document_entries) or widths != {n_classes}:
+        widths = {len(self.habits.n_words), self.ensemble.corpus.targets.width}
+        widths |= {len(self.documents.classes), self.held_out.probabilities.shape[1]}
+        if len(self.documents) != len(self.ensemble.document_entries) or len(widths) > 1:
             raise ValueError("its documents do not match its index")
-        self.scorer.score(["a"], n_jobs=1)
+        # Judging one text touches every part, so parts that do not fit together fail here.
+        with np.errstate(all="ignore"):
+            answers = self.ensemble.answer(["a"], 1, Options("exact", n_jobs=1, progress=False))
+            judged = self.model.judge(self.model.scorer.read(["a"], n_jobs=1), answers, np.ones(1))
+            self.model.verifier.probabilities(judged, np.zeros(1, int))
 
 
 class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
@@ -100,8 +95,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         """The probability that each text has the label that is claimed for it.
 
         Before the text is read, the claim is taken to be as likely as not. If it is false, the
-        text is as likely to have another of the known labels as to be a stranger's. `verdicts`
-        turns the probabilities into answers.
+        text is by a stranger who looks like the claimed label (two chances in five) or has another
+        of the known labels. `verdicts` turns the probabilities into answers.
 
         Parameters
         ----------
@@ -113,7 +108,7 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         return self.verification(texts, labels).probability
 
     def verification(self, texts: Texts, labels: Label | Labels) -> Verification:
-        """`verify` with its verdicts and the texts' estimates, from one pass.
+        """`verify` with its verdicts, their reasons and the texts' estimates, from one pass.
 
         Parameters
         ----------
@@ -122,60 +117,63 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         """
         texts = as_texts(texts)
         codes = claimed_codes(labels, self.classes_, len(texts))
-        found, fit = self._attribute(texts, N_PARALLELS), self._fitted
-        # The evidence of wording includes the labels' shares of the corpus. A claim must not.
-        weights = fit.blend.weights(text_lengths(texts))[1]
-        likelihoods = found.probabilities / fit.ensemble.corpus.totals ** weights[:, None]
-        probabilities = verify_claims(likelihoods, found.none_probability, codes)
+        (found, judged), verifier = self._judge(texts, N_PARALLELS), self._fitted.model.verifier
         # A text in another language is unlike all the authors, yet any of them may have written it.
-        probabilities = np.where(found.findings.no_evidence, 0.5, probabilities)
+        lacking = found.findings.no_evidence
+        probabilities = np.where(lacking, 0.5, verifier.probabilities(judged, codes))
+        answers = verdicts(probabilities)
         return Verification(
-            self.classes_[codes], probabilities, verdicts(probabilities), self._estimates(found)
+            claim=self.classes_[codes],
+            probability=probabilities,
+            verdict=answers,
+            reason=verifier.reasons(codes, answers, lacking),
+            n_impostors=verifier.standards.n_impostors[codes].astype(float),
+            n_words=judged.n_words.astype(np.int64),
+            estimates=self._estimates(found),
         )
+
+    def claim_rates(self, n_words: int) -> ClaimRates:
+        """How often `verify` confirmed false and true claims about held-out texts of this corpus.
+
+        Parameters
+        ----------
+        n_words : int
+            The length of the text in question.
+        """
+        return self._fitted.model.verifier.rates(check_count("n_words", n_words, least=0))
 
     @property
     def single_work_labels_(self) -> Array:
-        return self.classes_[~self._fitted.measured]
+        return self.classes_[self._fitted.model.verifier.testable < LEAST_TESTABLE]
 
     def _learn(self, documents: LabelledDocuments) -> AttributorFit:
         classes = documents.classes
         if len(classes) > MAX_CLASSES:
             raise ValueError(f"There are {len(classes):,} labels; the limit is {MAX_CLASSES:,}.")
-        training = LabelTraining.run(documents, _ranks(classes, self.ordered), self._options)
-        blend = training.blend()
-        held_out = training.held_out(training.with_copies, blend)
-        by_group = training.with_group and training.held_out(training.with_group, blend)
+        trained = train(documents, _ranks(classes, self.ordered), self._options)
         return AttributorFit(
-            held_out=held_out,
             documents=documents,
             passages=PassageRules(),
-            cv=held_out.validation(documents),
-            group_cv=by_group.validation(documents) if by_group else None,
-            ensemble=training.ensemble,
-            scorer=training.learner.scorer,
-            calibration=training.calibration,
-            blend=blend,
-            strangers=training.strangers(),
-            habits=training.learner.habits,
-            measured=training.strict.style.measured,
+            cv=trained.with_work.validation(documents),
+            group_cv=trained.with_group.validation(documents) if trained.with_group else None,
+            ensemble=trained.ensemble,
+            model=trained.model,
+            habits=trained.habits,
+            held_out=trained.with_work,
         )
 
     def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
-        fit, lengths = self._fitted, text_lengths(texts)
+        return self._judge(texts, n_parallels)[0]
+
+    def _judge(self, texts: list[str], n_parallels: int) -> tuple[Attribution, Judged]:
+        fit, model, lengths = self._fitted, self._fitted.model, text_lengths(texts)
         answers = fit.ensemble.answer(texts, n_parallels, self._options)
-        scores, oddness = fit.scorer.score(texts, self.n_jobs, self._options.title("Reading style"))
-        style_odds, lacking = fit.calibration.log_odds(scores), answers.lacking
-        probabilities = fit.blend.probabilities(style_odds, answers.probabilities, lengths)
-        probabilities[lacking] = answers.probabilities[lacking]
-        wording_weights = fit.blend.weights(lengths)[1]
-        odds = fit.strangers.join(
-            fit.calibration.stranger_odds(scores, oddness),
-            answers.support,
-            lengths,
-            wording_weights,
-        )
-        none = expit(odds.found)
-        none[lacking] = np.where(scores.n_words < fit.foreign_words, 0.5, 1)[lacking]
+        reading = model.scorer.read(texts, self.n_jobs, self._options.title("Reading style"))
+        by_wording, lacking = answers.probabilities, answers.lacking
+        judged = model.judge(reading, answers, lengths)
+        probabilities, none_odds = judged.probabilities, model.verifier.none_odds(judged)
+        none = none_odds / (1 + none_odds)
+        none[lacking] = np.where(reading.n_words < fit.foreign_words, 0.5, 1)[lacking]
 
         def contrast(number: int) -> Array:
             """The likeliest class against the others, each by the root of its probability."""
@@ -184,21 +182,24 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             return np.where(likeliest, 1, -rivals / max(rivals[~likeliest].sum(), 1e-30))
 
         findings = fit.ensemble.findings(texts, texts, answers, n_parallels, contrast)
-        shares = fit.blend.wording_shares(style_odds, answers.probabilities, lengths)
+        shares = model.blend.wording_shares(
+            model.calibration.label_odds(reading), by_wording, lengths
+        )
 
         def phrases(number: int, n_phrases: int) -> list[tuple[Phrase, Array]]:
             return findings.phrases(number, n_phrases) if shares[number] >= fit.phrase_share else []
 
         def habits(number: int, n_habits: int) -> list[Habit]:
-            tokens = fit.scorer.space.rules.read([texts[number]])
+            tokens = model.scorer.space.rules.read([texts[number]])
             return fit.habits.find(tokens, probabilities[number], self.classes_, n_habits)
 
-        return Attribution(
+        attribution = Attribution(
             probabilities,
             none_probability=none,
-            none_of_these=lacking | (odds.found > odds.most_usual.clip(0)),
+            none_of_these=lacking | model.verifier.none_of_these(judged),
             findings=replace(findings, phrases=phrases, habits=habits),
         )
+        return attribution, judged
 
     def _attribute_held_out(self) -> tuple[Array, Array]:
         return self._fitted.held_out.rows, self._fitted.held_out.probabilities

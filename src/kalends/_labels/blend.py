@@ -1,65 +1,98 @@
 """Weigh the evidence of style against that of wording, which includes the subject."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from .._base.arrays import Array
+from .._ensemble.linear import LinearScore
+from .._ensemble.logistic import fit_softmax
 from .._storage import Stored
-from .style.logistic import fit_softmax
 
 # Until held-out works say otherwise, the two weigh the same for works of so many words. Longer
 # works show more of their writers' habits, and have subjects of their own.
 EVEN_WORDS = 400
 # The precision of the Gaussian prior around those starting weights.
 PRECISION = 10.0
-# This share of the documents are shorter than any that the evidence of wording is fully trusted on.
-SHORT_SHARE = 0.01
-# If wording alone errs often enough to tell, and style does not take this share off its loss, style
-# is left out. The loss is the sum of the held-out documents' log losses.
-TELLING_LOSS, LEAST_GAIN = 50, 0.05
+# This share of the documents lie beyond each end of the usual lengths.
+UNUSUAL_SHARE = 0.03
+# A few labels say little about how near a stranger's wording can come. With so many beyond two,
+# that evidence has half its weight.
+FEW_LABELS = 2
 
 
 @dataclass(frozen=True)
 class Blend(Stored, stored_as="blend"):
+    """The evidence of wording is calibrated on whole documents, and fades out at other lengths."""
+
     style: float
     wording: float
-    # The evidence of wording is calibrated on whole documents. It fades out for texts that have
-    # fewer characters than this, and the evidence of style takes its place.
-    least_length: float
-    floor: float = 1e-9
+    usual_lengths: Array  # the least and the most characters
+    # The wording of a label's few works says little of its next, so it cannot rule the label out.
+    floors: Array
+    # From a text's support and length, the log-odds that it has a known label, and their weight.
+    known_odds: LinearScore | None = None
+    known_weight: float = 0
 
     @classmethod
-    def starting(cls, lengths: Array, work_words: float) -> Self:
+    def starting(cls, lengths: Array, work_words: float, n_works: Array) -> Self:
         wording = EVEN_WORDS / (EVEN_WORDS + work_words)
-        return cls(1 - wording, wording, float(np.quantile(lengths, SHORT_SHARE)))
+        usual = np.quantile(lengths, [UNUSUAL_SHARE, 1 - UNUSUAL_SHARE])
+        shortfalls = n_works**-2.0 - n_works.mean() ** -2.0
+        return cls(1 - wording, wording, usual, shortfalls.clip(0) / len(n_works) + 1e-9)
 
-    def fitted(self, style_odds: Array, by_wording: Array, codes: Array, weights: Array) -> "Blend":
-        """The weights that best predict the labels of held-out documents."""
-        features = np.stack([style_odds, np.log(by_wording + self.floor)])
+    def fitted(
+        self, style_odds: Array, by_wording: Array, codes: Array, weights: Array, testable: Array
+    ) -> Self:
+        """With the weights that best predict the labels of held-out documents."""
+        features = np.stack([style_odds, self._wording_odds(by_wording)])
         start = np.array([self.style, self.wording])
-        style, wording = fit_softmax(features, codes, weights, start, PRECISION, [0, 0]).tolist()
-        alone, joint = (
-            -weights @ log_softmax(np.tensordot(each, features, 1), 1)[np.arange(len(codes)), codes]
-            for each in ([0, 1], [style, wording])
-        )
-        if alone > TELLING_LOSS and alone - joint < LEAST_GAIN * alone:
-            style, wording = 0, 1
-        return Blend(style, wording, self.least_length)
+        style, wording = fit_softmax(
+            features, codes, weights, start, PRECISION, 0, testable
+        ).tolist()
+        return replace(self, style=style, wording=wording)
+
+    def with_strangers(
+        self, support: Array, as_strangers: Array, lengths: Array, n_labels: int
+    ) -> Self:
+        """Each document has its support with its work held out, and with its label held out."""
+        if (n := n_labels - 2) < 1:
+            return self
+        odds = LinearScore.log_odds(_measures(as_strangers, lengths), _measures(support, lengths))
+        return replace(self, known_odds=odds, known_weight=n / (n + FEW_LABELS))
 
     def weights(self, lengths: Array) -> tuple[Array, Array]:
         """Of style and of wording, for texts with so many characters."""
-        trust = (lengths / self.least_length).clip(max=1)
+        trust = (lengths / self.usual_lengths[0]).clip(max=1)
         return 1 + trust * (self.style - 1), trust * self.wording
+
+    def probabilities(self, style_odds: Array, by_wording: Array, lengths: Array) -> Array:
+        style, wording = (each[:, None] for each in self.weights(lengths))
+        return softmax(style * style_odds + wording * self._wording_odds(by_wording), axis=1)
 
     def wording_shares(self, style_odds: Array, by_wording: Array, lengths: Array) -> Array:
         """How much of the spread of each text's log-odds comes from its wording."""
         style, wording = self.weights(lengths)
-        spreads = wording * np.log(by_wording + self.floor).std(axis=1)
+        spreads = wording * self._wording_odds(by_wording).std(axis=1)
         return spreads / (spreads + style * style_odds.std(axis=1)).clip(1e-12)
 
-    def probabilities(self, style_odds: Array, by_wording: Array, lengths: Array) -> Array:
-        style, wording = (each[:, None] for each in self.weights(lengths))
-        return softmax(style * style_odds + wording * np.log(by_wording + self.floor), axis=1)
+    def known(self, by_style: Array, support: Array, lengths: Array) -> Array:
+        """The log-odds that each text has a known label."""
+        if self.known_odds is None:
+            return by_style
+        shares = self.known_shares(lengths)
+        return (1 - shares) * by_style + shares * self.known_odds(_measures(support, lengths))
+
+    def known_shares(self, lengths: Array) -> Array:
+        """Wording's part in `known`. Support rises with any text's length, so it fades quickly."""
+        ratios = lengths.clip(1) / lengths.clip(*self.usual_lengths)
+        return self.known_weight * min(self.wording, 1) * np.minimum(ratios, 1 / ratios) ** 2
+
+    def _wording_odds(self, by_wording: Array) -> Array:
+        return np.log(by_wording + self.floors)
+
+
+def _measures(support: Array, lengths: Array) -> Array:
+    return np.column_stack([support, np.log1p(lengths)])

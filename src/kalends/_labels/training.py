@@ -1,14 +1,14 @@
 """Train the two halves of `Attributor`, one on wording and one on style, and test them together."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
 from .._ensemble.corpus import Options
-from .._ensemble.ensemble import Ensemble, support
+from .._ensemble.ensemble import Answers, Ensemble
 from .._ensemble.merging import Merged
 from .._ensemble.training import HeldOut, Task, train_ensemble
 from .._results.documents import LabelledDocuments
@@ -19,15 +19,23 @@ from .._storage import Stored
 from .._text.rules import word_rules
 from .blend import Blend
 from .features import LabelFeatures
+from .model import LabelModel
 from .sources import LABEL_SOURCES
-from .strangers import WordingStrangers
-from .style.calibration import StyleCalibration
-from .style.learning import HeldOutScores, StyleLearner
+from .style.habits import HabitTable
+from .style.learning import StyleLearner
 from .style.pieces import text_lengths
-from .style.trials import TrialMaker, join_scraps, units_of
+from .style.scorer import Reading
+from .style.training import StyleTest
+from .style.trials import Trials, Works
+from .verification import Judged, Verifier
 
 # These character shingles keep letter case and spelling, which tell writers and places apart.
 SPELLING = replace(word_rules(order=4, unit="char"), lowercase=False, fold="typography")
+# A label is tested if its further works are at least this share of what a full test needs.
+LEAST_TESTABLE = 0.25
+# A trial stands for its whole document if their lengths differ by less than this factor. Other
+# trials lack the evidence of wording, so they count only where that has less than this share.
+WHOLE, SLIGHT_SHARE = 1.5, 0.25
 
 
 @dataclass(frozen=True)
@@ -43,110 +51,114 @@ class HeldOutLabels(Stored, stored_as="held_out_labels"):
 
 
 class Test(NamedTuple):
-    """The sample's entries, each held out with its work by both halves."""
+    """The sample's examples whose labels have other works, each held out by both halves."""
 
-    works: Array  # a number for each example
+    style: StyleTest
     wording: HeldOut
-    by_wording: Array  # probabilities
-    style: HeldOutScores
+    rows: Array
+    reading: Reading
 
 
-@dataclass(frozen=True)
-class LabelTraining:
-    documents: LabelledDocuments
-    merged: Merged
-    lengths: Array  # of each example, in characters
+class Trained(NamedTuple):
     ensemble: Ensemble
-    learner: StyleLearner
-    calibration: StyleCalibration
-    with_copies: Test
-    with_group: Test | None
+    model: LabelModel
+    habits: HabitTable
+    with_work: HeldOutLabels
+    with_group: HeldOutLabels | None
 
-    @classmethod
-    def run(cls, documents: LabelledDocuments, ranks: Array | None, options: Options) -> Self:
-        merged = Merged.of(documents, documents.texts, documents.codes)
-        codes = documents.codes[merged.examples]
-        ensemble, held_out = train_ensemble(
-            merged, documents.texts, None, _task(merged, codes, ranks), options
+
+def train(documents: LabelledDocuments, ranks: Array | None, options: Options) -> Trained:
+    merged = Merged.of(documents, documents.texts, documents.codes)
+    codes, entry_of = documents.codes[merged.examples], merged.entry_of
+    ensemble, held_out = train_ensemble(
+        merged, documents.texts, None, _task(merged, codes, ranks), options
+    )
+    texts, corpus = [documents.texts[row] for row in merged.examples], ensemble.corpus
+    lengths = text_lengths(texts)
+    learner = StyleLearner.learn(texts, codes, merged.copies[entry_of], options.n_jobs)
+
+    def test(entry_works: Array, wording: HeldOut) -> Test:
+        style = StyleTest.of(
+            learner, Works.of(entry_works[entry_of], codes, lengths), options.n_jobs
         )
-        texts = [documents.texts[row] for row in merged.examples]
-        copies, with_group = ensemble.corpus.works, None
-        works = copies if merged.groups is None else group_of_first_copy(merged.groups, copies)
-        lengths = text_lengths(texts)
+        rows = np.flatnonzero((entry_of < len(wording.rows)) & (style.works.folds >= 0))
+        return Test(style, wording, rows, style.read(texts, rows))
 
-        def example_works(entry_works: Array) -> Array:
-            return join_scraps(entry_works[merged.entry_of], codes, lengths)
+    tests = [test(corpus.works, held_out.with_work)]
+    if merged.groups is not None:
+        groups = group_of_first_copy(merged.groups, corpus.works)
+        tests.append(test(groups, held_out.with_group))
+    # A text in question is seldom part of a known work, so the stricter test calibrates.
+    model = _calibrate(tests[-1], codes, entry_of, lengths)
+    with_work, *with_group = (_held_out(each, model, merged, codes, lengths) for each in tests)
+    return Trained(ensemble, model, learner.habits, with_work, next(iter(with_group), None))
 
-        learner = StyleLearner.learn(
-            texts, codes, example_works(works), merged.copies[merged.entry_of], options.n_jobs
+
+def _calibrate(test: Test, codes: Array, entry_of: Array, lengths: Array) -> LabelModel:
+    works, answers, learner = test.style.works, test.wording.answers, test.style.learner
+    scorer, calibration, known, strangers = test.style.calibrate()
+    as_strangers = _as_strangers(test.wording)
+    word_size = text_lengths(learner.pieces.texts).sum() / learner.n_words.sum().clip(1)
+
+    sizes = np.bincount(works.of_texts)[works.of_texts]
+    work_words = np.median(np.bincount(works.of_texts, lengths)) / word_size
+    blend = Blend.starting(lengths, work_words, n_works=np.bincount(codes, 1 / sizes))
+    usable = ((test.wording.weights > 0) & ~answers.lacking)[entry_of[test.rows]]
+    rows, style_odds = test.rows[usable], calibration.label_odds(test.reading)[usable]
+    own = answers.take(entry_of[rows])
+    # The documents of one work err together, so they count for less than their number.
+    weights = sizes[rows] ** -0.5 * works.testable[codes[rows]]
+    blend = blend.fitted(style_odds, own.probabilities, codes[rows], weights, works.testable)
+    blend = blend.with_strangers(
+        own.support, as_strangers.support[entry_of[rows]], lengths[rows], len(set(codes[rows]))
+    )
+    model = LabelModel(scorer, calibration, blend, Verifier(calibration.standards, works.testable))
+
+    def judge(trials: Trials, wording: Answers) -> tuple[Trials, Judged]:
+        own_lengths, entries = trials.reading.n_words * word_size, entry_of[trials.texts]
+        is_whole = np.abs(np.log(own_lengths / lengths[trials.texts])) < np.log(WHOLE)
+        is_whole &= entries < len(wording.support)
+        found = wording.take(entries * is_whole)
+        # At a length of 0, wording has no weight.
+        judged = model.judge(
+            trials.reading,
+            found._replace(
+                familiarity=found.familiarity * is_whole, lacking=found.lacking & is_whole
+            ),
+            lengths[trials.texts] * is_whole,
+            trials.learnt_words,
         )
+        counts = is_whole | (blend.known_shares(own_lengths) < SLIGHT_SHARE)
+        # A look-alike needs another label to stand out from.
+        kept = np.flatnonzero(counts & ((trials.learnt_words > 0).sum(axis=1) > 1))
+        return trials.take(kept), judged.take(kept)
 
-        def test(entry_works: Array, wording: HeldOut, by_wording: Array) -> Test:
-            works = example_works(entry_works)
-            return Test(works, wording, by_wording, learner.without_works(works))
+    known = known.take(works.testable[known.codes] >= LEAST_TESTABLE)
+    verifier = model.verifier.tested(*judge(known, answers), *judge(strangers, as_strangers))
+    return replace(model, verifier=verifier)
 
-        with_copies = test(copies, held_out.with_work, held_out.with_work.answers.probabilities)
-        if merged.groups is not None:
-            with_group = test(works, held_out.with_group, held_out.with_group.answers.probabilities)
-        # A text in question is seldom part of a known work, so the stricter test calibrates.
-        strict = with_group or with_copies
-        calibration = StyleCalibration.learn(TrialMaker.of(learner, strict.style, strict.works))
-        return cls(
-            documents, merged, lengths, ensemble, learner, calibration, with_copies, with_group
-        )
 
-    @property
-    def strict(self) -> Test:
-        return self.with_group or self.with_copies
+def _as_strangers(wording: HeldOut) -> Answers:
+    """Only the ridge is tried without whole labels, so its choice is taken to be certain."""
+    curves = wording.as_strangers
+    assert curves is not None
+    support = curves.max(axis=1)
+    return wording.answers._replace(
+        probabilities=1.0 * (curves == support[:, None]), support=support
+    )
 
-    def blend(self) -> Blend:
-        test, codes, entry_of = self.strict, self.learner.codes, self.merged.entry_of
-        work_words = np.bincount(units_of(test.works, codes), test.style.documents.n_words)
-        blend = Blend.starting(self.lengths, float(np.median(work_words[work_words > 0])))
-        rows, weights = self._measured_examples()
-        # The texts that gave pieces stand for all those of their labels.
-        read = np.isin(rows, self.learner.owners)
-        totals, read_totals = (np.bincount(codes[rows], weights * each) for each in (1, read))
-        rows, weights = rows[read], weights[read]
-        weights *= totals[codes[rows]] / read_totals[codes[rows]]
-        style_odds = self.calibration.log_odds(test.style.documents.take(rows))
-        return blend.fitted(style_odds, test.by_wording[entry_of[rows]], codes[rows], weights)
 
-    def strangers(self) -> WordingStrangers:
-        rows, weights = self._measured_examples()
-        tested, entries = self.strict.wording, self.merged.entry_of[rows]
-        assert tested.as_strangers is not None
-        return WordingStrangers.learn(
-            support(tested.evidence)[entries],
-            tested.as_strangers.max(axis=1)[entries],
-            self.lengths[rows],
-            self.learner.codes[rows],
-            weights,
-        )
-
-    def _measured_examples(self) -> tuple[Array, Array]:
-        """The examples that were tested against another work of their label, and their weights."""
-        test, codes, entry_of = self.strict, self.learner.codes, self.merged.entry_of
-        usable = np.flatnonzero((test.wording.weights > 0) & ~test.wording.evidence.lacking)
-        rows = np.flatnonzero(np.isin(entry_of, usable) & test.style.measured[codes])
-        units = units_of(test.works, codes)[rows]
-        # The documents of one work err together, so they count for less than their number.
-        return rows, np.bincount(units)[units] ** -0.5
-
-    def held_out(self, test: Test, blend: Blend) -> HeldOutLabels:
-        """A label's only work is left out, since it could never be attributed."""
-        merged, lacking = self.merged, test.wording.evidence.lacking
-        rows, entries, weights = merged.documents_among(test.wording.rows, test.wording.weights)
-        kept = test.style.measured[self.documents.codes[rows]]
-        rows, entries, weights = rows[kept], entries[kept], weights[kept]
-        examples, by_wording = merged.example_of[rows], test.by_wording[entries]
-        lengths, style_odds = self.lengths[examples], np.zeros_like(by_wording)
-        counts = blend.weights(lengths)[0] > 0
-        scores = self.learner.scores_of(test.style, examples[counts])
-        style_odds[counts] = self.calibration.log_odds(scores)
-        found = blend.probabilities(style_odds, by_wording, lengths)
-        found[lacking[entries]] = by_wording[lacking[entries]]
-        return HeldOutLabels(rows, found, weights)
+def _held_out(
+    test: Test, model: LabelModel, merged: Merged, codes: Array, lengths: Array
+) -> HeldOutLabels:
+    """A label's only work is left out, since it could never be attributed."""
+    rows, _, weights = merged.documents_among(test.wording.rows, test.wording.weights)
+    kept = test.style.works.testable[codes[merged.example_of[rows]]] >= LEAST_TESTABLE
+    examples = merged.example_of[rows[kept]]
+    reading = test.reading.take(test.rows.searchsorted(examples))
+    wording = test.wording.answers.take(merged.entry_of[examples])
+    judged = model.judge(reading, wording, lengths[examples])
+    return HeldOutLabels(rows[kept], judged.probabilities, weights[kept])
 
 
 def _task(merged: Merged, codes: Array, ranks: Array | None) -> Task:

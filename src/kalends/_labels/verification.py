@@ -1,14 +1,39 @@
-"""Answer "does this text have that label?", with the other labels and strangers as impostors."""
+"""Answer "does this text have that label?", against other labels and strangers who look like it."""
 
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._base.arrays import Array
+from .._base.medians import weighted_quantile
+from .._results.verification import ClaimRates
+from .._storage import Stored
+from .style.standards import Standards
+from .style.trials import Trials
 
 # A claim is accepted from this probability on, and rejected up to one minus it.
 SURE = 0.8
+# If a claim is false, this is the chance that the text is a stranger's who looks like the claimed
+# label. Otherwise it has another of the known labels.
+LOOK_ALIKE_SHARE = 0.4
+# The log-odds against a look-alike from which a claim can be accepted.
+ENOUGH_ODDS = float(np.log(LOOK_ALIKE_SHARE * SURE / (1 - SURE)))
+# A stranger beats k impostors about once in k + 1 times, so no odds may pass 1 plus k times one of
+# these. The second is for a label whose works can also be compared with each other.
+ODDS_OF_AN_IMPOSTOR = 0.8, 2.0
+# A text is none of the labels' from these odds on, which about one in ten novels' passages reach.
+NONE_ODDS, LEAST_NONE_ODDS = 2.3, 1.2
+# The answers are made more cautious if more than this share of the corpus's look-alike claims
+# would be confirmed, or of its own texts called none of the labels'.
+MOST_ERRORS = 0.08
+# Rates are counted on the trials whose lengths lie within this factor of a text's.
+LIKE_LENGTH = 1.45
+
+NO_IMPOSTORS = "too few comparable impostors"
+NO_SECOND_WORK = "no second work, and few comparable impostors"
+NO_EVIDENCE, WEAK_EVIDENCE = "no evidence", "weak evidence"
 
 
 def verdicts(probabilities: ArrayLike) -> Array:
@@ -38,11 +63,135 @@ def claimed_codes(labels: Any, classes: Array, n_texts: int) -> Array:
     return np.array([codes[claim] for claim in np.broadcast_to(claims, n_texts)], np.int64)
 
 
-def verify_claims(likelihoods: Array, none_probability: Array, codes: Array) -> Array:
-    """`likelihoods` has a row for each text, in proportion to how well each label explains it."""
-    n_labels = likelihoods.shape[1]
-    shares = likelihoods[np.arange(len(codes)), codes] / likelihoods.sum(axis=1)
-    # In these units the likelihood of a stranger is `none_probability`.
-    known = n_labels * (1 - none_probability)
-    claimed, other = known * shares, known * (1 - shares) / (n_labels - 1)
-    return claimed / (claimed + (other + none_probability) / 2)
+class Judged(NamedTuple):
+    """What is believed of some texts, from which any claim about them is answered."""
+
+    probabilities: Array  # of the labels, if the text has one of them
+    known_odds: Array  # that it has: the log-odds of its likeliest label against a look-alike
+    n_words: Array
+
+    def take(self, rows: Array) -> "Judged":
+        return Judged(*(each[rows] for each in self))
+
+
+@dataclass(frozen=True)
+class Outcomes(Stored, stored_as="claim_outcomes"):
+    """Claims about held-out texts."""
+
+    n_words: Array
+    codes: Array  # of the texts' true labels
+    confirmed: Array
+
+    def near(self, n_words: float) -> tuple[int, int, int]:
+        """Among those of about this length: how many were confirmed, their number, their labels."""
+        rows = np.abs(np.log(self.n_words / n_words)) <= np.log(LIKE_LENGTH)
+        return int(self.confirmed[rows].sum()), int(rows.sum()), len(set(self.codes[rows]))
+
+
+@dataclass(frozen=True)
+class Verifier(Stored, stored_as="verifier"):
+    standards: Standards
+    testable: Array  # for each label, how far it has a second work
+    caution: float = 0  # what is added to the log-odds that a confirmation needs
+    leniency: float = 0  # and to those that "none of these" needs, for a label with many works
+    true_claims: Outcomes | None = None
+    look_alikes: Outcomes | None = None
+
+    def tested(
+        self, known: Trials, as_known: Judged, strangers: Trials, as_strangers: Judged
+    ) -> Self:
+        """With its outcomes for texts held out with their works, and with their labels."""
+        n_labels = len(set(strangers.codes))
+        caution = (
+            _excess(as_strangers.known_odds - ENOUGH_ODDS, strangers, least=0)
+            * n_labels
+            / (n_labels + 3)
+        )
+        known = known._replace(weights=known.weights * self._many_works[known.codes])
+        leniency = _excess(
+            -as_known.known_odds - np.log(NONE_ODDS), known, np.log(LEAST_NONE_ODDS / NONE_ODDS)
+        )
+        verifier = replace(self, caution=caution, leniency=leniency)
+
+        def outcomes(judged: Judged, claims: Array, truth: Array) -> Outcomes:
+            return Outcomes(judged.n_words, truth, verifier.probabilities(judged, claims) >= SURE)
+
+        return replace(
+            verifier,
+            true_claims=outcomes(as_known, known.codes, known.codes),
+            look_alikes=outcomes(
+                as_strangers, as_strangers.probabilities.argmax(axis=1), strangers.codes
+            ),
+        )
+
+    def none_odds(self, judged: Judged) -> Array:
+        """The odds that each text is a stranger's, from even odds."""
+        odds = judged.known_odds
+        # Caution takes away evidence for a label, but makes none against it.
+        odds = np.minimum(odds, odds * ENOUGH_ODDS / (ENOUGH_ODDS + self.caution))
+        most = self._most_odds[judged.probabilities.argmax(axis=1)]
+        return np.maximum(np.exp(-odds.clip(-50)), 1 / most)
+
+    def none_of_these(self, judged: Judged) -> Array:
+        leniency = self.leniency * self._many_works[judged.probabilities.argmax(axis=1)]
+        return np.asarray(self.none_odds(judged) >= NONE_ODDS * np.exp(leniency))
+
+    def probabilities(self, judged: Judged, claims: Array) -> Array:
+        shares, rows = judged.probabilities.clip(1e-30), np.arange(len(claims))
+        claimed, others = shares[rows, claims], shares.copy()
+        others[rows, claims] = 0
+        # The likeliest other label is a rival even if it is unlike the claimed one.
+        rivals = self.standards.rivals(claims)
+        rivals[rows, others.argmax(axis=1)] = 1
+        other_odds = (rivals * shares).sum(axis=1) / rivals.sum(axis=1) / claimed
+        against = LOOK_ALIKE_SHARE * self.none_odds(judged) + (1 - LOOK_ALIKE_SHARE) * other_odds
+        # This keeps a claim from being accepted unless it is twice as likely as any other.
+        over_rival = 1 + (SURE / (1 - SURE) - 1) * claimed / others.max(axis=1) / 2
+        odds = np.minimum(1 / against, np.minimum(over_rival, self._most_odds[claims]))
+        return odds / (1 + odds)
+
+    def reasons(self, claims: Array, answers: Array, no_evidence: Array) -> Array:
+        """Why each claim is undecided, or "" if it is not."""
+        sure_odds = SURE / (1 - SURE)
+        with_second = 1 + ODDS_OF_AN_IMPOSTOR[1] * self.standards.n_impostors[claims]
+        return np.select(
+            [
+                answers != "undecided",
+                no_evidence,
+                with_second < sure_odds,
+                self._most_odds[claims] < sure_odds,
+            ],
+            ["", NO_EVIDENCE, NO_IMPOSTORS, NO_SECOND_WORK],
+            WEAK_EVIDENCE,
+        )
+
+    def rates(self, n_words: float) -> ClaimRates:
+        assert self.true_claims is not None
+        assert self.look_alikes is not None
+        tried = (
+            self.look_alikes.n_words if len(self.look_alikes.n_words) else self.true_claims.n_words
+        )
+        nearest = tried[np.abs(np.log(tried / max(n_words, 1))).argmin()] if len(tried) else n_words
+        nearest = max(round(nearest), 1)
+        return ClaimRates(nearest, *self.look_alikes.near(nearest), *self.true_claims.near(nearest))
+
+    @property
+    def _most_odds(self) -> Array:
+        return (
+            1 + np.interp(self.testable, (0, 1), ODDS_OF_AN_IMPOSTOR) * self.standards.n_impostors
+        )
+
+    @property
+    def _many_works(self) -> Array:
+        """From 0 to 1. With two works, a label loses too much by holding one out to be judged."""
+        return 1 - 2 / self.standards.n_works.clip(2)
+
+
+def _excess(margins: Array, trials: Trials, least: float) -> float:
+    """By how much the margins must fall for few enough of them to be positive."""
+    # Short texts are seldom decided, and must not hide the errors on long ones.
+    weights = trials.weights * trials.reading.n_words.clip(max=1000) ** 2
+    if not weights.any():
+        return 0
+    found = weighted_quantile(margins[None], weights[None] / weights.sum(), 1 - MOST_ERRORS)
+    return max(found.item(), float(least))

@@ -1,131 +1,90 @@
-"""Turn scores into probabilities that hold for a text's length."""
+"""Turn readings into log-odds: among the known labels, and of a label against its look-alikes.
 
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+Both are logistic regressions, whose coefficients were fitted on novels in four languages. What
+they measure is relative to the corpus's own `Standards`.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..._base.arrays import Array
+from ..._ensemble.logistic import fit_softmax
 from ..._storage import Stored
-from .logistic import PRECISION, fit_softmax, quantile, tell_apart
-from .scorer import Scores
-from .trials import TrialMaker, Trials
+from .scorer import Reading
+from .standards import Standards, contrasted_words
+from .trials import Trials
 
-LENGTHS = 1, 8, 32, 100, 250, 500, 1000, 2000, 4000, 16_000
-# "None of these" is the answer for at most this share of the texts that do have a known label.
-FALSE_ALARMS = 0.1
-# An odd text scores far from zero for many labels, so the spread of its other scores counts
-# against its highest. The weight rises between these numbers of labels, as that spread gets surer.
-SPREAD_WEIGHTS = (4, 28), (0, 2)
-# With few labels, oddness takes its place. Its weight is this, divided by their number.
-ODDNESS_WEIGHT = 0.8
-# A label's usual margin is found as if it also had so many average works.
-AVERAGE_WORKS = 5
-
-
-class StrangerOdds(NamedTuple):
-    """The log-odds that each text is a stranger's, if that was as likely as not beforehand."""
-
-    found: Array
-    most_usual: Array  # all but FALSE_ALARMS of the known labels' texts have lower ones
-
-
-@dataclass(frozen=True)
-class Margin(Stored, stored_as="style_margin"):
-    """How far a text's highest score stands out, for a text as odd as it is."""
-
-    spread_weight: float
-    oddness_weight: float
-    usual: Array  # by how much each label's own texts exceed the others' margins
-
-    @classmethod
-    def learn(cls, known: Trials, piece_words: float) -> Self:
-        n_labels = known.values.shape[1]
-        spread_weight = float(np.interp(n_labels, *SPREAD_WEIGHTS))
-        # Scores are divided by the root of a piece's length, so oddness must be too.
-        oddness_weight = ODDNESS_WEIGHT / n_labels / max(piece_words, 1) ** 0.5
-        margins = cls(spread_weight, oddness_weight, np.zeros(n_labels)).of(
-            known.values, known.oddness
-        )
-        real = known.weights * np.isfinite(known.n_words)
-        excesses = real * (margins - real @ margins / (real.sum() or 1))
-        n_works = np.bincount(known.codes, real, n_labels)
-        usual = np.bincount(known.codes, excesses, n_labels) / (n_works + AVERAGE_WORKS)
-        return cls(spread_weight, oddness_weight, usual)
-
-    def of(self, values: Array, oddness: Array) -> Array:
-        usual = self.usual[np.nan_to_num(values).argmax(axis=1)]
-        values = np.sort(np.nan_to_num(values), axis=1)
-        spreads = values[:, :-1].std(axis=1) if self.spread_weight else 0
-        return values[:, -1] - usual - self.spread_weight * spreads - self.oddness_weight * oddness
+# The standard deviation of whole works' scores for other labels than their own, if there are many.
+# It is larger with few, and its square is doubled with so many labels or so few words.
+WORK_DEVIATION, FEW_LABELS, FEW_WORDS = 2.6e-3, 3, 1400
+# A label known from so few words is only half as much favoured or ruled out by its score.
+FEW_LEARNT_WORDS = 300
+# The impostors' variance is found as if there were so many more, who scatter as is usual.
+ASSUMED_IMPOSTORS = 3
+# The evidence against a look-alike is halved with so few words in the text, or of the label.
+HALVING_WORDS = 500, 1000
+# The coefficients of `label_measures` and `look_alike_measures`. Only the first are fitted again to
+# the corpus's held-out works, each of which counts for little because it gives many trials.
+LABEL_COEFFICIENTS, LABEL_PRECISION = (3.5, 0.45), 3.0
+LOOK_ALIKE_COEFFICIENTS = 1.43, -1.59, -0.77, -1.53, -0.38, 3.73, -4.29
 
 
 @dataclass(frozen=True)
 class StyleCalibration(Stored, stored_as="style_calibration"):
-    """Each array has a value for each of the lengths, and is interpolated between them."""
-
-    margin: Margin
-    lead: float
-    strengths: Array
-    lengths: Array
-    slopes: Array  # of a label's log-odds in its score
-    # The log-odds of a known label against a stranger are linear in the text's margin.
-    known_slopes: Array
-    known_intercepts: Array
-    least_usual: Array  # all but FALSE_ALARMS of the known labels' texts have a higher margin
+    standards: Standards
+    learnt_words: Array
+    label_coefficients: Array
+    look_alike_coefficients: Array
 
     @classmethod
-    def learn(cls, maker: TrialMaker) -> Self:
-        margin = Margin.learn(maker.known, maker.piece_words)
+    def learn(cls, standards: Standards, learnt_words: Array, known: Trials) -> Self:
+        priors = np.array(LABEL_COEFFICIENTS), np.array(LOOK_ALIKE_COEFFICIENTS)
+        assumed = cls(standards, learnt_words, *priors)
+        weights = known.weights / np.sqrt(standards.n_works.clip(1))[known.codes]
+        measures = assumed.label_measures(known.reading)
+        # Only tested labels compete, since no trial could show that another is undervalued.
+        tested = np.bincount(known.codes, known.weights, len(learnt_words)).clip(max=1)
+        found = fit_softmax(measures, known.codes, weights, priors[0], LABEL_PRECISION, 0, tested)
+        return replace(assumed, label_coefficients=found)
 
-        def at_length(n_words: float) -> list[float]:
-            known = maker.at_length(maker.known, n_words)
-            strangers = maker.at_length(maker.strangers, n_words)
-            return [_slope(known), *_against_strangers(known, strangers, margin)]
+    def label_odds(self, reading: Reading) -> Array:
+        return np.tensordot(self.label_coefficients, self.label_measures(reading), 1)
 
-        return cls(
-            margin,
-            maker.lead,
-            maker.strengths,
-            np.array(LENGTHS, float),
-            *np.array(list(map(at_length, LENGTHS))).T.copy(),
-        )
+    def known_odds(self, reading: Reading, codes: Array, learnt: Array | None = None) -> Array:
+        """That each text is no stranger's who merely looks like the label in `codes`.
 
-    def log_odds(self, scores: Scores) -> Array:
-        # A label known from little text is neither much favoured nor ruled out by its score.
-        evidence = self.strengths * (np.nan_to_num(scores.values) - self.strengths * self.lead / 2)
-        return self._at(scores, self.slopes)[:, None] * evidence
+        `learnt` has the labels' words for each text, if some were held out.
+        """
+        return self.look_alike_measures(reading, codes, learnt) @ self.look_alike_coefficients
 
-    def stranger_odds(self, scores: Scores, oddness: Array) -> StrangerOdds:
-        slopes, intercepts = (
-            self._at(scores, self.known_slopes),
-            self._at(scores, self.known_intercepts),
-        )
-        margins = self.margin.of(scores.values, oddness), self._at(scores, self.least_usual)
-        return StrangerOdds(*(-slopes * each - intercepts for each in margins))
+    def label_measures(self, reading: Reading) -> Array:
+        """The evidence as it counts if short texts vary as in novels, and if they vary little."""
+        n_words, variance = reading.n_words[:, None], 1 + FEW_LABELS / len(self.learnt_words)
+        evidence = self.standards.evidence(reading) / WORK_DEVIATION / variance
+        evidence *= self.learnt_words / (self.learnt_words + FEW_LEARNT_WORDS)
+        return np.stack([evidence * n_words / (n_words + few) for few in (FEW_WORDS, 100)])
 
-    def _at(self, scores: Scores, values: Array) -> Array:
-        return np.interp(np.log(scores.n_words.clip(1)), np.log(self.lengths), values)
-
-    def _check_loaded(self) -> None:
-        fields = self.slopes, self.known_slopes, self.known_intercepts, self.least_usual
-        if any(each.shape != (self.lengths.size,) for each in [self.lengths, *fields]):
-            raise ValueError("its calibration is inconsistent")
-
-
-def _slope(known: Trials) -> float:
-    values = np.nan_to_num(known.values)
-    scale = values.std() or 1
-    found = fit_softmax(
-        values[None] / scale, known.codes, known.weights, np.zeros(1), PRECISION, [0]
-    )
-    return found[0] / scale
-
-
-def _against_strangers(
-    known: Trials, strangers: Trials, margin: Margin
-) -> tuple[float, float, float]:
-    """The slope and intercept of a logistic regression, and the least usual margin."""
-    own, other = (margin.of(each.values, each.oddness) for each in (known, strangers))
-    (slope,), intercept = tell_apart(own[:, None], known.weights, other[:, None], strangers.weights)
-    return slope, intercept, quantile(own, known.weights, FALSE_ALARMS)
+    def look_alike_measures(self, reading: Reading, codes: Array, learnt: Array | None) -> Array:
+        standards, rows, n_words = self.standards, np.arange(len(codes)), reading.n_words.clip(1)
+        if learnt is None:
+            learnt = np.broadcast_to(self.learnt_words, reading.scores.shape)
+        leads, variances, n = standards.against_impostors(reading, codes, learnt > 0)
+        usual = WORK_DEVIATION**2 * (1 + FEW_WORDS / n_words) * (1 + FEW_LABELS / (n + 1))
+        squares = n * variances + ASSUMED_IMPOSTORS * usual
+        deviations = np.sqrt(squares / ((n - 1).clip(0) + ASSUMED_IMPOSTORS))
+        distances = reading.distances[rows, codes] / standards.own_distances[codes]
+        tested = (standards.n_works / (standards.n_works + 2))[codes]
+        measures = [
+            leads / deviations,  # how far the label stands out from its impostors
+            np.ones(len(codes)),
+            np.log(n + 2),  # the best of many impostors stands out by chance
+            np.nan_to_num(distances - 1).clip(-1, 2),  # further from the label than its works are
+            np.log(n_words / 2000).clip(-2, 1),  # a long work that stands out little is no accident
+            tested * (leads / standards.own_leads[codes]).clip(0, 1.2),  # beside its works' leads
+            tested,
+        ]
+        of_text, of_label = HALVING_WORDS
+        doubt = 1 + of_text / n_words + of_label / contrasted_words(learnt)[rows, codes].clip(1)
+        return np.column_stack(measures) / doubt[:, None]

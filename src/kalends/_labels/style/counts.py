@@ -11,17 +11,17 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from ..._base.arrays import Array
+from ..._base.arrays import Array, is_among
+from ..._ensemble.names import NameFinder
 from ..._storage import Stored
+from ..._text.rules import word_rules
 from ..._text.vocabulary import Vocabulary
 from .tokens import Tokens, code_points, keys_of
 
 NAME, OTHER_WORD = "\x02", "\x03"
 N_FRAME_TOKENS = 60
-# A word is a name if it is capitalised at least this often, and is not one of the commonest.
-NAME_SHARE, N_NEVER_NAMES = 0.7, 30
 # A shingle is kept if this share of the pieces have it, and it is among the commonest of its kind.
-LEAST_SHARE, MOST_OF_A_KIND = 0.01, 10_000
+LEAST_SHARE, MOST_OF_A_KIND = 0.01, 7000
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -47,26 +47,25 @@ class Occurrences(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon(Stored, stored_as="style_lexicon"):
-    plain_words: Array  # sorted keys of the words that are no names, even when capitalised
+    finder: NameFinder
     frame_tokens: Array  # sorted keys
     longest_run: int = 4
 
     @classmethod
-    def learn(cls, tokens: Tokens) -> Self:
+    def learn(cls, texts: list[str], tokens: Tokens, n_jobs: int | None = 1) -> Self:
+        finder, _ = NameFinder.with_share(texts, word_rules(), n_jobs)
+        lexicon = cls(finder, keys_of([NAME]))
         keys, word_of = np.unique(tokens.keys, return_inverse=True)
-        uses = np.bincount(tokens.sequence, minlength=len(tokens.types))
-        totals = np.bincount(word_of, uses)
-        capitals = np.bincount(word_of, uses * tokens.capitalised)
-        # A word that is met once would be unknown, and so a name, if its text were held out.
-        plain = (capitals < NAME_SHARE * totals) & (totals - capitals > 1)
-        commonest = np.argsort(-totals, kind="stable")
-        plain[commonest[:N_NEVER_NAMES]] |= (capitals < totals)[commonest[:N_NEVER_NAMES]]
-        frame_tokens = keys[commonest[plain[commonest]][:N_FRAME_TOKENS]]
-        return cls(keys[plain], np.sort(np.append(frame_tokens, keys_of([NAME]))))
+        uses = np.bincount(tokens.sequence, minlength=len(tokens.types)) * ~lexicon.names(tokens)
+        commonest = keys[np.argsort(-np.bincount(word_of, uses), kind="stable")[:N_FRAME_TOKENS]]
+        return cls(finder, np.union1d(commonest, lexicon.frame_tokens))
 
     def names(self, tokens: Tokens) -> Array:
         """Which of the distinct tokens are names."""
-        return tokens.capitalised & ~_among(tokens.keys, self.plain_words)
+        names, places = tokens.capitalised.copy(), np.flatnonzero(tokens.capitalised)
+        found = self.finder.names_in([tokens.types[place].title() for place in places])
+        names[places] = list(map(bool, found))
+        return names
 
     def occurrences(self, tokens: Tokens) -> Iterator[Occurrences]:
         names, n_texts = self.names(tokens), len(tokens.n_words)
@@ -77,7 +76,7 @@ class Lexicon(Stored, stored_as="style_lexicon"):
         yield Occurrences(*_runs(along, tokens.texts, 2), n_texts)
         type_counts = Occurrences(along, tokens.texts, n_texts).counts(tokens.sequence, len(forms))
         yield Occurrences(*self._character_runs(forms), len(forms), type_counts)
-        framed = np.where(_among(keys, self.frame_tokens), keys, keys_of([OTHER_WORD]))
+        framed = np.where(is_among(keys, self.frame_tokens), keys, keys_of([OTHER_WORD]))
         yield Occurrences(*_runs(framed[tokens.sequence], tokens.texts, 3), n_texts)
 
     def _character_runs(self, forms: list[str]) -> tuple[Array, Array]:
@@ -113,7 +112,3 @@ def _runs(keys: Array, owners: Array, order: int) -> tuple[Array, Array]:
         combined = mixed + keys[step : step + n_runs]
     whole = owners[:n_runs] == owners[order - 1 : order - 1 + n_runs]
     return combined[whole], owners[:n_runs][whole]
-
-
-def _among(keys: Array, sorted_keys: Array) -> Array:
-    return sorted_keys.searchsorted(keys) != sorted_keys.searchsorted(keys, side="right")

@@ -1,6 +1,7 @@
 """Name the common words and marks whose rates tell the leading labels apart."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -12,8 +13,13 @@ from ..._storage import Stored
 from .counts import Lexicon
 from .tokens import NUMBER, Tokens, keys_of
 
-# A habit is one of the commonest tokens, and at least this share of the pieces have it.
-N_HABITS, LEAST_SHARE = 800, 0.04
+# A habit is one of the tokens that all writers use. They are ranked by the geometric mean, over the
+# labels, of the share of pieces that have them, so one label's subject ranks low. A floor, which is
+# the second number divided by that of the labels, keeps what one of a few writers merely prefers.
+N_HABITS, FLOOR, LEAST_SHARE = 220, 0.4, 0.03
+# Words of subject matter come in bursts. A word's rate varies between a label's pieces, and is no
+# habit if, apart from chance, its variance is above this share of its square.
+MOST_VARIATION = 0.35
 
 
 @dataclass(frozen=True)
@@ -34,25 +40,27 @@ class HabitTable(Stored, stored_as="habit_table"):
         keys, firsts, key_of = np.unique(tokens.keys, return_index=True, return_inverse=True)
         entries = np.ones(len(tokens.texts)), (tokens.texts, key_of[tokens.sequence])
         counts = sparse.csr_array(entries, (len(codes), len(keys)))
-        n_holders = np.bincount(counts.indices, minlength=len(keys))
-        n_holders[key_of[lexicon.names(tokens)]] = 0
-        n_holders[keys == keys_of([NUMBER])] = 0
-        kept = np.argsort(-n_holders, kind="stable")[:N_HABITS]
-        kept = kept[n_holders[kept] >= max(LEAST_SHARE * len(codes), 2)]
+        members = sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
+        common = np.flatnonzero(np.bincount(counts.indices) >= max(LEAST_SHARE * len(codes), 2))
+        holders, shares = (members @ counts[:, common].sign()).toarray(), np.zeros(len(keys))
+        floor = FLOOR / len(holders)
+        logarithms = np.log(holders / np.bincount(codes)[:, None] + floor)
+        # A label with only a few pieces lacks many tokens by chance.
+        weights = np.bincount(codes).clip(max=10)
+        shares[common] = np.exp(np.average(logarithms, axis=0, weights=weights)) - floor
+        shares[key_of[lexicon.names(tokens)]] = shares[keys == keys_of([NUMBER])] = 0
+        kept = np.argsort(-shares, kind="stable")[:N_HABITS]
+        kept = kept[shares[kept] >= LEAST_SHARE]
 
-        by_piece = counts[:, kept].toarray()
-        by_label = (
-            sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes))))) @ by_piece
-        )
-        n_words = np.bincount(codes, tokens.n_words).clip(1)
+        by_piece, n_words = counts[:, kept].toarray(), np.bincount(codes, tokens.n_words).clip(1)
+        by_label = members @ by_piece
         expected = (by_label / n_words[:, None])[codes] * tokens.n_words[:, None]
-        dispersions = ((by_piece - expected) ** 2).sum(axis=0) / by_piece.sum(axis=0)
-        return cls(
-            [tokens.types[first] for first in firsts[kept]],
-            by_label,
-            n_words,
-            1 / dispersions.clip(1),
-        )
+        squares, totals = ((by_piece - expected) ** 2).sum(axis=0), by_piece.sum(axis=0)
+        variations = (squares - totals) / (expected**2).sum(axis=0)
+        forms = [tokens.types[first] for first in firsts[kept]]
+        is_habit = (variations <= MOST_VARIATION) | ~np.char.isalpha(np.array(forms, str))
+        evenness = (totals / squares.clip(totals))[is_habit]
+        return cls(list(compress(forms, is_habit)), by_label[:, is_habit], n_words, evenness)
 
     def find(
         self, text: Tokens, probabilities: Array, classes: Array, n_habits: int

@@ -1,4 +1,4 @@
-"""Score any text for each label, by the mean over its pieces."""
+"""Compare any text with each label's style."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,88 +11,96 @@ from ..._base.arrays import Array
 from ..._base.blas import blas_threads
 from ..._base.parallel import map_ordered, with_progress
 from ..._storage import Stored
-from .oddness import LabelCentres
 from .pieces import count_pieces, cut
 from .space import StyleSpace
 
 PIECES_AT_ONCE = 128
 
 
-class Scores(NamedTuple):
-    """A row for each text or piece. Its scores for the labels add up to 0."""
+class Reading(NamedTuple):
+    """A row for each text, and a column for each label."""
 
-    values: Array
+    scores: Array  # of the ridge regression
+    distances: Array  # squared, from the label's centre; NaN for a text of one piece
     n_words: Array
 
-    def take(self, rows: Array) -> "Scores":
-        return Scores(self.values[rows], self.n_words[rows])
-
-    def pooled(self, owners: Array, n_owners: int) -> "Scores":
-        """The mean over each owner's pieces, weighted by their words."""
-        members = self.n_words.astype(float), (owners, np.arange(len(owners)))
-        sums = sparse.csr_array(members, (n_owners, len(owners))) @ self.values
-        n_words = np.bincount(owners, self.n_words, n_owners)
-        return Scores(sums / n_words.clip(1)[:, None], n_words)
+    def take(self, rows: Array) -> "Reading":
+        return Reading(*(each[rows] for each in self))
 
     @classmethod
-    def of_pieces(cls, products: Array, n_words: Array, offsets: Array) -> Self:
-        return cls(centred(for_each_word(products, n_words) - offsets), n_words)
+    def join(cls, parts: list[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Reading(NamedTuple):
-    scores: Scores
-    oddness: Array  # against the label with the highest score
+class Pooling(NamedTuple):
+    """Averages the vectors of some sets of pieces.
+
+    A piece's vector has unit length, and its lean to its writer grows as the root of its words.
+    The mean is taken for each word, so that it does not depend on the pieces' lengths.
+    """
+
+    means: sparse.csr_array  # a row for each set, and a column for each piece
+    n_words: Array
+    overlap: Array  # the chance that two words of a set lie in one piece
+
+    @classmethod
+    def of(cls, sets: Array, pieces: Array, piece_words: Array, n_sets: int) -> Self:
+        """The first two arguments list each set beside each of its pieces."""
+        sizes = piece_words[pieces].astype(float)
+        n_words = np.bincount(sets, sizes, n_sets)
+        totals = n_words.clip(1)
+        shares = (np.sqrt(sizes) / totals[sets]).astype(np.float32)
+        means = sparse.csr_array((shares, (sets, pieces)), (n_sets, len(piece_words)))
+        return cls(means, n_words, np.bincount(sets, sizes**2, n_sets) / totals**2)
+
+    def shared(self, squares: Array) -> Array:
+        """From the means' squared lengths, the mean product of two different pieces.
+
+        What each piece has by chance cancels out of it. It is NaN without two pieces.
+        """
+        has_pairs = (self.overlap > 0) & (self.overlap < 1)
+        return (squares - 1 / self.n_words.clip(1)) / np.where(has_pairs, 1 - self.overlap, np.nan)
+
+
+@dataclass(frozen=True)
+class Profiles(Stored, stored_as="style_profiles"):
+    """A column for each label. The rows are shingles or, while learning, the known pieces."""
+
+    directions: Array  # of the ridge regression
+    centres: Array
+    squares: Array  # the centres' squared lengths
+    n_words: Array  # that each label was learnt from
+
+    def read(self, means: Array, shared: Array, n_words: Array) -> Reading:
+        distances = shared[:, None] - 2 * means @ self.centres + self.squares
+        return Reading(means @ self.directions, distances, n_words)
 
 
 @dataclass(frozen=True)
 class Scorer(Stored, stored_as="style_scorer"):
     space: StyleSpace
     piece_size: float  # in characters
-    directions: Array  # a column of unit length for each label
-    offsets: Array
-    centres: LabelCentres
+    profiles: Profiles
     # More would not change the answer, since works differ more than their means over so many.
     most_pieces: int = 200
 
-    def score(self, texts: list[str], n_jobs: int | None, title: str | None = None) -> Reading:
+    def read(self, texts: list[str], n_jobs: int | None, title: str | None = None) -> Reading:
         n_pieces = count_pieces(texts, self.piece_size).clip(max=self.most_pieces)
         starts = np.flatnonzero(np.diff(n_pieces.cumsum() // PIECES_AT_ONCE, prepend=-1))
         batches = [texts[start:stop] for start, stop in pairwise([*starts, len(texts)])] or [[]]
         with blas_threads(1):
-            found = map_ordered(self._score_batch, batches, n_jobs)
-            parts = list(with_progress(found, title, len(texts), lambda part: len(part[0])))
-        values, n_words, oddness = map(np.concatenate, zip(*parts, strict=True))
-        return Reading(Scores(values, n_words), oddness)
+            found = map_ordered(self._read_batch, batches, n_jobs)
+            parts = list(with_progress(found, title, len(texts), lambda part: len(part.n_words)))
+        return Reading.join(parts)
 
-    def _score_batch(self, texts: list[str]) -> tuple[Array, Array, Array]:
+    def _read_batch(self, texts: list[str]) -> Reading:
         pieces, owners = cut(texts, self.piece_size, self.most_pieces)
         tokens = self.space.rules.read(pieces)
-        vectors = self.space.vectors(tokens)
-        scores = Scores.of_pieces(vectors @ self.directions, tokens.n_words, self.offsets)
-        values, n_words = scores.pooled(owners, len(texts))
-        bounds = pairwise(owners.searchsorted(np.arange(len(texts) + 1)))
-        oddness = [
-            self.centres.oddness(vectors[start:stop], code)
-            for (start, stop), code in zip(
-                bounds, np.nan_to_num(values).argmax(axis=1), strict=True
-            )
-        ]
-        return values, n_words, np.array(oddness, float)
+        pooling = Pooling.of(owners, np.arange(len(owners)), tokens.n_words, len(texts))
+        means = pooling.means @ self.space.vectors(tokens)
+        shared = pooling.shared(np.einsum("ij,ij->i", means, means))
+        return self.profiles.read(means, shared, pooling.n_words)
 
     def _check_loaded(self) -> None:
-        if (
-            self.directions.shape != (self.space.size, len(self.offsets))
-            or not self.piece_size >= 1
-        ):
+        if not self.piece_size >= 1:
             raise ValueError("its model of style is inconsistent")
-
-
-def centred(values: Array) -> Array:
-    """Each row less its mean. NaN stands for a label that was left out."""
-    n_labels = np.isfinite(values).sum(axis=1, keepdims=True)
-    return values - np.nansum(values, axis=1, keepdims=True) / n_labels.clip(1)
-
-
-def for_each_word(products: Array, n_words: Array) -> Array:
-    """A piece's lean to its label grows as the root of its length. This takes that growth out."""
-    return products / np.sqrt(n_words.clip(1))[:, None]

@@ -16,8 +16,7 @@ from .counts import Lexicon, Occurrences, choose_shingles
 from .tokens import TokenRules, Tokens
 
 # The shares of tokens, pairs, runs of characters and frames in the similarity of two pieces.
-KIND_SHARES = 0.33, 0.17, 0.28, 0.22
-DISPERSION_POWER = 0.8
+KIND_SHARES = 0.37, 0.17, 0.3, 0.16
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class KindOfShingle(Stored, stored_as="style_shingle_kind"):
         lengths, n_pieces = np.unique(_rounded(n_words), return_counts=True)
         for _ in range(3):
             rates *= (roots / (n_pieces @ _mean_root(lengths[:, None] * rates))) ** 1.3
-        weights = dispersions.clip(1) ** -DISPERSION_POWER
+        weights = 1 / dispersions.clip(1)
         return cls(vocabulary, share, rates.astype(np.float32), weights.astype(np.float32))
 
     def vectors(self, counts: sparse.csr_array, n_words: Array) -> Array:
@@ -68,9 +67,14 @@ class StyleSpace(Stored, stored_as="style_space"):
     kinds: list[KindOfShingle]
 
     @classmethod
-    def learn(cls, rules: TokenRules, tokens: Tokens, n_jobs: int | None) -> tuple[Self, Array]:
+    def learn(
+        cls, rules: TokenRules, pieces: list[str], tokens: Tokens, n_jobs: int | None
+    ) -> tuple[Self, Array]:
         """The space, and the vectors of the pieces that it was learnt from."""
-        lexicon, n_words = Lexicon.learn(tokens), tokens.n_words.clip(1).astype(float)
+        lexicon, n_words = (
+            Lexicon.learn(pieces, tokens, n_jobs),
+            tokens.n_words.clip(1).astype(float),
+        )
 
         def learn_kind(job: tuple[Occurrences, float]) -> tuple[KindOfShingle, Array]:
             found, share = job
