@@ -37,6 +37,7 @@ def test_a_shift_is_said_before_any_error(run, rows, tables):
     assert shift.subject == "number"
     for said in printed, Path("report.html").read_text("utf8"):
         assert said.index(shift.description) < said.index("Cross-validated error")
+    assert "that the model was fitted with" in run("date corpus.csv --model model").out
 
 
 def test_the_headline_is_the_measure_of_evaluate(run, rows, tables):

@@ -85,7 +85,10 @@ def _attribute_several(
     """Write a row for each document that lacks any label. A label that it has is left empty."""
     all_choices = [choose(options | {"label": label}) for label in labels]
     outputs = Outputs(input_paths(paths, reading, more), out)
-    corpus, others = read(paths, reading, dates=False), read_more(more, reading) if more else None
+    corpus, others = (
+        read(paths, reading, dates=False),
+        None if more is None else read_more(more, reading),
+    )
     # A mistyped name stops the job before any learning.
     all_records = [records_in(corpus, others, choices, reading) for choices in all_choices]
     rows = np.unique(np.concatenate([records.wanted_rows for records in all_records]))

@@ -45,7 +45,7 @@ def run(
         # A document can be left out by itself only if no other has its id.
         corpus = replace(records.corpus, ids=distinct_ids(records.corpus.ids))
         records = replace(records, corpus=corpus)
-    target = replace(learn(records, saved), group=choices.group)
+    target = replace(saved or learn(records), place_names=records.place_names, group=choices.group)
     serve(target, records.corpus, no_browser, title=Path([*paths, *models][0]).resolve().name)
 
 

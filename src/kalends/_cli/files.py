@@ -45,7 +45,13 @@ class Outputs:
             check_report_size(corpus)
 
     def put_report(
-        self, target: Target, corpus: Corpus, query: Query, estimates: Estimates, known: Corpus
+        self,
+        target: Target,
+        corpus: Corpus,
+        query: Query,
+        estimates: Estimates,
+        known: Corpus,
+        note: str | None,
     ) -> None:
         if self.report is not None:
             write_report(
@@ -55,6 +61,7 @@ class Outputs:
                 estimates,
                 covariates=query.covariates.columns(),
                 place_names=target.place_names,
+                note=note,
                 known=known,
                 group=target.group,
                 command=typed_command(),

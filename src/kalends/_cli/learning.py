@@ -65,6 +65,8 @@ def load_target(path: str | None, choices: Choices, *commands: str) -> Target | 
             f"The model was not fitted with --using {listing(others)}; "
             f"it uses {listing(names) or 'only the texts'}."
         )
+    if note := _saved_note(target):
+        say(note)
     if names:
         say(f"The model uses {listing(names)} beside the texts.")
     return target
@@ -82,7 +84,9 @@ def read_for(
     if saved is not None:
         dates = "auto" if saved.kind == "date" else False
     corpus = read(paths, reading, dates) if paths else Corpus([], [])
-    return records_in(corpus, read_more(more, reading) if more else None, choices, reading, saved)
+    return records_in(
+        corpus, None if more is None else read_more(more, reading), choices, reading, saved
+    )
 
 
 def records_in(
@@ -126,7 +130,7 @@ def fill_in(records: Records, saved: Target | None, outputs: Outputs, limits: bo
     query = records.query(target, limits)
     estimates = estimate(target, query)
     outputs.put_table(target.columns(estimates), wanted)
-    outputs.put_report(target, wanted, query, estimates, known=records.corpus)
+    outputs.put_report(target, wanted, query, estimates, records.corpus, _saved_note(saved))
 
 
 def warn_of_unreadable(records: Records) -> None:
@@ -140,6 +144,15 @@ def say_all(statements: Iterable[Statement]) -> None:
         say(statement.text)
         for detail in statement.details:
             say(INDENT + detail)
+
+
+def _saved_note(saved: Target | None) -> str | None:
+    if saved is None or not getattr(saved.model, "shifts_", []):
+        return None
+    return (
+        'Below, "the texts in question" are the undated ones that the model was fitted with. To '
+        "test others, fit it again with them."
+    )
 
 
 def _check_covariates(records: Records) -> None:
