@@ -89,7 +89,7 @@ def flip(content, at):
         (lambda content: flip(content, 300), kalends.CorruptedFileError),
         (lambda content: flip(content, -500), kalends.CorruptedFileError),
         (
-            lambda content: content.replace(b'"version":"2"', b'"version":"9"'),
+            lambda content: content.replace(b'"version":"3"', b'"version":"9"'),
             kalends.NewerFileError,
         ),
     ],

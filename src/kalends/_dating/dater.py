@@ -37,7 +37,7 @@ from .rivals import Rivals
 from .shifts import Extrapolation, thin_covariates
 from .timeline import CellDistributions
 from .training import date_task
-from .uncertainty import Caution, Uncertainty
+from .uncertainty import Caution, Tested, Uncertainty
 from .undated import N_RELIED_ON, UndatedEstimates, masses_of, without_own_fold
 
 # With fewer documents left than this number or share, `without` fits again. A small corpus is quick
@@ -170,26 +170,28 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         indexed = UndatedEstimates(masses_of(batch)) if ensemble.corpus.unlabelled else None
         model = DateModel(ensemble, undated, indexed)
 
-        def corrected(tested: HeldOut) -> Answers:
+        def corrected(tested: HeldOut) -> Tested:
             answers, folds = tested.answers, tested.folds
             if indexed:
                 answers = without_own_fold(answers, folds[tested.rows], folds[batch.neighbors])
-            return model.corrected(answers, options)
+            ranges = documents.ranges[merged.entries[tested.rows]]
+            return Tested(model.corrected(answers, options), ranges, tested.weights)
 
         # 4. Learn how far to trust the distributions, and whether the undated texts differ.
-        tested, usual = held_out.with_work, corrected(held_out.with_work)
-        totals = ensemble.corpus.totals
+        by_work, by_group = corrected(held_out.with_work), corrected(held_out.with_group)
         # A formula that was written in many years shows the period as well as so many works would.
         n_works = len(np.unique(np.column_stack([documents.works, documents.ranges]), axis=0))
-        extrapolation = Extrapolation.learn(totals, n_works, tested.answers, batch)
-        ranges = documents.ranges[merged.entries[tested.rows]]
-        caution = Caution.learn(timeline, totals, extrapolation, usual)
-        uncertainty = Uncertainty.learn(caution, usual, ranges, tested.weights, n_works)
+        extrapolation = Extrapolation.learn(timeline, n_works, held_out.with_work.answers, batch)
+        caution = Caution.learn(timeline, ensemble.corpus.totals, extrapolation, by_work.answers)
+        uncertainty = Uncertainty.learn(caution, by_work, by_group, n_works)
         shifts += extrapolation.describe(unit_for(self, documents.step), documents.span)
 
         # 5. Measure the error on the held-out documents.
-        def validate(tested: HeldOut, answers: Answers) -> tuple[DateValidation, Array]:
-            rows, places, _ = merged.documents_among(tested.rows, tested.weights)
+        def validate(tested: Tested) -> tuple[DateValidation, Array]:
+            answers, (rows, places, _) = (
+                tested.answers,
+                merged.documents_among(ensemble.corpus.sample, tested.weights),
+            )
             distributions = uncertainty.without_batch().distributions(answers)
             found = distributions.intervals(VALIDATION_LEVEL)
             found.lower[answers.lacking] = found.upper[answers.lacking] = np.nan
@@ -198,9 +200,8 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
                 documents, rows, found.take(places), weights
             ), distributions.masses
 
-        (cv, masses), group_cv = validate(tested, usual), None
-        if documents.groups is not None:
-            group_cv, _ = validate(held_out.with_group, corrected(held_out.with_group))
+        cv, masses = validate(by_work)
+        group_cv = None if documents.groups is None else validate(by_group)[0]
         return DaterFit(
             documents=documents,
             passages=PassageRules(),

@@ -15,10 +15,8 @@ from .._results.shifts import Shift
 from .._results.units import Unit
 from .._storage import Stored
 from .._text.keys import text_keys
+from .timeline import CellDistributions, Timeline
 
-# A cell's nearness to an end of the period falls by a factor of e with each such share of the
-# documents that lies between them.
-END_SHARE = 0.1
 # A shift is reported if it opens an end of the usual interval for most of the novel texts.
 REPORTED_SHARE = 0.2
 # The undated documents are given the benefit of this much doubt about their covariates.
@@ -30,39 +28,45 @@ class Extrapolation(Stored, stored_as="extrapolation"):
     """The probability that a text lies before the corpus's period, or after it.
 
     Such a text is novel, and so is one from another archive. But it also leans to one end of the
-    period: it has more probability near that end than the dated documents have.
+    period: its estimate is nearer to that end than those of the dated documents are.
     """
 
-    nearness: Array  # of each cell to each end, scaled so that the dated documents' mean is 1
+    timeline: Timeline
+    usual_nearness: Array  # of the dated documents to each end
     n_works: int
     novelty: Novelty = field(default_factory=Novelty)
     batch_leanings: Array = field(default_factory=lambda: np.zeros(2))
     batch_size: float = 0
     # Between these leanings, a novel text comes to lie beyond that end.
-    leanings: tuple[float, ...] = (1.15, 1.65)
-    shares: tuple[float, ...] = (0.02, 0.9)
-    opposite_weight: float = 0.25
+    leanings: tuple[float, ...] = (1.05, 1.55)
+    shares: tuple[float, ...] = (0.01, 0.9)
+    # A text that leans less than this share as far as its batch does comes to lie within.
+    least_leaning: float = 0.3
+    # Nearness falls by a factor of e with each such share of the years' standard deviation.
+    reach: float = 0.5
 
     @classmethod
-    def learn(cls, totals: Array, n_works: int, held_out: Answers, batch: Answers) -> Self:
+    def learn(cls, timeline: Timeline, n_works: int, held_out: Answers, batch: Answers) -> Self:
         held_out, batch = (each.take(~each.lacking) for each in (held_out, batch))
-        before = (totals.cumsum() - totals / 2) / totals.sum()
-        nearness = np.exp(-np.column_stack([before, 1 - before]) / END_SHARE)
-        usual = held_out.probabilities.sum(axis=0) + totals / totals.sum()
-        nearness /= usual @ nearness / usual.sum()
+        # One imaginary document at each end keeps a corpus of a few from having no nearness at all.
+        nearness = cls(timeline, np.ones(2), n_works)._leanings(held_out)
+        alone = cls(timeline, (nearness.sum(axis=0) + 1) / (len(nearness) + 2), n_works)
         novelty = Novelty.of_batch(held_out.familiarity, batch.familiarity)
         weights = novelty.belief * novelty.probabilities(batch.familiarity)
-        leanings = weights @ batch.probabilities @ nearness / (weights.sum() or 1)
-        return cls(nearness, n_works, novelty, leanings, float(weights.sum()))
+        leanings = weights @ alone._leanings(batch) / (weights.sum() or 1)
+        return replace(
+            alone, novelty=novelty, batch_leanings=leanings, batch_size=float(weights.sum())
+        )
 
     def without_batch(self) -> "Extrapolation":
         return replace(self, novelty=Novelty(), batch_size=0)
 
     def probabilities(self, answers: Answers) -> Array:
         """A row for each text: before the period, and after it."""
-        own = answers.probabilities @ self.nearness
+        own = self._leanings(answers)
         shared = (own + self.batch_size * self.batch_leanings) / (1 + self.batch_size)
         outside = self.novelty.probabilities(answers.familiarity)[:, None] * self._sides(shared)
+        outside *= (own / (self.least_leaning * shared + 1e-300)).clip(max=1)
         # Of n + 1 works of one kind, each is the earliest with probability 1 / (n + 1).
         outside += (1 - outside) * (own / (self.n_works + 1)).clip(max=0.5)
         return outside / (outside.sum(axis=1, keepdims=True) / max(self.shares)).clip(1)
@@ -93,10 +97,13 @@ class Extrapolation(Stored, stored_as="extrapolation"):
             if share > REPORTED_SHARE
         ]
 
+    def _leanings(self, answers: Answers) -> Array:
+        found = CellDistributions(self.timeline, answers.probabilities)
+        distances = np.abs(found.medians()[:, None] - found.period) / self.timeline.scale
+        return np.exp(-distances / self.reach) / self.usual_nearness
+
     def _sides(self, leanings: Array) -> Array:
-        # A vague answer leans to both ends.
-        net = leanings - self.opposite_weight * leanings[..., ::-1]
-        return np.interp(net, self.leanings, self.shares)
+        return np.interp(leanings, self.leanings, self.shares)
 
 
 def thin_covariates(

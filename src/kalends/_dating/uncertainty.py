@@ -1,12 +1,12 @@
 """From the network's probabilities to the distribution and the error that users get."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.years import is_closed
+from .._base.years import is_closed, known_ends, middles
 from .._ensemble.calibration import Coverage, ErrorScale
 from .._ensemble.ensemble import Answers
 from .._scoring.validation import VALIDATION_LEVEL
@@ -20,11 +20,19 @@ SHORTEST_SHARE = 0.05
 PRECISE_WIDTH = 0.1
 
 
+class Tested(NamedTuple):
+    """Dated documents that were held out."""
+
+    answers: Answers
+    ranges: Array
+    weights: Array
+
+
 @dataclass(frozen=True)
 class Caution(Stored, stored_as="date_caution"):
-    """The network trusts a text too much if it has seen none like it.
+    """The network trusts a text too much if it is short, or from an archive that it has not seen.
 
-    So a share of each text's probability follows the corpus, and some may lie outside its period.
+    So a share of such a text's probability follows the corpus. Some may lie outside its period.
     """
 
     timeline: Timeline
@@ -34,8 +42,8 @@ class Caution(Stored, stored_as="date_caution"):
     # The share for every text, since wording can mislead altogether. Limits that lie far from a
     # text's own date then leave a broad distribution, and not a chance peak of its tail.
     floor: float = 0.002
-    short_share: float = 0.06  # for each factor of e by which it is shorter than `least_length`
-    novel_share: float = 0.1  # for a text that is surely novel
+    short_share: float = 0.12  # for each factor of e by which it is shorter than `least_length`
+    unfamiliar_share: float = 0.07  # for each standard deviation of familiarity, up to two
 
     @classmethod
     def learn(
@@ -47,10 +55,10 @@ class Caution(Stored, stored_as="date_caution"):
 
     def apply(self, answers: Answers, coverage: Coverage | None = None) -> CellDistributions:
         shortfalls = (self.least_length - answers.profiles["length"]).clip(0)
-        novelty = self.extrapolation.novelty.probabilities(answers.familiarity)
-        shares = (self.floor + self.short_share * shortfalls + self.novel_share * novelty).clip(
-            max=1
-        )
+        shares = self.short_share * shortfalls + self.unfamiliar_share * (
+            -answers.familiarity
+        ).clip(0, 2)
+        shares = (self.floor + shares).clip(max=1)
         masses = answers.probabilities
         masses = masses + shares[:, None] * (_around_medians(self.background, masses) - masses)
         outside = self.extrapolation.probabilities(answers)
@@ -68,22 +76,21 @@ class Uncertainty(Stored, stored_as="uncertainty"):
     errors: ErrorScale
 
     @classmethod
-    def learn(
-        cls, caution: Caution, held_out: Answers, ranges: Array, weights: Array, n_works: int
-    ) -> Self:
-        found, timeline = caution.without_batch().apply(held_out), caution.timeline
-        weights = weights * ~held_out.lacking * is_closed(ranges)
-        years = np.where(
-            is_closed(ranges), ranges.clip(*found.period).mean(axis=1), found.medians()
-        )
-        precision = 1 / (np.ptp(ranges, axis=1) / timeline.scale + PRECISE_WIDTH)
+    def learn(cls, caution: Caution, by_work: Tested, by_group: Tested, n_works: int) -> Self:
+        """Intervals hold for usual texts. Errors are learnt from those of unseen groups too."""
+        held_out, ranges, weights = by_work
+        found, years = caution.without_batch().apply(held_out), middles(known_ends(ranges))
         shares = found.least_shares(years, VALIDATION_LEVEL)
-        errors = np.abs(found.medians() - years)
-        return cls(
-            caution,
-            Coverage.learn(shares, shares, weights * precision, n_works),
-            ErrorScale.learn(found.mean_deviations(), held_out.familiarity, errors, weights),
-        )
+        precision = 1 / (np.ptp(ranges, axis=1) / caution.timeline.scale + PRECISE_WIDTH)
+        coverage = Coverage.learn(shares, shares, weights * ~held_out.lacking * precision, n_works)
+
+        held_out = Answers.join([held_out, by_group.answers])
+        ranges = np.vstack([ranges, by_group.ranges])
+        weights = np.append(weights, by_group.weights) * ~held_out.lacking * is_closed(ranges)
+        found = caution.without_batch().apply(held_out)
+        errors = np.abs(found.medians() - middles(known_ends(ranges)))
+        scale = ErrorScale.learn(found.mean_deviations(), held_out.familiarity, errors, weights)
+        return cls(caution, coverage, scale)
 
     def distributions(self, answers: Answers) -> CellDistributions:
         return self.caution.apply(answers, self.coverage)
