@@ -181,7 +181,9 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         by_work, by_group = corrected(held_out.with_work), corrected(held_out.with_group)
         # A formula that was written in many years shows the period as well as so many works would.
         n_works = len(np.unique(np.column_stack([documents.works, documents.ranges]), axis=0))
-        extrapolation = Extrapolation.learn(timeline, n_works, held_out.with_work.answers, batch)
+        extrapolation = Extrapolation.learn(
+            timeline, ensemble.corpus.totals, n_works, held_out.with_work.answers, batch
+        )
         caution = Caution.learn(timeline, ensemble.corpus.totals, extrapolation, by_work.answers)
         uncertainty = Uncertainty.learn(caution, by_work, by_group, n_works)
         shifts += extrapolation.describe(unit_for(self, documents.step), documents.span)

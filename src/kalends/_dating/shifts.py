@@ -18,7 +18,9 @@ from .._text.keys import text_keys
 from .timeline import CellDistributions, Timeline
 
 # A shift is reported if it opens an end of the usual interval for most of the novel texts.
-REPORTED_SHARE = 0.2
+REPORTED_SHARE = 0.1
+# A usual text lies beyond an end about as often as it lies with each of so many outermost works.
+N_OUTERMOST = 3
 # The undated documents are given the benefit of this much doubt about their covariates.
 CONFIDENCE = 0.99
 
@@ -27,48 +29,43 @@ CONFIDENCE = 0.99
 class Extrapolation(Stored, stored_as="extrapolation"):
     """The probability that a text lies before the corpus's period, or after it.
 
-    Such a text is novel, and so is one from another archive. But it also leans to one end of the
-    period: its estimate is nearer to that end than those of the dated documents are.
+    Such a text is novel, but so is one from another archive, and its estimate need not lie at the
+    period's end. So every end that a novel text's estimate is not far from is in doubt.
     """
 
     timeline: Timeline
-    usual_nearness: Array  # of the dated documents to each end
-    n_works: int
+    by_chance: Array  # for each cell and end, how often a usual text of that cell lies beyond it
     novelty: Novelty = field(default_factory=Novelty)
-    batch_leanings: Array = field(default_factory=lambda: np.zeros(2))
-    batch_size: float = 0
-    # Between these leanings, a novel text comes to lie beyond that end.
-    leanings: tuple[float, ...] = (1.05, 1.55)
-    shares: tuple[float, ...] = (0.01, 0.9)
-    # A text that leans less than this share as far as its batch does comes to lie within.
-    least_leaning: float = 0.3
-    # Nearness falls by a factor of e with each such share of the years' standard deviation.
-    reach: float = 0.5
+    batch_distances: Array = field(default_factory=lambda: np.zeros(2))
+    # The share of the novel texts that lie beyond an end, by their estimates' distance from it in
+    # standard deviations of the corpus's years.
+    distances: tuple[float, ...] = (0.5, 2, 2.9)
+    shares: tuple[float, ...] = (0.75, 0.25, 0.01)
 
     @classmethod
-    def learn(cls, timeline: Timeline, n_works: int, held_out: Answers, batch: Answers) -> Self:
+    def learn(
+        cls, timeline: Timeline, totals: Array, n_works: int, held_out: Answers, batch: Answers
+    ) -> Self:
+        prior = totals / totals.sum()
+        before = prior.cumsum() - prior / 2
+        nearness = np.exp(-np.column_stack([before, 1 - before]) * n_works / N_OUTERMOST)
+        # Of n + 1 works of one kind, each is the earliest with probability 1 / (n + 1).
+        alone = cls(timeline, nearness / (prior @ nearness + 1e-300) / (n_works + 1))
         held_out, batch = (each.take(~each.lacking) for each in (held_out, batch))
-        # One imaginary document at each end keeps a corpus of a few from having no nearness at all.
-        nearness = cls(timeline, np.ones(2), n_works)._leanings(held_out)
-        alone = cls(timeline, (nearness.sum(axis=0) + 1) / (len(nearness) + 2), n_works)
         novelty = Novelty.of_batch(held_out.familiarity, batch.familiarity)
-        weights = novelty.belief * novelty.probabilities(batch.familiarity)
-        leanings = weights @ alone._leanings(batch) / (weights.sum() or 1)
-        return replace(
-            alone, novelty=novelty, batch_leanings=leanings, batch_size=float(weights.sum())
-        )
+        weights = novelty.probabilities(batch.familiarity)
+        distances = weights @ alone._distances(batch) / (weights.sum() or 1)
+        return replace(alone, novelty=novelty, batch_distances=distances)
 
     def without_batch(self) -> "Extrapolation":
-        return replace(self, novelty=Novelty(), batch_size=0)
+        return replace(self, novelty=Novelty())
 
     def probabilities(self, answers: Answers) -> Array:
         """A row for each text: before the period, and after it."""
-        own = self._leanings(answers)
-        shared = (own + self.batch_size * self.batch_leanings) / (1 + self.batch_size)
-        outside = self.novelty.probabilities(answers.familiarity)[:, None] * self._sides(shared)
-        outside *= (own / (self.least_leaning * shared + 1e-300)).clip(max=1)
-        # Of n + 1 works of one kind, each is the earliest with probability 1 / (n + 1).
-        outside += (1 - outside) * (own / (self.n_works + 1)).clip(max=0.5)
+        own = self._distances(answers)
+        distances = own + self.novelty.belief / 2 * (self.batch_distances - own)
+        outside = self.novelty.probabilities(answers.familiarity)[:, None] * self._shares(distances)
+        outside += (1 - outside) * (answers.probabilities @ self.by_chance).clip(max=0.5)
         return outside / (outside.sum(axis=1, keepdims=True) / max(self.shares)).clip(1)
 
     def describe(self, unit: Unit, span: tuple[float, float]) -> list[Shift]:
@@ -79,31 +76,31 @@ class Extrapolation(Stored, stored_as="extrapolation"):
                 "wording",
                 "The texts in question are less like the known documents than those are like each "
                 "other, so the error on the known ones is too low for them. Their intervals and "
-                "expected errors allow for that. A few known documents of their own kind would "
-                "help most.",
+                "expected errors are larger for that. A few known documents of their own kind "
+                "would help most.",
             )
         ]
         words = ("earlier", "later") if unit.is_time else ("lower", "higher")
         sides = zip(
-            ("earlier", "later"), words, span, self._sides(self.batch_leanings), strict=True
+            ("earlier", "later"), words, span, self._shares(self.batch_distances), strict=True
         )
         return shifts + [
             Shift(
                 subject,
-                f"They may be {word} than any known document ({unit.label(end)}), which no "
-                "estimate can be. That end of their intervals is left open.",
+                f"They may be {word} than any known document ({unit.label(end)}), and no "
+                "estimate can be. That end of their intervals is left open, and their real errors "
+                "may be far above the expected ones.",
             )
             for subject, word, end, share in sides
             if share > REPORTED_SHARE
         ]
 
-    def _leanings(self, answers: Answers) -> Array:
+    def _distances(self, answers: Answers) -> Array:
         found = CellDistributions(self.timeline, answers.probabilities)
-        distances = np.abs(found.medians()[:, None] - found.period) / self.timeline.scale
-        return np.exp(-distances / self.reach) / self.usual_nearness
+        return np.abs(found.medians()[:, None] - found.period) / self.timeline.scale
 
-    def _sides(self, leanings: Array) -> Array:
-        return np.interp(leanings, self.leanings, self.shares)
+    def _shares(self, distances: Array) -> Array:
+        return np.interp(distances, self.distances, self.shares)
 
 
 def thin_covariates(
