@@ -147,10 +147,10 @@ def say_all(statements: Iterable[Statement]) -> None:
 
 
 def _saved_note(saved: Target | None) -> str | None:
-    if saved is None or not getattr(saved.model, "shifts_", []):
+    if saved is None or not saved.model.shifts_:
         return None
     return (
-        'Below, "the texts in question" are the undated ones that the model was fitted with. To '
+        'Below, "the texts in question" are those that the model was fitted with. To '
         "test others, fit it again with them."
     )
 

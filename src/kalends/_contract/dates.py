@@ -19,7 +19,6 @@ from .._results.documents import DatedDocuments
 from .._results.estimates import DateEstimates
 from .._results.explanations import Explanation, Outlier
 from .._results.rolling import RollingDates
-from .._results.shifts import Shift
 from .._results.units import unit_of
 from .._results.validations import DateValidation
 from .._scoring.errors import mean
@@ -109,7 +108,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             Documents of the same kind that have no date, such as those to be dated. They link the
             dated ones, and are tested for `shifts_`. `PaperDater` ignores them.
         undated_covariates : as `covariates`, or None
-            Those of the `undated` documents, which show how far each column will be of use.
+            Those of the `undated` documents, which show how far each column will be of use. By
+            default, those of the `texts` that have no date show it.
 
         Warns
         -----
@@ -131,10 +131,13 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             self._given_step(),
         )
         documents = replace(documents, works=find_works(documents, self._read, self.n_jobs))
-        known = Covariates.read(covariates, len(texts)).take(rows)
+        given = Covariates.read(covariates, len(texts))
         undated = [] if undated is None else as_texts(undated)
-        theirs = Covariates.read(undated_covariates, len(undated))
-        self._state = self._learn(documents, known, undated, theirs)
+        if undated_covariates is None:
+            theirs = given.take(np.delete(np.arange(len(texts)), rows))
+        else:
+            theirs = Covariates.read(undated_covariates, len(undated))
+        self._state = self._learn(documents, given.take(rows), undated, theirs)
         return self
 
     def estimate(
@@ -376,10 +379,6 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
 
     @property
     def covariate_names_(self) -> list[str]:
-        return []
-
-    @property
-    def shifts_(self) -> list[Shift]:
         return []
 
     def _read_covariates(self, given: Table | None, n_texts: int) -> Covariates:

@@ -38,7 +38,7 @@ def usable_dates(years: Dates, ids: Ids | None, step: float | None) -> tuple[Arr
     ends = read_ends(years, "years", fractions=True)
     strays = stray_ends(ends)
     if strays.any():
-        message = describe_strays(ends, strays, _names(ids, len(ends)))
+        message = describe_strays(ends, strays, as_ids(ids, len(ends)))
         warnings.warn(message, StrayDateWarning, stacklevel=_CALLER)
     step = time_step(np.where(strays, np.nan, ends))
     ranges = np.where(strays, [-np.inf, np.inf], as_dates(years, "years", step))
@@ -63,7 +63,7 @@ def usable_places(places: Numbers, ids: Ids | None) -> Array:
         degrees[strays] = np.nan
         warnings.warn(
             f"The place 0, 0 of {counted(strays.sum(), 'document')}, such as "
-            f"{_names(ids, len(degrees)).item(strays.argmax())!r}, was taken for a missing one.",
+            f"{as_ids(ids, len(degrees)).item(strays.argmax())!r}, was taken for a missing one.",
             StrayPlaceWarning,
             stacklevel=_CALLER,
         )
@@ -128,7 +128,7 @@ def usable_rows(texts: list[str], known: Array) -> Array:
     return np.flatnonzero(known & has_words(texts))
 
 
-def _names(ids: Ids | None, n_texts: int) -> Array:
+def as_ids(ids: Ids | None, n_texts: int) -> Array:
     names = np.arange(n_texts) if ids is None else np.array(ids)
     if names.shape != (n_texts,):
         raise ValueError(f"There are {n_texts:,} texts but ids has shape {names.shape}.")
@@ -144,7 +144,7 @@ def _usable(
     n_jobs: int | None,
 ) -> tuple[Array, dict[str, Any]]:
     texts = as_texts(texts)
-    rows, names = usable_rows(texts, known), _names(ids, len(texts))
+    rows, names = usable_rows(texts, known), as_ids(ids, len(texts))
     if len(rows) < 2:
         raise ValueError(f"At least 2 {adjective} texts with words are needed; found {len(rows)}.")
     numbers = None

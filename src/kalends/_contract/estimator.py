@@ -19,6 +19,7 @@ from .._results.covariates import Covariates
 from .._results.documents import Documents
 from .._results.explanations import Explanation, Habit, Parallel, Phrase
 from .._results.judgements import Judgement
+from .._results.shifts import Shift
 from .._scoring.copies import number_copies
 from .._storage import Stored
 from .._text.estimator import TextEstimator
@@ -150,7 +151,7 @@ class DocumentEstimator(TextEstimator[FitType]):
             if documents.groups is None:
                 raise ValueError("with_group needs an estimator that was fitted with groups.")
             left_out |= documents.groups == documents.groups[row]
-        others = self._judging(np.flatnonzero(~left_out))
+        others = self._keeping(np.flatnonzero(~left_out))._for_known()
         texts, known = [documents.texts[row]], self._known_of(row)
         return Judgement(
             id=documents.ids.item(row),
@@ -159,6 +160,10 @@ class DocumentEstimator(TextEstimator[FitType]):
             explanation=others.explain_all(texts, **known)[0],
             estimator=others,
         )
+
+    @property
+    def shifts_(self) -> list[Shift]:
+        return []
 
     def estimate(self, texts: Texts) -> Any:
         raise NotImplementedError
@@ -180,9 +185,9 @@ class DocumentEstimator(TextEstimator[FitType]):
         """`_fitted_to`, or something quicker that comes close to it."""
         return self._fitted_to(rows)
 
-    def _judging(self, rows: Array) -> Self:
-        """`_keeping`, for questions about one of the other documents."""
-        return self._keeping(rows)
+    def _for_known(self) -> Self:
+        """For texts that are like the known documents, whatever `shifts_` says of others."""
+        return self
 
     def _known_of(self, row: int) -> dict[str, Any]:
         """What `estimate` and `explain_all` take about one of the documents, besides its text."""

@@ -1,5 +1,6 @@
 """The contract of the estimators of places."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar, cast
 
@@ -37,6 +38,8 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
     ----------
     documents_ : PlacedDocuments
         The documents that it learnt from.
+    shifts_ : list of Shift
+        How the `unlocated` texts differ from the located ones. It is empty if they do not.
     cv_ : PlaceValidation
         Results for those documents, each held out with its copies and the rest of its work.
     group_cv_ : PlaceValidation or None
@@ -44,7 +47,12 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
     """
 
     def fit(
-        self, texts: Texts, places: Numbers, groups: Labels | None = None, ids: Ids | None = None
+        self,
+        texts: Texts,
+        places: Numbers,
+        groups: Labels | None = None,
+        ids: Ids | None = None,
+        unlocated: Texts | None = None,
     ) -> Self:
         """Learn from documents of known place. Those without one or without words are left out.
 
@@ -59,13 +67,16 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             Each one's archive, site or collection, or the work that it is a passage of.
         ids : array-like or None
             What results call them; by default their positions.
+        unlocated : sequence of str or None
+            The texts to be located. They are tested together for `shifts_`.
 
         Warns
         -----
         StrayPlaceWarning
             If some places are at 0, 0. They are taken for missing ones.
         """
-        self._state = self._learn(placed_documents(texts, places, groups, ids, self.n_jobs))
+        documents = placed_documents(texts, places, groups, ids, self.n_jobs)
+        self._state = self._learn(documents, [] if unlocated is None else as_texts(unlocated))
         return self
 
     def estimate(self, texts: Texts, level: float = 0.9) -> PlaceEstimates:
@@ -165,7 +176,7 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
     def group_cv_(self) -> PlaceValidation | None:
         return self._fitted.group_cv
 
-    def _learn(self, documents: PlacedDocuments) -> FitType:
+    def _learn(self, documents: PlacedDocuments, unlocated: Sequence[str] = ()) -> FitType:
         raise NotImplementedError
 
     def _locate(

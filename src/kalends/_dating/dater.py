@@ -27,7 +27,6 @@ from .._results.explanations import PhraseHistory
 from .._results.shifts import Shift
 from .._results.units import unit_for
 from .._results.validations import DateValidation
-from .._scoring.copies import copy_weights
 from .._scoring.validation import VALIDATION_LEVEL, revalidate, validate_dates
 from .._storage import Stored
 from .._text.keys import shuffled_rows
@@ -190,14 +189,11 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
 
         # 5. Measure the error on the held-out documents.
         def validate(tested: Tested) -> tuple[DateValidation, Array]:
-            answers, (rows, places, _) = (
-                tested.answers,
-                merged.documents_among(ensemble.corpus.sample, tested.weights),
-            )
+            answers, sample = tested.answers, ensemble.corpus.sample
+            rows, places, weights = merged.documents_among(sample, tested.weights)
             distributions = uncertainty.without_batch().distributions(answers)
             found = distributions.intervals(VALIDATION_LEVEL)
             found.lower[answers.lacking] = found.upper[answers.lacking] = np.nan
-            weights = copy_weights(documents.copies[rows]) * (tested.weights[places] > 0)
             return validate_dates(
                 documents, rows, found.take(places), weights
             ), distributions.masses
@@ -269,11 +265,10 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         )
         return reduced
 
-    def _judging(self, rows: Array) -> Self:
-        others = self._keeping(rows)
-        fit = others._fitted
-        others._state = replace(fit, uncertainty=fit.uncertainty.without_batch())
-        return others
+    def _for_known(self) -> Self:
+        other, fit = copy(self), self._fitted
+        other._state = replace(fit, shifts=[], uncertainty=fit.uncertainty.without_batch())
+        return other
 
     def _known_of(self, row: int) -> dict[str, Any]:
         return {"covariates": self._fitted.covariates.take(np.array([row])).columns()}

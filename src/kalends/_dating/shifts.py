@@ -51,9 +51,8 @@ class Extrapolation(Stored, stored_as="extrapolation"):
         nearness = np.exp(-np.column_stack([before, 1 - before]) * n_works / N_OUTERMOST)
         # Of n + 1 works of one kind, each is the earliest with probability 1 / (n + 1).
         alone = cls(timeline, nearness / (prior @ nearness + 1e-300) / (n_works + 1))
-        held_out, batch = (each.take(~each.lacking) for each in (held_out, batch))
-        novelty = Novelty.of_batch(held_out.familiarity, batch.familiarity)
-        weights = novelty.probabilities(batch.familiarity)
+        novelty = Novelty.of_batch(held_out, batch)
+        weights = novelty.probabilities(batch.familiarity) * ~batch.lacking
         distances = weights @ alone._distances(batch) / (weights.sum() or 1)
         return replace(alone, novelty=novelty, batch_distances=distances)
 
@@ -69,17 +68,7 @@ class Extrapolation(Stored, stored_as="extrapolation"):
         return outside / (outside.sum(axis=1, keepdims=True) / max(self.shares)).clip(1)
 
     def describe(self, unit: Unit, span: tuple[float, float]) -> list[Shift]:
-        if not self.novelty.is_noticed:
-            return []
-        shifts = [
-            Shift(
-                "wording",
-                "The texts in question are less like the known documents than those are like each "
-                "other, so the error on the known ones is too low for them. Their intervals and "
-                "expected errors are larger for that. A few known documents of their own kind "
-                "would help most.",
-            )
-        ]
+        shifts = self.novelty.describe("Their intervals and expected errors are larger for that.")
         words = ("earlier", "later") if unit.is_time else ("lower", "higher")
         sides = zip(
             ("earlier", "later"), words, span, self._shares(self.batch_distances), strict=True
@@ -92,7 +81,7 @@ class Extrapolation(Stored, stored_as="extrapolation"):
                 "may be far above the expected ones.",
             )
             for subject, word, end, share in sides
-            if share > REPORTED_SHARE
+            if shifts and share > REPORTED_SHARE
         ]
 
     def _distances(self, answers: Answers) -> Array:

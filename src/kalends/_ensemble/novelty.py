@@ -11,7 +11,9 @@ import numpy as np
 from scipy.special import expit, logit, ndtri
 
 from .._base.arrays import Array
+from .._results.shifts import Shift
 from .._storage import Stored
+from .ensemble import Answers
 
 # A batch comes to count as different between these many standard errors. It is reported from the
 # middle on, which chance reaches for about one batch in sixty.
@@ -30,8 +32,9 @@ class Novelty(Stored, stored_as="novelty"):
     belief: float = 0  # that the batch differs, from 0 to 1
 
     @classmethod
-    def of_batch(cls, held_out: Array, batch: Array) -> Self:
-        """From the familiarity of the corpus's own documents, and of the texts in question."""
+    def of_batch(cls, known: Answers, in_question: Answers) -> Self:
+        """`known` are the answers for the corpus's own documents, when held out."""
+        held_out, batch = (each.familiarity[~each.lacking] for each in (known, in_question))
         if not len(held_out) or not len(batch):
             return cls()
         ascending = np.sort(held_out)
@@ -49,9 +52,13 @@ class Novelty(Stored, stored_as="novelty"):
             belief,
         )
 
-    @property
-    def is_noticed(self) -> bool:
-        return self.belief > 0.5
+    def describe(self, consequence: str) -> list[Shift]:
+        description = (
+            "The texts in question are less like the known documents than those are like each "
+            f"other, so the error on the known ones is too low for them. {consequence} A few known "
+            "documents of their own kind would help most."
+        )
+        return [Shift("wording", description)] if self.belief > 0.5 else []
 
     def probabilities(self, familiarity: Array) -> Array:
         return expit(logit(self.share) - self.distance * (familiarity + self.distance / 2))

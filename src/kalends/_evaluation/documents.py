@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from .._base.checks import as_texts, check_column, has_words
+from .._base.types import Ids
 from .._contract.dates import DateEstimator
-from .._contract.documents import find_works, usable_dates, usable_places
+from .._contract.documents import as_ids, find_works, usable_dates, usable_places
 from .._kernel.estimator import KernelEstimator
 from .._results.documents import DatedDocuments
 from .._scoring.copies import group_of_first_copy, number_copies
@@ -44,14 +45,14 @@ def indexable(estimator: Any, X: Any, n_labels: int) -> Any:
 
 
 def as_fitted(
-    estimator: Any, y: Any, kind: str
+    estimator: Any, y: Any, kind: str, ids: Ids | None
 ) -> tuple[Any, str, tuple[np.ndarray, float] | None]:
     """y and its kind as `fit` would read them in every fold. For dates, also ranges and a step."""
     if gives_regions(estimator):
-        return usable_places(y, ids=None), kind, None
+        return usable_places(y, ids), kind, None
     if not isinstance(dater := final_step(estimator), DateEstimator):
         return y, kind, None
-    ranges, step = usable_dates(y, None, dater._given_step())
+    ranges, step = usable_dates(y, ids, dater._given_step())
     ends = np.where(np.isfinite(ranges), ranges, np.nan)
     if np.shape(y)[1:] == (2,) or (ends[:, 0] < ends[:, 1]).any():
         return ends, "range", (ranges, step)
@@ -71,6 +72,7 @@ def link_documents(
     X: Any,
     labelled: np.ndarray,
     groups: np.ndarray | None,
+    ids: Ids | None,
     dates: tuple[np.ndarray, float] | None,
     progress: bool,
 ) -> Links:
@@ -90,7 +92,13 @@ def link_documents(
         ranges, step = dates
         own = None if groups is None else groups[rows]
         dated = DatedDocuments(
-            rows, documents, own, ranges[rows], step, copies=numbers, works=numbers
+            as_ids(ids, len(labelled))[rows],
+            documents,
+            own,
+            ranges[rows],
+            step,
+            copies=numbers,
+            works=numbers,
         )
         numbers = find_works(dated, final_step(estimator)._read, n_jobs)
     works[rows] = group_of_first_copy(rows, numbers)

@@ -25,7 +25,7 @@ from .._base.checks import (
 from .._base.labels import as_groups
 from .._base.parallel import with_progress
 from .._base.sparse_types import Items
-from .._base.types import Dates, Labels, Table, Texts
+from .._base.types import Dates, Ids, Labels, Table, Texts
 from .._base.years import check_level
 from .._contract.dates import DateEstimator
 from .._contract.places import PlaceEstimator
@@ -67,6 +67,8 @@ def evaluate(
     groups: Labels | None = None,
     covariates: Table | None = None,
     undated: Texts | None = None,
+    undated_covariates: Table | None = None,
+    ids: Ids | None = None,
     kind: str = "auto",
     level: float = 0.9,
     within: Sequence[float] | None = None,
@@ -95,8 +97,10 @@ def evaluate(
         passed to an estimator whose `fit` takes them.
     covariates : as in `Dater.fit`, or None
         What else is known of each document. Each fold is fitted and tested with its own rows.
-    undated : sequence of str or None
+    undated, undated_covariates : as in `Dater.fit`, or None
         Documents without a date, which are passed to `fit` in every fold.
+    ids : array-like or None
+        What warnings call the documents; by default their positions.
     kind : {"auto", "number", "range", "place", "category"}
         What y holds: one or more columns of numbers; earliest and latest values, with NaN for an
         open end; latitude and longitude, after any columns of numbers; or categories. "auto"
@@ -121,22 +125,26 @@ def evaluate(
     check_level(level)
     check_choice("kind", kind, ("auto", "number", "range", "place", "category"))
     kind = kind_of(estimator, y) if kind == "auto" else kind
-    for name, given in {"covariates": covariates, "undated": undated}.items():
+    undated = None if undated is None else as_texts(undated)
+    extras = {"undated": undated, "undated_covariates": undated_covariates}
+    for name, given in (extras | {"covariates": covariates}).items():
         if given is not None and not has_fit_parameter(estimator, name):
             raise ValueError(f"The fit of {type(estimator).__name__} does not take {name}.")
     task: CategoryTask | NumberTask
-    dates = None
+    dates, ids = None, None if ids is None else np.array(ids)
     if kind == "category":
         task = CategoryTask(y)
     else:
-        y, kind, dates = as_fitted(estimator, y, kind)
+        y, kind, dates = as_fitted(estimator, y, kind, ids)
         task = NumberTask(y, kind, dates_by_ranges(estimator), level, within, period)
     X = indexable(estimator, X, len(task.usable))
     codes = None if groups is None else as_groups(groups, len(task.usable))
-    usable, _, works = links = link_documents(estimator, X, task.usable, codes, dates, progress)
+    usable, _, works = links = link_documents(
+        estimator, X, task.usable, codes, ids, dates, progress
+    )
     known = None if covariates is None else Covariates.read(covariates, len(task.usable))
-    undated = None if undated is None else as_texts(undated)
-    experiment = _Experiment(estimator, X, task, codes, level, known, undated)
+    extras = {name: given for name, given in extras.items() if given is not None}
+    experiment = _Experiment(estimator, X, task, codes, level, known, extras)
     scheme = make_scheme(cv, usable, codes, works, task.strata, random_state)
     if isinstance(task, CategoryTask) and isinstance(cv, int | str):
         task.check_measurable(np.flatnonzero(usable), works if codes is None else codes)
@@ -173,7 +181,7 @@ class _Experiment:
     groups: np.ndarray | None
     level: float
     covariates: Covariates | None
-    undated: list[str] | None
+    extras: dict[str, Any]  # for the `fit` of every fold
 
     def run(
         self, scheme: Scheme, whole: _WholeFit | None, links: Links, title: str | None
@@ -186,9 +194,7 @@ class _Experiment:
         return Outcome(*joined)
 
     def fit(self, train: np.ndarray, validation: np.ndarray | None = None) -> Any:
-        model, extras = clone(self.estimator), self._covariates_of(train)
-        if self.undated is not None:
-            extras["undated"] = self.undated
+        model, extras = clone(self.estimator), self._covariates_of(train) | self.extras
         groups = () if self.groups is None else self.groups[train]
         if len(np.unique(groups)) > 1 and (name := groups_parameter(model)):
             extras[name] = groups
@@ -248,7 +254,7 @@ class _Experiment:
             located = inner.estimate(texts, self.level)
             return task.shaped(located.estimate), None, located if task.has_place else None
         if isinstance(inner, DateEstimator):
-            dated = inner.estimate(texts, self.level, **known)
+            dated = inner._for_known().estimate(texts, self.level, **known)
             bounds = np.column_stack([dated.lower, dated.upper])
             return task.shaped(dated.estimate), bounds[:, None], None
         if gives_std(model):

@@ -1,7 +1,9 @@
 """The estimator of places. `_learn` and `_locate` give its steps in order."""
 
-from dataclasses import dataclass
-from typing import cast
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -14,13 +16,15 @@ from .._contract.places import PlaceEstimator, PlaceFit
 from .._ensemble.corpus import Options
 from .._ensemble.merging import Merged
 from .._ensemble.neighbors import N_NEIGHBORS
+from .._ensemble.novelty import Novelty
 from .._ensemble.sources import SOURCES
 from .._ensemble.training import HeldOut, Task, train_ensemble
 from .._results.place_cells import cell_holding
 from .._results.places import Location, PlacedDocuments, PlaceValidation
-from .._scoring.copies import copy_weights
+from .._results.shifts import Shift
 from .._scoring.places import validate_places
 from .._scoring.validation import VALIDATION_LEVEL
+from .._text.keys import shuffled_rows
 from .._text.rules import word_rules
 from .cells import cover, nearest_cells
 from .choice import PlaceChooser
@@ -28,11 +32,13 @@ from .features import PlaceFeatures, blur_matrix, center_distances
 from .model import PlaceModel, cells_left
 
 PREVALENCE_BLUR = 0.01
+MOST_IN_BATCH = 1000
 
 
 @dataclass(frozen=True)
 class LocatorFit(PlaceFit, stored_as="locator_fit"):
     model: PlaceModel
+    unlocated: list[str]
     held_out_tails: Array  # for each document of `cv`, the probability of a place as unlikely
     # Phrases speak for the cells within about this distance of the estimate, and against the
     # others. It is in units of the corpus's scale.
@@ -67,7 +73,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def _learn(self, documents: PlacedDocuments) -> LocatorFit:
+    def _learn(self, documents: PlacedDocuments, unlocated: Sequence[str] = ()) -> LocatorFit:
         # 1. Merge identical documents, and divide the map into cells.
         merged = Merged.of(documents, documents.texts, documents.places)
         places = documents.places[merged.examples]
@@ -86,21 +92,28 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
 
         # 4. Measure the error on the held-out documents.
         def validate(tested: HeldOut) -> tuple[PlaceValidation, Array]:
-            rows, entries, _ = merged.documents_among(tested.rows, tested.weights)
+            rows, entries, weights = merged.documents_among(tested.rows, tested.weights)
             available = cells_left(tested)[entries]
             found = model.locate(tested.answers.take(entries), VALIDATION_LEVEL, available)
-            weights = copy_weights(documents.copies[rows]) * (tested.weights[entries] > 0)
             truth = cell_holding(cells, documents.places[rows], available)
             summary = validate_places(documents, rows, weights, found, truth)
             return summary, model.tail_probabilities(found, truth)
 
         cv, tails = validate(held_out.with_work)
+        group_cv = None if documents.groups is None else validate(held_out.with_group)[0]
+
+        # 5. See whether the texts in question are less familiar than those documents.
+        batch = [unlocated[row] for row in shuffled_rows(unlocated)[:MOST_IN_BATCH]]
+        novelty = Novelty.of_batch(
+            held_out.with_work.answers, ensemble.answer(batch, 0, self._options)
+        )
         return LocatorFit(
             documents=documents,
             passages=PassageRules(),
             cv=cv,
-            group_cv=None if documents.groups is None else validate(held_out.with_group)[0],
-            model=model,
+            group_cv=group_cv,
+            model=replace(model, novelty=novelty),
+            unlocated=batch,
             held_out_tails=tails,
         )
 
@@ -123,7 +136,8 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         return found, ensemble.findings(texts, texts, answers, n_parallels, contrast)
 
     def _locate_held_out(self) -> tuple[Array, Array]:
-        fit, model, documents = self._fitted, self._fitted.model, self._fitted.documents
+        fit = self._for_known()._fitted
+        model, documents = fit.model, fit.documents
         places, tails = np.empty_like(documents.places), np.empty(len(documents))
         places[fit.cv.rows], tails[fit.cv.rows] = fit.cv.predictions, fit.held_out_tails
         rest = np.delete(np.arange(len(documents)), fit.cv.rows)
@@ -133,6 +147,21 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         truth = cell_holding(model.chooser.cells, documents.places[rest])
         places[rest], tails[rest] = found.places, model.tail_probabilities(found, truth)
         return places, tails
+
+    def _extras(self, rows: Array) -> dict[str, Any]:
+        return {"unlocated": self._fitted.unlocated}
+
+    def _for_known(self) -> Self:
+        other, fit = copy(self), self._fitted
+        other._state = replace(fit, model=replace(fit.model, novelty=Novelty()))
+        return other
+
+    @property
+    def shifts_(self) -> list[Shift]:
+        return self._fitted.model.novelty.describe(
+            "They may come from outside the corpus's area, and no estimate can. So the regions of "
+            "the less familiar ones are the whole Earth."
+        )
 
     @property
     def _options(self) -> Options:

@@ -1,4 +1,4 @@
-"""How the texts to be dated differ from the dated ones."""
+"""How the texts in question differ from the known documents."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,12 @@ from .._storage import Stored
 
 @dataclass(frozen=True)
 class Shift(Stored, stored_as="shift"):
-    """One way in which the `undated` texts, taken together, differ from the dated documents.
+    """One way in which the texts in question, taken together, differ from the known documents.
 
     Attributes
     ----------
     subject : str
-        "wording" if they are less like the dated documents than those are like each other;
+        "wording" if they are less like the known documents than those are like each other;
         "earlier" or "later" if they seem to lie outside their period; or else a covariate's name.
     description : str
         What was found, and what follows from it, in full sentences.

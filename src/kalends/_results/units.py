@@ -49,6 +49,8 @@ class Unit:
             None if end is None or not np.isfinite(end) else self.label(end)
             for end in (earliest, latest)
         )
+        if first is None and last is None:
+            return "any time" if self.is_time else "any value"
         if first is None or last is None:
             later, earlier = ("later", "earlier") if self.is_time else ("more", "less")
             return f"{first} or {later}" if last is None else f"{last} or {earlier}"

@@ -7,7 +7,6 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.plurals import counted
 from .._contract.dates import DateEstimator
-from .._contract.documents import usable_dates
 from .._dating.dater import Dater
 from .._io.columns import first_few
 from .._io.corpus import Corpus
@@ -69,9 +68,6 @@ class DateRecords(QuantityRecords):
     @property
     def error_limits(self) -> list[float] | None:
         return [7 * self.unit.step, 30 * self.unit.step] if self.unit == Days() else None
-
-    def _usable_answers(self, ids: list[str]) -> Array:
-        return usable_dates(self.answers, ids, step=None)[0]
 
     def _estimator(self) -> DateEstimator:
         return PaperDater() if self.choices.method == "paper" else Dater()

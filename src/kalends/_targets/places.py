@@ -10,7 +10,6 @@ from .._base.arrays import Array
 from .._base.places import around_meridian, central_meridian, place_label, rounded_measure
 from .._base.plurals import counted
 from .._base.sphere import EARTH_AREA_KM2, distance_km
-from .._contract.documents import usable_places
 from .._contract.places import PlaceEstimator
 from .._io.coordinates import read_coordinates, read_place_names
 from .._io.corpus import Corpus
@@ -25,6 +24,10 @@ from .target import SUSPECT_LEVEL, Columns, Statement, Target, if_evidence, is_u
 
 # A place is pointed out if it lies so many times further from the middle than 95% of them do.
 _FAR_OFF = 3
+_ONLY_KNOWN_PLACES = (
+    "Every estimate lies among the known places. A text from elsewhere gets one of them too, and a "
+    "short one is seldom flagged."
+)
 
 
 class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
@@ -100,7 +103,11 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
     def _expectations(self, query: Query, estimates: PlaceEstimates) -> Iterator[Statement]:
         if len(errors := estimates.expected_error[~estimates.no_evidence]):
             mean, which = f"{rounded_measure(errors.mean())} km", counted(len(errors), "document")
-            yield Statement(f"For {which} to locate, expect a mean error of {mean}.", mean)
+            yield Statement(
+                f"For {which} to locate, expect a mean error of {mean}.",
+                mean,
+                details=[_ONLY_KNOWN_PLACES],
+            )
         if n := int((estimates.area[~estimates.no_evidence] == EARTH_AREA_KM2).sum()):
             yield Statement(
                 f"For {counted(n, 'document')} the {100 * estimates.level:g}% region is the whole "
@@ -115,8 +122,8 @@ class PlaceRecords(Records):
     def tested_columns(self, result: NumberEvaluation) -> Columns:
         return _place_columns(result.predictions) | {"error_km": three_digits(result.errors)}
 
-    def _usable_answers(self, ids: list[str]) -> Array:
-        return usable_places(self.answers, ids)
+    def fit(self, **extras: Any) -> Target:
+        return super().fit(unlocated=self.wanted.texts)
 
     def _estimator(self) -> Locator:
         return Locator()

@@ -90,9 +90,6 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
             "unfamiliar": is_unfamiliar(estimates).tolist(),
         }
 
-    def _shifts(self) -> Iterator[Statement]:
-        return (Statement(shift.description, is_doubt=True) for shift in self.model.shifts_)
-
     def _extent(self) -> str:
         first, last = map(self.unit.label, self.model.documents_.span)
         return f"The {self.kind}s run from {first} to {last}."
@@ -151,10 +148,6 @@ class QuantityRecords(Records):
     def error_limits(self) -> list[float] | None:
         return [10 * self.unit.step, 100 * self.unit.step]
 
-    def fit(self, **extras: Any) -> Target:
-        theirs = self.covariates().take(self.wanted_rows).columns()
-        return super().fit(undated_covariates=theirs or None)
-
     def tested_columns(self, result: NumberEvaluation) -> Columns:
         assert result.intervals is not None
         lower, upper = map(self.unit.cells, result.intervals.T)
@@ -177,4 +170,5 @@ class QuantityRecords(Records):
         extras = super()._extras() | {"undated": self.wanted.texts}
         if (covariates := self.covariates()).names:
             extras["covariates"] = covariates.take(self.known_rows).columns()
+            extras["undated_covariates"] = covariates.take(self.wanted_rows).columns()
         return extras

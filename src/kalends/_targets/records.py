@@ -86,9 +86,9 @@ class Records:
             )
         options = self._extras()
         options.update(kind=self.task, level=self.choices.level, within=self.error_limits)
-        # `evaluate` knows no ids, so its own warnings would name the strays by their positions.
-        answers = self._usable_answers(known.ids)
-        return evaluate(self._estimator(), known.texts, answers, folds, **options)
+        return evaluate(
+            self._estimator(), known.texts, self.answers, folds, ids=known.ids, **options
+        )
 
     @property
     def error_limits(self) -> list[float] | None:
@@ -107,10 +107,6 @@ class Records:
         if (group := self.choices.group) is None:
             return {}
         return {"groups": np.array(self.corpus.labels(group), object)[self.known_rows]}
-
-    def _usable_answers(self, ids: list[str]) -> Array:
-        """The answers as `fit` would take them, with its warnings."""
-        return self.answers
 
     def _checked(self) -> Corpus:
         """The known documents, after a warning of each likely mistake among them."""

@@ -177,7 +177,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
         raise NotImplementedError
 
     def _shifts(self) -> Iterator[Statement]:
-        yield from ()
+        return (Statement(shift.description, is_doubt=True) for shift in self.model.shifts_)
 
     def _extent(self) -> str:
         raise NotImplementedError
