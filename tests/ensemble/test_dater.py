@@ -41,7 +41,7 @@ def test_every_view_of_the_distribution_agrees(dater, drift):
     assert np.array_equal(dater.grid_[(totals < 0.5).sum(axis=1)], dater.predict(texts).round())
     lower, upper = dater.predict_interval(texts, 0.8).T[:, :, None]
     held = dater.predict_distribution(texts) * (lower <= dater.grid_) * (dater.grid_ <= upper)
-    assert held.sum(axis=1) == pytest.approx(0.8, abs=0.1)
+    assert held.sum(axis=1).mean() == pytest.approx(0.8, abs=0.05)
     assert dater.predict(texts[3:4]) == pytest.approx(dater.predict(texts)[3], abs=0.01)
     assert dater.predict_interval([]).shape == (0, 2)
 

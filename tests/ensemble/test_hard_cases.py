@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 from synthetic import FASHIONS, FILLER, lexicon, write
 
-from kalends import Attributor, Dater, StrayDateWarning
+from kalends import (
+    Attributor,
+    Dater,
+    RoundedDateWarning,
+    SameWorkWarning,
+    StrayDateWarning,
+    evaluate,
+)
 
 
 def coverage(result, years):
@@ -96,7 +103,7 @@ def test_a_formula_that_undated_texts_lack_is_found_and_ignored(few, drift):
     assert not Dater().fit(drift.texts, drift.years, undated=drift.unseen[:60]).formula_words_
 
 
-def test_a_heap_in_one_year_does_not_date_other_texts(drift):
+def test_many_documents_of_one_year_do_not_date_other_texts(drift):
     heap = write([1150] * 600, seed=5)
     dater = Dater().fit(heap + drift.texts[:60], np.append([1150] * 600, drift.years[:60]))
     assert coverage(dater.estimate(drift.unseen), drift.unseen_years) > 0.8
@@ -168,3 +175,120 @@ def test_a_held_out_year_is_not_found_by_its_absence(drift):
     dater = Dater().fit(write(years), years, groups=years)
     error = np.abs(dater.predict(write(years)) - years).mean()
     assert dater.group_cv_.mean_error == pytest.approx(error, rel=0.2)
+
+
+def test_a_later_batch_is_noticed_and_its_intervals_are_open():
+    random = np.random.default_rng(0)
+    years, within, later = (
+        random.integers(*each) for each in [(1100, 1201, 300), (1100, 1201, 50), (1215, 1235, 50)]
+    )
+    texts, asked = write(years), write(later, 1)
+    alone, dater = Dater().fit(texts, years), Dater().fit(texts, years, undated=asked)
+    assert [shift.subject for shift in dater.shifts_] == ["wording", "later"]
+    assert Dater().fit(texts, years, undated=write(within, 2)).shifts_ == alone.shifts_ == []
+    result, before = dater.estimate(asked), alone.estimate(asked)
+    assert coverage(result, later) > 0.9
+    assert result.estimate.max() <= 1200
+    assert np.isfinite(result.lower[~result.no_evidence]).all()
+    assert result.expected_error.mean() > 2 * before.expected_error.mean()
+    # The batch says nothing of the dated documents, nor of a text whose limits rule out later years.
+    assert np.isfinite(dater.judge(int(np.abs(years - 1170).argmin())).estimates.upper[0])
+    assert np.nanmax(dater.estimate(asked, limits=[[None, 1190]] * 50).upper) <= 1190
+
+
+def test_no_year_outside_the_period_is_invented(few, drift):
+    result = few.estimate([*drift.unseen, *write([1000, 1400] * 10, 3), ""], level=0.99)
+    years = np.concatenate([result.lower, result.estimate, result.upper, result.grid])
+    first, last = few.documents_.span
+    assert first <= years[np.isfinite(years)].min() < years[np.isfinite(years)].max() <= last
+    assert np.isnan([result.lower[-1], result.upper[-1]]).all()
+
+
+@pytest.mark.parametrize("appendix", [1000, 150.5])
+def test_a_running_number_is_not_used_where_no_known_document_has_one_like_it(few, drift, appendix):
+    order = np.argsort(drift.years[:150])
+    texts, years = np.array(drift.texts)[order], drift.years[order]
+    known = {"no": np.arange(150) + 1000 * (np.arange(150) >= 75) * (appendix < 1000)}
+    asked = {"no": appendix + np.arange(400)}
+    dater = Dater().fit(texts, years, covariates=known)
+    assert np.array_equal(
+        dater.predict(drift.unseen, covariates=asked), dater.predict(drift.unseen)
+    )
+    told = Dater().fit(texts, years, None, None, known, drift.unseen, asked)
+    assert "no" in [shift.subject for shift in told.shifts_]
+    assert told.cv_.mean_error == pytest.approx(error(told, drift), rel=0.25)
+    assert error(told, drift) < 1.1 * error(few, drift)
+    in_one_table = Dater().fit(
+        [*texts, *drift.unseen],
+        [*years, *[None] * 400],
+        covariates={"no": [*known["no"], *asked["no"]]},
+    )
+    assert [shift.subject for shift in in_one_table.shifts_] == ["no"]
+
+
+def test_passages_without_groups_are_held_out_together():
+    def passages(years, seed):
+        names, random = lexicon(8 * len(years), seed).reshape(-1, 8), np.random.default_rng(seed)
+        texts = write(np.repeat(years, 8), seed)
+        return [
+            " ".join([t, *random.choice(names[n // 8], 4 + n % 9)]) for n, t in enumerate(texts)
+        ]
+
+    years, unseen = np.random.default_rng(0).choice(np.arange(1100, 1301), (2, 50), replace=False)
+    texts, truth = passages(years, 10), np.repeat(unseen, 8)
+    with pytest.warns(SameWorkWarning, match="400 documents are passages of 50 works"):
+        dater = Dater().fit(texts, np.repeat(years, 8))
+    real = np.abs(dater.estimate(passages(unseen, 11)).estimate - truth).mean()
+    assert dater.cv_.mean_error == pytest.approx(real, rel=0.3)
+    assert dater.judge(0).left_out == list(range(8))
+    with pytest.warns(SameWorkWarning) as caught:
+        tested = evaluate(Dater(), texts, np.repeat(years, 8))
+    assert len(caught) == 1
+    assert tested.mean_error == pytest.approx(real, rel=0.4)
+
+
+@pytest.mark.parametrize("n_exact", [0, 1, 100])
+def test_rounded_years_are_read_as_ranges(drift, n_exact):
+    years = np.where(
+        np.arange(500) < n_exact, drift.years, drift.years.clip(max=1299) // 50 * 50 + 25
+    )
+    with pytest.warns(RoundedDateWarning, match="steps of 50"):
+        dater = Dater().fit(drift.texts, years)
+    assert coverage(dater.estimate(drift.unseen), drift.unseen_years) > 0.8
+
+
+@pytest.mark.parametrize("year", [1, 2000, 9999])
+@pytest.mark.parametrize("count", [4, 5, 8, 100])
+def test_stand_ins_are_set_aside_however_many_they_are(few, drift, year, count):
+    with pytest.warns(StrayDateWarning, match=f"in {count} of"):
+        dater = Dater().fit(drift.texts[: 150 + count], [*drift.years[:150], *[year] * count])
+    assert np.array_equal(dater.predict(drift.unseen), few.predict(drift.unseen))
+
+
+def test_the_headline_is_over_all_dated_documents_as_in_evaluate(drift):
+    random = np.random.default_rng(0)
+    ranges = (
+        drift.years[:, None]
+        + random.integers(1, 60, (500, 2)) * [-1, 1] * (np.arange(500) > 40)[:, None]
+    )
+    cv, tested = Dater().fit(drift.texts, ranges).cv_, evaluate(Dater(), drift.texts, ranges)
+    assert cv.mean_error == pytest.approx(tested.mean_error, rel=0.1)
+    assert cv.mean_error > 1.5 * cv.precise_error
+
+
+def test_among_days_a_year_is_the_whole_year(drift):
+    days = np.datetime64("1869-01-01") + 5 * (drift.years[:150] - 1100)
+    dater = Dater().fit([*drift.texts[:150], drift.texts[150]], [*days.tolist(), 1870])
+    assert dater.documents_.ranges[-1] == pytest.approx([1870, 1871], abs=0.002)
+    texts = write([1210, 1210], 1)
+    result = dater.estimate(texts, limits=[[1869, 1870], [1870, 1870]])
+    assert result.estimate == pytest.approx(dater.predict(texts), abs=0.02)
+    assert 1870.2 < result.estimate[0] < 1870.8
+
+
+def test_without_the_latest_documents_nothing_is_dated_after_the_rest():
+    years = np.random.default_rng(0).integers(1100, 1301, 700)
+    texts, kept = write(years), years <= 1265
+    reduced = Dater().fit(texts, years).without(np.flatnonzero(~kept))
+    fresh, later = Dater().fit(np.array(texts)[kept], years[kept]), write([1275] * 50, 1)
+    assert np.array_equal(reduced.estimate(later).estimate, fresh.estimate(later).estimate)

@@ -232,3 +232,28 @@ def test_an_evaluation_measures_regions_beside_a_trivial_circle():
     assert result.baseline.coverage == pytest.approx(0.8, abs=0.05)
     assert result.region_area < result.baseline.region_area / 4
     assert "80% region holds the truth" in str(result)
+
+
+def test_texts_from_elsewhere_are_unfamiliar_and_noticed_as_a_batch():
+    (texts, places), (usual, _) = invent(400), invent(50, seed=1)
+    foreign = [
+        " ".join(text.split()[::2] + [word[::-1] for word in text.split()[1::2]]) for text in usual
+    ]
+    model = Locator().fit(texts, places, unlocated=foreign)
+    assert [shift.subject for shift in model.shifts_] == ["wording"]
+    assert not Locator().fit(texts, places, unlocated=usual).shifts_
+    result = model.estimate(foreign + usual)
+    assert result.unfamiliar[:50].mean() > 0.8 > 0.15 > result.unfamiliar[50:].mean()
+
+
+@pytest.mark.parametrize("sample", [400, 250])
+def test_outliers_find_misplaced_documents(monkeypatch, sample):
+    monkeypatch.setattr("kalends._ensemble.corpus.MAX_SAMPLE", sample)
+    texts, places = invent(400)
+    wrong = np.argsort(places[:, 1])[:4]
+    places[wrong] = places[np.argsort(places[:, 1])[-4:]]
+    outliers = Locator().fit(texts, places).outliers(0.97)
+    assert {each.id for each in outliers[:10]} >= set(wrong)
+    assert len(outliers) < 25
+    first = outliers[0]
+    assert first.distance == pytest.approx(distance_km(np.array(first.estimate), places[first.id]))

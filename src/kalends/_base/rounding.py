@@ -1,13 +1,14 @@
 """Notice years that were rounded, such as 1225, 1275 and 1325 for three half centuries."""
 
 import numpy as np
+from scipy.special import rel_entr
 
 from .arrays import Array
 
 # The steps that people round years to.
 STEPS = (5, 10, 20, 25, 50, 100, 200, 250, 500)
 # The logarithm of the likelihood ratio from which years that lie a step apart are not by chance.
-LEAST_EVIDENCE = 20
+LEAST_EVIDENCE = 15
 # At least this share of the documents at those years must be more than chance would put there.
 LEAST_EXCESS = 0.75
 
@@ -24,15 +25,12 @@ def rounding_of(ranges: Array) -> tuple[int, Array]:
         remainders, places = np.unique(years % step, return_inverse=True)
         if len(remainders) == len(years):
             continue
-        commonest = np.bincount(places, weights).argmax()
-        on_step = places == commonest
-        share, chance = weights @ on_step / weights.sum(), 1 / step
-        evidence = weights.sum() * (
-            share * np.log(share / chance)
-            + (1 - share) * np.log((1 - share + 1e-12) / (1 - chance))
-        )
+        on_step = places == np.bincount(places, weights).argmax()
+        # Every step runs through any one year, so the commonest of those on it is no evidence.
+        others = np.arange(len(years)) != (counts * on_step).argmax()
+        n_on, n_off = weights @ (on_step & others), weights @ ~on_step
+        evidence = rel_entr([n_on, n_off], (n_on + n_off) * np.array([1, step - 1]) / step).sum()
         by_chance = counts @ ~on_step / (step - 1)
-        is_heaped = on_step.sum() > 1 and by_chance <= (1 - LEAST_EXCESS) * (counts @ on_step)
-        if is_heaped and evidence > best[0]:
+        if by_chance < (1 - LEAST_EXCESS) * (counts @ (on_step & others)) and evidence > best[0]:
             best, rounded = (evidence, step), exact & np.isin(ranges[:, 0], years[on_step])
     return (best[1], rounded) if best[1] in STEPS else (0, rounded & False)

@@ -10,7 +10,7 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
 from .._base.arrays import Array
-from .._base.checks import as_texts, check_count
+from .._base.checks import as_texts, check_count, has_words
 from .._base.types import Dates, Ids, Label, Labels, Table, Texts
 from .._base.years import as_dates, as_limits, check_level, is_closed, middles
 from .._results.covariates import Covariates
@@ -134,7 +134,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         given = Covariates.read(covariates, len(texts))
         undated = [] if undated is None else as_texts(undated)
         if undated_covariates is None:
-            theirs = given.take(np.delete(np.arange(len(texts)), rows))
+            theirs = given.take(np.setdiff1d(np.flatnonzero(has_words(texts)), rows))
         else:
             theirs = Covariates.read(undated_covariates, len(undated))
         self._state = self._learn(documents, given.take(rows), undated, theirs)

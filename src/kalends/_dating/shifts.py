@@ -17,7 +17,8 @@ from .._storage import Stored
 from .._text.keys import text_keys
 from .timeline import CellDistributions, Timeline
 
-# A shift is reported if it opens an end of the usual interval for most of the novel texts.
+# A shift is reported if it opens an end of the usual interval for most of the novel texts, or
+# takes a covariate from this share of the documents.
 REPORTED_SHARE = 0.1
 # A usual text lies beyond an end about as often as it lies with each of so many outermost works.
 N_OUTERMOST = 3
@@ -106,8 +107,8 @@ def thin_covariates(
         usual = is_supported(known, name).mean()
         n_supported = is_supported(known, name, undated).sum()
         most = betaincinv(n_supported + 1, len(undated) - n_supported + 1e-9, CONFIDENCE)
-        if most < usual:
-            known = known.hiding(name, draws * usual > most)
+        known = known.hiding(name, draws * usual > most)
+        if most < (1 - REPORTED_SHARE) * usual:
             description = (
                 f"Only {n_supported:,} of the {len(undated):,} texts in question have a value of "
                 f"{name!r} like a known document's. It is not used for the others, and the error "

@@ -10,11 +10,11 @@ from scipy.special import ndtr
 
 from .._base.arrays import Array
 from .._base.years import MAX_STEPS, check_span, is_closed, known_ends, open_limits, stretches
+from .._ensemble.blurring import Geometry
 from .._ensemble.calibration import Coverage
 from .._native import core
 from .._results.distributions import DateDistributions, tails_left
 from .._scoring.validation import VALIDATION_LEVEL
-from .._storage import Stored
 
 N_CELLS = 192
 # The ridge strength that a range adds if it is one standard deviation wide, or wider.
@@ -25,20 +25,17 @@ RANGES_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
-class Timeline(Stored, stored_as="timeline"):
+class Timeline(Geometry, stored_as="timeline"):
     """The corpus's period, in cells of whole steps that are narrowest where documents are dense."""
 
     edges: Array
     scale: float  # the standard deviation of the corpus's years, which is the unit of every blur
     step: float = 1  # the smallest unit of time, in years
-    # The corpus's own distribution is smoothed by this blur, and mixed with an even one.
     blur: float = 0.12
     even_share: float = 0.2
     # In `smooth_shares`, this broad blur takes over in years that have no documents near them.
     gap_blur: float = 0.5
     gap_weight: float = 0.01
-    # Where documents heap up, the factor by which each cell counts less in the background.
-    damping: Array | None = None
 
     @classmethod
     def covering(cls, ranges: Array, weights: Array, step: float = 1) -> Self:
@@ -73,13 +70,7 @@ class Timeline(Stored, stored_as="timeline"):
 
     @cached_property
     def even(self) -> Array:
-        """The distribution that favours no year."""
         return (self.widths / self.widths.sum()).astype(np.float32)
-
-    @property
-    def scale_share(self) -> float:
-        """The share of the whole timeline that one standard deviation covers."""
-        return self.scale / float(self.widths.sum())
 
     def allowed(self, ranges: Array) -> Array:
         """The share of each cell that lies in each range."""
@@ -106,25 +97,11 @@ class Timeline(Stored, stored_as="timeline"):
         widths = np.minimum(np.ptp(ranges, axis=1) / self.scale, 1)
         return VAGUENESS * (widths - widths.min())
 
-    def blur_matrix(self, blur: float) -> Array:
-        """The matrix that spreads each cell's mass by a normal distribution of this width."""
-        if blur not in self._blur_matrices:
-            masses = np.diff(ndtr((self.edges - self.centers[:, None]) / self.scale / blur))
-            masses[masses < 1e-9] = 0  # Denormal numbers would slow every product.
-            masses /= masses.sum(axis=1, keepdims=True)
-            self._blur_matrices[blur] = masses.astype(np.float32)
-        return self._blur_matrices[blur]
+    def distances_from(self, curves: Array) -> Array:
+        return np.abs(self.positions - (curves @ self.positions)[:, None])
 
-    @cached_property
-    def _blur_matrices(self) -> dict[float, Array]:
-        return {}
-
-    def background(self, prior: Array) -> Array:
-        """What is known of a date before the text is read."""
-        if self.damping is not None:
-            prior = prior * self.damping / (prior @ self.damping)[:, None]
-        smooth = prior @ self.blur_matrix(self.blur)
-        return (1 - self.even_share) * smooth + self.even_share * self.even
+    def _spread(self, blur: float) -> Array:
+        return np.diff(ndtr((self.edges - self.centers[:, None]) / self.scale / blur))
 
     def smooth_shares(self, part: Array, whole: Array, years: Array) -> Array:
         """For each year, the share that some documents have of all. Both are summed by cell."""

@@ -1,45 +1,57 @@
 """What the ensemble must learn for dates."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from .._base.arrays import Array
+from .._ensemble.blurring import BlurredFeatures
+from .._ensemble.features import FeatureSet
 from .._ensemble.merging import Merged
-from .._ensemble.sources import SOURCES
+from .._ensemble.sources import SOURCES, Source
 from .._ensemble.training import Task
 from .._results.documents import DatedDocuments
-from .._scoring.validation import widest_precise
 from .._text.rules import word_rules
-from .features import DateFeatures
-from .heaps import heap_weights
-from .holes import level_to_fill
 from .timeline import Timeline
+from .yearly import YearlyFeatures, is_yearly
 
-PREVALENCE_BLUR = 0.08
+# In standard deviations of the corpus's years.
+BLURS, PREVALENCE_BLUR = [0.008, 0.03, 0.12, 0.5], 0.08
+# The documents of one date together weigh at most the largest of these: a number, a share of the
+# corpus as it is finally weighed, and a multiple of those of a typical date.
+MOST_WEIGHT, MOST_SHARE, MOST_RATIO = 10, 0.2, 5
 
 
 def date_task(
     merged: Merged, documents: DatedDocuments, undated: list[str]
 ) -> tuple[Timeline, Task]:
     ranges = documents.ranges[merged.examples]
-    importance = heap_weights(
-        ranges, np.ptp(ranges, axis=1) <= widest_precise(ranges, documents.step)
-    )
+    importance = _balanced_weights(ranges)
     timeline = Timeline.covering(ranges, importance, documents.step)
     targets = timeline.targets(ranges)
-    if importance.min() < 1:
-        damping = (importance @ targets + 1e-9) / (targets.sum(axis=0) + 1e-9)
-        timeline = replace(timeline, damping=damping.astype(np.float32))
-    hole_level = level_to_fill(timeline, targets, merged.works[merged.entry_of])
+
+    def choose_features(sources: list[Source]) -> FeatureSet:
+        features = BlurredFeatures.choose(sources, timeline, BLURS)
+        yearly = is_yearly(timeline, targets, merged.works[merged.entry_of])
+        return YearlyFeatures.of(features, targets) if yearly else features
+
     return timeline, Task(
         targets=targets,
         vagueness=timeline.vagueness(ranges),
         allowed=lambda rows: timeline.allowed(ranges[rows]),
         characters=word_rules(order=5, unit="char"),
         sources=SOURCES,
-        choose_features=lambda sources: DateFeatures.choose(sources, timeline, hole_level),
+        choose_features=choose_features,
         cells_are_classes=False,
         importance=importance,
         smoothing=timeline.blur_matrix(PREVALENCE_BLUR),
         unlabelled=undated,
     )
+
+
+def _balanced_weights(ranges: Array) -> Array:
+    """1 for each document, or less if so many have its date that they would outweigh all others."""
+    _, places, sizes = np.unique(ranges, axis=0, return_inverse=True, return_counts=True)
+    least, cap = max(MOST_WEIGHT, MOST_RATIO * np.median(sizes)), float(sizes.max())
+    # Lowering the cap lightens the corpus, which lowers the cap again, by less each time.
+    for _ in range(20):
+        cap = max(least, MOST_SHARE * np.minimum(sizes, cap).sum())
+    return np.minimum(1, cap / sizes[places.ravel()])

@@ -1,135 +1,130 @@
 """The features of cells that lie near to each other or far apart, as years and places do."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
 
 from .._base.arrays import Array
 from .._native import core
-from .features import Feature, View
-from .sources import Form, Source
+from .._storage import Stored
+from .evidence import Evidence
+from .features import Features, FeatureSet
+from .sources import Form, NeighborVote, Source, WordingRidge
 
 
-def source_features(sources: list[Source], blurs: tuple[float, ...]) -> list[Feature]:
-    """Each source's curve at its widths of blur, from the finest to the broadest, or its scores."""
-    return [
-        *(
-            BlurredCurve(source.name, blur, starting_weight=weight)
-            for source in sources
-            if source.form is not Form.SCORES
-            for blur, weight in zip(blurs, source.date_weights, strict=True)
-            if weight is not None
-        ),
-        *(
-            Score(source.name, band)
-            for source in sources
-            if source.form is Form.SCORES
-            for band in range(source.n_rows)
-        ),
-    ]
+class Geometry(Stored):
+    """How cells lie. Distances and the widths of blurs are in units of the corpus's own scale."""
 
+    # The background is the corpus's own distribution, blurred by this and mixed with an even one.
+    blur: float
+    even_share: float
 
-@dataclass
-class BlurringView(View):
-    """The evidence about cells of which some are nearer to each other than others."""
+    @cached_property
+    def even(self) -> Array:
+        """The distribution that favours nothing."""
+        raise NotImplementedError
 
-    _blurred: dict[tuple[str, float], Array] = field(default_factory=dict, init=False)
+    def background(self, prior: Array) -> Array:
+        """What is known of a text's cell before it is read."""
+        smooth = prior @ self.blur_matrix(self.blur)
+        return (1 - self.even_share) * smooth + self.even_share * self.even
+
+    def distances_from(self, curves: Array) -> Array:
+        """How far each cell lies from the middle of each curve."""
+        raise NotImplementedError
 
     def blur_matrix(self, blur: float) -> Array:
+        """The matrix that spreads each cell's mass over the cells around it."""
+        if blur not in self._blur_matrices:
+            masses = self._spread(blur)
+            masses[masses < 1e-9] = 0  # Denormal numbers would slow every product.
+            self._blur_matrices[blur] = (masses / masses.sum(axis=1)[:, None]).astype(np.float32)
+        return self._blur_matrices[blur]
+
+    def _spread(self, blur: float) -> Array:
         raise NotImplementedError
 
     @cached_property
-    def curves(self) -> dict[str, Array]:
-        """Each source's curves. What a ridge's curve lacks to sum to one is filled by the prior."""
-        evidence = self.evidence
-        return evidence.votes | {
-            name: curves + (1 - curves.sum(axis=1, keepdims=True)) * evidence.prior
-            for name, curves in evidence.ridges.items()
-        }
-
-    def blurred(self, source: str, blur: float) -> Array:
-        if (source, blur) not in self._blurred:
-            self._blurred[source, blur] = self.curves[source] @ self.blur_matrix(blur)
-        return self._blurred[source, blur]
-
-    def density(self, source: str, blur: float) -> Array:
-        """The blurred curve as a multiple of the distribution that favours no cell."""
-        raise NotImplementedError
-
-    def distances_from_mean(self, source: str) -> Array:
-        raise NotImplementedError
+    def _blur_matrices(self) -> dict[float, Array]:
+        return {}
 
 
 @dataclass(frozen=True)
-class BlurredCurve(Feature, stored_as="blurred_curve"):
-    """arcsinh(blurred curve / (unit * background)): how much a source favours the cell.
+class BlurredFeatures(FeatureSet, stored_as="blurred_features"):
+    """A curve is spiky, since it sums the labels of single documents.
 
-    arcsinh grows like a logarithm, but also takes the negative values that a ridge can give.
+    How far to smooth it depends on the corpus and the text, so the network gets several widths.
     """
 
-    source: str
-    blur: float
+    geometry: Geometry
+    blurs: list[float]  # from the finest to the broadest
+    weights: dict[str, dict[float, float]]  # each curve's starting weight at each of its blurs
     unit: float = 0.3
+    peak_gain: float = 3
+    prior_floor: float = 0.05
 
-    def compute(self, view: BlurringView) -> Array:
-        per_unit = 1 / (self.unit * view.background)
-        return core.arcsinh(view.blurred(self.source, self.blur) * per_unit)
+    @classmethod
+    def choose(cls, sources: list[Source], geometry: Geometry, blurs: list[float]) -> Self:
+        weights = {
+            source.name: {
+                blur: weight
+                for blur, weight in zip(blurs, source.blur_weights, strict=True)
+                if weight is not None
+            }
+            for source in sources
+            if source.form is not Form.SCORES
+        }
+        return cls(geometry, blurs, weights)
 
+    def _features(self, evidence: Evidence) -> Features:
+        geometry, prior, blurs = self.geometry, evidence.prior, self.blurs
+        wording, vote, background = WordingRidge.name, NeighborVote.name, geometry.background(prior)
+        masses = {name: curves.sum(axis=1) for name, curves in evidence.ridges.items()}
+        # What a ridge's curve lacks to sum to one is filled by the prior.
+        curves = evidence.votes | {
+            name: own + (1 - masses[name][:, None]) * prior for name, own in evidence.ridges.items()
+        }
+        blurred = cache(lambda name, blur: curves[name] @ geometry.blur_matrix(blur))
+        per_unit, distances = 1 / (self.unit * background), geometry.distances_from(curves[vote])
 
-@dataclass(frozen=True)
-class Score(Feature, stored_as="score"):
-    """arcsinh(one row of a source's scores)."""
+        def peaks(name: str, blur: float) -> Array:
+            return np.abs(blurred(name, blur) / geometry.even).max(axis=1) + 1e-9
 
-    source: str
-    row: int
-
-    def compute(self, view: BlurringView) -> Array:
-        return core.arcsinh(view.evidence.scores[self.source][:, self.row])
-
-
-@dataclass(frozen=True)
-class ShareOfPeak(Feature, stored_as="share_of_peak"):
-    """gain * density / the text's highest density: how the cell compares with the best one."""
-
-    source: str
-    blur: float
-    gain: float = 3
-
-    def compute(self, view: BlurringView) -> Array:
-        density = view.density(self.source, self.blur)
-        return density * (self.gain / (np.abs(density).max(axis=1, keepdims=True) + 1e-9))
-
-
-@dataclass(frozen=True)
-class PriorDetail(Feature, stored_as="prior_detail"):
-    """log(blurred prior / background + floor): the curve of a text that is like all others."""
-
-    blur: float
-    floor: float = 0.05
-
-    def compute(self, view: BlurringView) -> Array:
-        prior = view.evidence.prior @ view.blur_matrix(self.blur)
-        return np.log(prior / view.background + self.floor)
-
-
-@dataclass(frozen=True)
-class DistanceFromMean(Feature, stored_as="distance_from_mean"):
-    """How far the cell lies from the mean of a source's curve."""
-
-    source: str
-
-    def compute(self, view: BlurringView) -> Array:
-        return view.distances_from_mean(self.source)
-
-
-@dataclass(frozen=True)
-class Scatter(Feature, stored_as="scatter"):
-    """Context. log(the mean distance of a vote from its own mean + floor)."""
-
-    source: str
-    floor: float = 0.01
-
-    def compute(self, view: BlurringView) -> Array:
-        vote, distances = view.curves[self.source], view.distances_from_mean(self.source)
-        return np.log(np.einsum("ij,ij->i", vote, distances) + self.floor)
+        # arcsinh grows like a logarithm, but also takes the negative values that a ridge can give.
+        favours = [
+            (weight, core.arcsinh(blurred(name, blur) * per_unit))
+            for name, own in self.weights.items()
+            for blur, weight in own.items()
+        ]
+        others = [
+            *(
+                core.arcsinh(row)
+                for each in evidence.scores.values()
+                for row in each.swapaxes(0, 1)
+            ),
+            # How the cell compares with the best one.
+            *(
+                blurred(wording, blur)
+                / geometry.even
+                * (self.peak_gain / peaks(wording, blur))[:, None]
+                for blur in blurs[-3:-1]
+            ),
+            # The curves of a text that is like all others.
+            *(
+                np.log(prior @ geometry.blur_matrix(blur) / background + self.prior_floor)
+                for blur in blurs
+            ),
+            np.log(background / geometry.even),
+            geometry.distances_from(curves[wording]),
+        ]
+        of_texts = [
+            evidence.words.pair_share,
+            *(mass for name, mass in masses.items() if name != wording),
+            # Whether the nearest documents agree, and how sharp the evidence is.
+            np.log(np.einsum("ij,ij->i", curves[vote], distances) + self.floor),
+            np.log(curves[vote] ** 2 @ (1 / geometry.even) + self.floor),
+            *(np.arcsinh(peaks(wording, blur)) for blur in blurs[:2]),
+        ]
+        return Features(background, favours + [(0, each) for each in others], of_texts)

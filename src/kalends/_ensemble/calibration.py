@@ -9,10 +9,12 @@ from typing import Self
 
 import numpy as np
 from scipy.special import expit
+from sklearn.linear_model import PoissonRegressor
 
 from .._base.arrays import Array
+from .._base.blas import blas_threads
 from .._storage import Stored
-from .linear import LinearScore
+from .network import ContextScaling
 
 # The probabilities at which coverage is measured. They lie closest together near 0 and 1.
 SHARES = np.concatenate([[0], expit(np.linspace(-6, 12, 145)), [1]])
@@ -51,20 +53,28 @@ class Coverage(Stored, stored_as="coverage"):
 class ErrorScale(Stored, stored_as="error_scale"):
     """The real error over the one that a text's probabilities imply."""
 
-    log_ratio: LinearScore
     floor: float  # a hundredth of the mean error, since an implied one can be 0
+    scaling: ContextScaling
+    coefficients: Array  # of the ratio's logarithm
+    intercept: float
     most: float = 3
 
     @classmethod
     def learn(cls, implied: Array, familiarity: Array, errors: Array, weights: Array) -> Self:
         floor = float(implied.mean() / 100 + 1e-12)
-        measures = _measures(implied + floor, familiarity)
-        return cls(LinearScore.log_ratio(measures, errors + floor, implied + floor, weights), floor)
+        implied, errors = implied + floor, errors + floor
+        scaling = ContextScaling.learn(measures := _measures(implied, familiarity))
+        # Imaginary documents of average measures pull the ratio towards 1.
+        rows = np.vstack([scaling.apply(measures), np.zeros(measures.shape[1])])
+        weights = np.append(weights * np.sqrt(implied / np.median(implied)), [2 * PRIOR_COUNT])
+        model = PoissonRegressor(alpha=weights[-1] / weights.sum(), max_iter=1000)
+        with blas_threads(1):
+            model.fit(rows, np.append(errors / implied, [1]), sample_weight=weights)
+        return cls(floor, scaling, model.coef_, float(model.intercept_))
 
     def ratios(self, implied: Array, familiarity: Array) -> Array:
-        return np.exp(self.log_ratio(_measures(implied + self.floor, familiarity))).clip(
-            max=self.most
-        )
+        measures = self.scaling.apply(_measures(implied + self.floor, familiarity))
+        return np.exp(measures @ self.coefficients + self.intercept).clip(max=self.most)
 
 
 def _measures(implied: Array, familiarity: Array) -> Array:

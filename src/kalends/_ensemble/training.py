@@ -69,7 +69,9 @@ def train_ensemble(
 
     features = task.choose_features(sources)
     training = _training_set(merged, corpus, holdouts, evidence, features, task, options)
-    network, pooled = PoolingNetwork.learn(training, features.starting_weights, options.n_jobs)
+    network, pooled = PoolingNetwork.learn(
+        training, features.starting_weights(evidence.with_work), options.n_jobs
+    )
     familiarity = learn_familiarity(
         corpus, texts, evidence.with_work.profiles, holdouts.with_work.weights, options.n_jobs
     )

@@ -19,11 +19,11 @@ from .._results.validations import DateValidation, LabelValidation
 from .._scoring.copies import copy_weights
 from .._scoring.folds import Fold, make_scheme
 from .._scoring.validation import (
+    PRECISE_STEPS,
     VALIDATION_LEVEL,
     revalidate,
     validate_dates,
     validate_labels,
-    widest_precise,
 )
 from .classifier import KernelClassifier
 from .error_law import ErrorLaw, StudentDistributions
@@ -32,6 +32,8 @@ from .regressor import KernelRegressor
 from .text_space import TextSpace
 
 N_FOLDS = 5
+# If fewer documents are precisely dated, intervals are scaled on so many of the narrowest ranges.
+LEAST_PRECISE = 30
 
 Kernel = TypeVar("Kernel", KernelRegressor, KernelClassifier)
 
@@ -275,9 +277,8 @@ class _HeldOutDates:
     def error_law(self, documents: DatedDocuments, grid: Array, allowed: Array) -> ErrorLaw:
         """Fitted to the allowed documents that are precisely dated, counting each work once."""
         errors = np.abs(self.estimates - middles(documents.ranges))
-        precise = np.ptp(documents.ranges, axis=1) <= widest_precise(
-            documents.ranges, documents.step
-        )
+        widths = np.ptp(documents.ranges, axis=1)
+        precise = widths <= max(PRECISE_STEPS * documents.step, np.sort(widths)[:LEAST_PRECISE][-1])
         rows = np.flatnonzero(allowed & precise & ~np.isnan(errors))
         rows = rows[np.unique(self.works[rows], return_index=True)[1]]
         return ErrorLaw.learn(errors[rows], self.spreads[rows], grid)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +13,7 @@ from .._base.checks import check_count
 from .._contract.estimator import Findings
 from .._contract.passages import PassageRules
 from .._contract.places import PlaceEstimator, PlaceFit
+from .._ensemble.blurring import BlurredFeatures
 from .._ensemble.corpus import Options
 from .._ensemble.merging import Merged
 from .._ensemble.neighbors import N_NEIGHBORS
@@ -28,15 +29,17 @@ from .._text.keys import shuffled_rows
 from .._text.rules import word_rules
 from .cells import cover, nearest_cells
 from .choice import PlaceChooser
-from .features import PlaceFeatures, blur_matrix, center_distances
 from .model import PlaceModel, cells_left
+from .surface import Surface
 
-PREVALENCE_BLUR = 0.01
+# Wording can belong to one site, to a town and its land, to a province or to half of the map.
+BLURS, PREVALENCE_BLUR = [0.002, 0.05, 0.2, 0.8], 0.01
 MOST_IN_BATCH = 1000
 
 
 @dataclass(frozen=True)
 class LocatorFit(PlaceFit, stored_as="locator_fit"):
+    surface: Surface
     model: PlaceModel
     unlocated: list[str]
     held_out_tails: Array  # for each document of `cv`, the probability of a place as unlikely
@@ -80,11 +83,12 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         # Copies and the passages of one work count once.
         independent = np.unique(np.column_stack([merged.works[merged.entry_of], places]), axis=0)
         cells, scale = cover(independent[:, 1:])
+        surface = Surface(cells, scale)
         chooser = PlaceChooser(cells, places, nearest_cells(cells, places), merged.entry_of)
 
         # 2. Learn the sources of evidence, and how to pool them, from held-out documents.
         ensemble, held_out = train_ensemble(
-            merged, documents.texts, None, _task(chooser, scale), self._options
+            merged, documents.texts, None, _task(chooser, surface), self._options
         )
 
         # 3. Learn how large regions must be, and what error to expect.
@@ -114,6 +118,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
             group_cv=group_cv,
             model=replace(model, novelty=novelty),
             unlocated=batch,
+            surface=surface,
             held_out_tails=tails,
         )
 
@@ -121,14 +126,13 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         self, texts: list[str], n_parallels: int, level: float
     ) -> tuple[Location, Findings]:
         fit, ensemble = self._fitted, self._fitted.model.ensemble
-        features = cast(PlaceFeatures, ensemble.features)
         check_count("n_parallels", n_parallels, N_NEIGHBORS, least=0)
         answers = ensemble.answer(texts, N_NEIGHBORS, self._options)
         found = fit.model.locate(answers, level)
 
         def contrast(number: int) -> Array:
             """The estimate's vicinity against the rest, each cell by its probability's root."""
-            near = np.exp(-features.distances[found.cells[number]].astype(float) / fit.vicinity)
+            near = np.exp(-fit.surface.distances[found.cells[number]].astype(float) / fit.vicinity)
             sides = np.array([near, 1 - near]) * np.sqrt(found.probabilities[number])
             ours, rivals = sides / sides.sum(axis=1, keepdims=True).clip(1e-30)
             return np.asarray(ours - rivals)
@@ -168,7 +172,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         return Options(self.method, self.n_jobs, self.progress)
 
 
-def _task(chooser: PlaceChooser, scale: float) -> Task:
+def _task(chooser: PlaceChooser, surface: Surface) -> Task:
     cells, homes = chooser.cells, chooser.homes
     ones, rows = np.ones(len(homes), np.float32), np.arange(len(homes))
     targets = sparse.csr_array((ones, (rows, homes)), (len(homes), len(cells)))
@@ -178,8 +182,8 @@ def _task(chooser: PlaceChooser, scale: float) -> Task:
         allowed=lambda rows: targets[rows].toarray(),
         characters=word_rules(order=5, unit="char"),
         sources=SOURCES,
-        choose_features=lambda sources: PlaceFeatures.choose(sources, cells, scale),
+        choose_features=lambda sources: BlurredFeatures.choose(sources, surface, BLURS),
         # Otherwise the network would learn that a cell without documents is the right one.
         cells_are_classes=True,
-        smoothing=blur_matrix(center_distances(cells, scale), PREVALENCE_BLUR),
+        smoothing=surface.blur_matrix(PREVALENCE_BLUR),
     )

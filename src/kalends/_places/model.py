@@ -18,7 +18,6 @@ from .._results.place_cells import cell_holding, denser_shares
 from .._results.places import Location, Regions
 from .._storage import Stored
 from .choice import Choice, PlaceChooser
-from .features import PlaceFeatures
 
 # Rounding can leave a cell this share of the corpus when all its documents are taken out.
 EMPTY_SHARE = 1e-9
@@ -94,8 +93,6 @@ class PlaceModel(Stored, stored_as="place_model"):
     def _check_loaded(self) -> None:
         if len(self.chooser.cells) != self.ensemble.corpus.targets.width:
             raise ValueError("its cells do not match its index")
-        if not isinstance(self.ensemble.features, PlaceFeatures):
-            raise ValueError("its features are not those of places")
 
 
 def cells_left(tested: HeldOut) -> Array:

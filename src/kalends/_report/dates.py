@@ -51,7 +51,7 @@ class DateDrawing(Drawing[QuantityTarget]):
         return [
             {
                 "estimate": unit.label(estimates.estimate[row]),
-                "range": self.target.interval(estimates.lower[row], estimates.upper[row]),
+                "range": self.target.unit.range_label(estimates.lower[row], estimates.upper[row]),
                 "positions": positions[row],
                 "expectedError": unit.error_label(estimates.expected_error[row]),
                 "conflict": alone.get(row),
@@ -66,7 +66,7 @@ class DateDrawing(Drawing[QuantityTarget]):
         return {"year": None if np.isnan(year).any() else year.mean()}
 
     def along(self, result: RollingDates) -> Data:
-        intervals = list(map(self.target.interval, result.lower, result.upper))
+        intervals = list(map(self.target.unit.range_label, result.lower, result.upper))
         return {"positions": self._positions(result.estimates), "intervals": intervals}
 
     def verdict(self, segment: Segment) -> str:

@@ -50,7 +50,7 @@ class Unit:
             for end in (earliest, latest)
         )
         if first is None and last is None:
-            return "any time" if self.is_time else "any value"
+            return "open at both ends"
         if first is None or last is None:
             later, earlier = ("later", "earlier") if self.is_time else ("more", "less")
             return f"{first} or {later}" if last is None else f"{last} or {earlier}"

@@ -16,15 +16,6 @@ VALIDATION_LEVEL = 0.9
 PRECISE_STEPS = 3
 
 
-def is_precise(ranges: Array, step: float) -> Array:
-    return np.asarray(np.ptp(ranges, axis=1) <= PRECISE_STEPS * step)
-
-
-def widest_precise(ranges: Array, step: float) -> float:
-    narrowest = np.sort(np.ptp(ranges[is_closed(ranges)], axis=1))[:30]
-    return max(PRECISE_STEPS * step, narrowest[-1] if len(narrowest) else np.inf)
-
-
 def validate_dates(
     documents: DatedDocuments, rows: Array, found: Intervals, weights: Array
 ) -> DateValidation:
@@ -37,7 +28,7 @@ def validate_dates(
     # If no range is closed, the year in each that is nearest to the estimate stands for its middle.
     stated = ranges if is_closed(ranges).any() else estimates[:, None].clip(*ranges.T[:, :, None])
     errors = score_numbers(estimates, np.broadcast_to(stated, ranges.shape), intervals, weights)
-    precise = is_precise(ranges, documents.step)
+    precise = np.ptp(ranges, axis=1) <= PRECISE_STEPS * documents.step
     assert errors.coverage is not None
     assert errors.range_error is not None
     return DateValidation(

@@ -64,11 +64,7 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
         return dict(zip(rows.tolist(), answers, strict=True))
 
     def answer(self, estimate: Any, lower: Any, upper: Any) -> str:
-        return f"{self.unit.label(estimate)} ({self.interval(lower, upper)})"
-
-    def interval(self, lower: float, upper: float) -> str:
-        is_open = np.isinf(lower) and np.isinf(upper)
-        return "open at both ends" if is_open else self.unit.range_label(lower, upper)
+        return f"{self.unit.label(estimate)} ({self.unit.range_label(lower, upper)})"
 
     def label(self, record: Mapping[str, Any]) -> str:
         return self.unit.range_label(record["earliest"], record["latest"])
@@ -76,7 +72,12 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
     def suspects(self) -> list[tuple[Any, str, str, str]]:
         unit = self.unit
         return [
-            (x.id, self.label(vars(x)), unit.label(x.estimate), self.interval(x.lower, x.upper))
+            (
+                x.id,
+                self.label(vars(x)),
+                unit.label(x.estimate),
+                self.unit.range_label(x.lower, x.upper),
+            )
             for x in self.model.outliers(SUSPECT_LEVEL)
         ]
 

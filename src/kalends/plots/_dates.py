@@ -68,7 +68,7 @@ def distribution(
 
     ax, across = labelled_axes(ax, unit.name.capitalize(), "Probability"), on_axis(grid, unit)
     ax.plot(across, probabilities, color=ACCENT)
-    interval = f"{100 * level:g}% interval, {target.interval(lower, upper)}"
+    interval = f"{100 * level:g}% interval, {target.unit.range_label(lower, upper)}"
     ax.fill_between(across, probabilities, where=inside, color=ACCENT, alpha=0.3, label=interval)
     name = f"estimate, {unit.label(result.estimate[0])}"
     name += " (unfamiliar wording)" if result.unfamiliar[0] else ""

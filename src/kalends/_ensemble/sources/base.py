@@ -24,7 +24,7 @@ class Form(Enum):
     SCORES = auto()  # several rows for each text, on the scale of logarithms
 
 
-class DateWeights(NamedTuple):
+class BlurWeights(NamedTuple):
     """A curve's starting weight at each width of blur. None means that it is not blurred so."""
 
     finest: float | None = 0
@@ -120,7 +120,7 @@ class Source(Stored):
     form: ClassVar[Form] = Form.RIDGE
     n_rows: ClassVar[int] = 1  # for each text, if the form is SCORES
     # Where the network starts from. A corpus too small to train on is left with these.
-    date_weights: ClassVar[DateWeights] = DateWeights()
+    blur_weights: ClassVar[BlurWeights] = BlurWeights()
     label_weights: ClassVar[LabelWeights] = LabelWeights()
 
     @classmethod

@@ -17,7 +17,7 @@ from ..neighbors import N_NEIGHBORS, Neighbors
 from ..set_index import SetIndex, WeightedSets
 from ..sparse_rows import SparseRows
 from ..wording import Wording
-from .base import DateWeights, LabelWeights, OutOfFold, Query, Removal, Sample, Source
+from .base import BlurWeights, LabelWeights, OutOfFold, Query, Removal, Sample, Source
 from .blocks import ROWS_AT_ONCE, BlockRidge, Kernel, cosine_kernel
 
 WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 0.1, 0.3
@@ -32,7 +32,7 @@ class WordingRidge(Source, stored_as="wording_ridge"):
     """Similarity is the cosine of the texts' words, word pairs and character shingles."""
 
     name = "wording"
-    date_weights = DateWeights(finest=0.1, fine=0.3, medium=0.6, broad=0.6)
+    blur_weights = BlurWeights(finest=0.1, fine=0.3, medium=0.6, broad=0.6)
     label_weights = LabelWeights(plain=0.5, compressed=0.5)
 
     ridge: BlockRidge
@@ -57,7 +57,7 @@ class NameRidge(Source, stored_as="name_ridge"):
     """The same cosine, of the texts' names alone. Witnesses and officials live only so long."""
 
     name = "names"
-    date_weights = DateWeights(finest=0, fine=0.1, medium=0.1, broad=None)
+    blur_weights = BlurWeights(finest=0, fine=0.1, medium=0.1, broad=None)
 
     finder: NameFinder
     wording: Wording
@@ -105,7 +105,7 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
     """
 
     name = "covariates"
-    date_weights = DateWeights(finest=0, fine=0.1, medium=0.2, broad=0.2)
+    blur_weights = BlurWeights(finest=0, fine=0.1, medium=0.2, broad=0.2)
 
     coding: CovariateCoding
     index: SetIndex
@@ -169,7 +169,7 @@ class LinkRidge(Source, stored_as="link_ridge"):
     """
 
     name = "links"
-    date_weights = DateWeights(finest=None, fine=0, medium=0.1, broad=0.1)
+    blur_weights = BlurWeights(finest=None, fine=0, medium=0.1, broad=0.1)
 
     index: SetIndex
     ridge: BlockRidge
@@ -216,7 +216,7 @@ class LocalRidge(Source, stored_as="local_ridge"):
     """A ridge on the text's own neighbours, which in a large corpus lie in different blocks."""
 
     name = "local"
-    date_weights = DateWeights(finest=0.05, fine=0.15, medium=0.3, broad=0.3)
+    blur_weights = BlurWeights(finest=0.05, fine=0.15, medium=0.3, broad=0.3)
 
     strength: float = 0.4
 

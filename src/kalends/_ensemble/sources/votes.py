@@ -11,7 +11,7 @@ from ..._base.parallel import map_ranges
 from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
 from ..neighbors import Neighbors
-from .base import DateWeights, Form, LabelWeights, OutOfFold, Query, Removal, Sample, Source
+from .base import BlurWeights, Form, LabelWeights, OutOfFold, Query, Removal, Sample, Source
 from .blocks import ROWS_AT_ONCE
 
 
@@ -21,7 +21,7 @@ class NeighborVote(Source, stored_as="neighbor_vote"):
 
     name = "vote"
     form = Form.VOTE
-    date_weights = DateWeights(finest=0, fine=0.1, medium=0.2, broad=0.2)
+    blur_weights = BlurWeights(finest=0, fine=0.1, medium=0.2, broad=0.2)
     label_weights = LabelWeights(compressed=0.3)
 
     power: float = 4
@@ -53,7 +53,7 @@ class BroadVote(Source, stored_as="broad_vote"):
 
     name = "broad vote"
     form = Form.VOTE
-    date_weights = DateWeights(finest=None, fine=0, medium=0, broad=None)
+    blur_weights = BlurWeights(finest=None, fine=0, medium=0, broad=None)
 
     targets: Array
 
