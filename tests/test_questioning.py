@@ -121,7 +121,7 @@ def large():
 def test_the_quick_way_is_near_a_new_fit(large, tmp_path):
     ids = np.unique([*large.estimate(QUERIES).parallels[:, 0], IDS[0]])
     quick, new = large.without(ids), large.without(ids, refit=True)
-    assert quick._fitted.uncertainty.caution.timeline is large._fitted.uncertainty.caution.timeline
+    assert quick._fitted.uncertainty.timeline is large._fitted.uncertainty.timeline
     assert new.covariate_names_ == ["shelf"]
     found = quick.estimate(QUERIES)
     assert_within_tolerance(found, new.estimate(QUERIES))

@@ -24,9 +24,9 @@ def assert_alike(before, after):
     assert one.unfamiliar.mean() == pytest.approx(other.unfamiliar.mean(), abs=0.05)
 
 
-# The network begins to train at 13 or 14 documents, clusters are formed from 50 and multiply at
+# The network begins to train at about 8 documents, clusters are formed from 50 and multiply at
 # each further 25, and from 500 on `without` needs no new fit.
-@pytest.mark.parametrize("size", [12, 13, 19, 24, 29, 49, 74, 99, 299, 399, 499])
+@pytest.mark.parametrize("size", [7, 8, 13, 19, 24, 29, 49, 74, 99, 299, 399, 499])
 def test_one_more_dated_document(size):
     assert_alike(*(Dater().fit(TEXTS[:n], YEARS[:n]) for n in (size, size + 1)))
 
@@ -37,7 +37,7 @@ def test_one_more_than_a_limit_on_size(module, limit, monkeypatch):
     assert_alike(*(Dater().fit(TEXTS[:n], YEARS[:n]) for n in (400, 401)))
 
 
-@pytest.mark.parametrize("size", [0, 19, 99])
+@pytest.mark.parametrize("size", [0, 19, 80, 159])
 def test_one_more_undated_document(size):
     fits = (
         Dater().fit(TEXTS[:300], YEARS[:300], undated=TEXTS[300:][:n]) for n in (size, size + 1)

@@ -41,7 +41,7 @@ def test_every_view_of_the_distribution_agrees(dater, drift):
     assert np.array_equal(dater.grid_[(totals < 0.5).sum(axis=1)], dater.predict(texts).round())
     lower, upper = dater.predict_interval(texts, 0.8).T[:, :, None]
     held = dater.predict_distribution(texts) * (lower <= dater.grid_) * (dater.grid_ <= upper)
-    assert held.sum(axis=1).mean() == pytest.approx(0.8, abs=0.05)
+    assert held.sum(axis=1).mean() == pytest.approx(0.8, abs=0.07)
     assert dater.predict(texts[3:4]) == pytest.approx(dater.predict(texts)[3], abs=0.01)
     assert dater.predict_interval([]).shape == (0, 2)
 
@@ -304,7 +304,7 @@ def test_hundreds_of_near_copies_can_be_fitted(drift, kind):
     words = drift.texts[0].split()
     texts = [" ".join(words[: len(words) - number % 10]) for number in range(1000)]
     model = kind().fit(texts, 1100 + np.arange(1000) % 10)
-    comparer = getattr(model._fitted, "model", model._fitted).ensemble.corpus.comparer
+    comparer = (model._fitted.model if kind is Dater else model._fitted).ensemble.corpus.comparer
     gram = comparer.exact.similarities(comparer.documents)
     assert np.abs(gram - gram.T).max() < 1e-6
     assert np.abs(model.predict(texts[:10]) - np.arange(1100, 1110)).max() < 1

@@ -236,9 +236,8 @@ def test_an_evaluation_measures_regions_beside_a_trivial_circle():
 
 def test_texts_from_elsewhere_are_unfamiliar_and_noticed_as_a_batch():
     (texts, places), (usual, _) = invent(400), invent(50, seed=1)
-    foreign = [
-        " ".join(text.split()[::2] + [word[::-1] for word in text.split()[1::2]]) for text in usual
-    ]
+    words = [text.split() for text in usual]
+    foreign = [" ".join(w if n % 3 else w[::-1] for n, w in enumerate(each)) for each in words]
     model = Locator().fit(texts, places, unlocated=foreign)
     assert [shift.subject for shift in model.shifts_] == ["wording"]
     assert not Locator().fit(texts, places, unlocated=usual).shifts_
@@ -250,8 +249,8 @@ def test_texts_from_elsewhere_are_unfamiliar_and_noticed_as_a_batch():
 def test_outliers_find_misplaced_documents(monkeypatch, sample):
     monkeypatch.setattr("kalends._ensemble.corpus.MAX_SAMPLE", sample)
     texts, places = invent(400)
-    wrong = np.argsort(places[:, 1])[:4]
-    places[wrong] = places[np.argsort(places[:, 1])[-4:]]
+    wrong = (places @ [[1, 1, -1, -1], [1, -1, 1, -1]]).argmax(axis=0)
+    places[wrong] = places[wrong[::-1]]
     outliers = Locator().fit(texts, places).outliers(0.97)
     assert {each.id for each in outliers[:10]} >= set(wrong)
     assert len(outliers) < 25

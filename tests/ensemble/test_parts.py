@@ -11,7 +11,8 @@ from scipy import sparse
 from scipy.special import softmax
 
 from kalends._dating.clauses import DatingClauses
-from kalends._dating.timeline import CellDistributions, Timeline
+from kalends._dating.distributions import CellDistributions, Tails
+from kalends._dating.timeline import Timeline
 from kalends._ensemble.calibration import Coverage
 from kalends._ensemble.ridge import Ridge
 from kalends._ensemble.sparse_rows import SparseRows
@@ -110,10 +111,14 @@ def test_pool_trains_like_adam_on_finite_differences(n_cells):
 def test_least_shares_are_those_at_which_intervals_begin_to_hold(level):
     random = np.random.default_rng(0)
     masses, outside = random.dirichlet(np.full(30, 0.3), 300), random.random((300, 2)) ** 4 / 8
-    found = CellDistributions(Timeline(2 * np.arange(31.0) - 0.5, 1), masses, outside)
+    found = CellDistributions(
+        Timeline(2 * np.arange(31.0) - 0.5, 1),
+        masses,
+        Tails(outside, random.uniform(0.3, 1, 300), None),
+    )
     years = random.integers(0, 119, 300) / 2
     lower, _, upper = found.intervals(level)
-    held = found.least_shares(years, level) <= level
+    held = found.least_shares(years) <= level
     assert np.array_equal(held, (lower <= years) & (years <= upper))
 
 
@@ -224,18 +229,20 @@ def test_quantiles_invert_the_distribution_function():
     years = found.quantiles(shares, no_limits)
     assert ((found.below(years - 0.5) <= shares) & (shares <= found.below(years + 0.5))).all()
     ends = np.tile(timeline.years + 0.5, (9, 1))
-    assert np.allclose(found.below(ends), found.by_year(no_limits).cumsum(axis=1) / 2)
+    assert np.allclose(found.below(ends), found.by_year(no_limits).cumsum(axis=1))
 
 
 @pytest.mark.parametrize("shape", [0.7, 1, 1.5])
 def test_calibration_restores_the_coverage(shape):
     random, size = np.random.default_rng(0), 20_000
+    tails = Tails(np.zeros((size, 2)), np.ones(size), None)
     found = CellDistributions(
-        Timeline(np.arange(0, 1001.0, 10) - 0.5, 1), np.full((size, 100), 0.01)
+        Timeline(np.arange(0, 1001.0, 10) - 0.5, 1), np.full((size, 100), 0.01), tails
     )
     known, new = np.floor(1000 * random.beta(shape, shape, (2, size)))
-    shares = found.least_shares(known, 0.9)
-    calibrated = replace(found, coverage=Coverage.learn(shares, shares, np.ones(size), size))
+    shares = found.least_shares(known)
+    coverage = Coverage.learn(shares, shares, np.ones(size), size)
+    calibrated = replace(found, calibration=replace(tails, coverage=coverage))
     for level in (0.5, 0.8, 0.9):
         lower, _, upper = calibrated.intervals(level)
         assert np.mean((lower <= new) & (new <= upper)) == pytest.approx(level, abs=0.02)

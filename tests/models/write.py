@@ -68,7 +68,7 @@ def models():
         graded = kalends.Attributor().fit(TRAINING, np.arange(24) % 3)
     with_clause = [f"{text} anno domini quod dedi" for text in QUERIES]
     yield "dater-lsh-local-ridge", sampled, "predict_interval", with_clause
-    with patch("kalends._ensemble.sources.ridges.LEAST_LINKS", 20):
+    with patch("kalends._ensemble.sources.ridges.LEAST_LINKS", 10):
         days, known = np.datetime64("2020-01-01") + YEARS, {"side": LABELS, "size": YEARS % 7}
         undated = [f"{text} quod" for text in TRAINING]
         informed = kalends.Dater().fit(TRAINING, days, covariates=known, undated=undated)

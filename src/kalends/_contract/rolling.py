@@ -78,7 +78,8 @@ def date_changes(
         typical = np.array([each.mean("closed") for each in segments])
         medians, narrowing = typical[:, [1]], np.sqrt([[each.n_independent] for each in segments])
         lower, _, upper = (medians + (typical - medians) / narrowing).T
-        return np.maximum(lower[1:] - upper[:-1], lower[:-1] - upper[1:])
+        # Intervals that end in neighbouring years, or days, touch each other.
+        return np.maximum(lower[1:] - upper[:-1], lower[:-1] - upper[1:]) - documents.step
 
     def answers(segment: Judged) -> dict[str, Any]:
         """The interval of a typical piece, widened to hold as many of the pieces' medians."""

@@ -31,12 +31,12 @@ from .._scoring.validation import VALIDATION_LEVEL, revalidate, validate_dates
 from .._storage import Stored
 from .._text.keys import shuffled_rows
 from .clauses import DatingClauses
+from .distributions import CellDistributions
 from .formulas import hide_formulas
 from .rivals import Rivals
 from .shifts import Extrapolation, thin_covariates
-from .timeline import CellDistributions
 from .training import date_task
-from .uncertainty import Caution, Tested, Uncertainty
+from .uncertainty import Tested, Uncertainty
 from .undated import N_RELIED_ON, UndatedEstimates, masses_of, without_own_fold
 
 # With fewer documents left than this number or share, `without` fits again. A small corpus is quick
@@ -83,7 +83,7 @@ class DaterFit(DateFit, stored_as="dater_fit"):
 
     def _check_loaded(self) -> None:
         ensemble = self.model.ensemble
-        shape = ensemble.corpus.n_sample, len(self.uncertainty.caution.timeline.widths)
+        shape = ensemble.corpus.n_sample, len(self.uncertainty.timeline.widths)
         sizes = {len(self.documents), len(self.covariates), len(ensemble.document_entries)}
         if self.held_out.shape != shape or len(sizes) > 1:
             raise ValueError("its documents do not match its index")
@@ -183,8 +183,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         extrapolation = Extrapolation.learn(
             timeline, ensemble.corpus.totals, n_works, held_out.with_work.answers, batch
         )
-        caution = Caution.learn(timeline, ensemble.corpus.totals, extrapolation, by_work.answers)
-        uncertainty = Uncertainty.learn(caution, by_work, by_group, n_works)
+        uncertainty = Uncertainty.learn(extrapolation, by_work, by_group, n_works)
         shifts += extrapolation.describe(unit_for(self, documents.step), documents.span)
 
         # 5. Measure the error on the held-out documents.
@@ -194,9 +193,8 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             distributions = uncertainty.without_batch().distributions(answers)
             found = distributions.intervals(VALIDATION_LEVEL)
             found.lower[answers.lacking] = found.upper[answers.lacking] = np.nan
-            return validate_dates(
-                documents, rows, found.take(places), weights
-            ), distributions.masses
+            summary = validate_dates(documents, rows, found.take(places), weights)
+            return summary, distributions.masses
 
         cv, masses = validate(by_work)
         group_cv = None if documents.groups is None else validate(by_group)[0]
@@ -246,7 +244,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
     def _keeping(self, rows: Array) -> Self:
         fit, model, ensemble = self._fitted, self._fitted.model, self._fitted.model.ensemble
         documents, n_kept = fit.documents._take(rows), len(set(ensemble.document_entries[rows]))
-        timeline = fit.uncertainty.caution.timeline
+        timeline = fit.uncertainty.timeline
         is_small = n_kept < max(LEAST_KEPT, LEAST_KEPT_SHARE * len(ensemble.corpus))
         if is_small or documents.span != fit.documents.span:
             return self._fitted_to(rows)
@@ -285,14 +283,14 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         corpus = ensemble.corpus
         found = self.concordance(phrase).counts > 0
         entries = np.bincount(ensemble.document_entries, found, len(corpus)) > 0
-        shares = fit.uncertainty.caution.timeline.smooth_shares(
+        shares = fit.uncertainty.timeline.smooth_shares(
             entries @ corpus.targets.matrix, corpus.totals, self.grid_
         )
         return PhraseHistory(self.grid_, shares, fit.documents.ids[found])
 
     @property
     def grid_(self) -> Array:
-        return self._fitted.uncertainty.caution.timeline.years
+        return self._fitted.uncertainty.timeline.years
 
     @property
     def covariate_names_(self) -> list[str]:

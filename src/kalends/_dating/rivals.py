@@ -7,7 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._storage import Stored
-from .timeline import CellDistributions
+from .distributions import CellDistributions
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from .._results.shifts import Shift
 from .._results.units import Unit
 from .._storage import Stored
 from .._text.keys import text_keys
-from .timeline import CellDistributions, Timeline
+from .distributions import CellDistributions
+from .timeline import Timeline
 
 # A shift is reported if it opens an end of the usual interval for most of the novel texts, or
 # takes a covariate from this share of the documents.

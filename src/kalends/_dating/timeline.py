@@ -1,4 +1,4 @@
-"""Years divided into cells, and distributions over those cells."""
+"""Years divided into cells."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +9,8 @@ from scipy import sparse
 from scipy.special import ndtr
 
 from .._base.arrays import Array
-from .._base.years import MAX_STEPS, check_span, is_closed, known_ends, open_limits, stretches
+from .._base.years import MAX_STEPS, check_span, is_closed, known_ends, stretches
 from .._ensemble.blurring import Geometry
-from .._ensemble.calibration import Coverage
-from .._native import core
-from .._results.distributions import DateDistributions, tails_left
-from .._scoring.validation import VALIDATION_LEVEL
 
 N_CELLS = 192
 # The ridge strength that a range adds if it is one standard deviation wide, or wider.
@@ -114,86 +110,6 @@ class Timeline(Geometry, stored_as="timeline"):
             raise ValueError("its years are out of order")
         if not self.widths.sum() <= 30 * MAX_STEPS * self.step or len(self.widths) > 10 * N_CELLS:
             raise ValueError("its years span too long")
-
-
-@dataclass(frozen=True, eq=False)
-class CellDistributions(DateDistributions):
-    """Each text's probability of each cell, given that it lies within the corpus's period."""
-
-    timeline: Timeline
-    masses: Array
-    outside: Array | None = None  # the probabilities that it lies before and after the period
-    coverage: Coverage | None = None
-
-    @property
-    def step(self) -> float:
-        return self.timeline.step
-
-    @property
-    def grid(self) -> Array:
-        return self.timeline.years
-
-    def __len__(self) -> int:
-        return len(self.masses)
-
-    def __getitem__(self, rows: Array | list[int]) -> "CellDistributions":
-        outside = None if self.outside is None else self.outside[rows]
-        return CellDistributions(self.timeline, self.masses[rows], outside, self.coverage)
-
-    def below(self, points: Array) -> Array:
-        return core.mass_below(self.masses, self.timeline.edges, points)
-
-    def quantiles(self, shares: Array, limits: Array) -> Array:
-        first, last = self.below(stretches(limits, self.step)).T[:, :, None]
-        points = core.quantiles(self.masses, self.timeline.edges, first + (last - first) * shares)
-        return self.step * np.rint(points / self.step)
-
-    def share_for(self, level: float) -> float:
-        # Texts that are sure of one year must not excuse a far too narrow interval for the others.
-        return (
-            level if self.coverage is None else max(float(self.coverage.share_for(level)), level**3)
-        )
-
-    def least_shares(self, years: Array, level: float) -> Array:
-        """The least `share_for` this level under which each interval holds a year."""
-        steps = years / self.step
-        edges = np.column_stack([np.floor(steps + 1e-6) + 0.5, np.ceil(steps - 1e-6) - 0.5])
-        tails = np.abs(self.below(self.step * edges) - [0, 1]) + 1e-12
-        left = tails_left(level, self.beyond_period(open_limits(len(self))))
-        return (1 - 2 * tails / (left + 1e-24)).max(axis=1).clip(0, 1)
-
-    def beyond_period(self, limits: Array) -> Array:
-        if self.outside is None:
-            return np.zeros((len(self), 2))
-        first, last = self.below(stretches(limits, self.step)).T
-        within = (1 - self.outside.sum(axis=1)) * (last - first)
-        outside = self.outside * (limits * [-1, 1] > self.period * [-1, 1])
-        return outside / (outside.sum(axis=1) + within + 1e-300)[:, None]
-
-    def by_year(self, limits: Array) -> Array:
-        widths, (earliest, latest) = self.timeline.widths, limits.T[:, :, None]
-        shares = np.repeat(self.masses / widths, np.rint(widths / self.step).astype(int), axis=1)
-        shares *= (self.grid > earliest - self.step) & (self.grid < latest + self.step)
-        # The tails are thinned or thickened as much as those of the intervals are.
-        power = np.log(1 - VALIDATION_LEVEL) / np.log(
-            max(1 - self.share_for(VALIDATION_LEVEL), 0.01)
-        )
-        offsets = 2 * shares.cumsum(axis=1) / shares.sum(axis=1, keepdims=True).clip(1e-300) - 1
-        below = np.sign(offsets) * (1 - (1 - np.abs(offsets)).clip(0) ** power)
-        return np.diff(below, prepend=-1).clip(0) * (shares > 0)
-
-    def mean_deviations(self, limits: Array | None = None) -> Array:
-        """The mean distance of each distribution from its median, within any limits."""
-        return self.mean_distances(self.medians(limits), limits)
-
-    def mean_distances(self, years: Array, limits: Array | None = None) -> Array:
-        """From a year to a date that follows each distribution, within any limits."""
-        timeline, masses, centers = self.timeline, self.masses, self.timeline.centers
-        if limits is not None:
-            masses, centers = masses * timeline.allowed(limits), centers.clip(*limits.T[:, :, None])
-        # Within the year's own cell, the distance is about a quarter of the cell's width.
-        distances = np.maximum(np.abs(centers - years[:, None]), timeline.widths / 4)
-        return (masses * distances).sum(axis=1) / np.maximum(masses.sum(axis=1), 1e-300)
 
 
 def _share_of_cells(ends: Array, weights: Array, scale: float, step_edges: Array) -> Array:

@@ -64,31 +64,18 @@ class DateDistributions(ABC):
         before_start, before_end = self.below(stretches(ranges, self.step)).T
         return 2 * np.minimum(before_end, 1 - before_start)
 
-    def beyond_period(self, limits: Array) -> Array:
-        """Each text's probabilities of a date before the period and after it, given its limits."""
-        return np.zeros((len(self), 2))
-
-    def share_for(self, level: float) -> float:
-        """The probability that an interval needs, to hold the truth as often as `level` says."""
-        return level
+    def tails(self, level: float, limits: Array) -> Array:
+        """The shares that each text's interval leaves out below and above. 0 is an open end."""
+        return np.full((len(self), 2), (1 - level) / 2)
 
     def medians(self, limits: Array | None = None) -> Array:
-        return self.intervals(0, limits).median
+        return self.intervals(0.5, limits).median
 
     def intervals(self, level: float, limits: Array | None = None) -> Intervals:
-        """Each text's median within the period, and the interval that has the probability `level`.
-
-        An end is open if more probability lies beyond the period than the interval may leave out.
-        """
+        """Each text's median, and the central interval that has the probability `level`."""
         limits = open_limits(len(self)) if limits is None else limits
-        left = tails_left(level, self.beyond_period(limits))
-        tails = (1 - self.share_for(level)) / 2 * left
+        tails = self.tails(level, limits)
         shares = np.column_stack([tails[:, 0], np.full(len(self), 0.5), 1 - tails[:, 1]])
         years = self.quantiles(shares, limits).clip(*self.period)
-        years[:, ::2] = np.where(left > 0, years[:, ::2], [-np.inf, np.inf])
+        years[:, ::2] = np.where(tails > 0, years[:, ::2], [-np.inf, np.inf])
         return Intervals(*np.clip(years.T, *limits.T))
-
-
-def tails_left(level: float, outside: Array) -> Array:
-    """The share of each of an interval's tails that the years beyond the period do not use up."""
-    return (1 - 2 * outside / (1 - level)).clip(0)

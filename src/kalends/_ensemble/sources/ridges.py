@@ -22,7 +22,8 @@ from .blocks import ROWS_AT_ONCE, BlockRidge, Kernel, cosine_kernel
 
 WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 0.1, 0.3
 # Unlabelled documents are used if there are at least so many, and so many for each labelled one.
-LEAST_LINKS, LEAST_LINKS_EACH = 100, 0.25
+# They count fully from twice as many on.
+LEAST_LINKS, LEAST_LINKS_EACH = 80, 0.15
 # Of the documents that are held out with their groups, one in so many has its covariates hidden.
 HIDDEN_EVERY = 3
 
@@ -173,26 +174,28 @@ class LinkRidge(Source, stored_as="link_ridge"):
 
     index: SetIndex
     ridge: BlockRidge
+    weight: float
     # A neighbour is one item of the set for each of these ranks that it is within.
     ranks: tuple[int, ...] = (6, 20, N_NEIGHBORS)
 
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
-        corpus, unlabelled = sample.corpus, sample.corpus.unlabelled
-        if unlabelled is None or len(unlabelled) < max(LEAST_LINKS, LEAST_LINKS_EACH * len(corpus)):
+        corpus, n_unlabelled = sample.corpus, len(sample.corpus.unlabelled or ())
+        weight = min(n_unlabelled / max(LEAST_LINKS, LEAST_LINKS_EACH * len(corpus)) - 1, 1)
+        if weight <= 0:
             return None
-        sets = _links(sample.unlabelled_neighbors, len(unlabelled), cls.ranks)
+        sets = _links(sample.unlabelled_neighbors, n_unlabelled, cls.ranks)
         index = SetIndex.build(sets, np.ones(sets.items.width), corpus.sample)
         ridge, out_of_fold = BlockRidge.learn(
             sample, cosine_kernel(index), LINK_STRENGTH, only_sample=True
         )
-        return cls(index, ridge), out_of_fold
+        return cls(index, ridge, weight), lambda holdout: weight * out_of_fold(holdout)
 
     def curves(self, query: Query) -> Array:
         if query.corpus.unlabelled is None:
             raise ValueError("its undated documents are missing")
         sets = _links(query.unlabelled_neighbors, len(query.corpus.unlabelled), self.ranks)
-        return self.ridge.curves(query, self.index.similarities(sets))
+        return self.weight * self.ridge.curves(query, self.index.similarities(sets))
 
     def without(self, removal: Removal) -> Self:
         ridge = self.ridge.without(removal, cosine_kernel(self.index), LINK_STRENGTH)

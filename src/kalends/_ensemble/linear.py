@@ -1,0 +1,42 @@
+"""A small generalised linear model that a model file can hold."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from .._base.arrays import Array
+from .._storage import Stored
+from .logistic import fit_logistic
+from .network import ContextScaling
+
+# Of the Gaussian prior on the coefficients of the log-odds.
+PRECISION = 1 / 3
+
+
+@dataclass(frozen=True)
+class LinearScore(Stored, stored_as="linear_score"):
+    scaling: ContextScaling
+    coefficients: Array
+    intercept: float
+
+    @classmethod
+    def log_odds(cls, negatives: Array, positives: Array, prior_odds: float = 1) -> Self:
+        """Of being a positive, whatever their numbers. Without examples it is the prior's."""
+        measures = np.vstack([negatives, positives])
+        scaling = ContextScaling.learn(measures)
+        if not len(negatives) or not len(positives):
+            return cls(scaling, np.zeros(measures.shape[1]), np.log(prior_odds))
+        sizes = np.array([len(negatives), len(positives)])
+        rows = np.column_stack([scaling.apply(measures), np.ones(len(measures))])
+        found = fit_logistic(
+            rows,
+            positive=np.repeat([False, True], sizes),
+            weights=np.repeat(sizes.mean() / sizes, sizes),
+            prior=np.zeros(rows.shape[1]),
+            precision=np.append(np.full(measures.shape[1], PRECISION), 0),
+        )
+        return cls(scaling, found[:-1], float(found[-1] + np.log(prior_odds)))
+
+    def __call__(self, measures: Array) -> Array:
+        return self.scaling.apply(measures) @ self.coefficients + self.intercept
