@@ -4,100 +4,168 @@ Usage: python benchmarks/authorship.py CORPORA_FOLDER [--only PART ...]
 """
 
 import argparse
-from functools import cache
+import warnings
+from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from harness import COMPARED, alternated, heading, in_new_process, measured, records, row
 from joins import COLUMNS, joins_of_authors
+from novels import LANGUAGES, Books, novels
 from sklearn.metrics import roc_auc_score
-from stylometers import STYLOMETERS, pieces
+from stylometers import STYLOMETERS, standardised_similarity
 
-from kalends import Attributor
+from kalends import Attributor, SameWorkWarning
 
-LANGUAGES = "english", "french"
-PIECES_OF_A_BOOK = 5
 N_NOVELS, NOVEL_WORDS, RUN_WORDS, RARE_SHARE = 100, 150_000, 4, 0.03
+N_DRAWS, LEAST_LETTER_WORDS, LETTERS_ASKED, CHAPTER_WORDS = 5, 100, 6, 1000
+TARGETS = (
+    "Yes to look-alike claims",
+    "Yes to true claims",
+    "No to true claims",
+    "Strangers flagged",
+    "Known authors flagged",
+    "Right among known authors",
+    "Their mean probability",
+)
 
 
-class Books(NamedTuple):
-    texts: list[str]
-    authors: list[str]
+def figures_of(train: Books, test: Books, attributor: Attributor | None = None) -> np.ndarray:
+    """A row for each of `TARGETS`, at 1,000 and at 5,000 words."""
+    attributor, columns = attributor or Attributor().fit(*train), []
+    for length in (1000, 5000):
+        texts, truth = test.cut(length)
+        result, known = attributor.estimate(texts), np.isin(truth, attributor.classes_)
+        answers = attributor.verification(texts, np.where(known, truth, result.label)).verdict
+        cases = (
+            answers[~known] == "yes",
+            answers[known] == "yes",
+            answers[known] == "no",
+            result.none_of_these[~known],
+            result.none_of_these[known],
+            (result.label == truth)[known],
+            result.probability[known],
+        )
+        columns.append(list(map(np.mean, cases)))
+    return np.transpose(columns)
 
-    def cut(self, length: int, most: int | None = PIECES_OF_A_BOOK) -> tuple[list[str], np.ndarray]:
-        cut = [pieces(text, length, most) for text in self.texts]
-        return [p for each in cut for p in each], np.repeat(self.authors, list(map(len, cut)))
 
-    @classmethod
-    def of(cls, rows: list[dict]) -> "Books":
-        return cls([each["text"] for each in rows], [each["author"] for each in rows])
+def _pair(figures: np.ndarray) -> str:
+    return " / ".join(f"{each:.2f}" for each in figures)
 
 
-@cache
-def novels(folder: Path, language: str) -> tuple[Books, Books]:
-    """One book by each known author, and all the others. Every fourth English author is unknown."""
-    rows = records(folder, f"novels-{language}")
-    unknown = sorted({each["author"] for each in rows})[::4] if language == "english" else []
-    train = [each for each in rows if each["split"] == "train" and each["author"] not in unknown]
-    return Books.of(train), Books.of([each for each in rows if each not in train])
+def verification(folder: Path) -> None:
+    found = [figures_of(*novels(folder, language)) for language in LANGUAGES]
+    two = [figures_of(*novels(folder, language, n_books=2)) for language in LANGUAGES]
+    heading("1,000 / 5,000 words", "Mean", *map(str.title, LANGUAGES), "Mean with two known books")
+    columns = np.mean(found, axis=0), *found, np.mean(two, axis=0)
+    for name, *cells in zip(TARGETS, *columns, strict=True):
+        row(name, *map(_pair, cells))
+
+
+def all_claims(attributor: Attributor, texts: list[str]) -> np.ndarray:
+    return np.column_stack([attributor.verify(texts, each) for each in attributor.classes_])
 
 
 def comparison(folder: Path) -> None:
-    measures = (
-        "Right, 1,000 words",
-        "5,000 words",
-        "Strangers, AUC at 5,000",
-        "Verifying, AUC at 1,000",
-    )
-    heading("Novels", "Method", *measures)
+    figures = defaultdict(list)
     for language in LANGUAGES:
         train, test = novels(folder, language)
         attributor = Attributor().fit(*train)
         classes, (short, long) = attributor.classes_, (test.cut(1000), test.cut(5000))
-        found = {
-            "`Attributor`": (
-                attributor.predict_proba(short[0]),
-                attributor.predict_proba(long[0]),
-                attributor.estimate(long[0]).none_probability,
-                np.column_stack([attributor.verify(short[0], each) for each in classes]),
-            )
-        }
-        for name, make in STYLOMETERS.items():
-            peer = make().fit(*train)
-            of_short, of_long = peer.scores(short[0]), peer.scores(long[0])
-            found[name] = of_short, of_long, -of_long.max(axis=1), of_short
-        for name, (of_short, of_long, strangeness, claims) in found.items():
-            figures = [
+        result = attributor.estimate(long[0])
+        ours = attributor.predict_proba(short[0]), result.probabilities, result.none_probability
+        found = {"`Attributor`": ours}
+        for name, method in STYLOMETERS.items():
+            of_short, of_long = np.split(method(short[0] + long[0], *train), [len(short[0])])
+            found[name] = of_short, of_long, -of_long.max(axis=1)
+        for name, (of_short, of_long, strangeness) in found.items():
+            right = [
                 np.mean((classes[scores.argmax(axis=1)] == truth)[np.isin(truth, classes)])
                 for scores, truth in ((of_short, short[1]), (of_long, long[1]))
             ]
-            figures.append(roc_auc_score(~np.isin(long[1], classes), strangeness))
-            figures.append(roc_auc_score((short[1][:, None] == classes).ravel(), claims.ravel()))
-            row(language.title(), name, *(f"{each:.2f}" for each in figures))
+            figures[name].append([*right, roc_auc_score(~np.isin(long[1], classes), strangeness)])
+    heading("Mean of four languages", "Right, 1,000 words", "5,000", "Strangers, AUC at 5,000")
+    for name, each in figures.items():
+        row(name, *(f"{figure:.2f}" for figure in np.mean(each, axis=0)))
 
 
-def calibration(folder: Path) -> None:
-    flagged = "Known authors flagged", "Strangers flagged"
-    heading("Novels", "Words", "Right", "Mean probability", *flagged)
+def hard_cases(folder: Path) -> None:
+    papers = [each for each in records(folder, "federalist") if each["split"] == "train"]
+    others = Books.of([each for each in papers if each["author"] != "Madison"])
+    madison = [each["text"] for each in papers if each["author"] == "Madison"]
+    train = novels(folder, "english")[0]
+    heading("Hard case", "Result")
+    with_novels = Books(others.texts + train.texts, others.authors + train.authors)
+    for name, books in {"Hamilton and Jay": others, "them and the novelists": with_novels}.items():
+        found = Attributor().fit(*books).verification(madison, "Hamilton")
+        yes, flagged = sum(found.verdict == "yes"), found.estimates.none_of_these.sum()
+        case = f"Madison's {len(madison)} papers claimed for Hamilton, knowing {name}"
+        row(case, f"{yes} confirmed, {flagged} flagged")
+
+    news, model = [x["text"] for x in records(folder, "reading-levels")], Attributor().fit(*train)
+    found = model.verification(news, model.predict(news))
+    yes, flagged = np.mean(found.verdict == "yes"), found.estimates.none_of_these.mean()
+    row("News claimed for the nearest novelist", f"{yes:.0%} confirmed, {flagged:.0%} flagged")
+
+    with warnings.catch_warnings(action="ignore", category=SameWorkWarning):
+        models = {
+            x: Attributor().fit(*novels(folder, x)[0].cut(CHAPTER_WORDS, None)) for x in LANGUAGES
+        }
+    found = [figures_of(*novels(folder, language), model) for language, model in models.items()]
+    flagged = np.mean(found, axis=0)[TARGETS.index("Known authors flagged")]
+    row("Chapters without groups: other books flagged, 1,000 / 5,000 words", _pair(flagged))
+
+    letters, sure = _letters(folder), []
+    for random in map(np.random.default_rng, range(N_DRAWS)):
+        prolific = [own for own in letters.values() if len(own) > 100]
+        first, second = (
+            random.permutation(prolific[n]) for n in random.permutation(len(prolific))[:2]
+        )
+        model = Attributor().fit([*first[:100], second[0]], [0] * 100 + [1])
+        sure += list(model.predict_proba(second[1:])[:, 0] > 0.9)
+    case = "100 letters by one writer and 1 by another: the second's given to the first at over 0.9"
+    row(case, f"{np.mean(sure):.0%}")
+
+
+def _letters(folder: Path) -> dict[str, list[str]]:
+    letters = defaultdict(list)
+    for each in records(folder, "letters"):
+        if len(each["text"].split()) >= LEAST_LETTER_WORDS:
+            letters[each["sender"]].append(each["text"])
+    return letters
+
+
+def one_short_text(folder: Path) -> None:
+    """Every text in question is claimed for every known author."""
+    tasks = defaultdict(list)
+    letters = {sender: own for sender, own in _letters(folder).items() if len(own) > 1}
+    for random in map(np.random.default_rng, range(N_DRAWS)):
+        drawn = [random.permutation(own).tolist() for own in letters.values()]
+        asked = [own[1 : 1 + LETTERS_ASKED] for own in drawn]
+        truth = np.repeat(list(letters), list(map(len, asked)))
+        known = Books([own[0] for own in drawn], list(letters))
+        name = f"Letters of {len(letters)} senders"
+        tasks[name].append((known, [text for own in asked for text in own], truth))
     for language in LANGUAGES:
         train, test = novels(folder, language)
-        attributor = Attributor().fit(*train)
-        for length in (250, 1000, 5000):
-            texts, truth = test.cut(length)
-            result, known = attributor.estimate(texts), np.isin(truth, attributor.classes_)
-            shares = (result.label == truth)[known].mean(), result.probability[known].mean()
-            flags = result.none_of_these[known].mean(), result.none_of_these[~known].mean()
-            cells = *(f"{each:.2f}" for each in shares), *(f"{each:.0%}" for each in flags)
-            row(language.title(), f"{length:,}", *cells)
+        texts, authors = train.cut(500, most=1)
+        tasks["500 words of novels"].append((Books(texts, list(authors)), *test.cut(500, most=1)))
+    heading("One short text each, AUC", "`verify`", "Standardised similarity")
+    for name, draws in tasks.items():
+        figures = []
+        for known, texts, truth in draws:
+            model = Attributor().fit(*known)
+            is_true = (truth[:, None] == model.classes_).ravel()
+            both = all_claims(model, texts), standardised_similarity(texts, *known)
+            figures.append([roc_auc_score(is_true, each.ravel()) for each in both])
+        row(name, *(f"{each:.2f}" for each in np.mean(figures, axis=0)))
 
 
 def federalist(folder: Path) -> None:
     rows = records(folder, "federalist")
     train, disputed = ([r for r in rows if r["split"] == each] for each in ("train", "disputed"))
     attributor, papers = Attributor().fit(*Books.of(train)), Books.of(disputed)
-    others = Attributor().fit(*Books.of([r for r in train if r["author"] != "Madison"]))
-    flags = others.estimate([r["text"] for r in train if r["author"] == "Madison"]).none_of_these
     hits = attributor.predict(papers.texts) == "Madison"
     short = attributor.estimate(papers.cut(100, most=None)[0])
     wrongly_sure = (short.label != "Madison") & (short.probability > 0.9)
@@ -105,12 +173,13 @@ def federalist(folder: Path) -> None:
     row("Disputed papers given to Madison", f"{hits.sum()} of {len(hits)}")
     row("Their pieces of 100 words given to Madison", f"{np.mean(short.label == 'Madison'):.0%}")
     row("Those given to another at over 90%", f"{wrongly_sure.mean():.0%}")
-    row("Madison's papers flagged when he is left out", f"{flags.sum()} of {len(flags)}")
+    confirmed = attributor.verification(papers.texts, "Madison").verdict == "yes"
+    row("Disputed papers confirmed as Madison's", f"{confirmed.sum()} of {len(hits)}")
 
 
 def joins(folder: Path) -> None:
     heading("Novels", *COLUMNS)
-    for language in LANGUAGES:
+    for language in LANGUAGES[:2]:
         train, test = novels(folder, language)
         known = [pair for pair in zip(*test, strict=True) if pair[1] in train.authors]
         found = joins_of_authors(Attributor().fit(*train), *zip(*known, strict=True))
@@ -158,7 +227,10 @@ def _peak(books: Books) -> float:
     return measured(lambda: Attributor(progress=False).fit(*books))[1]
 
 
-PARTS = {each.__name__: each for each in (comparison, calibration, federalist, joins, speed)}
+PARTS = {
+    each.__name__: each
+    for each in (verification, comparison, hard_cases, one_short_text, federalist, joins, speed)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

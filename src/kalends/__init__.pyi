@@ -27,6 +27,8 @@ from ._kernel.paper_estimators import PaperAttributor as PaperAttributor
 from ._kernel.paper_estimators import PaperDater as PaperDater
 from ._kernel.regressor import KernelRegressor as KernelRegressor
 from ._labels.attributor import Attributor as Attributor
+from ._labels.stylometry import cosine_delta as cosine_delta
+from ._labels.stylometry import impostors as impostors
 from ._labels.verification import verdicts as verdicts
 from ._maps.mapping import map_corpus as map_corpus
 from ._places.locator import Locator as Locator
@@ -72,6 +74,7 @@ from ._results.trees import Tree as Tree
 from ._results.validations import DateValidation as DateValidation
 from ._results.validations import LabelValidation as LabelValidation
 from ._results.verification import ClaimRates as ClaimRates
+from ._results.verification import LabelScores as LabelScores
 from ._results.verification import Verification as Verification
 from ._reuse.find import find_reuse as find_reuse
 from ._search.copies import SimilarPairs as SimilarPairs

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import synthetic
+from sklearn.metrics import log_loss
 from synthetic import lexicon
 
 import kalends
@@ -61,11 +62,11 @@ def test_an_order_helps():
     years, unseen_years = random.integers(1100, 1301, 500)[:120], random.integers(1100, 1301, 400)
     texts, unseen = synthetic.write(years), synthetic.write(unseen_years, seed=1)
     labels, truth = (names[(each - 1100) // 17] for each in (years, unseen_years))
-    right = [
-        Attributor(ordered=order).fit(texts, labels).score(unseen, truth)
+    losses = [
+        log_loss(truth, Attributor(ordered=order).fit(texts, labels).predict_proba(unseen))
         for order in (False, names.tolist())
     ]
-    assert right[1] > right[0]
+    assert losses[1] < losses[0] - 0.05
 
 
 @pytest.mark.parametrize("kind", [Attributor, PaperAttributor])

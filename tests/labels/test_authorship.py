@@ -2,15 +2,18 @@
 
 import csv
 import json
+from functools import partial
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from scipy.spatial.distance import cosine
 from sklearn.metrics import roc_auc_score
 
 import kalends
 from kalends import Attributor
 from kalends._cli.commands import kalends as command
+from kalends._labels.style import pieces
 
 LETTERS = np.random.default_rng(0).choice(list("abdefghiklmnoprst"), (1300, 5))
 WORDS = np.array(list(map("".join, LETTERS)))
@@ -18,9 +21,10 @@ COMMON, TOPICS = WORDS[:300], WORDS[300:]
 KNOWN = range(6)
 
 
-def write(author, work, n_words, seed=0):
+def write(author, work, n_words, seed=0, genre=0):
     """Each author has rates of his own, which each work varies, and each work has a subject."""
     habits = np.random.default_rng([1, author]).normal(0, 0.3, len(COMMON))
+    habits += np.random.default_rng(5).normal(0, genre, len(COMMON))
     of_work = np.random.default_rng([2, author, work])
     rates = np.exp(habits + of_work.normal(0, 0.3, len(COMMON))) / np.arange(5, 305)
     random = np.random.default_rng([3, author, work, seed])
@@ -140,6 +144,149 @@ def test_verification(four_each):
         Attributor().fit(texts[:3], [0] * 3).verify(texts, 0)
 
 
+def test_look_alikes_are_seldom_confirmed_and_the_rates_say_how_often(four_each):
+    strangers, (known, authors) = others(range(10, 40), 1000, 2)[0], others(KNOWN, 1000)
+    false = four_each.verification(strangers, four_each.predict(strangers)).verdict == "yes"
+    true = four_each.verification(known, authors).verdict == "yes"
+    assert false.mean() <= 0.15 < 0.4 < true.mean()
+    rates = four_each.claim_rates(1000)
+    assert rates.n_words == pytest.approx(1000, rel=0.1)
+    assert (rates.n_look_alike_claims, rates.n_true_claims, rates.n_true_labels) == (48, 48, 6)
+    assert rates.false_yes_rate == pytest.approx(false.mean(), abs=0.1)
+    assert rates.true_yes_rate == pytest.approx(true.mean(), abs=0.25)
+    assert four_each.claim_rates(80).true_yes_rate < rates.true_yes_rate
+    assert four_each.claim_rates(10**6).n_words == pytest.approx(2000, rel=0.1)
+
+
+def test_one_work_each_measures_only_false_confirmations(one_each):
+    rates = one_each.claim_rates(1000)
+    assert (rates.n_look_alike_labels, rates.n_true_claims) == (6, 0)
+    assert np.isnan(rates.true_yes_rate)
+
+
+@pytest.mark.parametrize("n_words", [100, 1500])
+def test_a_yes_agrees_with_the_estimates(four_each, n_words):
+    texts, n_yes = others(range(12), n_words, 4)[0], 0
+    for claim in KNOWN:
+        found = four_each.verification(texts, claim)
+        yes, estimates = found.verdict == "yes", found.estimates
+        assert (estimates.label[yes] == claim).all()
+        assert (estimates.none_probability[yes] < 0.4).all()
+        assert (found.probability[estimates.none_of_these] < 0.7).all()
+        assert ((found.reason != "") == (found.verdict == "undecided")).all()
+        n_yes += yes
+    assert np.max(n_yes) <= 1
+
+
+def test_distant_authors_add_no_confidence():
+    near = [write(author, 4 * author + work, 2000) for author in (0, 1) for work in range(4)]
+    distant = [write(author, author, 5000, genre=1) for author in range(20, 30)]
+    labels, texts = [0] * 4 + [1] * 4, others([0, 7, 8, 9], 2000, 4)[0]
+    alone = Attributor().fit(near, labels).verification(texts, 0)
+    found = Attributor().fit(near + distant, [*labels, *range(20, 30)]).verification(texts, 0)
+    assert found.n_impostors == pytest.approx(1, abs=0.4)
+    assert found.probability.mean() < alone.probability.mean() + 0.1
+    assert "yes" not in found.verdict
+    assert found.reason[0] == "too few comparable impostors"
+
+
+def test_one_work_needs_more_impostors_than_two(books):
+    texts = others([0], 4000, 3)[0]
+    found = Attributor().fit(books[:4], range(4)).verification(texts, 0)
+    assert set(found.reason) == {"no second work, and few comparable impostors"}
+    two = Attributor().fit([*books[:4], write(0, 9, 6000)], [0, 1, 2, 3, 0])
+    assert "yes" in two.verification(texts, 0).verdict
+
+
+def test_a_prolific_author_does_not_take_the_others_texts():
+    known = [write(0, work, 400) for work in range(60)] + [write(1, 60, 400)]
+    found = Attributor().fit(known, [0] * 60 + [1]).predict_proba(others([1], 400, 30)[0])
+    assert np.mean(found[:, 0] > 0.9) < 0.1
+
+
+def with_characters(author, work, chapter):
+    words, random = write(author, work, 1000, chapter).split(), np.random.default_rng(chapter)
+    for place in random.integers(1000, size=20):
+        words[place] = f"N{WORDS[4 * work + place % 4]}"
+    return " ".join(words)
+
+
+def test_chapters_without_groups_are_held_out_as_books():
+    works = np.repeat(range(8), 5)
+    texts = [with_characters(work // 2, work, row) for row, work in enumerate(works)]
+    with pytest.warns(
+        kalends.SameWorkWarning, match="40 documents are passages of 8 works"
+    ) as said:
+        model = Attributor().fit(texts, works // 2)
+    assert said[0].filename == __file__
+    assert len(set(zip(model.documents_.works, works, strict=True))) == 8
+    grouped = Attributor().fit(texts, works // 2, groups=works)
+    assert model.cv_.log_loss == pytest.approx(grouped.group_cv_.log_loss, abs=0.1)
+    assert model.estimate(others(range(4), 1000)[0]).none_of_these.mean() < 0.2
+    first = np.flatnonzero(works % 2 == 0)
+    with pytest.warns(kalends.SameWorkWarning), pytest.raises(ValueError, match="one work"):
+        kalends.evaluate(Attributor(), [texts[row] for row in first], works[first])
+
+
+@pytest.mark.parametrize("groups", [None, range(11)])
+def test_evaluate_parts_an_authors_works_and_tests_no_only_work(groups):
+    authors = [0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6]
+    texts = [write(author, work, 3000) for work, author in enumerate(authors)]
+    for seed in range(3):
+        result = kalends.evaluate(Attributor(), texts, authors, 2, groups=groups, random_state=seed)
+        assert (result.rows.tolist(), result.n_single_works) == (list(range(8)), 3)
+        assert result.accuracy > 0.8
+    assert "no other work: 3 documents" in repr(result)
+
+
+def test_one_more_document_changes_little(monkeypatch):
+    """Labels go from one work to more than the folds, and the pieces pass their limit."""
+    monkeypatch.setattr(pieces, "MOST_PIECES", 45)
+    texts = [write(author, author, 3000) for author in KNOWN]
+    texts += [write(work % 2, 10 + work, 300) for work in range(20)]
+    authors, asked = [*KNOWN, *[0, 1] * 10], others(range(8), 1500, 4)[0]
+    answers = []
+    for size in range(6, len(texts) + 1):
+        found = Attributor().fit(texts[:size], authors[:size]).verification(asked, 0)
+        estimates = found.estimates
+        answers.append([found.probability, estimates.probability, estimates.none_probability])
+    assert np.abs(np.diff(answers, axis=0)).mean(axis=2).max() < 0.1
+
+
+@pytest.mark.parametrize(
+    "method", [kalends.cosine_delta, partial(kalends.impostors, n_shingles=500)]
+)
+def test_the_usual_methods_name_the_author(books, method):
+    texts, authors = others(KNOWN, 4000, 3)
+    found = method([*texts, ""], [*books, "unlabelled"], [*KNOWN, None])
+    assert np.mean(found.label[:-1] == authors) > 0.6
+    assert found.label[-1] is None
+    assert np.isnan(found.scores[-1]).all()
+    assert method([], books, KNOWN).scores.shape == (0, 6)
+    with pytest.raises(ValueError, match="2 different labels"):
+        method(texts, books, [0] * 6)
+
+
+def test_cosine_delta_is_the_cosine_of_z_scores():
+    known, text = ["a a a b c", "a b b c c", "a a b b b c"], "a a b c c c"
+    rates = np.array(
+        [[each.split().count(w) / len(each.split()) for w in "abc"] for each in [*known, text]]
+    )
+    z_scores = (rates - rates[:3].mean(axis=0)) / rates[:3].std(axis=0)
+    expected = [cosine(z_scores[3], each) for each in z_scores[:3]]
+    assert kalends.cosine_delta([text], known, list("xyz")).scores[0] == pytest.approx(expected)
+
+
+def test_one_authors_subject_is_no_habit(books):
+    def with_subject(text):
+        return " ".join("caesar" if n % 60 == 0 else word for n, word in enumerate(text.split()))
+
+    model = Attributor().fit([with_subject(books[0]), *books[1:]], KNOWN)
+    habits = model.explain(with_subject(write(0, 50, 3000))).habits
+    assert habits
+    assert "caesar" not in [each.text for each in habits]
+
+
 def test_habits_are_common_words_with_their_true_rates(one_each, books):
     text = write(2, 2, 3000, seed=1)
     explanation = one_each.explain(text)
@@ -169,5 +316,30 @@ def test_the_verify_command(books, tmp_path):
 
     assert verdicts("--claims", "said", "--save", tmp_path / "model") == ["yes", "no"]
     assert verdicts("--claim", "0", "--model", tmp_path / "model") == ["yes"] * 3
+    said = run("--claim", "0", "--compare", "--out", tmp_path / "out.csv").output
+    assert "samples from 6 labels" in said
+    assert "not measured, for want of a second work" in said
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        first = next(csv.DictReader(file))
+    assert (first["delta_label"], first["reason"]) == ("0", "")
+    by_impostors = kalends.impostors([rows[6]["text"]], books, KNOWN)
+    assert float(first["impostors_score"]) == by_impostors.scores[0, 0]
     assert "either --claim" in run().output
     assert "No document has the label 'x'" in str(run("--claim", "x").exception)
+
+
+def test_attribute_shows_the_usual_methods_beside_its_own(books, tmp_path):
+    rows = [{"text": text, "author": name} for name, text in zip("abcdef", books, strict=True)]
+    rows = [row | {"age": 20.5 + n} for n, row in enumerate(rows)] + [{"text": write(1, 50, 4000)}]
+    (tmp_path / "books.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    arguments = ["attribute", str(tmp_path / "books.jsonl"), "--compare", "--label"]
+    CliRunner().invoke(command, [*arguments, "author", "--out", str(tmp_path / "out.csv")])
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert row["label"] == row["delta_label"] == "b"
+    assert (
+        row["impostors_label"]
+        == kalends.impostors([rows[6]["text"]], books, list("abcdef")).label[0]
+    )
+    refused = CliRunner().invoke(command, [*arguments, "age", "--as", "numbers"])
+    assert "--compare is for authors" in refused.output

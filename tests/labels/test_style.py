@@ -53,7 +53,7 @@ def test_counts_are_those_of_plain_python(seed):
         counts = [Counter(shingles(row)) for row in rows]
         holders = Counter(shingle for each in counts for shingle in each)
         expected = [[each[shingle] for each in counts] for shingle, n in holders.items() if n > 1]
-        assert sorted(choose_shingles(found)[1].toarray().T.tolist()) == sorted(expected)
+        assert sorted(choose_shingles(found, 10_000)[1].toarray().T.tolist()) == sorted(expected)
 
 
 def test_the_mean_root_of_a_poisson_count():

@@ -84,6 +84,7 @@ def date(**given: Any) -> None:
 @options.level
 @options.using
 @options.unknown
+@options.compare
 @options.more_documents("--unlabelled", "More documents to label, in another file or folder.")
 @options.models
 @options.reading
@@ -102,6 +103,7 @@ def attribute(**given: Any) -> None:
 @options.out
 @options.group
 @options.unknown
+@options.compare
 @options.more_documents("--unlabelled", "More documents in question, in a file or folder.")
 @options.models
 @options.reading

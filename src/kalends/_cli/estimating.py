@@ -41,6 +41,7 @@ def run(
     model: str | None,
     reading: Reading,
     everything: bool = False,
+    compare: bool = False,
     **options: Any,
 ) -> None:
     choices = choose(options, model)
@@ -55,7 +56,7 @@ def run(
         records = replace(records, wanted_rows=np.arange(len(records.corpus)), n_unreadable=0)
     if saved is not None and not len(records.wanted_rows):
         raise ValueError(_NOTHING_WANTED[command])
-    fill_in(records, saved, outputs, limits=not everything)
+    fill_in(records, saved, outputs, limits=not everything, compare=compare)
 
 
 def attribute(**given: Any) -> None:
@@ -67,8 +68,8 @@ def attribute(**given: Any) -> None:
     if len(columns) < 2:
         run("attribute", label=next(iter(columns), None), **given)
         return
-    for name in "save", "report", "model":
-        if given.pop(name) is not None:
+    for name in "save", "report", "model", "compare":
+        if given.pop(name):
             raise click.UsageError(f"--{name} is for one --label; run the command once for each.")
     _attribute_several(columns, **given)
 

@@ -10,6 +10,7 @@ from .._io.columns import DATE_ROLES, column_key, is_usual_name, listing
 from .._io.corpus import Corpus
 from .._results.estimates import Estimates
 from .._targets.kinds import read_records, target_of
+from .._targets.labels import LabelTarget
 from .._targets.quantities import QuantityRecords
 from .._targets.query import Query
 from .._targets.records import Choices, Records
@@ -122,14 +123,25 @@ def estimate(target: Target, query: Query) -> Estimates:
     return estimates
 
 
-def fill_in(records: Records, saved: Target | None, outputs: Outputs, limits: bool = True) -> None:
+def fill_in(
+    records: Records,
+    saved: Target | None,
+    outputs: Outputs,
+    limits: bool = True,
+    compare: bool = False,
+) -> None:
     """Learn, estimate the wanted documents, and write all that was asked for."""
     outputs.check_size(wanted := records.wanted)
+    if compare and records.target_type is not LabelTarget:
+        raise click.UsageError("--compare is for authors and other categories, not for quantities.")
     target = learn(records, saved)
     outputs.put_model(target.model)
     query = records.query(target, limits)
     estimates = estimate(target, query)
-    outputs.put_table(target.columns(estimates), wanted)
+    columns = target.columns(estimates)
+    if compare and isinstance(target, LabelTarget):
+        columns |= target.compared(query.texts)
+    outputs.put_table(columns, wanted)
     outputs.put_report(target, wanted, query, estimates, records.corpus, _saved_note(saved))
 
 

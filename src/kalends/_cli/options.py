@@ -265,6 +265,11 @@ kind = click.option(
     type=click.Choice(["numbers", "categories"], case_sensitive=False),
     help="Take the labels for a continuous quantity, or for names or grades.",
 )
+compare = click.option(
+    "--compare",
+    is_flag=True,
+    help="Also give the answers of cosine Delta and of the impostors method.",
+)
 unknown = click.option(
     "--unknown",
     metavar="WORD",

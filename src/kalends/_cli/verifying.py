@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import click
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from .._io.labels import known_labels
 from .._labels.attributor import Attributor
 from .._labels.verification import claimed_codes
-from .console import say
+from .._targets.labels import LabelTarget
 from .corpora import Reading, input_paths
 from .files import Outputs, refuse_with_model
 from .learning import choose, learn, load_target, read_for, say_all, with_named_authors
@@ -28,6 +28,7 @@ def run(
     save: str | None,
     model: str | None,
     reading: Reading,
+    compare: bool,
     **options: Any,
 ) -> None:
     if (claim is None) == (claims is None):
@@ -57,12 +58,12 @@ def run(
     labels = _labels(names, np.unique(records.answers) if saved is None else saved.model.classes_)
 
     target = learn(records, saved)
+    assert isinstance(target, LabelTarget)
     outputs.put_model(target.model)
     query = records.query(target)
-    found = target.model.verification(query.texts, labels)
+    found = cast(Attributor, target.model).verification(query.texts, labels)
     say_all(target.describe_answers(query, found.estimates))
-    yes, no, undecided = map(found.verdict.tolist().count, ("yes", "no", "undecided"))
-    say(f"Yes for {yes:,}, no for {no:,}, undecided for {undecided:,}.")
+    say_all(target.describe_claims(found))
     columns = target.columns(found.estimates)
     table = {
         "claim": found.claim.tolist(),
@@ -70,7 +71,11 @@ def run(
         "verdict": found.verdict.tolist(),
         "likeliest_label": columns["label"],
     }
-    outputs.put_table(table | {x: columns[x] for x in _COLUMNS_OF_ATTRIBUTE}, records.wanted)
+    table |= {name: columns[name] for name in _COLUMNS_OF_ATTRIBUTE}
+    table["reason"] = found.reason.tolist()
+    if compare:
+        table |= target.compared(query.texts, found.claim)
+    outputs.put_table(table, records.wanted)
 
 
 def _labels(names: list[str], classes: np.ndarray) -> np.ndarray:

@@ -24,6 +24,7 @@ from .._base.types import Dates, Ids, Labels, Numbers, Texts
 from .._base.years import as_dates, check_span, is_closed, known_ends, read_ends, time_step
 from .._results.documents import DatedDocuments, LabelledDocuments
 from .._results.places import PlacedDocuments
+from .._scoring.chapters import labelled_works
 from .._scoring.copies import number_copies
 from .._scoring.works import Read, dated_works, placed_works
 
@@ -89,15 +90,23 @@ def dated_documents(
 
 def find_works(documents: DatedDocuments, read: Read, n_jobs: int | None) -> Array:
     """A number for each document's work. The user is told of those that the wording shows."""
-    works, evident = dated_works(documents, read, n_jobs)
+    return _announced(*dated_works(documents, read, n_jobs), documents.ids, "dates", _CALLER)
+
+
+def find_books(documents: LabelledDocuments, n_jobs: int | None) -> Array:
+    """The same for labelled documents."""
+    return _announced(*labelled_works(documents, n_jobs), documents.ids, "labels", _CALLER + 1)
+
+
+def _announced(works: Array, evident: Array, ids: Array, known: str, caller: int) -> Array:
     if evident.any():
-        one, other = documents.ids[works == np.bincount(works[evident]).argmax()][:2].tolist()
+        one, other = ids[works == np.bincount(works[evident]).argmax()][:2].tolist()
         warnings.warn(
-            f"By their dates and wording, {evident.sum():,} documents are passages of "
+            f"By their {known} and wording, {evident.sum():,} documents are passages of "
             f"{counted(len(set(works[evident])), 'work')}, such as {one!r} and {other!r}. Each "
             "work was held out whole, so errors are those for a text from a new work.",
             SameWorkWarning,
-            stacklevel=_CALLER - 1,
+            stacklevel=caller,
         )
     return works
 
@@ -109,7 +118,8 @@ def labelled_documents(
     rows, columns = _usable(texts, codes >= 0, groups, ids, "labelled", n_jobs)
     # A label that only empty texts have is not a class.
     used, codes = np.unique(codes[rows], return_inverse=True)
-    return LabelledDocuments(**columns, classes=classes[used], codes=codes)
+    found = LabelledDocuments(**columns, classes=classes[used], codes=codes)
+    return replace(found, works=find_books(found, n_jobs))
 
 
 def placed_documents(

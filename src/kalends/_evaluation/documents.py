@@ -10,9 +10,9 @@ from scipy import sparse
 from .._base.checks import as_texts, check_column, has_words
 from .._base.types import Ids
 from .._contract.dates import DateEstimator
-from .._contract.documents import as_ids, find_works, usable_dates, usable_places
+from .._contract.documents import as_ids, find_books, find_works, usable_dates, usable_places
 from .._kernel.estimator import KernelEstimator
-from .._results.documents import DatedDocuments
+from .._results.documents import DatedDocuments, LabelledDocuments
 from .._scoring.copies import group_of_first_copy, number_copies
 from .._text.rules import word_rules
 from .estimators import final_step, gives_regions, is_pairwise
@@ -74,9 +74,13 @@ def link_documents(
     groups: np.ndarray | None,
     ids: Ids | None,
     dates: tuple[np.ndarray, float] | None,
+    codes: np.ndarray | None,
     progress: bool,
 ) -> Links:
-    """`dates` are the ranges and their step, if the estimator is one that dates."""
+    """`dates` are the ranges and their step, if the estimator is one that dates.
+
+    `codes` number the categories, if those are what it estimates.
+    """
     usable, copies, texts = labelled, np.arange(len(labelled)), None
     if not is_pairwise(estimator) and not sparse.issparse(X) and (texts := _texts_in(estimator, X)):
         usable = labelled & has_words(texts)
@@ -88,19 +92,14 @@ def link_documents(
     documents = [texts[row] for row in rows] if texts else X[rows]
     numbers, works = number_copies(documents, n_jobs, progress), copies.copy()
     copies[rows] = group_of_first_copy(rows, numbers)
+    known = as_ids(ids, len(labelled))[rows], documents, None if groups is None else groups[rows]
     if dates is not None:
-        ranges, step = dates
-        own = None if groups is None else groups[rows]
-        dated = DatedDocuments(
-            as_ids(ids, len(labelled))[rows],
-            documents,
-            own,
-            ranges[rows],
-            step,
-            copies=numbers,
-            works=numbers,
-        )
+        dated = DatedDocuments(*known, dates[0][rows], dates[1], copies=numbers, works=numbers)
         numbers = find_works(dated, final_step(estimator)._read, n_jobs)
+    elif codes is not None and texts:
+        classes, own = np.unique(codes[rows], return_inverse=True)
+        found = LabelledDocuments(*known, classes, own, copies=numbers, works=numbers)
+        numbers = find_books(found, n_jobs)
     works[rows] = group_of_first_copy(rows, numbers)
     return Links(usable, copies, works)
 

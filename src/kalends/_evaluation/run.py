@@ -32,8 +32,8 @@ from .._contract.places import PlaceEstimator
 from .._kernel.estimator import KernelEstimator, leaves_one_out, predict_left_out
 from .._results.covariates import Covariates
 from .._results.estimates import PlaceEstimates
-from .._results.evaluations import Evaluation
-from .._scoring.folds import Fold, Scheme, make_scheme
+from .._results.evaluations import CategoryEvaluation, Evaluation
+from .._scoring.folds import Fold, Scheme, make_scheme, only_testing
 from .documents import Links, as_fitted, indexable, link_documents
 from .estimators import (
     dates_by_ranges,
@@ -90,8 +90,9 @@ def evaluate(
     cv : int, "loo", "three-way", splitter or list of (train, test)
         A number of shuffled folds; leave-one-out; the paper's split into training, validation
         and test sets; a scikit-learn splitter; or your own row numbers. Except with your own
-        row numbers, no document is tested while a copy of its text is in training nor, for an
-        estimator of dates, another passage of its work.
+        row numbers, no document is tested while a copy of its text is in training nor, for
+        dates and categories, another passage of its work. A number of folds spreads each category
+        over them, and a category that has only one work is learnt from but not tested.
     groups : array-like or None
         Each document's archive or cartulary. A group is then held out whole, and the groups are
         passed to an estimator whose `fit` takes them.
@@ -140,14 +141,18 @@ def evaluate(
     X = indexable(estimator, X, len(task.usable))
     codes = None if groups is None else as_groups(groups, len(task.usable))
     usable, _, works = links = link_documents(
-        estimator, X, task.usable, codes, ids, dates, progress
+        estimator, X, task.usable, codes, ids, dates, task.strata, progress
     )
     known = None if covariates is None else Covariates.read(covariates, len(task.usable))
     extras = {name: given for name, given in extras.items() if given is not None}
     experiment = _Experiment(estimator, X, task, codes, level, known, extras)
     scheme = make_scheme(cv, usable, codes, works, task.strata, random_state)
+    tested = usable
     if isinstance(task, CategoryTask) and isinstance(cv, int | str):
-        task.check_measurable(np.flatnonzero(usable), works if codes is None else codes)
+        measurable = task.measurable(usable, works if codes is None else codes)
+        # The paper's split is reproduced as it is.
+        tested = usable if cv == "three-way" else measurable
+        scheme = only_testing(scheme, tested)
     is_leave_one_out = scheme.name == "leave-one-out"
 
     with warnings.catch_warnings():
@@ -160,12 +165,15 @@ def evaluate(
             # One fit answers for every document, with settings from a fold that leaves it out.
             whole = _WholeFit(experiment.fit(rows), rows)
             tuning = make_scheme(_TUNING_FOLDS, usable, None, works, task.strata, random_state)
-            scheme = replace(tuning, name=scheme.name)
+            scheme = replace(only_testing(tuning, tested), name=scheme.name)
         outcome = experiment.run(scheme, whole, links, "Evaluating" if progress else None)
     if is_leave_one_out:
         baselines = task.left_out_baselines(outcome.rows, works[outcome.rows])
         outcome = replace(outcome, baselines=baselines)
-    return task.score(scheme.name, outcome)
+    result = task.score(scheme.name, outcome)
+    if isinstance(result, CategoryEvaluation):
+        return replace(result, n_single_works=int((usable & ~tested).sum()))
+    return result
 
 
 class _WholeFit(NamedTuple):

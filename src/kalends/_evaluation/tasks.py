@@ -75,14 +75,18 @@ class CategoryTask:
     def labels(self, rows: np.ndarray) -> Any:
         return _safe_indexing(self._labels, rows)
 
-    def check_measurable(self, rows: np.ndarray, works: np.ndarray) -> None:
-        labels, works = self.strata[rows], works[rows]
-        n_pairs = np.unique([labels, works], axis=1).shape[1]
-        if np.ptp(works) and n_pairs == len(np.unique(labels)):
+    def measurable(self, usable: np.ndarray, works: np.ndarray) -> np.ndarray:
+        """Which documents have a label that another work has too."""
+        if not np.ptp(works[usable]):
+            return usable
+        labels = np.unique([self.strata[usable], works[usable]], axis=1)[0]
+        found = usable & (np.bincount(labels, minlength=len(self.classes)) > 1)[self.strata]
+        if not found.any():
             raise ValueError(
-                "Accuracy cannot be measured: each label has only one document or group, so "
+                "Accuracy cannot be measured: each label has only one work or group, so "
                 "holding it out leaves nothing of that label to learn from."
             )
+        return found
 
     def shaped(self, predictions: Any) -> np.ndarray:
         return np.asarray(predictions).ravel()

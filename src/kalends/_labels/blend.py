@@ -14,10 +14,14 @@ from .._storage import Stored
 # Until held-out works say otherwise, the two weigh the same for works of so many words. Longer
 # works show more of their writers' habits, and have subjects of their own.
 EVEN_WORDS = 400
-# The precision of the Gaussian prior around those starting weights.
-PRECISION = 10.0
+# The precision of the Gaussian prior around those starting weights. It is halved by so many
+# held-out documents, since labels that are no authors may lie far from them.
+PRECISION, HALVING_DOCUMENTS = 30.0, 50
+# Each unit of style's weight must take this share off the loss that wording alone has, so that
+# where style adds only noise it has no weight.
+LEAST_GAIN = 0.2
 # This share of the documents lie beyond each end of the usual lengths.
-UNUSUAL_SHARE = 0.03
+UNUSUAL_SHARE = 0.01
 # A few labels say little about how near a stranger's wording can come. With so many beyond two,
 # that evidence has half its weight.
 FEW_LABELS = 2
@@ -40,17 +44,24 @@ class Blend(Stored, stored_as="blend"):
     def starting(cls, lengths: Array, work_words: float, n_works: Array) -> Self:
         wording = EVEN_WORDS / (EVEN_WORDS + work_words)
         usual = np.quantile(lengths, [UNUSUAL_SHARE, 1 - UNUSUAL_SHARE])
-        shortfalls = n_works**-2.0 - n_works.mean() ** -2.0
-        return cls(1 - wording, wording, usual, shortfalls.clip(0) / len(n_works) + 1e-9)
+        # The more labels have many works, the better the network learns what is due to each.
+        shortfalls = (n_works**-2.0 - n_works.mean() ** -2.0) / max((1 - 1 / n_works).sum(), 1)
+        # The network has nothing to learn from a label's only work, and stays too unsure.
+        untrained = np.count_nonzero(n_works < 1.5) / n_works.sum()
+        return cls(
+            1 - wording, wording * (1 + untrained), usual, shortfalls.clip(0) / len(n_works) + 1e-9
+        )
 
     def fitted(
         self, style_odds: Array, by_wording: Array, codes: Array, weights: Array, testable: Array
     ) -> Self:
         """With the weights that best predict the labels of held-out documents."""
         features = np.stack([style_odds, self._wording_odds(by_wording)])
-        start = np.array([self.style, self.wording])
+        precision = PRECISION / (1 + weights.sum() / HALVING_DOCUMENTS)
+        loss = -weights @ features[1, np.arange(len(codes)), codes]
+        start = np.array([self.style - LEAST_GAIN * loss / precision, self.wording])
         style, wording = fit_softmax(
-            features, codes, weights, start, PRECISION, 0, testable
+            features, codes, weights, start, precision, 0, testable
         ).tolist()
         return replace(self, style=style, wording=wording)
 

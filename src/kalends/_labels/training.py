@@ -101,7 +101,9 @@ def _calibrate(test: Test, codes: Array, entry_of: Array, lengths: Array) -> Lab
     word_size = text_lengths(learner.pieces.texts).sum() / learner.n_words.sum().clip(1)
 
     sizes = np.bincount(works.of_texts)[works.of_texts]
-    work_words = np.median(np.bincount(works.of_texts, lengths)) / word_size
+    # The length of the work that a typical word stands in. A median would jump from books to notes.
+    work_lengths = np.bincount(works.of_texts, lengths)
+    work_words = np.exp(np.average(np.log(work_lengths), weights=work_lengths)) / word_size
     blend = Blend.starting(lengths, work_words, n_works=np.bincount(codes, 1 / sizes))
     usable = ((test.wording.weights > 0) & ~answers.lacking)[entry_of[test.rows]]
     rows, style_odds = test.rows[usable], calibration.label_odds(test.reading)[usable]

@@ -24,10 +24,10 @@ ENOUGH_ODDS = float(np.log(LOOK_ALIKE_SHARE * SURE / (1 - SURE)))
 # these. The second is for a label whose works can also be compared with each other.
 ODDS_OF_AN_IMPOSTOR = 0.8, 2.0
 # A text is none of the labels' from these odds on, which about one in ten novels' passages reach.
-NONE_ODDS, LEAST_NONE_ODDS = 2.3, 1.2
+NONE_ODDS, LEAST_NONE_ODDS = 2.6, 1.2
 # The answers are made more cautious if more than this share of the corpus's look-alike claims
 # would be confirmed, or of its own texts called none of the labels'.
-MOST_ERRORS = 0.08
+MOST_ERRORS = 0.09
 # Rates are counted on the trials whose lengths lie within this factor of a text's.
 LIKE_LENGTH = 1.45
 
@@ -81,6 +81,16 @@ class Outcomes(Stored, stored_as="claim_outcomes"):
     n_words: Array
     codes: Array  # of the texts' true labels
     confirmed: Array
+
+    def nearest(self, n_words: float) -> int:
+        """The nearest length that was tried, and that several labels' texts reach."""
+        n_words = max(n_words, 1)
+        if len(self.codes):
+            longest = np.zeros(self.codes.max() + 1)
+            np.maximum.at(longest, self.codes, self.n_words)
+            n_words = min(n_words, np.sort(longest[longest > 0])[-3:][0])
+            n_words = self.n_words[np.abs(np.log(self.n_words / n_words)).argmin()]
+        return round(n_words)
 
     def near(self, n_words: float) -> tuple[int, int, int]:
         """Among those of about this length: how many were confirmed, their number, their labels."""
@@ -168,11 +178,9 @@ class Verifier(Stored, stored_as="verifier"):
     def rates(self, n_words: float) -> ClaimRates:
         assert self.true_claims is not None
         assert self.look_alikes is not None
-        tried = (
-            self.look_alikes.n_words if len(self.look_alikes.n_words) else self.true_claims.n_words
+        nearest = (self.look_alikes if len(self.look_alikes.codes) else self.true_claims).nearest(
+            n_words
         )
-        nearest = tried[np.abs(np.log(tried / max(n_words, 1))).argmin()] if len(tried) else n_words
-        nearest = max(round(nearest), 1)
         return ClaimRates(nearest, *self.look_alikes.near(nearest), *self.true_claims.near(nearest))
 
     @property

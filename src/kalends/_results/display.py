@@ -41,7 +41,7 @@ class Displayed:
 
 
 # These can have the shape of a column by chance.
-_NO_COLUMNS = ("classes", "probabilities", "parallels", "similarities")
+_NO_COLUMNS = ("classes", "probabilities", "scores", "parallels", "similarities")
 
 
 def _public_fields(record: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._base.extras import data_frame
 from .._base.places import rounded_measure
+from .._base.plurals import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -225,12 +226,15 @@ class CategoryEvaluation(Evaluation, Hits):
         Counts of documents, with true categories in rows and estimates in columns.
     labels : ndarray
         The tested documents' true categories.
+    n_single_works : int
+        How many documents were not tested, because their category has no other work.
     """
 
     baseline: Hits
     classes: np.ndarray
     confusion: np.ndarray
     labels: np.ndarray
+    n_single_works: int = 0
 
     def _columns(self) -> dict[str, np.ndarray]:
         return {"true_label": self.labels, "label": self.predictions}
@@ -244,7 +248,12 @@ class CategoryEvaluation(Evaluation, Hits):
                 _share(self.baseline.balanced_accuracy),
             ),
         ]
-        return [_table(("", "Estimator", "Commonest category"), lines), self._confusion_table()]
+        tables = [_table(("", "Estimator", "Commonest category"), lines), self._confusion_table()]
+        if n := self.n_single_works:
+            tables.append(
+                f"Not tested, since their category has no other work: {counted(n, 'document')}."
+            )
+        return tables
 
     def _confusion_table(self) -> str:
         # A line break or terminal code in a label would break the table.

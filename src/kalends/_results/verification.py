@@ -1,4 +1,4 @@
-"""What `Attributor.verification` returns."""
+"""Answers about authorship: verified claims, and the scores of the usual methods."""
 
 from dataclasses import dataclass
 from math import nan
@@ -76,3 +76,26 @@ class Verification(Displayed):
 
     def __len__(self) -> int:
         return len(self.claim)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelScores(Displayed):
+    """What `cosine_delta` or `impostors` says of some texts, one row each.
+
+    Attributes
+    ----------
+    label, score : ndarray
+        The winning label and its score, or None and NaN for a text without words.
+    classes : ndarray
+        The known labels.
+    scores : ndarray of shape (n_texts, len(classes))
+        The score of each. They are no probabilities.
+    """
+
+    label: Array
+    score: Array
+    classes: Array
+    scores: Array
+
+    def __len__(self) -> int:
+        return len(self.label)

@@ -88,12 +88,15 @@ def _divide(
         return Scheme(name, [Fold(rows[train], rows[test]) for train, test in pairs], len(pairs))
 
     n_folds = min(check_count("cv", cv, least=2), len(names))
-    if grouped:
+    unit_strata = None if strata is None else strata[firsts]
+    if unit_strata is not None and (not grouped or (unit_strata[unit_of] == strata).all()):
+        folds_of_units = _stratified(n_folds, unit_strata, seed)
+        tested = [folds_of_units[unit_of] == fold for fold in range(n_folds)]
+    elif grouped:
         splits = model_selection.GroupKFold(n_folds).split(rows, groups=units)
         tested = [np.isin(rows, rows[test]) for _, test in splits]
     else:
-        unit_strata = None if strata is None else strata[firsts]
-        splits = _k_fold(n_folds, unit_strata, seed).split(names, unit_strata)
+        splits = model_selection.KFold(n_folds, shuffle=True, random_state=seed).split(names)
         tested = [np.isin(unit_of, test) for _, test in splits]
     return Scheme(f"{n_folds}-fold{suffix}", [Fold(rows[~t], rows[t]) for t in tested], n_folds)
 
@@ -103,10 +106,23 @@ def _without_copies(fold: Fold, copies: np.ndarray) -> Fold:
     return replace(fold, train=fold.train[~np.isin(copies[fold.train], copies[fold.test])])
 
 
-def _k_fold(n_folds: int, strata: np.ndarray | None, seed: int | None) -> Any:
-    if strata is not None and np.bincount(strata).min() >= n_folds:
-        return model_selection.StratifiedKFold(n_folds, shuffle=True, random_state=seed)
-    return model_selection.KFold(n_folds, shuffle=True, random_state=seed)
+def only_testing(scheme: Scheme, tested: np.ndarray) -> Scheme:
+    """Documents that are not marked as `tested` are only learnt from, in the other folds."""
+    folds = (replace(fold, test=fold.test[tested[fold.test]]) for fold in scheme.folds)
+    return replace(scheme, folds=(fold for fold in folds if len(fold.test)))
+
+
+def _stratified(n_folds: int, strata: np.ndarray, seed: int | None) -> np.ndarray:
+    """A fold for each unit. Those of one stratum go to different folds, however few they are."""
+    folds = np.empty(len(strata), np.int64)
+    if np.bincount(strata).min() >= n_folds:
+        splitter = model_selection.StratifiedKFold(n_folds, shuffle=True, random_state=seed)
+        for fold, (_, test) in enumerate(splitter.split(strata, strata)):
+            folds[test] = fold
+    else:
+        order = np.lexsort((np.random.default_rng(seed).random(len(strata)), strata))
+        folds[order] = np.arange(len(strata)) % n_folds
+    return folds
 
 
 def _three_way(rows: np.ndarray, units: np.ndarray, seed: int | None) -> Fold:

@@ -15,14 +15,22 @@ from .._io.corpus import Corpus
 from .._io.labels import LABELS_NAMED, LabelColumn
 from .._kernel.paper_estimators import PaperAttributor
 from .._labels.attributor import Attributor
+from .._labels.stylometry import cosine_delta, impostors
+from .._labels.verification import NO_IMPOSTORS, NO_SECOND_WORK
 from .._results.estimates import LabelEstimates
 from .._results.evaluations import CategoryEvaluation
 from .._results.rolling import RollingLabels
 from .._results.units import Unit
+from .._results.verification import ClaimRates, Verification
 from .quantities import QuantityRecords
 from .query import Query
 from .records import Choices, Records
 from .target import SUSPECT_LEVEL, Columns, Statement, Target, if_evidence, is_unfamiliar
+
+_ADVICE = {
+    NO_IMPOSTORS: "Add writers of the same time and genre.",
+    NO_SECOND_WORK: "Add another work of theirs, or more writers of the same time and genre.",
+}
 
 
 class LabelTarget(Target[LabelEstimator, LabelEstimates]):
@@ -47,6 +55,36 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
             (each.id, str(each.label), str(each.estimate), f"{each.probability:.4f}")
             for each in self.model.outliers(SUSPECT_LEVEL)
         ]
+
+    def compared(self, texts: list[str], claims: Array | None = None) -> Columns:
+        """The answers of cosine Delta and the impostors method. A score is the claim's, if any."""
+        known, columns = self.model.documents_, {}
+        given = texts, known.texts, known.labels
+        for name, found in {"delta": cosine_delta(*given), "impostors": impostors(*given)}.items():
+            scores = found.score
+            if claims is not None:
+                scores = found.scores[np.arange(len(texts)), found.classes.searchsorted(claims)]
+            columns[f"{name}_label"] = found.label.tolist()
+            columns[f"{name}_score"] = [None if isnan(x) else x for x in scores.round(3).tolist()]
+        return columns
+
+    def describe_claims(self, found: Verification) -> Iterator[Statement]:
+        yes, no, undecided = map(found.verdict.tolist().count, ("yes", "no", "undecided"))
+        yield Statement(f"Yes for {yes:,}, no for {no:,}, undecided for {undecided:,}.")
+        for reason, advice in _ADVICE.items():
+            if claims := list(dict.fromkeys(map(str, found.claim[found.reason == reason]))):
+                line = f"No claim for {first_few(claims)} can be confirmed: {reason}. {advice}"
+                yield Statement(line, is_doubt=True)
+        assert isinstance(self.model, Attributor)
+        lengths = found.n_words[~found.estimates.no_evidence]
+        if not len(lengths):
+            return
+        # The middling text stands for all, unless the shortest or the longest is far from it.
+        ends = np.quantile(lengths, [0, 0.5, 1]).astype(int).tolist()
+        shortest, middling, longest = map(self.model.claim_rates, ends)
+        for rates in shortest, middling, longest:
+            if rates is middling or not 0.4 < rates.n_words / middling.n_words < 2.5:
+                yield _describe_rates(rates)
 
     def _estimate(self, texts: list[str]) -> LabelEstimates:
         return self.model.estimate(texts)
@@ -74,8 +112,7 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
         if len(single) == len(self.labels):
             yield Statement(
                 "Each label has only one work, so accuracy on another work cannot be measured. The "
-                "probabilities come from how well the parts of these works are told apart, reduced "
-                "by what is usually lost between one book and its author's next."
+                "probabilities assume that as much carries over as between novelists' books."
             )
         elif single:
             yield Statement(
@@ -90,6 +127,26 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
         if ids := [query.ids[row] for row in rows]:
             line = f"Perhaps none of these labels fits {counted(len(ids), 'document')}"
             yield Statement(f"{line}: {first_few(ids)}.", is_doubt=True)
+
+
+def _describe_rates(rates: ClaimRates) -> Statement:
+    def share(n_yes: int, n_claims: int, n_labels: int) -> str:
+        samples = f"{n_yes:,} of {counted(n_claims, 'sample')} from {counted(n_labels, 'label')}"
+        return f"{n_yes / n_claims:.0%} ({samples})"
+
+    false_yes = "not measured, for want of three labels with texts so long"
+    true_yes = "not measured, for want of a second work"
+    if rates.n_look_alike_claims:
+        false_yes = share(rates.false_yes, rates.n_look_alike_claims, rates.n_look_alike_labels)
+    if rates.n_true_claims:
+        true_yes = share(rates.true_yes, rates.n_true_claims, rates.n_true_labels)
+    return Statement(
+        f"On held-out texts of about {counted(rates.n_words, 'word')} from this corpus:",
+        details=[
+            f"False yes, to a stranger claimed for the label most like them: {false_yes}.",
+            f"True yes, to another work of the claimed label: {true_yes}.",
+        ],
+    )
 
 
 class LabelRecords(Records):

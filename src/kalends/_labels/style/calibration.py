@@ -24,11 +24,11 @@ FEW_LEARNT_WORDS = 300
 # The impostors' variance is found as if there were so many more, who scatter as is usual.
 ASSUMED_IMPOSTORS = 3
 # The evidence against a look-alike is halved with so few words in the text, or of the label.
-HALVING_WORDS = 500, 1000
+HALVING_WORDS = 500, 3000
 # The coefficients of `label_measures` and `look_alike_measures`. Only the first are fitted again to
 # the corpus's held-out works, each of which counts for little because it gives many trials.
-LABEL_COEFFICIENTS, LABEL_PRECISION = (3.5, 0.45), 3.0
-LOOK_ALIKE_COEFFICIENTS = 1.43, -1.59, -0.77, -1.53, -0.38, 3.73, -4.29
+LABEL_COEFFICIENTS, LABEL_PRECISION = (3.4, 0.42), (3.0, 30.0)
+LOOK_ALIKE_COEFFICIENTS = 1.91, -2.5, -0.94, -1.37, -0.55, 3.7, -4.43
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,9 @@ class StyleCalibration(Stored, stored_as="style_calibration"):
         measures = assumed.label_measures(known.reading)
         # Only tested labels compete, since no trial could show that another is undervalued.
         tested = np.bincount(known.codes, known.weights, len(learnt_words)).clip(max=1)
-        found = fit_softmax(measures, known.codes, weights, priors[0], LABEL_PRECISION, 0, tested)
+        found = fit_softmax(
+            measures, known.codes, weights, priors[0], np.array(LABEL_PRECISION), 0, tested
+        )
         return replace(assumed, label_coefficients=found)
 
     def label_odds(self, reading: Reading) -> Array:
@@ -81,7 +83,9 @@ class StyleCalibration(Stored, stored_as="style_calibration"):
             np.ones(len(codes)),
             np.log(n + 2),  # the best of many impostors stands out by chance
             np.nan_to_num(distances - 1).clip(-1, 2),  # further from the label than its works are
-            np.log(n_words / 2000).clip(-2, 1),  # a long work that stands out little is no accident
+            np.log(n_words / 2000).clip(
+                -2, 0.5
+            ),  # a long work that stands out little is no accident
             tested * (leads / standards.own_leads[codes]).clip(0, 1.2),  # beside its works' leads
             tested,
         ]

@@ -1,7 +1,9 @@
-"""Count four kinds of shingle, with names hidden.
+"""Count seven kinds of shingle, with names hidden.
 
-The kinds are tokens, pairs of tokens, runs of characters within a token, and frames. A frame is
-three successive tokens of which only the commonest are spelt out, as in "the * of".
+The first are tokens, pairs of tokens, runs of characters within a token, and frames. A frame is
+three successive tokens of which only the commonest are spelt out, as in "the * of". The others
+show how clauses are built: runs of successive marks, each mark with the rough length of the clause
+that it ends, and each mark with the token after it.
 """
 
 from collections.abc import Iterator
@@ -21,7 +23,7 @@ from .tokens import Tokens, code_points, keys_of
 NAME, OTHER_WORD = "\x02", "\x03"
 N_FRAME_TOKENS = 60
 # A shingle is kept if this share of the pieces have it, and it is among the commonest of its kind.
-LEAST_SHARE, MOST_OF_A_KIND = 0.01, 7000
+LEAST_SHARE = 0.01
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -79,16 +81,24 @@ class Lexicon(Stored, stored_as="style_lexicon"):
         framed = np.where(is_among(keys, self.frame_tokens), keys, keys_of([OTHER_WORD]))
         yield Occurrences(*_runs(framed[tokens.sequence], tokens.texts, 3), n_texts)
 
+        places = np.flatnonzero(tokens.sequence >= tokens.first_mark)
+        marks, owners = along[places], tokens.texts[places]
+        yield Occurrences(*_runs_up_to(marks, owners, range(2, 4)), n_texts)
+        lengths = np.rint(2 * np.log2(np.diff(places, prepend=-1))).astype(np.uint64)
+        follows = np.diff(owners, prepend=-1) == 0
+        yield Occurrences((marks * MULTIPLIER + lengths)[follows], owners[follows], n_texts)
+        opens = places[np.append(tokens.texts, -1)[places + 1] == owners]
+        yield Occurrences(
+            along[opens] * MULTIPLIER + along[opens + 1], tokens.texts[opens], n_texts
+        )
+
     def _character_runs(self, forms: list[str]) -> tuple[Array, Array]:
         characters = code_points("".join(f" {form} " for form in forms)) * MULTIPLIER
         owners = np.repeat(np.arange(len(forms)), [len(form) + 2 for form in forms])
-        runs = [_runs(characters, owners, order) for order in range(1, self.longest_run + 1)]
-        keys, rows = map(np.concatenate, zip(*runs, strict=True))
-        order = np.argsort(rows, kind="stable")
-        return keys[order], rows[order]
+        return _runs_up_to(characters, owners, range(1, self.longest_run + 1))
 
 
-def choose_shingles(found: Occurrences) -> tuple[Vocabulary, sparse.csr_array]:
+def choose_shingles(found: Occurrences, most: int) -> tuple[Vocabulary, sparse.csr_array]:
     """The shingles that enough of the texts have, and their counts."""
     everything, columns = Vocabulary(), np.empty(len(found.keys), np.int32)
     everything.add(found.keys, columns, growth=1)
@@ -97,10 +107,17 @@ def choose_shingles(found: Occurrences) -> tuple[Vocabulary, sparse.csr_array]:
     counts = found.counts(columns, len(keys))
     n_holders = np.bincount(counts.indices, minlength=len(keys))
     kept = np.flatnonzero(n_holders >= max(LEAST_SHARE * counts.shape[0], 2))
-    kept = kept[np.argsort(-n_holders[kept], kind="stable")[:MOST_OF_A_KIND]]
+    kept = kept[np.argsort(-n_holders[kept], kind="stable")[:most]]
     chosen = Vocabulary()
     chosen.add(keys[kept], np.empty(len(kept), np.int32), growth=1)
     return chosen, counts[:, kept]
+
+
+def _runs_up_to(keys: Array, owners: Array, orders: range) -> tuple[Array, Array]:
+    runs = [_runs(keys, owners, order) for order in orders]
+    keys, rows = map(np.concatenate, zip(*runs, strict=True))
+    order = np.argsort(rows, kind="stable")
+    return keys[order], rows[order]
 
 
 def _runs(keys: Array, owners: Array, order: int) -> tuple[Array, Array]:

@@ -16,7 +16,7 @@ from .scorer import Pooling, Profiles, Scorer
 from .space import StyleSpace
 from .tokens import TokenRules
 
-STRENGTH = 0.02
+STRENGTH = 0.01
 # Added to every similarity, this serves as an intercept.
 CONSTANT = 1
 

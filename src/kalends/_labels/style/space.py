@@ -1,7 +1,6 @@
 """Turn pieces of text into vectors of style."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -15,8 +14,10 @@ from ..._text.vocabulary import Vocabulary
 from .counts import Lexicon, Occurrences, choose_shingles
 from .tokens import TokenRules, Tokens
 
-# The shares of tokens, pairs, runs of characters and frames in the similarity of two pieces.
-KIND_SHARES = 0.37, 0.17, 0.3, 0.16
+# The kinds' shares in the similarity of two pieces, in the order of `Lexicon.occurrences`.
+KIND_SHARES = 0.4, 0.1, 0.32, 0.06, 0.04, 0.02, 0.06
+MOST_SHINGLES = 18_000  # which the kinds divide by those shares
+DISPERSION_POWER = 1.3
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,6 @@ class KindOfShingle(Stored, stored_as="style_shingle_kind"):
     # Subject matter comes in bursts, and habits are spread evenly. So a shingle's weight falls
     # with its dispersion: how much more its count varies than a Poisson count would.
     weights: Array
-    # A new text can have bursts that the corpus lacks, so no shingle may stand out further.
-    most: float = 1
 
     @classmethod
     def learn(
@@ -45,7 +44,7 @@ class KindOfShingle(Stored, stored_as="style_shingle_kind"):
         lengths, n_pieces = np.unique(_rounded(n_words), return_counts=True)
         for _ in range(3):
             rates *= (roots / (n_pieces @ _mean_root(lengths[:, None] * rates))) ** 1.3
-        weights = 1 / dispersions.clip(1)
+        weights = dispersions.clip(1) ** -DISPERSION_POWER
         return cls(vocabulary, share, rates.astype(np.float32), weights.astype(np.float32))
 
     def vectors(self, counts: sparse.csr_array, n_words: Array) -> Array:
@@ -54,7 +53,6 @@ class KindOfShingle(Stored, stored_as="style_shingle_kind"):
         roots = np.sqrt(counts.data) * self.weights[counts.indices]
         starts = np.repeat(np.arange(len(vectors)) * counts.shape[1], np.diff(counts.indptr))
         vectors.ravel()[starts + counts.indices] += roots
-        vectors.clip(max=self.most, out=vectors)
         squares = np.einsum("ij,ij->i", vectors, vectors)
         vectors *= np.sqrt(self.share / squares.clip(1e-12))[:, None]
         return vectors
@@ -76,20 +74,24 @@ class StyleSpace(Stored, stored_as="style_space"):
             tokens.n_words.clip(1).astype(float),
         )
 
-        def learn_kind(job: tuple[Occurrences, float]) -> tuple[KindOfShingle, Array]:
-            found, share = job
-            vocabulary, counts = choose_shingles(found)
+        def choose(job: tuple[Occurrences, float]) -> tuple[Vocabulary, sparse.csr_array]:
+            return choose_shingles(job[0], round(MOST_SHINGLES * job[1]))
+
+        def learn_kind(
+            job: tuple[tuple[Vocabulary, sparse.csr_array], float],
+        ) -> tuple[KindOfShingle, Array]:
+            (vocabulary, counts), share = job
             kind = KindOfShingle.learn(vocabulary, share, counts, n_words)
             return kind, kind.vectors(counts, n_words)
 
-        jobs = zip(lexicon.occurrences(tokens), KIND_SHARES, strict=True)
         with blas_threads(1):
+            limits = zip(lexicon.occurrences(tokens), KIND_SHARES, strict=True)
+            chosen = list(map_ordered(choose, limits, n_jobs))
+            # A corpus without punctuation lacks some kinds, but its vectors have unit length too.
+            shares = np.array(KIND_SHARES) * [counts.shape[1] > 0 for _, counts in chosen]
+            jobs = zip(chosen, (shares / (shares.sum() or 1)).tolist(), strict=True)
             kinds, vectors = zip(*map_ordered(learn_kind, jobs, n_jobs), strict=True)
         return cls(rules, lexicon, list(kinds)), np.hstack(vectors)
-
-    @cached_property
-    def size(self) -> int:
-        return sum(len(kind.weights) for kind in self.kinds)
 
     def vectors(self, tokens: Tokens) -> Array:
         parts = []

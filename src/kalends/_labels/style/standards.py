@@ -112,7 +112,8 @@ def _comparable(distances: Array, n_words: Array) -> Array:
     neighbors = np.sort(apart, axis=1)[:, 1 if len(apart) > 2 else 0]
     usual = np.clip(np.median(neighbors), LEAST_NEIGHBOR_DISTANCE, 1)
     usual = usual + CHANCE_DISTANCE * np.add.outer(*[1 / n_words.clip(1)] * 2)
-    return np.interp(apart / usual, COMPARABLE, (1, 0)).astype(np.float32)
+    # The square keeps many barely comparable labels from adding up to a few good impostors.
+    return np.square(np.interp(apart / usual, COMPARABLE, (1, 0))).astype(np.float32)
 
 
 def _own_distances(known: Trials, distances: Array, impostors: Array) -> Array:

@@ -29,6 +29,7 @@ class Tokens(NamedTuple):
     types: list[str]
     keys: Array
     capitalised: Array
+    first_mark: int  # the words come before it in `types`
     sequence: Array  # each token's place in `types`
     texts: Array  # the text that each token stands in
     n_words: Array  # in each text
@@ -70,6 +71,7 @@ class TokenRules(Stored, stored_as="style_token_rules"):
             keys_of(lowered),
             # A word of one letter, or one wholly in capitals, says nothing about being a name.
             np.array([each[0].isupper() and not each.isupper() for each in types], bool),
+            first_mark=len(numbers),
             sequence=np.concatenate([words, len(numbers) + marks])[order],
             texts=np.repeat(np.arange(len(texts)), sizes),
             n_words=np.diff(spans[:, 0].searchsorted(ends), prepend=0),

@@ -15,7 +15,7 @@ from .scorer import Pooling, Profiles, Reading
 
 # A sample is a run of so many pieces of one work, or the first words of a piece.
 RUNS, OPENINGS = (1, 2, 4, 10, 20), (30, 80, 200)
-MOST_OF_A_RUN, MOST_OF_AN_OPENING = 400, 120
+MOST_OF_A_RUN, MOST_OF_AN_OPENING = 400, 100
 N_WORK_FOLDS, N_LABEL_FOLDS = 8, 32
 # A label's other works test its longest one fully if they have so many characters, or as many as
 # it has. Judged by a few notes alone, a book would show that style tells nothing.

@@ -1,0 +1,121 @@
+"""Find the chapters of one book among the documents that have one label.
+
+Chapters of a book keep repeating the same few words, such as its characters' names, which the other
+labels' documents hardly have. An author's separate works seldom do. The link between two texts is
+the rate at which both repeat such words.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from .._base.arrays import Appender, Array
+from .._results.documents import LabelledDocuments
+from .._text.counts import Counter, ShingleCounts
+from .._text.keys import text_keys
+from .._text.rules import word_rules
+from .._text.vocabulary import Vocabulary
+
+# A text's key words occur at least twice in it, at so many times the other labels' joint rate.
+KEYNESS = 40
+# To show that there are chapters, they must also pass so many times the sum of those labels' rates.
+# Otherwise distant labels would make key words of the subject that a few others share.
+STRICT_KEYNESS = 25
+# A label's documents are chapters if, in the median, their few strongest links have a mean above
+# this. Chapters of novels reach about 0.008, and an author's essays, letters or whole books 0.0003.
+N_STRONGEST, LEAST_LINK = 3, 0.0018
+# Short documents repeat a formula by chance, so their links count in full only from this length.
+CHAPTER_WORDS = 1000
+# In that median, the corpus as a whole has this share, unless the label's own is far stronger.
+CORPUS_SHARE, FAR_STRONGER = 2 / 3, 5
+# Two parts are of one book if their mean link is at least this share of the label's median.
+SAME_BOOK = 0.02
+# A part with less than this share of the chapters of its label's longest book is left over.
+LEFT_OVER = 0.25
+# A chapter has at least the first number of characters, of which up to the second are read.
+SHORTEST, LONGEST, MOST_COMPARED = 1500, 30_000, 6000
+
+
+def labelled_works(documents: LabelledDocuments, n_jobs: int | None) -> tuple[Array, Array]:
+    """A number for each document's work, and which documents only their wording puts into one."""
+    works, evident = documents.copies.copy(), np.zeros(len(documents), bool)
+    # One document stands for its copies, so that those are no evidence.
+    order = np.lexsort((documents.codes, text_keys(documents.texts)))
+    rows = order[np.sort(np.unique(works[order], return_index=True)[1])]
+    rows = rows[[len(documents.texts[row]) >= SHORTEST for row in rows]][:MOST_COMPARED]
+    codes = documents.codes[rows]
+    if documents.groups is not None or not 1 < len(set(codes)) < len(rows):
+        return works, evident
+
+    counter = Counter(word_rules(), Vocabulary(), n_jobs, progress=False)
+    texts = [documents.texts[row][:LONGEST] for row in rows]
+    found = counter.learn(texts, ShingleCounts.empty(counted=True), Appender())
+    counts = sparse.csr_array((found.counts, found.columns, found.offsets), dtype=float)
+    strict, books = _links(counts, codes, STRICT_KEYNESS), np.arange(len(rows))
+    if not len(labels := _labels_in_chapters(strict, counts.sum(axis=1), codes, documents.codes)):
+        return works, evident
+    links = _links(counts, codes, strict_keyness=0)
+    for label in labels:
+        own = np.flatnonzero(codes == label)
+        books[own] = own[_books(links[own][:, own].toarray())]
+
+    numbers = np.arange(works.max() + 1)
+    is_joined = np.bincount(books)[books] > 1
+    numbers[works[rows[is_joined]]] = len(numbers) + books[is_joined]
+    return np.unique(numbers[works], return_inverse=True)[1], numbers[works] >= len(numbers)
+
+
+def _labels_in_chapters(
+    links: sparse.csr_array, n_words: Array, codes: Array, all_codes: Array
+) -> Array:
+    def median_link(label: int) -> float:
+        own = np.flatnonzero(codes == label)
+        strongest = np.sort(links[own][:, own].toarray())[:, 1:][:, -N_STRONGEST:].mean(axis=1)
+        # The label's short documents count as having no link.
+        none = np.zeros(np.count_nonzero(all_codes == label) - len(own))
+        return float(np.median([*strongest * (n_words[own] / CHAPTER_WORDS).clip(max=1), *none]))
+
+    labels = np.flatnonzero(np.bincount(codes) > 1)
+    medians = np.array(list(map(median_link, labels.tolist())))
+    together = medians ** (1 - CORPUS_SHARE) * np.median(medians) ** CORPUS_SHARE
+    return labels[np.maximum(together, medians / FAR_STRONGER) > LEAST_LINK]
+
+
+def _books(links: Array) -> Array:
+    """A number for the book of each of one label's chapters, by average linkage."""
+    usual = np.median(links.max(axis=1))
+    tree = linkage(squareform(1 - (links / usual).clip(max=1), checks=False), "average")
+    books = fcluster(tree, 1 - SAME_BOOK, "distance") - 1
+    # Chapters that are left over would pass for a second work, and be far too easy a test.
+    sizes = np.bincount(books)
+    is_book = (sizes >= LEFT_OVER * sizes.max()) & (sizes > 1)
+    nearest = ((_sums(books) @ links + 1e-12 * sizes[:, None]) * is_book[:, None]).argmax(axis=0)
+    return np.where(is_book[books], books, nearest)
+
+
+def _links(counts: sparse.csr_array, codes: Array, strict_keyness: float) -> sparse.csr_array:
+    """Between the texts that have the same label."""
+    n_words, by_label, repeats = counts.sum(axis=1), _sums(codes) @ counts, counts.tocoo()
+    rows, words, found = (each[repeats.data > 1] for each in (*repeats.coords, repeats.data))
+    if not len(rows):
+        return sparse.csr_array((len(codes), len(codes)))
+    elsewhere = by_label.sum(axis=0)[words] - by_label[codes[rows], words] + 1
+    other_words = n_words.sum() - np.bincount(codes, n_words)[codes[rows]]
+    is_key = found * other_words > KEYNESS * elsewhere * n_words[rows]
+    rates = sparse.csr_array(by_label / np.bincount(codes, n_words).clip(1)[:, None])
+    is_key &= (
+        found
+        > strict_keyness * (rates.sum(axis=0)[words] - rates[codes[rows], words]) * n_words[rows]
+    )
+    columns = np.unique(codes[rows] * np.int64(counts.shape[1]) + words, return_inverse=True)[1]
+    roots = np.sqrt((found - 1) / n_words[rows])
+    keys = sparse.csr_array(
+        (roots[is_key], (rows[is_key], columns[is_key])), (len(codes), columns.max() + 1)
+    )
+    links = keys @ keys.T
+    return sparse.csr_array(links - sparse.diags_array(links.diagonal()))
+
+
+def _sums(numbers: Array) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(numbers)), (numbers, np.arange(len(numbers)))))
