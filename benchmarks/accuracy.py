@@ -97,13 +97,18 @@ def print_dates(
         gap = "" if name == "Dater" else difference(error, errors["Dater"])
         row(name, f"{error.mean():.1f}", f"{np.median(error):.1f}", rest, gap)
     precise = np.ptp(test["range"], axis=1) <= 3
-    years, names = test["year"][precise, None], [f"{level:.0%} holds" for level in LEVELS]
-    heading(f"{precise.sum():,} precisely dated", *names, "Median 90% width", "Error by quartile")
+    names = [f"{level:.0%} holds" for level in LEVELS]
+    others = "Median 90% width", "Open", "No interval", "Error by quartile"
+    heading(f"{precise.sum():,} precisely dated", *names, *others)
     for name, result in ours.items():
-        lower, upper = result[precise, 2::2], result[precise, 3::2]
+        rows = precise & ~np.isnan(result[:, 2])
+        years, lower, upper = test["year"][rows, None], result[rows, 2::2], result[rows, 3::2]
         shares = [f"{share:.1%}" for share in ((lower <= years) & (years <= upper)).mean(axis=0)]
-        by_quartile = _by_quartile(result[precise, 1], np.abs(result[precise, 0] - years[:, 0]))
-        row(name, *shares, f"{np.median((upper - lower)[:, -1]):.1f}", by_quartile)
+        widths = (upper - lower)[:, -1]
+        median = np.quantile(widths, 0.5, method="lower")
+        doubts = f"{np.isinf(widths).mean():.1%}", f"{precise.sum() - rows.sum():,}"
+        by_quartile = _by_quartile(result[rows, 1], np.abs(result[rows, 0] - years[:, 0]))
+        row(name, *shares, f"{median:.0f}", *doubts, by_quartile)
 
 
 def _by_quartile(expected: np.ndarray, errors: np.ndarray) -> str:
@@ -124,12 +129,11 @@ def charters(folder: Path) -> None:
     }
     ours = {name: answers(dater, test["text"]) for name, dater in daters.items()}
     print_dates("Charters", test, ours, baseline_dates(train, test), fresh(train, test))
-    heading("Its own report", "cv_ mean", "cv_ median", "cv_ coverage", "group_cv_ mean")
+    heading("Its own report", "cv_ mean", "cv_ precise", "cv_ coverage", "group_cv_ mean")
     for name, dater in daters.items():
         own, strange = dater.cv_, f"{dater.group_cv_.mean_error:.1f}" if dater.group_cv_ else ""
-        row(
-            name, f"{own.mean_error:.1f}", f"{own.median_error:.1f}", f"{own.coverage:.1%}", strange
-        )
+        errors = f"{own.mean_error:.1f}", f"{own.precise_error:.1f}"
+        row(name, *errors, f"{own.coverage:.1%}", strange)
     forged = train["authenticity"] == "forgery"
     heading("Training charters", "Number", "Marked as forgeries")
     row("All", len(forged), f"{forged.sum()} ({forged.mean():.1%})")
@@ -168,6 +172,12 @@ def inscriptions(folder: Path) -> None:
     }
     title, theirs = "Inscriptions, distance to the range", baseline_dates(train, test)
     print_dates(title, test, ours, theirs, fresh(train, test), to_range=True)
+
+
+def letters(folder: Path) -> None:
+    train, test = splits(folder, "letters")
+    ours = {"Dater": answers(Dater().fit(train["text"], train["year"]), test["text"])}
+    print_dates("Letters", test, ours, baseline_dates(train, test), fresh(train, test))
 
 
 def few_dated(folder: Path) -> None:
@@ -273,7 +283,7 @@ def cost(folder: Path) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         part.__name__: part
-        for part in (charters, collections, few_dated, inscriptions, papyri, labels)
+        for part in (charters, collections, few_dated, inscriptions, letters, papyri, labels)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
