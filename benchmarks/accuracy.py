@@ -5,6 +5,7 @@ Usage: python benchmarks/accuracy.py CORPORA_FOLDER [--only PART ...] [--cost]
 
 import argparse
 import tempfile
+import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -290,6 +291,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--cost", action="store_true", help="print time and memory instead")
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", kalends.RoundedDateWarning)
     for part in [cost] if arguments.cost else map(parts.get, arguments.only):
         part(arguments.folder)
 

@@ -17,12 +17,11 @@ from .._native import core
 from .._storage import Stored
 
 BATCH_SIZE, MOST_STEPS, LEAST_STEPS = 48, 1000, 40
-LEARNING_RATE = 0.02
 # The precision of the Gaussian prior around the starting weights, and around all other parameters.
 STARTING_PRECISION, OTHER_PRECISION = 1.0, 10.0
-# Among few documents, holding one out changes the rest too much for the network to learn from it.
-# So its learning rate rises from nothing between these numbers of them.
-FEW_DOCUMENTS = 6, 25
+# The learning rate at these numbers of documents. Among a few, holding one out changes the rest too
+# much to learn from. Many documents bring many steps, which can be smaller and so less noisy.
+DOCUMENT_COUNTS, LEARNING_RATES = (6, 25, 800, 1600), (0, 0.02, 0.02, 0.01)
 # Above this, half of the documents are enough to train on, so two networks do the work of four.
 MANY_DOCUMENTS = 2000
 
@@ -109,7 +108,7 @@ class PoolingNetwork(Stored, stored_as="pooling_network"):
             random = np.random.default_rng(part)
             member = _untrained(starting_weights, len(scaling.mean), random)
             weights = training.weights * (parts != part)
-            if weights.sum() > FEW_DOCUMENTS[0]:
+            if weights.sum() > DOCUMENT_COUNTS[0]:
                 _train(member, cells, training, weights, random)
             unseen = np.flatnonzero(parts == part)
             probabilities[unseen] = cells.predict(member[None], unseen)
@@ -146,8 +145,7 @@ def _train(
     precisions[:n_features] = STARTING_PRECISION / total
     steps = np.arange(1, 1 + int(np.clip(total / 2, LEAST_STEPS, MOST_STEPS)))
     batches = np.sort(random.choice(len(weights), (len(steps), BATCH_SIZE), p=weights / total))
-    rates = np.interp(total, FEW_DOCUMENTS, (0, LEARNING_RATE)) * np.minimum(
-        1, 2 - 2 * steps / len(steps)
-    )
+    rates = np.minimum(1, 2 - 2 * steps / len(steps))
+    rates *= np.interp(total, DOCUMENT_COUNTS, LEARNING_RATES)
     rates *= np.sqrt(1 - 0.99**steps) / (1 - 0.9**steps)  # Adam's correction of its early bias
     cells.train(member, training.allowed, batches, rates.astype(np.float32), precisions)
