@@ -20,8 +20,8 @@ PRECISION, HALVING_DOCUMENTS = 30.0, 50
 # Each unit of style's weight must take this share off the loss that wording alone has, so that
 # where style adds only noise it has no weight.
 LEAST_GAIN = 0.2
-# This share of the documents lie beyond each end of the usual lengths.
-UNUSUAL_SHARE = 0.01
+# The usual lengths are those between these quantiles of the documents', times these factors.
+USUAL_SHARES, USUAL_MARGINS = (0.03, 0.97), (0.7, 1.4)
 # A few labels say little about how near a stranger's wording can come. With so many beyond two,
 # that evidence has half its weight.
 FEW_LABELS = 2
@@ -43,14 +43,13 @@ class Blend(Stored, stored_as="blend"):
     @classmethod
     def starting(cls, lengths: Array, work_words: float, n_works: Array) -> Self:
         wording = EVEN_WORDS / (EVEN_WORDS + work_words)
-        usual = np.quantile(lengths, [UNUSUAL_SHARE, 1 - UNUSUAL_SHARE])
+        usual = np.quantile(lengths, USUAL_SHARES) * USUAL_MARGINS
         # The more labels have many works, the better the network learns what is due to each.
         shortfalls = (n_works**-2.0 - n_works.mean() ** -2.0) / max((1 - 1 / n_works).sum(), 1)
         # The network has nothing to learn from a label's only work, and stays too unsure.
         untrained = np.count_nonzero(n_works < 1.5) / n_works.sum()
-        return cls(
-            1 - wording, wording * (1 + untrained), usual, shortfalls.clip(0) / len(n_works) + 1e-9
-        )
+        floors = shortfalls.clip(0) / len(n_works) + 1e-9
+        return cls(1 - wording, wording * (1 + untrained), usual, floors)
 
     def fitted(
         self, style_odds: Array, by_wording: Array, codes: Array, weights: Array, testable: Array
@@ -60,10 +59,8 @@ class Blend(Stored, stored_as="blend"):
         precision = PRECISION / (1 + weights.sum() / HALVING_DOCUMENTS)
         loss = -weights @ features[1, np.arange(len(codes)), codes]
         start = np.array([self.style - LEAST_GAIN * loss / precision, self.wording])
-        style, wording = fit_softmax(
-            features, codes, weights, start, precision, 0, testable
-        ).tolist()
-        return replace(self, style=style, wording=wording)
+        found = fit_softmax(features, codes, weights, start, precision, 0, testable)
+        return replace(self, style=found.item(0), wording=found.item(1))
 
     def with_strangers(
         self, support: Array, as_strangers: Array, lengths: Array, n_labels: int

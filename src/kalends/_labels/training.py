@@ -101,10 +101,11 @@ def _calibrate(test: Test, codes: Array, entry_of: Array, lengths: Array) -> Lab
     word_size = text_lengths(learner.pieces.texts).sum() / learner.n_words.sum().clip(1)
 
     sizes = np.bincount(works.of_texts)[works.of_texts]
+    n_works = np.bincount(codes, 1 / sizes)
     # The length of the work that a typical word stands in. A median would jump from books to notes.
     work_lengths = np.bincount(works.of_texts, lengths)
     work_words = np.exp(np.average(np.log(work_lengths), weights=work_lengths)) / word_size
-    blend = Blend.starting(lengths, work_words, n_works=np.bincount(codes, 1 / sizes))
+    blend = Blend.starting(lengths, work_words, n_works)
     usable = ((test.wording.weights > 0) & ~answers.lacking)[entry_of[test.rows]]
     rows, style_odds = test.rows[usable], calibration.label_odds(test.reading)[usable]
     own = answers.take(entry_of[rows])
@@ -135,6 +136,9 @@ def _calibrate(test: Test, codes: Array, entry_of: Array, lengths: Array) -> Lab
         kept = np.flatnonzero(counts & ((trials.learnt_words > 0).sum(axis=1) > 1))
         return trials.take(kept), judged.take(kept)
 
+    # The trials are shared evenly among the labels, but most texts will have the common ones.
+    commonness = np.sqrt(n_works / calibration.standards.n_works.clip(1))
+    known = known._replace(weights=known.weights * commonness[known.codes])
     known = known.take(works.testable[known.codes] >= LEAST_TESTABLE)
     verifier = model.verifier.tested(*judge(known, answers), *judge(strangers, as_strangers))
     return replace(model, verifier=verifier)

@@ -1,6 +1,6 @@
 """Answer "does this text have that label?", against other labels and strangers who look like it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -24,10 +24,12 @@ ENOUGH_ODDS = float(np.log(LOOK_ALIKE_SHARE * SURE / (1 - SURE)))
 # these. The second is for a label whose works can also be compared with each other.
 ODDS_OF_AN_IMPOSTOR = 0.8, 2.0
 # A text is none of the labels' from these odds on, which about one in ten novels' passages reach.
+# Labels with many works can lower them as far as the second number.
 NONE_ODDS, LEAST_NONE_ODDS = 2.6, 1.2
 # The answers are made more cautious if more than this share of the corpus's look-alike claims
 # would be confirmed, or of its own texts called none of the labels'.
-MOST_ERRORS = 0.09
+# So few strangers are only half believed.
+MOST_ERRORS, FEW_STRANGERS = 0.09, 3
 # Rates are counted on the trials whose lengths lie within this factor of a text's.
 LIKE_LENGTH = 1.45
 
@@ -104,34 +106,29 @@ class Verifier(Stored, stored_as="verifier"):
     testable: Array  # for each label, how far it has a second work
     caution: float = 0  # what is added to the log-odds that a confirmation needs
     leniency: float = 0  # and to those that "none of these" needs, for a label with many works
-    true_claims: Outcomes | None = None
-    look_alikes: Outcomes | None = None
+    true_claims: Outcomes = field(default_factory=lambda: Outcomes(*np.empty((3, 0))))
+    look_alikes: Outcomes = field(default_factory=lambda: Outcomes(*np.empty((3, 0))))
 
     def tested(
         self, known: Trials, as_known: Judged, strangers: Trials, as_strangers: Judged
     ) -> Self:
         """With its outcomes for texts held out with their works, and with their labels."""
         n_labels = len(set(strangers.codes))
-        caution = (
-            _excess(as_strangers.known_odds - ENOUGH_ODDS, strangers, least=0)
-            * n_labels
-            / (n_labels + 3)
-        )
+        margins = as_strangers.known_odds - ENOUGH_ODDS
+        caution = _excess(margins, strangers, least=0) * n_labels / (n_labels + FEW_STRANGERS)
         known = known._replace(weights=known.weights * self._many_works[known.codes])
-        leniency = _excess(
-            -as_known.known_odds - np.log(NONE_ODDS), known, np.log(LEAST_NONE_ODDS / NONE_ODDS)
-        )
+        margins, least = -as_known.known_odds - np.log(NONE_ODDS), LEAST_NONE_ODDS / NONE_ODDS
+        leniency = _excess(margins, known, np.log(least))
         verifier = replace(self, caution=caution, leniency=leniency)
 
         def outcomes(judged: Judged, claims: Array, truth: Array) -> Outcomes:
             return Outcomes(judged.n_words, truth, verifier.probabilities(judged, claims) >= SURE)
 
+        nearest = as_strangers.probabilities.argmax(axis=1)
         return replace(
             verifier,
             true_claims=outcomes(as_known, known.codes, known.codes),
-            look_alikes=outcomes(
-                as_strangers, as_strangers.probabilities.argmax(axis=1), strangers.codes
-            ),
+            look_alikes=outcomes(as_strangers, nearest, strangers.codes),
         )
 
     def none_odds(self, judged: Judged) -> Array:
@@ -176,18 +173,14 @@ class Verifier(Stored, stored_as="verifier"):
         )
 
     def rates(self, n_words: float) -> ClaimRates:
-        assert self.true_claims is not None
-        assert self.look_alikes is not None
-        nearest = (self.look_alikes if len(self.look_alikes.codes) else self.true_claims).nearest(
-            n_words
-        )
+        tried = self.look_alikes if len(self.look_alikes.codes) else self.true_claims
+        nearest = tried.nearest(n_words)
         return ClaimRates(nearest, *self.look_alikes.near(nearest), *self.true_claims.near(nearest))
 
     @property
     def _most_odds(self) -> Array:
-        return (
-            1 + np.interp(self.testable, (0, 1), ODDS_OF_AN_IMPOSTOR) * self.standards.n_impostors
-        )
+        of_each = np.interp(self.testable, (0, 1), ODDS_OF_AN_IMPOSTOR)
+        return 1 + of_each * self.standards.n_impostors
 
     @property
     def _many_works(self) -> Array:

@@ -24,11 +24,11 @@ KEYNESS = 40
 STRICT_KEYNESS = 25
 # A label's documents are chapters if, in the median, their few strongest links have a mean above
 # this. Chapters of novels reach about 0.008, and an author's essays, letters or whole books 0.0003.
-N_STRONGEST, LEAST_LINK = 3, 0.0018
+N_STRONGEST, LEAST_LINK = 3, 0.0016
 # Short documents repeat a formula by chance, so their links count in full only from this length.
 CHAPTER_WORDS = 1000
 # In that median, the corpus as a whole has this share, unless the label's own is far stronger.
-CORPUS_SHARE, FAR_STRONGER = 2 / 3, 5
+CORPUS_SHARE, FAR_STRONGER, FEW_LABELS = 2 / 3, 6, 2
 # Two parts are of one book if their mean link is at least this share of the label's median.
 SAME_BOOK = 0.02
 # A part with less than this share of the chapters of its label's longest book is left over.
@@ -79,6 +79,8 @@ def _labels_in_chapters(
     labels = np.flatnonzero(np.bincount(codes) > 1)
     medians = np.array(list(map(median_link, labels.tolist())))
     together = medians ** (1 - CORPUS_SHARE) * np.median(medians) ** CORPUS_SHARE
+    # A few labels say little about the corpus, so they must show more.
+    together *= len(labels) / (len(labels) + FEW_LABELS)
     return labels[np.maximum(together, medians / FAR_STRONGER) > LEAST_LINK]
 
 
