@@ -73,8 +73,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     Attributes
     ----------
     single_work_labels_ : ndarray
-        The labels that have only one work: one group if there are groups, or else one document
-        with its copies. A few short notes beside a book do not count. No test can show how well
+        The labels that have only one work: one group if there are groups, or else one of
+        `documents_.works`. A few short notes beside a book do not count. No test can show how well
         another work of theirs would be attributed.
     """
 

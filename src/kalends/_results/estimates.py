@@ -116,8 +116,8 @@ class LabelEstimates(Displayed):
         The probability that it has none of them, if that was as likely as not before the text was
         read. `PaperAttributor` does not estimate it, and gives NaN.
     none_of_these : ndarray of bool
-        `none_probability` is above a half, and higher than for nine in ten texts of that length
-        that do have a known label. It is also set where there is no evidence.
+        `none_probability` is higher than for about nine in ten texts that do have a known label,
+        and above a half. It is also set where there is no evidence.
     no_evidence : ndarray of bool
         The labelled documents say nothing about the text, because it is too short or too foreign.
         `Attributor` then gives each class its share of the corpus, and `PaperAttributor` answers

@@ -1,7 +1,7 @@
 """Turn readings into log-odds: among the known labels, and of a label against its look-alikes.
 
-Both are logistic regressions, whose coefficients were fitted on novels in four languages. What
-they measure is relative to the corpus's own `Standards`.
+Both are logistic regressions, whose coefficients `benchmarks/style_coefficients.py` fitted on
+novels in four languages. What they measure is relative to the corpus's own `Standards`.
 """
 
 from dataclasses import dataclass, replace

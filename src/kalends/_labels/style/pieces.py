@@ -13,7 +13,7 @@ SPACE = re.compile(r"\S{0,40}\s")
 # The time to learn grows with the square of the number of pieces.
 MOST_PIECES = 2000
 # A piece usually has 500 words. It has more if that would leave much text unread, and fewer if
-# the labels would otherwise have too few pieces to hold any out.
+# the labels would otherwise have too few pieces to show what those share.
 FEWEST_WORDS, USUAL_WORDS, MOST_WORDS, PIECES_FOR_A_LABEL = 50, 500, 1000, 4
 
 
