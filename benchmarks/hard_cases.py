@@ -213,8 +213,8 @@ def places(folder: Path) -> None:
         each["place"] = np.column_stack([each["lat"], each["lon"]]).astype(float)
     train, test = (take(each, ~np.isnan(each["place"][:, 0])) for each in (train, test))
 
-    def locate(case: str, known: Table, asked: Table, groups: object = None) -> None:
-        result = Locator().fit(known["text"], known["place"], groups).estimate(asked["text"])
+    def locate(case: str, known: Table, asked: Table, **extra: object) -> None:
+        result = Locator().fit(known["text"], known["place"], **extra).estimate(asked["text"])
         shares = result.contains(asked["place"]).mean(), result.unfamiliar.mean()
         row(case, f"{np.median(result.area):,.0f}", *(f"{each:.0%}" for each in shares))
 
@@ -223,16 +223,18 @@ def places(folder: Path) -> None:
     members = [np.flatnonzero(sites == site) for site in np.argsort(-sizes, kind="stable")[:50]]
     rows, asked = (np.concatenate([each[part] for each in members]) for part in np.s_[:20, 21:31])
     for case, known in ("50 sites of 20", rows), ("With one more", np.append(rows, members[0][20])):
-        locate(f"{case}, given as groups", take(train, known), take(train, asked), sites[known])
+        locate(
+            f"{case}, given as groups", take(train, known), take(train, asked), groups=sites[known]
+        )
     few, asked = take(train, np.arange(2000)), take(test, np.arange(1000))
     locate("2,000 inscriptions", few, asked)
     zeroed = few["place"] * (np.arange(2000) % 4 > 0)[:, None]
     locate("With a quarter of them at 0, 0", few | {"place": zeroed}, asked)
     dalmatian = take(train, train["province"] == "Dalmatia")
     for province in "Dalmatia", "Britannia":
-        locate(
-            f"Dalmatia, asked about {province}", dalmatian, take(test, test["province"] == province)
-        )
+        asked = take(test, test["province"] == province)
+        locate(f"Dalmatia, asked about {province}", dalmatian, asked)
+        locate("The same, given those as unlocated", dalmatian, asked, unlocated=asked["text"])
 
 
 def main() -> None:

@@ -111,7 +111,7 @@ def test_every_way_in_gives_the_same(run, corpus, monkeypatch, command, options,
     def noting(self, texts, answers, **extras):
         taken = {name for name, value in extras.items() if value is not None}
         # A fold has no need of ids, and is not tested on the undated documents.
-        taken -= {"ids", "undated_covariates"}
+        taken -= {"ids", "undated_covariates", "unlocated"}
         given.append((repr(self), taken, extras.get("undated")))
         return fit(self, texts, answers, **extras)
 

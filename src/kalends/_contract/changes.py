@@ -127,7 +127,9 @@ class ChangeFinder(Generic[Estimates]):
             if len(starts) > 1:
                 short = self.estimate(words.cut(starts, starts + fine))
                 left, right = np.log(self._cautious_states(short) @ np.transpose(sides)).T
-                last = likeliest_turn((left - right) * ~short.no_evidence, step / fine)
+                # A window that is too short to tell stays on the side that it was on.
+                odds = np.where(short.no_evidence, np.sign(cut - starts - fine / 2), left - right)
+                last = likeliest_turn(odds, step / fine)
                 refined[number] = (starts[last] + starts[last + 1] + fine + 1) // 2
         return np.unique(refined)
 

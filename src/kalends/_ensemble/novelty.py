@@ -27,7 +27,7 @@ MOST_COUNTED = 150
 class Novelty(Stored, stored_as="novelty"):
     """A share of the texts are novel, and their familiarity is lower by `distance`."""
 
-    share: float = 0.02
+    share: float = 0.05
     distance: float = 1.5
     belief: float = 0  # that the batch differs, from 0 to 1
 

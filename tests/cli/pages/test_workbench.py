@@ -64,7 +64,8 @@ def verdict(page, part="#verdict"):
 
 def expected(model, text, **options):
     result = model.estimate([text], **options)
-    return [round(result.estimate[0]), target_of(model).interval(result.lower[0], result.upper[0])]
+    interval = target_of(model).unit.range_label(result.lower[0], result.upper[0])
+    return [round(result.estimate[0]), interval]
 
 
 def select(page, start, end):
