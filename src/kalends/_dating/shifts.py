@@ -53,7 +53,7 @@ class Extrapolation(Stored, stored_as="extrapolation"):
         nearness = np.exp(-np.column_stack([before, 1 - before]) * n_works / N_OUTERMOST)
         # Of n + 1 works of one kind, each is the earliest with probability 1 / (n + 1).
         alone = cls(timeline, nearness / (prior @ nearness + 1e-300) / (n_works + 1))
-        novelty = Novelty.of_batch(held_out, batch)
+        novelty = alone.novelty.given_batch(held_out, batch)
         weights = novelty.probabilities(batch.familiarity) * ~batch.lacking
         distances = weights @ alone._distances(batch) / (weights.sum() or 1)
         return replace(alone, novelty=novelty, batch_distances=distances)

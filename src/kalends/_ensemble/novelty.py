@@ -4,7 +4,7 @@ One such text is hard to notice, since its familiarity is only a little lower th
 the difference adds up, and what the batch shows then holds for each of its texts.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -31,12 +31,11 @@ class Novelty(Stored, stored_as="novelty"):
     distance: float = 1.5
     belief: float = 0  # that the batch differs, from 0 to 1
 
-    @classmethod
-    def of_batch(cls, known: Answers, in_question: Answers) -> Self:
+    def given_batch(self, known: Answers, in_question: Answers) -> Self:
         """`known` are the answers for the corpus's own documents, when held out."""
         held_out, batch = (each.familiarity[~each.lacking] for each in (known, in_question))
         if not len(held_out) or not len(batch):
-            return cls()
+            return self
         ascending = np.sort(held_out)
         ranks = ascending.searchsorted(batch) + ascending.searchsorted(batch, "right") + 1
         scores = ndtri(ranks / (2 * len(held_out) + 2))
@@ -46,10 +45,11 @@ class Novelty(Stored, stored_as="novelty"):
         lower = max(-scores.mean(), error)
         distance = lower + max(scores.var() - 1, 0) / lower
         share = min(lower / distance, 0.95)
-        return cls(
-            float(cls.share + belief * (share - cls.share)),
-            float(cls.distance + belief * (distance - cls.distance)),
-            belief,
+        return replace(
+            self,
+            share=float(self.share + belief * (share - self.share)),
+            distance=float(self.distance + belief * (distance - self.distance)),
+            belief=belief,
         )
 
     def describe(self, consequence: str) -> list[Shift]:

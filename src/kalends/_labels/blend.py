@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import softmax
 
 from .._base.arrays import Array
-from .._ensemble.linear import LinearScore
 from .._ensemble.logistic import fit_softmax
 from .._storage import Stored
+from .linear import LinearScore
 
 # Until held-out works say otherwise, the two weigh the same for works of so many words. Longer
 # works show more of their writers' habits, and have subjects of their own.

@@ -17,7 +17,6 @@ from .._ensemble.blurring import BlurredFeatures
 from .._ensemble.corpus import Options
 from .._ensemble.merging import Merged
 from .._ensemble.neighbors import N_NEIGHBORS
-from .._ensemble.novelty import Novelty
 from .._ensemble.sources import SOURCES
 from .._ensemble.training import HeldOut, Task, train_ensemble
 from .._results.place_cells import cell_holding
@@ -29,7 +28,7 @@ from .._text.keys import shuffled_rows
 from .._text.rules import word_rules
 from .cells import cover, nearest_cells
 from .choice import PlaceChooser
-from .model import PlaceModel, cells_left
+from .model import USUAL_NOVELTY, PlaceModel, cells_left
 from .surface import Surface
 
 # Wording can belong to one site, to a town and its land, to a province or to half of the map.
@@ -108,7 +107,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
 
         # 5. See whether the texts in question are less familiar than those documents.
         batch = [unlocated[row] for row in shuffled_rows(unlocated)[:MOST_IN_BATCH]]
-        novelty = Novelty.of_batch(
+        novelty = model.novelty.given_batch(
             held_out.with_work.answers, ensemble.answer(batch, 0, self._options)
         )
         return LocatorFit(
@@ -157,7 +156,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
 
     def _for_known(self) -> Self:
         other, fit = copy(self), self._fitted
-        other._state = replace(fit, model=replace(fit.model, novelty=Novelty()))
+        other._state = replace(fit, model=replace(fit.model, novelty=USUAL_NOVELTY))
         return other
 
     @property

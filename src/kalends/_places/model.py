@@ -21,6 +21,8 @@ from .choice import Choice, PlaceChooser
 
 # Rounding can leave a cell this share of the corpus when all its documents are taken out.
 EMPTY_SHARE = 1e-9
+# The whole Earth says less than an interval with an open end, so a text must be stranger to get it.
+USUAL_NOVELTY = Novelty(share=0.02)
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class PlaceModel(Stored, stored_as="place_model"):
     coverage: Coverage
     errors: ErrorScale
     repeats: Repeats = field(default_factory=Repeats)
-    novelty: Novelty = field(default_factory=Novelty)
+    novelty: Novelty = USUAL_NOVELTY
     # This share of the novel texts come from outside all the cells.
     outside_share: float = 0.3
 

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from .._base.arrays import Array
+from .._ensemble.logistic import fit_logistic
+from .._ensemble.network import ContextScaling
 from .._storage import Stored
-from .logistic import fit_logistic
-from .network import ContextScaling
 
 # Of the Gaussian prior on the coefficients of the log-odds.
 PRECISION = 1 / 3
