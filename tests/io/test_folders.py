@@ -101,6 +101,12 @@ def test_authors_and_works_are_taken_from_the_names(folder):
     assert corpus.labels("work") == [names[0], "Austen_Emma", "Austen_Emma", *names[3:]]
 
 
+def test_numbered_works_of_named_authors(folder):
+    corpus = read_corpus(folder({f"{name}.txt": "a" for name in ("Disputed_49", "Jay_2", "Jay_3")}))
+    assert list(corpus.columns["author"]) == [None, "Jay", "Jay"]
+    assert list(corpus.columns["work"]) == ["Disputed_49", "Jay_2", "Jay_3"]
+
+
 @pytest.mark.parametrize(
     "names",
     [

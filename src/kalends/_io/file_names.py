@@ -12,7 +12,7 @@ _PART_NUMBERS = re.compile(r"(?<=.)(?:_\d+)+$")
 def authors_and_works(files: list[str]) -> dict[str, list[str | None]]:
     """The columns `author` and `work`, or none if the names do not look like Author_Title.
 
-    They do if all are text files, most have a word after the first underscore, and they differ
+    They do if all are text files, most have a title after the first underscore, and they differ
     before it. So charter_001, Ely_12r and letter_to_Anne beside letter_to_John name no
     author.
     """
@@ -22,7 +22,7 @@ def authors_and_works(files: list[str]) -> dict[str, list[str | None]]:
     stems = [unicodedata.normalize("NFC", PurePosixPath(file).stem) for file in files]
     names = [(author, title) for author, _, title in (stem.partition("_") for stem in stems)]
     authors = [author if title and _is_name(author) else None for author, title in names]
-    titled = [author for author, title in names if _is_name(author) and title[:1].isalpha()]
+    titled = [author for author, title in names if _is_name(author) and _is_title(title, author)]
     if 2 * len(titled) <= len(files) or len({author.casefold() for author in titled}) < 2:
         return {}
     return {
@@ -33,3 +33,8 @@ def authors_and_works(files: list[str]) -> dict[str, list[str | None]]:
 
 def _is_name(word: str) -> bool:
     return word[:1].isalpha() and not any(map(str.isdigit, word))
+
+
+def _is_title(title: str, author: str) -> bool:
+    """A number will do after a proper name, as in Hamilton_01."""
+    return title[:1].isalpha() or (title.isdecimal() and author[0].isupper())
