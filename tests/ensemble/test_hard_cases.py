@@ -12,6 +12,7 @@ from kalends import (
     StrayDateWarning,
     evaluate,
 )
+from kalends._dating.dater import DateModel
 
 
 def coverage(result, years):
@@ -293,3 +294,16 @@ def test_without_the_latest_documents_nothing_is_dated_after_the_rest():
     reduced = Dater().fit(texts, years).without(np.flatnonzero(~kept))
     fresh, later = Dater().fit(np.array(texts)[kept], years[kept]), write([1275] * 50, 1)
     assert np.array_equal(reduced.estimate(later).estimate, fresh.estimate(later).estimate)
+
+
+def test_cv_estimate_and_judge_apply_the_same_corrections(drift, monkeypatch):
+    def all_in_the_first_cell(self, answers, options):
+        masses = np.zeros_like(answers.probabilities)
+        masses[:, 0] = 1
+        return answers._replace(probabilities=masses)
+
+    monkeypatch.setattr(DateModel, "corrected", all_in_the_first_cell)
+    dater = Dater().fit(drift.texts[:150], drift.years[:150])
+    judged = dater.judge(int(np.argsort(drift.years[:150])[100])).estimates.estimate
+    for found in dater.cv_.predictions, dater.predict(drift.unseen), judged:
+        assert found.max() < drift.years[:150].min() + 5

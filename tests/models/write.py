@@ -73,7 +73,7 @@ def models():
         undated = [f"{text} quod" for text in TRAINING]
         informed = kalends.Dater().fit(TRAINING, days, covariates=known, undated=undated)
     yield "dater-covariates-undated-days", informed, "estimate.expected_error", QUERIES
-    yield "attributor-local-ridge", graded, "predict_proba", QUERIES
+    yield "attributor-local-ridge", graded, "estimate.none_probability", QUERIES
     yield "paper-dater", kalends.PaperDater().fit(TRAINING, YEARS), "estimate.upper", QUERIES
     yield (
         "paper-attributor",

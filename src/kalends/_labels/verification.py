@@ -15,17 +15,8 @@ from .style.trials import Trials
 
 # A claim is accepted from this probability on, and rejected up to one minus it.
 SURE = 0.8
-# If a claim is false, this is the chance that the text is a stranger's who looks like the claimed
-# label. Otherwise it has another of the known labels.
-LOOK_ALIKE_SHARE = 0.4
-# The log-odds against a look-alike from which a claim can be accepted.
-ENOUGH_ODDS = float(np.log(LOOK_ALIKE_SHARE * SURE / (1 - SURE)))
-# A stranger beats k impostors about once in k + 1 times, so no odds may pass 1 plus k times one of
-# these. The second is for a label whose works can also be compared with each other.
-ODDS_OF_AN_IMPOSTOR = 0.8, 2.0
-# A text is none of the labels' from these odds on, which about one in ten novels' passages reach.
-# Labels with many works can lower them as far as the second number.
-NONE_ODDS, LEAST_NONE_ODDS = 2.6, 1.2
+# Labels with many works can lower the odds from which a text is none of the labels' as far as this.
+LEAST_NONE_ODDS = 1.2
 # The answers are made more cautious if more than this share of the corpus's look-alike claims
 # would be confirmed, or of its own texts called none of the labels'.
 # So few strangers are only half believed.
@@ -108,21 +99,35 @@ class Verifier(Stored, stored_as="verifier"):
     leniency: float = 0  # and to those that "none of these" needs, for a label with many works
     true_claims: Outcomes = field(default_factory=lambda: Outcomes(*np.empty((3, 0))))
     look_alikes: Outcomes = field(default_factory=lambda: Outcomes(*np.empty((3, 0))))
+    sure: float = SURE
+    # If a claim is false, this is the chance that the text is a stranger's who looks like the
+    # claimed label. Otherwise it has another of the known labels.
+    look_alike_share: float = 0.4
+    # A stranger beats k impostors about once in k + 1 times, so no odds may pass 1 plus k times one
+    # of these. The second is for a label whose works can also be compared with each other.
+    odds_of_an_impostor: tuple[float, ...] = (0.8, 2.0)
+    # A text is none of the labels' from these odds on, which one in ten novels' passages reach.
+    none_limit: float = 2.6
 
     def tested(
         self, known: Trials, as_known: Judged, strangers: Trials, as_strangers: Judged
     ) -> Self:
         """With its outcomes for texts held out with their works, and with their labels."""
         n_labels = len(set(strangers.codes))
-        margins = as_strangers.known_odds - ENOUGH_ODDS
+        margins = as_strangers.known_odds - self._enough_odds
         caution = _excess(margins, strangers, least=0) * n_labels / (n_labels + FEW_STRANGERS)
         known = known._replace(weights=known.weights * self._many_works[known.codes])
-        margins, least = -as_known.known_odds - np.log(NONE_ODDS), LEAST_NONE_ODDS / NONE_ODDS
+        margins, least = (
+            -as_known.known_odds - np.log(self.none_limit),
+            LEAST_NONE_ODDS / self.none_limit,
+        )
         leniency = _excess(margins, known, np.log(least))
         verifier = replace(self, caution=caution, leniency=leniency)
 
         def outcomes(judged: Judged, claims: Array, truth: Array) -> Outcomes:
-            return Outcomes(judged.n_words, truth, verifier.probabilities(judged, claims) >= SURE)
+            return Outcomes(
+                judged.n_words, truth, verifier.probabilities(judged, claims) >= self.sure
+            )
 
         nearest = as_strangers.probabilities.argmax(axis=1)
         return replace(
@@ -135,13 +140,13 @@ class Verifier(Stored, stored_as="verifier"):
         """The odds that each text is a stranger's, from even odds."""
         odds = judged.known_odds
         # Caution takes away evidence for a label, but makes none against it.
-        odds = np.minimum(odds, odds * ENOUGH_ODDS / (ENOUGH_ODDS + self.caution))
+        odds = np.minimum(odds, odds * self._enough_odds / (self._enough_odds + self.caution))
         most = self._most_odds[judged.probabilities.argmax(axis=1)]
         return np.maximum(np.exp(-odds.clip(-50)), 1 / most)
 
     def none_of_these(self, judged: Judged) -> Array:
         leniency = self.leniency * self._many_works[judged.probabilities.argmax(axis=1)]
-        return np.asarray(self.none_odds(judged) >= NONE_ODDS * np.exp(leniency))
+        return np.asarray(self.none_odds(judged) >= self.none_limit * np.exp(leniency))
 
     def probabilities(self, judged: Judged, claims: Array) -> Array:
         shares, rows = judged.probabilities.clip(1e-30), np.arange(len(claims))
@@ -151,16 +156,19 @@ class Verifier(Stored, stored_as="verifier"):
         rivals = self.standards.rivals(claims)
         rivals[rows, others.argmax(axis=1)] = 1
         other_odds = (rivals * shares).sum(axis=1) / rivals.sum(axis=1) / claimed
-        against = LOOK_ALIKE_SHARE * self.none_odds(judged) + (1 - LOOK_ALIKE_SHARE) * other_odds
+        against = (
+            self.look_alike_share * self.none_odds(judged)
+            + (1 - self.look_alike_share) * other_odds
+        )
         # This keeps a claim from being accepted unless it is twice as likely as any other.
-        over_rival = 1 + (SURE / (1 - SURE) - 1) * claimed / others.max(axis=1) / 2
+        over_rival = 1 + (self.sure / (1 - self.sure) - 1) * claimed / others.max(axis=1) / 2
         odds = np.minimum(1 / against, np.minimum(over_rival, self._most_odds[claims]))
         return odds / (1 + odds)
 
     def reasons(self, claims: Array, answers: Array, no_evidence: Array) -> Array:
         """Why each claim is undecided, or "" if it is not."""
-        sure_odds = SURE / (1 - SURE)
-        with_second = 1 + ODDS_OF_AN_IMPOSTOR[1] * self.standards.n_impostors[claims]
+        sure_odds = self.sure / (1 - self.sure)
+        with_second = 1 + self.odds_of_an_impostor[1] * self.standards.n_impostors[claims]
         return np.select(
             [
                 answers != "undecided",
@@ -178,8 +186,13 @@ class Verifier(Stored, stored_as="verifier"):
         return ClaimRates(nearest, *self.look_alikes.near(nearest), *self.true_claims.near(nearest))
 
     @property
+    def _enough_odds(self) -> float:
+        """The log-odds against a look-alike from which a claim can be accepted."""
+        return float(np.log(self.look_alike_share * self.sure / (1 - self.sure)))
+
+    @property
     def _most_odds(self) -> Array:
-        of_each = np.interp(self.testable, (0, 1), ODDS_OF_AN_IMPOSTOR)
+        of_each = np.interp(self.testable, (0, 1), self.odds_of_an_impostor)
         return 1 + of_each * self.standards.n_impostors
 
     @property

@@ -16,15 +16,6 @@ from .scorer import Reading
 from .standards import Standards, contrasted_words
 from .trials import Trials
 
-# The standard deviation of whole works' scores for other labels than their own, if there are many.
-# It is larger with few, and its square is doubled with so many labels or so few words.
-WORK_DEVIATION, FEW_LABELS, FEW_WORDS = 2.6e-3, 3, 1400
-# A label known from so few words is only half as much favoured or ruled out by its score.
-FEW_LEARNT_WORDS = 300
-# The impostors' variance is found as if there were so many more, who scatter as is usual.
-ASSUMED_IMPOSTORS = 3
-# The evidence against a look-alike is halved with so few words in the text, or of the label.
-HALVING_WORDS = 500, 3000
 # The coefficients of `label_measures` and `look_alike_measures`. Only the first are fitted again to
 # the corpus's held-out works, each of which counts for little because it gives many trials.
 LABEL_COEFFICIENTS, LABEL_PRECISION = (3.4, 0.42), (3.0, 30.0)
@@ -37,6 +28,17 @@ class StyleCalibration(Stored, stored_as="style_calibration"):
     learnt_words: Array
     label_coefficients: Array
     look_alike_coefficients: Array
+    # The standard deviation of whole works' scores for other labels, if there are many labels. It
+    # is larger with few, and its square is doubled with so many labels or so few words.
+    work_deviation: float = 2.6e-3
+    few_labels: int = 3
+    few_words: int = 1400
+    # A label known from so few words is only half as much favoured or ruled out by its score.
+    few_learnt_words: int = 300
+    # The impostors' variance is found as if there were so many more, who scatter as is usual.
+    assumed_impostors: int = 3
+    # The evidence against a look-alike is halved with so few words in the text, or of the label.
+    halving_words: tuple[int, ...] = (500, 3000)
 
     @classmethod
     def learn(cls, standards: Standards, learnt_words: Array, known: Trials) -> Self:
@@ -63,19 +65,23 @@ class StyleCalibration(Stored, stored_as="style_calibration"):
 
     def label_measures(self, reading: Reading) -> Array:
         """The evidence as it counts if short texts vary as in novels, and if they vary little."""
-        n_words, variance = reading.n_words[:, None], 1 + FEW_LABELS / len(self.learnt_words)
-        evidence = self.standards.evidence(reading) / WORK_DEVIATION / variance
-        evidence *= self.learnt_words / (self.learnt_words + FEW_LEARNT_WORDS)
-        return np.stack([evidence * n_words / (n_words + few) for few in (FEW_WORDS, 100)])
+        n_words, variance = reading.n_words[:, None], 1 + self.few_labels / len(self.learnt_words)
+        evidence = self.standards.evidence(reading) / self.work_deviation / variance
+        evidence *= self.learnt_words / (self.learnt_words + self.few_learnt_words)
+        return np.stack([evidence * n_words / (n_words + few) for few in (self.few_words, 100)])
 
     def look_alike_measures(self, reading: Reading, codes: Array, learnt: Array | None) -> Array:
         standards, rows, n_words = self.standards, np.arange(len(codes)), reading.n_words.clip(1)
         if learnt is None:
             learnt = np.broadcast_to(self.learnt_words, reading.scores.shape)
         leads, variances, n = standards.against_impostors(reading, codes, learnt > 0)
-        usual = WORK_DEVIATION**2 * (1 + FEW_WORDS / n_words) * (1 + FEW_LABELS / (n + 1))
-        squares = n * variances + ASSUMED_IMPOSTORS * usual
-        deviations = np.sqrt(squares / ((n - 1).clip(0) + ASSUMED_IMPOSTORS))
+        usual = (
+            self.work_deviation**2
+            * (1 + self.few_words / n_words)
+            * (1 + self.few_labels / (n + 1))
+        )
+        squares = n * variances + self.assumed_impostors * usual
+        deviations = np.sqrt(squares / ((n - 1).clip(0) + self.assumed_impostors))
         distances = reading.distances[rows, codes] / standards.own_distances[codes]
         tested = (standards.n_works / (standards.n_works + 2))[codes]
         measures = [
@@ -83,12 +89,11 @@ class StyleCalibration(Stored, stored_as="style_calibration"):
             np.ones(len(codes)),
             np.log(n + 2),  # the best of many impostors stands out by chance
             np.nan_to_num(distances - 1).clip(-1, 2),  # further from the label than its works are
-            np.log(n_words / 2000).clip(
-                -2, 0.5
-            ),  # a long work that stands out little is no accident
+            # A long work that stands out little is no accident.
+            np.log(n_words / 2000).clip(-2, 0.5),
             tested * (leads / standards.own_leads[codes]).clip(0, 1.2),  # beside its works' leads
             tested,
         ]
-        of_text, of_label = HALVING_WORDS
+        of_text, of_label = self.halving_words
         doubt = 1 + of_text / n_words + of_label / contrasted_words(learnt)[rows, codes].clip(1)
         return np.column_stack(measures) / doubt[:, None]
