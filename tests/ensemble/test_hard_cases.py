@@ -220,6 +220,9 @@ def test_a_running_number_is_not_used_where_no_known_document_has_one_like_it(fe
     assert "no" in [shift.subject for shift in told.shifts_]
     assert told.cv_.mean_error == pytest.approx(error(told, drift), rel=0.25)
     assert error(told, drift) < 1.1 * error(few, drift)
+    extras = {"covariates": known, "undated": drift.unseen, "undated_covariates": asked}
+    tested = evaluate(Dater(), texts, years, **extras)
+    assert tested.mean_error == pytest.approx(error(told, drift), rel=0.3)
     in_one_table = Dater().fit(
         [*texts, *drift.unseen],
         [*years, *[None] * 400],

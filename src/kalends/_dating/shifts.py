@@ -111,7 +111,7 @@ def thin_covariates(
         known = known.hiding(name, draws * usual > most)
         if most < (1 - REPORTED_SHARE) * usual:
             description = (
-                f"Only {n_supported:,} of the {len(undated):,} texts in question have a value of "
+                f"Of the {len(undated):,} texts in question, {n_supported:,} have a value of "
                 f"{name!r} like a known document's. It is not used for the others, and the error "
                 "on the known documents allows for that."
             )

@@ -29,6 +29,7 @@ from .._base.types import Dates, Ids, Labels, Table, Texts
 from .._base.years import check_level
 from .._contract.dates import DateEstimator
 from .._contract.places import PlaceEstimator
+from .._dating.shifts import thin_covariates
 from .._kernel.estimator import KernelEstimator, leaves_one_out, predict_left_out
 from .._results.covariates import Covariates
 from .._results.estimates import PlaceEstimates
@@ -145,7 +146,12 @@ def evaluate(
     )
     known = None if covariates is None else Covariates.read(covariates, len(task.usable))
     extras = {name: given for name, given in extras.items() if given is not None}
-    experiment = _Experiment(estimator, X, task, codes, level, known, extras)
+    asked = known
+    if known is not None and undated_covariates is not None:
+        # The tested documents stand in for the undated ones, so a column must help them no more.
+        theirs = Covariates.read(undated_covariates, len(undated or ()))
+        asked = thin_covariates(known, as_texts(X), theirs)[0]
+    experiment = _Experiment(estimator, X, task, codes, level, known, asked, extras)
     scheme = make_scheme(cv, usable, codes, works, task.strata, random_state)
     tested = usable
     if isinstance(task, CategoryTask) and isinstance(cv, int | str):
@@ -189,6 +195,7 @@ class _Experiment:
     groups: np.ndarray | None
     level: float
     covariates: Covariates | None
+    tested_covariates: Covariates | None
     extras: dict[str, Any]  # for the `fit` of every fold
 
     def run(
@@ -202,7 +209,7 @@ class _Experiment:
         return Outcome(*joined)
 
     def fit(self, train: np.ndarray, validation: np.ndarray | None = None) -> Any:
-        model, extras = clone(self.estimator), self._covariates_of(train) | self.extras
+        model, extras = clone(self.estimator), _as_argument(self.covariates, train) | self.extras
         groups = () if self.groups is None else self.groups[train]
         if len(np.unique(groups)) > 1 and (name := groups_parameter(model)):
             extras[name] = groups
@@ -224,7 +231,8 @@ class _Experiment:
             # No setting can find a category that the training part lacks.
             held = held[np.isin(task.strata[held], task.strata[train])]
         model, queries = past_transformers(self.fit(train, held), self._take(test, train))
-        predictions, intervals, found = self._answer(model, queries, self._covariates_of(test))
+        known = _as_argument(self.tested_covariates, test)
+        predictions, intervals, found = self._answer(model, queries, known)
         if whole is not None:
             places = np.searchsorted(whole.rows, test)
             left_out = task.shaped(predict_left_out(whole.estimator, places, tuned=model))
@@ -275,11 +283,11 @@ class _Experiment:
         bounds = np.asarray(model.predict_interval(queries, self.level, **known), dtype=float)
         return predictions, bounds.reshape(len(predictions), -1, 2), None
 
-    def _covariates_of(self, rows: np.ndarray) -> dict[str, Any]:
-        known = self.covariates
-        return {} if known is None else {"covariates": known.take(rows).columns()}
-
     def _take(self, rows: np.ndarray, train: np.ndarray) -> Any:
         if not is_pairwise(self.estimator):
             return _safe_indexing(self.X, rows)
         return self.X[np.ix_(rows, train)]
+
+
+def _as_argument(covariates: Covariates | None, rows: np.ndarray) -> dict[str, Any]:
+    return {} if covariates is None else {"covariates": covariates.take(rows).columns()}
