@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 from harness import COMPARED, alternated, heading, in_new_process, measured, records, row
-from joins import COLUMNS, joins_of_authors
 from novels import LANGUAGES, Books, novels
 from sklearn.metrics import roc_auc_score
 from stylometers import STYLOMETERS, standardised_similarity
@@ -177,15 +176,6 @@ def federalist(folder: Path) -> None:
     row("Disputed papers confirmed as Madison's", f"{confirmed.sum()} of {len(hits)}")
 
 
-def joins(folder: Path) -> None:
-    heading("Novels", *COLUMNS)
-    for language in LANGUAGES[:2]:
-        train, test = novels(folder, language)
-        known = [pair for pair in zip(*test, strict=True) if pair[1] in train.authors]
-        found = joins_of_authors(Attributor().fit(*train), *zip(*known, strict=True))
-        row(language.title(), *found.cells)
-
-
 def whole_novels(folder: Path) -> Books:
     """Stand-ins of full length: short runs of an extract's words, with rare words made up."""
     rows, random, texts = records(folder, "novels-english"), np.random.default_rng(0), []
@@ -229,7 +219,7 @@ def _peak(books: Books) -> float:
 
 PARTS = {
     each.__name__: each
-    for each in (verification, comparison, hard_cases, one_short_text, federalist, joins, speed)
+    for each in (verification, comparison, hard_cases, one_short_text, federalist, speed)
 }
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from .timeline import Timeline
 SHORTEST_SHARE = 0.05
 # The middle of a wide range is not the true date. In calibrating intervals, a range of so many
 # standard deviations of the corpus's years counts half as much as an exact year.
-PRECISE_WIDTH = 0.1
+PRECISE_WIDTH = 0.03
 
 
 class Tested(NamedTuple):
