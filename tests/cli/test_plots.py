@@ -59,3 +59,8 @@ def test_a_missing_matplotlib_is_named(dated, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
     with pytest.raises(ImportError, match="pip install"):
         plots.predicted_against_true(dated[0])
+
+
+def test_years_before_christ_are_written_as_such(ax):
+    plots.predicted_against_true([-100, -20, 100], [-90, 0, 80], ax=ax).figure.savefig(io.BytesIO())
+    assert {"100 BC", "BC/AD", "100"} <= {label.get_text() for label in ax.get_xticklabels()}

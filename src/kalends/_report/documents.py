@@ -79,7 +79,8 @@ def _rivals(explanation: Explanation, unit: Unit) -> dict[str, str]:
 
 
 def _phrase(phrase: Phrase, unit: Unit) -> tuple[int, int, float, int, str | None]:
-    attested = None if phrase.earliest is None else unit.range_label(phrase.earliest, phrase.latest)
+    ends = phrase.earliest, phrase.latest
+    attested = None if ends == (None, None) else unit.range_label(*ends)
     return phrase.start, phrase.end, round(phrase.pull, 3), phrase.n_documents, attested
 
 

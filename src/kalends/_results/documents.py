@@ -123,19 +123,14 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
         return np.argsort(middles(known_ends(self.ranges)), kind="stable")
 
     def record(self, row: int) -> dict[str, Any]:
-        earliest, latest = (
-            None if np.isinf(end) else int(end) if end.is_integer() else end
-            for end in self.ranges[row].tolist()
-        )
-        return {"id": self.ids.item(row), "earliest": earliest, "latest": latest}
+        return {"id": self.ids.item(row), **_ends(*self.ranges[row].tolist())}
 
     def _labels_of(self, rows: Array) -> dict[str, Any]:
         return {"ranges": self.ranges[rows]}
 
     def attestation(self, rows: Array) -> dict[str, Any]:
-        years = middles(known_ends(self.ranges[rows]))
-        first, last = (round(y) if self.step == 1 else float(y) for y in (years.min(), years.max()))
-        return {"n_documents": len(rows), "earliest": first, "latest": last}
+        earliest, latest = self.ranges[rows].T
+        return {"n_documents": len(rows), **_ends(float(earliest.min()), float(latest.max()))}
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas DataFrame with the columns `id`, `text`, `earliest` and `latest`."""
@@ -178,6 +173,13 @@ class LabelledDocuments(Documents, stored_as="labelled_documents"):
 
     def _check_loaded(self) -> None:
         self._check_columns(self.labels)
+
+
+def _ends(earliest: float, latest: float) -> dict[str, float | None]:
+    return {
+        name: None if np.isinf(end) else int(end) if end.is_integer() else end
+        for name, end in (("earliest", earliest), ("latest", latest))
+    }
 
 
 def _renumbered(numbers: Array) -> Array:

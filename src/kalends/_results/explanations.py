@@ -49,8 +49,8 @@ class Phrase:
     n_documents : int
         How many known documents have the words, counting identical ones once.
     earliest, latest : float or None
-        The first and last year of those documents, from an estimator of dates. A document counts
-        for the middle of its range.
+        From an estimator of dates, the first and the last year that those documents' recorded
+        ranges allow. None is an open end.
     """
 
     text: str

@@ -1,5 +1,6 @@
 """How the answers of an estimator of dates are written: as years, as days or as plain numbers."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -68,9 +69,21 @@ class Unit:
 
 @dataclass(frozen=True)
 class Years(Unit):
+    """Years BC are negative. An axis has a 0, which the calendar lacks. It is written as 1 BC."""
+
     step: float = 1
     name = "year"
     plural = "years"
+
+    def cells(self, values: Array) -> list[Any]:
+        return [-1 if year == 0 else year for year in super().cells(values)]
+
+    def label(self, value: float) -> str:
+        year = super().label(value)
+        return f"{year[1:]} BC" if year.startswith("-") else year
+
+    def range_label(self, earliest: float | None, latest: float | None) -> str:
+        return re.sub(r"(?<=BC to )(?=\d+$)", "AD ", super().range_label(earliest, latest))
 
 
 @dataclass(frozen=True)

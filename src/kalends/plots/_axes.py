@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .._base.arrays import Array
 from .._base.days import as_days
 from .._base.extras import import_extra
-from .._results.units import Days, Unit
+from .._results.units import Days, Unit, Years
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,11 +22,14 @@ def on_axis(values: Array, unit: Unit) -> Array:
     return as_days(values) if isinstance(unit, Days) else values
 
 
-def shorten_dates(unit: Unit, *axes: Axis) -> None:
-    """Full dates would run into each other along an axis."""
+def label_ticks(unit: Unit, *axes: Axis) -> None:
+    """Full dates would run into each other along an axis, and years BC would be negative."""
     dates = import_extra("matplotlib.dates", "Plots")
-    for axis in axes if isinstance(unit, Days) else ():
-        axis.set_major_formatter(dates.ConciseDateFormatter(axis.get_major_locator()))
+    for axis in axes:
+        if isinstance(unit, Days):
+            axis.set_major_formatter(dates.ConciseDateFormatter(axis.get_major_locator()))
+        elif isinstance(unit, Years) and axis.get_data_interval()[0] < 0:
+            axis.set_major_formatter(lambda year, _: unit.label(year) if year else "BC/AD")
 
 
 def as_plain_text(labels: Iterable[Text]) -> None:

@@ -17,7 +17,7 @@ from .._results.curves import visible_part
 from .._results.units import Days, Years, unit_of
 from .._targets.quantities import QuantityTarget
 from .._targets.query import describe_absent
-from ._axes import ACCENT, INK, as_plain_text, labelled_axes, on_axis, shorten_dates
+from ._axes import ACCENT, INK, as_plain_text, label_ticks, labelled_axes, on_axis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -88,7 +88,7 @@ def distribution(
         true = middles(as_ranges([truth], "truth", by_day=isinstance(unit, Days)))
         name = f"true {unit.name}, {unit.label(true[0])}"
         ax.axvline(on_axis(true, unit)[0], color=INK, linestyle="--", label=name)
-    shorten_dates(unit, ax.xaxis)
+    label_ticks(unit, ax.xaxis)
     ax.set_ylim(bottom=0)
     ax.legend(frameon=False)
     return ax
@@ -115,7 +115,7 @@ def phrase_history(dater: Dater, phrases: str | list[str], *, ax: Axes | None = 
     shown = (dater.grid_ > first - unit.step) & (dater.grid_ < last + unit.step)
     across = on_axis(dater.grid_[shown], unit)
     lines = [ax.plot(across, 100 * each.share[shown])[0] for each in histories]
-    shorten_dates(unit, ax.xaxis)
+    label_ticks(unit, ax.xaxis)
     ax.set_ylim(bottom=0)
     legend = ax.legend(lines, [f"“{phrase}”" for phrase in phrases], frameon=False)
     as_plain_text(legend.get_texts())
@@ -157,5 +157,5 @@ def predicted_against_true(
     across, up = on_axis(years[known], unit), on_axis(estimates[known], unit)
     ax.scatter(across, up, s=10, color=ACCENT, alpha=0.35, linewidths=0)
     ax.axline((ax.convert_xunits(across[0]),) * 2, slope=1, color=INK, linestyle="--", linewidth=1)
-    shorten_dates(unit, ax.xaxis, ax.yaxis)
+    label_ticks(unit, ax.xaxis, ax.yaxis)
     return ax

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._results.rolling import RollingDates, RollingLabels
-from ._axes import ACCENT, INK, labelled_axes, on_axis, shorten_dates
+from ._axes import ACCENT, INK, label_ticks, labelled_axes, on_axis
 from ._colors import GREY, add_legend, palette
 
 if TYPE_CHECKING:
@@ -78,5 +78,5 @@ def _draw_dates(ax: Axes, result: RollingDates, across: Array, rows: Array) -> N
     name = "each segment as a whole"
     ax.hlines(on_axis(dates, unit), starts, ends, color=INK, linewidth=2, label=name)
     ax.set_ymargin(0 if np.isinf([result.lower, result.upper]).any() else 0.05)
-    shorten_dates(unit, ax.yaxis)
+    label_ticks(unit, ax.yaxis)
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")

@@ -25,6 +25,13 @@ function numberAxis({ step, decimals }) {
   return { label, ticks };
 }
 
+/** The calendar has no year 0, so that position is written as 1 BC, and its tick as the turn. */
+function yearAxis(unit) {
+  const label = (year) => (year < 0.5 ? `${Math.max(Math.round(-year), 1)} BC` : year.toFixed(0));
+  const tick = ([year]) => [year, year ? label(year) : "BC/AD"];
+  return { label, ticks: (range, parts) => numberAxis(unit).ticks(range, parts).map(tick) };
+}
+
 function dayAxis() {
   const dateOf = (day) => new Date(day * MILLISECONDS_A_DAY);
   const label = (day) => dateOf(day).toISOString().slice(0, 10);
@@ -48,4 +55,4 @@ const COUNT_AXIS = {
   ticks: (range, parts) =>
     multiples(range, roundStep(range[1] - range[0], 0.8 * parts)).map((n) => [n, count(n)]),
 };
-const axisOf = (unit) => (unit.name === "day" ? dayAxis() : numberAxis(unit));
+const axisOf = (unit) => ({ day: dayAxis, year: yearAxis, value: numberAxis })[unit.name](unit);
