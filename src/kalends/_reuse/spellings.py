@@ -5,7 +5,8 @@ import unicodedata
 import numpy as np
 
 from .._base.arrays import Array
-from .._text.sequences import SPACE, code_points, fingerprints_of, hash_pairs
+from .._text.code_points import as_text, code_points
+from .._text.sequences import SPACE, fingerprints_of, hash_pairs
 
 # The letters of Latin, Greek and Cyrillic that scribes most often change, add or drop.
 UNSTABLE_LETTERS = "aeiouyhαεηιουωаеиоуыэюяіѣъь"
@@ -25,7 +26,7 @@ def skeletons(spellings: str) -> Array:
     letters = stable[letters]
     letters = letters[letters > 0]
     letters = letters[np.append(True, letters[1:] != letters[:-1]) | (letters == SPACE)]
-    fingerprints = fingerprints_of(letters.tobytes().decode("utf-32-le").encode())
+    fingerprints = fingerprints_of(as_text(letters).encode())
     return np.append(0, 1 + np.unique(fingerprints[1:], return_inverse=True)[1]).astype(np.uint32)
 
 

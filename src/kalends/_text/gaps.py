@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from .._base.checks import as_texts
+from .code_points import as_text, code_points
 from .rules import GAP, word_rules
 from .spaces import lacks_spaces
 
@@ -42,12 +43,12 @@ def strike_out(text: str, passages: Iterable[Sequence[int]]) -> str:
     hit = n_before[ends] > n_before[starts]
     struck |= _covered(starts[hit], ends[hit], len(text))
 
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").copy()
+    codes = code_points(text).copy()
     codes[struck[:-1]] = ord(" ")
     follows_kept = np.append(False, ~hit)[:-1]
     precedes_kept = np.cumsum(~hit) < np.count_nonzero(~hit)
     codes[starts[hit & follows_kept & precedes_kept]] = ord(GAP)
-    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+    return as_text(codes)
 
 
 def _covered(starts: np.ndarray, ends: np.ndarray, length: int) -> np.ndarray:

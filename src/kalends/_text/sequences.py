@@ -9,6 +9,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._native import core
+from .code_points import as_text, code_points
 from .rules import ShingleRules
 from .vocabulary import Vocabulary
 
@@ -20,10 +21,6 @@ PIECE_LETTERS = 4
 SPACE = ord(" ")
 
 _SPLIT_AT_SPACES = ShingleRules(1, "word", False, False, True, True, str.split).cutter
-
-
-def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ class WordCutter:
         if not self._may_cut(tokens):
             return tokens
         letters = code_points(tokens.decode())
-        return np.insert(letters, self._cuts(letters), SPACE).tobytes().decode("utf-32-le").encode()
+        return as_text(np.insert(letters, self._cuts(letters), SPACE)).encode()
 
     def spans(self, text: str) -> Array:
         """Where each word starts and ends, in characters."""
