@@ -9,6 +9,7 @@ from ._contract.dates import DateEstimator as DateEstimator
 from ._contract.labels import LabelEstimator as LabelEstimator
 from ._contract.places import PlaceEstimator as PlaceEstimator
 from ._dates.parser import parse_date as parse_date
+from ._dates.stated.years import stated_dates as stated_dates
 from ._dating.dater import Dater as Dater
 from ._evaluation.run import evaluate as evaluate
 from ._inspection.findings import Copies as Copies

@@ -1,0 +1,1 @@
+"""The years that texts themselves state: one grammar for reading them and for hiding them."""
