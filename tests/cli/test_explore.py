@@ -88,6 +88,8 @@ def test_large_requests_are_refused(fitted, monkeypatch):
         ("case", '{"text": "a", "groups": [["archive", "Z"]]}', "No known document has 'Z'"),
         ("case", '{"text": "a", "earliest": "1200", "latest": "1100"}', "end before they begin"),
         ("lines", '{"phrase": "a", "start": -1}', "must not be negative"),
+        ("case", f'{{"text": "a", "struck": [{{"start": 0, "end": {10**30}}}]}}', "nor above"),
+        ("case", f'{{"text": "a", "earliest": "{10**400}"}}', "Cannot read"),
         ("family", '{"family": 99999}', "no family"),
     ],
 )
@@ -227,3 +229,26 @@ def test_ctrl_c_stops_it_cleanly(fitted, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
         assert process.stderr.read() == ""
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("command", "option"), [("date", "")])
+def test_it_counts_as_the_terminal_does_and_opens_on_answers(
+    run, rows, tables, monkeypatch, command, option
+):
+    rows = tables.with_places(rows)
+    rows[0]["text"] = rows[80]["text"] = ""
+    rows[1] |= {"year": "the feast of fools", "lat": "north"}
+    tables.write("corpus.csv", rows)
+    answers = {}
+
+    def look(workbench):
+        answers.update({name: ask(workbench.url, name) for name in ("table", "overview")})
+
+    monkeypatch.setattr(kalends.Workbench, "wait", look)
+    run(f"explore corpus.csv {option} --no-browser")
+    printed = run(f"{command} corpus.csv").out
+    assert [text for text, *_ in answers["overview"]["summary"] if text not in printed] == []
+    assert [row[0] for row in answers["table"]["rows"][:8]] == [
+        x["id"] for x in rows[81:] + rows[2:3]
+    ]

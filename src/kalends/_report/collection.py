@@ -12,6 +12,7 @@ from .._io.columns import shortened
 from .._io.corpus import Corpus
 from .._io.table import cell_text
 from .._targets.target import Target
+from .catalogue import Catalogue
 
 _CELL_CHARACTERS = 200
 
@@ -69,6 +70,10 @@ class Collection:
 
     def name_of_known(self, id: Any) -> str:
         return self.names[self.row_of_known(id)]
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.corpus)
 
     def cite(self, row: int, *span: int) -> tuple[dict[str, Any], str | None]:
         """A table's cells for a document and its record. The first leads to a start and an end."""

@@ -62,8 +62,10 @@ class DateDrawing(Drawing[QuantityTarget]):
         ]
 
     def position(self, parallel: Parallel) -> Data:
-        year = self.target.unit.positions(np.array([parallel.earliest, parallel.latest], float))
-        return {"year": None if np.isnan(year).any() else year.mean()}
+        ends = self.target.unit.whole_positions(
+            np.array([parallel.earliest, parallel.latest], float)
+        )
+        return {"range": tuple(ends) if len(ends) == 2 else None}
 
     def along(self, result: RollingDates) -> Data:
         intervals = list(map(self.target.unit.range_label, result.lower, result.upper))
@@ -81,11 +83,12 @@ class DateDrawing(Drawing[QuantityTarget]):
         shown = np.flatnonzero(abs(history.grid - history.grid.clip(first, last)) < unit.step)
         shown = shown[:: 1 + len(shown) // _HISTORY_POINTS]
         usual = np.quantile(years, [_THIN_SHARE, 1 - _THIN_SHARE], method="nearest")
-        attested = np.unique(years[found.counts > 0])
+        attested = np.unique(known_ends(dater.documents_.ranges[found.counts > 0]), axis=0)
+        attested = attested[:: 1 + len(attested) // _HISTORY_POINTS]
         return {
             "history": {
                 "usual": unit.whole_positions(usual),
-                "attested": unit.whole_positions(attested[:: 1 + len(attested) // _HISTORY_POINTS]),
+                "attested": list(map(unit.whole_positions, attested)),
                 "positions": unit.whole_positions(history.grid[shown]),
                 "shares": np.nan_to_num(history.share[shown]).round(7).tolist(),
             }

@@ -8,7 +8,7 @@ import numpy as np
 from .._io.corpus import Corpus
 from .._io.table import distinct_names
 from .._results.estimates import Estimates
-from .._results.explanations import Explanation, Habit, Parallel, Phrase
+from .._results.explanations import Habit, Parallel, Phrase
 from .._results.units import Unit
 from .._targets.query import Query
 from .._targets.target import PARALLELS_CITED, Target, is_unfamiliar
@@ -22,6 +22,8 @@ _FLAGS = {
     "unfamiliar": "unfamiliar wording",
     "conflict": "conflict with its limits",
 }
+# The columns whose numbers the page writes as years, if the answers are years.
+_YEARS = ("estimate", "lower", "upper")
 
 
 def describe_overview(
@@ -34,9 +36,16 @@ def describe_overview(
 
 def describe_answers(target: Target, query: Query, estimates: Estimates) -> list[Data]:
     lacking, unfamiliar = estimates.no_evidence.tolist(), is_unfamiliar(estimates).tolist()
-    stated = list(map(any, np.isfinite(np.hstack([query.ranges, query.limits])).tolist()))
+    limited = list(map(any, np.isfinite(query.limits).tolist()))
+    n_known = len(target.model.documents_)
     return [
-        {"noEvidence": lacking[row], "unfamiliar": unfamiliar[row], "stated": stated[row]} | answer
+        {
+            "nKnown": n_known,
+            "noEvidence": lacking[row],
+            "unfamiliar": unfamiliar[row],
+            "limited": limited[row],
+        }
+        | answer
         for row, answer in enumerate(drawing_of(target).answers(query, estimates))
     ]
 
@@ -60,22 +69,11 @@ def describe_evidence(target: Target, query: Query) -> tuple[list[Data], list[Da
         {
             "phrases": [_phrase(phrase, unit) for phrase in explanation.phrases],
             "parallels": list(map(cite, explanation.parallels)),
-            **_rivals(explanation, unit),
             **_habits(explanation.habits),
         }
         for explanation in target.model.explain_all(query.texts, PARALLELS_CITED, **query.keywords)
     ]
     return evidence, list(map(dict, known))
-
-
-def _rivals(explanation: Explanation, unit: Unit) -> dict[str, str]:
-    """What the phrases speak for and against."""
-    if explanation.favored is None:
-        return {}
-    return {
-        "favored": unit.range_label(*explanation.favored),
-        "rivals": " or ".join(unit.range_label(*rival) for rival in explanation.rivals),
-    }
 
 
 def _phrase(phrase: Phrase, unit: Unit) -> tuple[int, int, float, int, str | None]:
@@ -110,10 +108,14 @@ def answer_columns(target: Target, estimates: Estimates) -> dict[str, list[Any]]
     return columns
 
 
-def describe_table(first: dict[str, list[Any]], corpus: Corpus) -> dict[str, Any]:
+def describe_table(target: Target, first: dict[str, list[Any]], corpus: Corpus) -> dict[str, Any]:
     """Some columns, followed by those of the corpus that are not empty."""
     columns, names = dict(first), distinct_names(corpus.columns, list(first))
     for name, cells in zip(names, corpus.columns.values(), strict=True):
         if any(texts := shown_cells(cells)):
             columns[name] = texts
-    return {"columns": list(columns), "rows": list(zip(*columns.values(), strict=True))}
+    return {
+        "columns": list(columns),
+        "rows": list(zip(*columns.values(), strict=True)),
+        "years": [x for x in _YEARS if x in first] if target.unit.name == "year" else [],
+    }

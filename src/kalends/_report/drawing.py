@@ -9,6 +9,7 @@ from .._results.explanations import Parallel
 from .._results.rolling import Segment
 from .._targets.query import Query
 from .._targets.target import Target
+from .provenance import release
 
 Data = dict[str, Any]
 SomeTarget = TypeVar("SomeTarget", bound=Target)
@@ -22,7 +23,12 @@ class Drawing(Generic[SomeTarget]):
 
     def page(self) -> Data:
         """What every view needs."""
-        return {"kind": self.target.kind, "ifUnfamiliar": self.target.if_unfamiliar}
+        return {
+            "kind": self.target.kind,
+            "known": self.target.known,
+            "ifUnfamiliar": self.target.if_unfamiliar,
+            "release": release(),
+        }
 
     def overview(self, estimates: Any, name_of: Callable[[Any], str]) -> Data:
         """The charts at the top. `name_of` gives what the page calls a known document's id."""

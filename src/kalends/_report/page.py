@@ -14,7 +14,8 @@ _STYLES = ("page", "tables", "charts", "case", "print")
 _SCRIPTS = (
     *("elements", "source", "links", "spelling", "saving", "tables", "offsets", "text", "editor"),
     *("axes", "charts", "places", "distribution", "along", "colors", "tree"),
-    *("question", "verdict", "phrases", "parallels", "arguments", "tools", "case_layout", "case"),
+    *("question", "verdict", "catalogue", "footnote", "phrases", "parallels", "arguments"),
+    *("tools", "case_layout", "case"),
     *("overview", "documents", "concordance", "map", "checks", "reuse", "about", "main"),
 )
 

@@ -1,16 +1,18 @@
 """The data for the maps of places."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .._base.arrays import Array
+from .._base.coasts import coasts_around
 from .._base.places import area_label, central_meridian, rounded_measure
 from .._base.sphere import EARTH_AREA_KM2
 from .._results.estimates import PlaceEstimates
 from .._results.explanations import Parallel
-from .._results.place_cells import denser_shares
+from .._results.place_cells import PlaceCells, cell_holding, denser_shares
 from .._targets.places import PlaceTarget, three_digits
 from .._targets.query import Query
 from .drawing import Data, Drawing
@@ -20,6 +22,9 @@ _MOST_SITES = 4000
 # Outside its region, a text's map shades the densest cells that have this share of the probability.
 _SHADED = 0.99
 _ERROR_BANDS = 5
+_PLACES_RANKED = 8
+# A coast's points are counted in these parts of a degree, which are about 100 m.
+_COAST_STEPS = 1000
 
 
 class PlaceDrawing(Drawing[PlaceTarget]):
@@ -27,16 +32,22 @@ class PlaceDrawing(Drawing[PlaceTarget]):
 
     def page(self) -> Data:
         """The known places, which all the maps of a page share."""
-        sites, counts = np.unique(self.target.model.documents_.places, axis=0, return_counts=True)
-        # Equal sites come in no order, or only the southernmost would be drawn and named.
-        largest = np.lexsort((np.random.default_rng(0).random(len(sites)), -counts))[:_MOST_SITES]
+        sites, counts = self._sites
         drawn = [
             (*_points(place), count, self.target.place_names.get(tuple(place.tolist())))
-            for place, count in zip(sites[largest], counts[largest].tolist(), strict=True)
+            for place, count in zip(sites[:_MOST_SITES], counts.tolist(), strict=False)
         ]
+        coasts = coasts_around(self.target.model.documents_.places, self._meridian)
+        steps = [np.rint(_COAST_STEPS * coast).astype(int) for coast in coasts]
         return super().page() | {
             "interval": f"{100 * self.target.level:g}% region",
-            "map": {"meridian": self._meridian, "sites": drawn},
+            "map": {
+                "meridian": self._meridian,
+                "sites": drawn,
+                # Each point is given by its distance from the last, which takes fewer digits.
+                "coasts": [np.diff(x, axis=0, prepend=0).ravel().tolist() for x in steps],
+                "coastSteps": _COAST_STEPS,
+            },
         }
 
     def overview(self, estimates: PlaceEstimates, name_of: Callable[[Any], str]) -> Data:
@@ -57,18 +68,22 @@ class PlaceDrawing(Drawing[PlaceTarget]):
     def answers(self, query: Query, estimates: PlaceEstimates) -> list[Data]:
         """Each cell to shade has its number, its probability and that of the denser cells."""
         probabilities, areas, answers = estimates.probabilities, estimates.area.tolist(), []
+        names, codes = np.unique(self._cell_names(estimates.cells), return_inverse=True)
         for row, denser in enumerate(denser_shares(estimates.cells, probabilities)):
             # A region that is the whole Earth has no outline to draw.
             bounded = areas[row] != EARTH_AREA_KM2
             inside = estimates.in_region[row] & bounded
             shaded = np.flatnonzero((inside | (denser < _SHADED)) & bounded)
             in_thousandths = np.rint(1000 * np.array([probabilities[row], denser])).astype(int)
+            shares = np.bincount(codes, probabilities[row])
+            likeliest = np.argsort(-shares, kind="stable")[:_PLACES_RANKED].tolist()
             answers.append(
                 {
                     "estimate": self.target.name(*estimates.estimate[row].tolist()),
                     "place": _points(estimates.estimate[row]),
                     "expectedError": f"{rounded_measure(estimates.expected_error[row])} km",
                     "area": area_label(areas[row]),
+                    "shares": [(names.item(n), round(shares.item(n), 3)) for n in likeliest],
                     "shades": np.vstack([shaded, in_thousandths[:, shaded]]).tolist(),
                     "region": np.flatnonzero(inside).tolist(),
                 }
@@ -81,6 +96,27 @@ class PlaceDrawing(Drawing[PlaceTarget]):
 
     def position(self, parallel: Parallel) -> Data:
         return {"place": (parallel.latitude, parallel.longitude)}
+
+    def _cell_names(self, cells: PlaceCells) -> list[str]:
+        """A cell is called after its largest place, with a word for any others that it holds."""
+        sites, held = self._sites[0], [list[str]() for _ in range(len(cells))]
+        for place, cell in zip(sites.tolist(), cell_holding(cells, sites).tolist(), strict=True):
+            if cell >= 0:
+                held[cell].append(self.target.name(*place))
+        return [
+            (names[0] if len(set(names)) == 1 else f"{names[0]} and around")
+            if names
+            else self.target.name(*center)
+            for names, center in zip(held, cells.centers.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def _sites(self) -> tuple[Array, Array]:
+        """The distinct known places, largest first, and their numbers of documents."""
+        sites, counts = np.unique(self.target.model.documents_.places, axis=0, return_counts=True)
+        # Equal sites come in no order, or only the southernmost would be drawn and named.
+        largest = np.lexsort((np.random.default_rng(0).random(len(sites)), -counts))
+        return sites[largest], counts[largest]
 
     @property
     def _meridian(self) -> float:

@@ -62,12 +62,16 @@ def _digest(columns: Iterable[Iterable[Any]]) -> str:
     return digest.hexdigest()
 
 
+def release() -> str:
+    return f"Kalends {version('kalends')}"
+
+
 def describe_provenance(model: Model, command: str | None, corpus: Corpus | None) -> list[Fact]:
-    release, name, known = f"Kalends {version('kalends')}", type(model).__name__, model.documents_
+    name, known = type(model).__name__, model.documents_
     with config_context(print_changed_only=False):
         settings = " ".join(repr(model).split())
     facts = [
-        ("Version", release, False),
+        ("Version", release(), False),
         ("Command", command or "None: it was made from Python.", command is not None),
         ("Model", settings, True),
         (f"Checksum of the {len(known):,} known documents", f"sha256:{checksum(known)}", True),
@@ -77,5 +81,5 @@ def describe_provenance(model: Model, command: str | None, corpus: Corpus | None
             (f"Checksum of the {len(corpus):,} documents shown", f"sha256:{checksum(corpus)}", True)
         )
     relation = "implements" if name.startswith("Paper") else "builds on"
-    citation = f"{release} (software), estimator {name}. It {relation} the method of {_PAPER}"
+    citation = f"{release()} (software), estimator {name}. It {relation} the method of {_PAPER}"
     return [*facts, ("How to cite", citation, False)]

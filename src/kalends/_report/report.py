@@ -62,8 +62,8 @@ def write_report(
 ) -> None:
     """Write the estimates for some documents, with their evidence, as one HTML file.
 
-    The page needs no network. It holds the documents' texts and those of their parallels. The
-    file appears whole or not at all, and never replaces one that the corpus was read from.
+    The page needs no network. It holds the texts and records of the documents and their parallels.
+    The file appears whole or not at all, and never replaces one that the corpus was read from.
 
     Parameters
     ----------
@@ -87,8 +87,8 @@ def write_report(
     place_names : mapping of (latitude, longitude) to str, optional
         For a `Locator`, what the known documents' places are called.
     known : Corpus or pandas DataFrame, optional
-        The documents that the model learnt from, so that the map can be coloured by their columns,
-        and the dates or places that `fit` set aside can be listed.
+        The documents that the model learnt from, so that parallels are shown with their records,
+        the map can be coloured by their columns, and what `fit` set aside can be listed.
     group : str, optional
         What the model's groups are, such as "archive".
     command : str, optional
@@ -106,19 +106,20 @@ def write_report(
     if len(estimates) != len(corpus):
         raise ValueError(f"There are {len(estimates):,} estimates for {len(corpus):,} documents.")
 
-    shown = Collection(target, corpus)
-    table = describe_table({"id": shown.names} | answer_columns(target, estimates), corpus)
+    shown, described = Collection(target, corpus), Collection(target, known)
+    table = describe_table(target, {"id": shown.names} | answer_columns(target, estimates), corpus)
+    order = np.argsort(estimates.no_evidence, kind="stable").tolist()
     answers = {
         "overview": describe_overview(target, query, estimates),
-        "table": table,
-        "map": _map(shown, Collection(target, known)),
+        "table": table | {"rows": [table["rows"][row] for row in order]},
+        "map": _map(shown, described),
         "problems": [list_problems(target, corpus, known)],
         "suspects": [_suspects(target)],
         "about": describe_provenance(model, command, corpus),
     }
     views = ["", *(["map"] if answers["map"] else []), "checks", "about"]
     data = {"mode": "report", "views": views, "note": note or "", "answers": answers}
-    data |= drawing_of(target).page() | _cases(shown, query, estimates)
+    data |= drawing_of(target).page() | _cases(shown, described, query, estimates)
     data |= {
         "folded": list(map(folded_document, table["rows"], corpus.texts)),
         "spelling": query_rules(),
@@ -128,15 +129,22 @@ def write_report(
         file.write(page)
 
 
-def _cases(shown: Collection, query: Query, estimates: Estimates) -> dict[str, Any]:
+def _cases(
+    shown: Collection, described: Collection, query: Query, estimates: Estimates
+) -> dict[str, Any]:
     target, texts = shown.target, query.texts
     answers = describe_answers(target, query, estimates)
     evidence, known = describe_evidence(target, query)
+    for parallel in known:
+        if (row := described.row_of_known(parallel["id"], parallel["text"])) >= 0:
+            parallel["catalogue"] = described.catalogue.entry(row)
     along = {row: describe_along(target, query.take([row])) for row in _longest(texts)}
     cases = [
         {
             "name": shown.names[row],
             "text": text,
+            "record": (label := shown.recorded(row)) and f"recorded {target.kind}: {label}",
+            "catalogue": shown.catalogue.entry(row),
             **answers[row],
             **evidence[row],
             "isLong": row in along,

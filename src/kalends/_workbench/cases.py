@@ -89,8 +89,11 @@ class Cases:
             row = collection.row_of_known(record["id"], record["text"])
             group = self._groups.of(collection.known_rows[row])
             record |= {"id": collection.names[row], "group": group}
+            record["catalogue"] = collection.catalogue.entry(row)
         if (id := question.get("id", str)) is not None:
-            entry["record"] = self._record(collection.row_named(id), original)
+            row = collection.row_named(id)
+            entry["record"] = self._record(row, original)
+            entry["catalogue"] = collection.catalogue.entry(row)
             entry["text"] = original.text if question.get("text", str) is None else None
         return entry
 

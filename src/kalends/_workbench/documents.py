@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._base.arrays import Array
+from .._base.checks import has_words
+from .._base.plurals import counted
 from .._io.corpus import Corpus
 from .._report.collection import Collection
 from .._report.documents import answer_columns, describe_overview, describe_table
 from .._report.report import as_corpus
 from .._report.spelling import folded, folded_document
 from .._results.estimates import Estimates
+from .._targets.records import Records
 from .._targets.target import Target
 from .once import once
 from .questions import Question
@@ -26,23 +30,32 @@ _AFTER_RECORD = ("expected", "no", "closest")
 
 
 class Documents:
-    """The corpus's documents, followed by the model's others."""
+    """The corpus's documents, followed by the model's others.
 
-    def __init__(self, target: Target, corpus: "Corpus | pd.DataFrame | None") -> None:
+    With the `records` that a command read from the corpus, it estimates what that command would.
+    """
+
+    def __init__(
+        self, target: Target, corpus: "Corpus | pd.DataFrame | None", records: Records | None = None
+    ) -> None:
         self.given = Corpus([], []) if corpus is None else as_corpus(corpus)
         whole = Collection(target, self.given).with_known(np.arange(len(target.model.documents_)))
         is_known = whole.known_rows >= 0
         # The model remembers the covariates of its own documents, and their dates are no limits.
         query = target.query(whole.corpus, {} if is_known.all() else None)
-        limits = np.where(is_known[:, None], np.nan, query.limits)
+        limits = query.limits.copy()
+        wanted = _estimable(whole) if records is None else records.wanted_rows
+        if records is not None and len(wanted):
+            limits[wanted] = records.query(target).limits
+        limits[is_known] = np.nan
+        self._wanted = wanted[~is_known[wanted]]
         self.collection = whole
         self.query = replace(query, ids=whole.names, ranges=whole.ranges, limits=limits)
         self._estimated = once(self._estimate)
         self._folded = once(self._fold)
 
     def _estimate(self) -> tuple[list[int], Estimates]:
-        texts = self.collection.corpus.texts
-        asked = np.flatnonzero(self.collection.known_rows < 0)[:_MOST_ESTIMATED]
+        texts, asked = self.collection.corpus.texts, self._wanted[:_MOST_ESTIMATED]
         rows = asked[np.cumsum([len(texts[row]) for row in asked]) <= _MOST_CHARACTERS].tolist()
         return rows, self.collection.target.estimate(self.query.take(rows))
 
@@ -52,9 +65,9 @@ class Documents:
         return describe_overview(collection.target, query, estimates, collection.name_of_known)
 
     def table(self) -> dict[str, Any]:
-        """The documents that lack an answer come first."""
+        """The documents that got an answer come first, and those without any last."""
         collection, (rows, estimates) = self.collection, self._estimated()
-        n_rows, n_asked = len(collection.corpus), int((collection.known_rows < 0).sum())
+        n_rows, n_asked = len(collection.corpus), len(self._wanted)
         answers: dict[str, list[Any]] = {}
         for name, cells in answer_columns(collection.target, estimates).items() if rows else ():
             answers[name] = list(map(dict(zip(rows, cells, strict=True)).get, range(n_rows)))
@@ -65,9 +78,12 @@ class Documents:
             takewhile(lambda column: not column[0].startswith(_AFTER_RECORD), answers.items())
         )
         columns = {"id": collection.names} | first | recorded | answers
-        table = describe_table(columns, collection.corpus)
-        order = np.argsort(collection.known_rows >= 0, kind="stable").tolist()
+        table = describe_table(collection.target, columns, collection.corpus)
+        answered = np.isin(np.arange(n_rows), np.array(rows, int)[~estimates.no_evidence])
+        order = np.lexsort((collection.known_rows < 0, ~answered)).tolist()
         note = "Open a known document to see it judged without itself and its copies."
+        if n_answered := int(answered.sum()):
+            note = f"First, the {counted(n_answered, 'document')} with an estimate. {note}"
         if len(rows) < n_asked:
             note += (
                 f" Of the {n_asked:,} others, the table and the overview estimate {len(rows):,}."
@@ -75,7 +91,7 @@ class Documents:
         return table | {
             "rows": [table["rows"][row] for row in order],
             "note": note,
-            "opensFirst": n_asked > 0,
+            "opensFirst": n_answered > 0,
         }
 
     def _fold(self) -> dict[str, str]:
@@ -86,3 +102,11 @@ class Documents:
         if not (wanted := folded(question.text("words"))):
             return None
         return [name for name, document in self._folded().items() if wanted in document]
+
+
+def _estimable(collection: Collection) -> Array:
+    """All the rows, but for those whose date could not be read and the dated ones without text."""
+    corpus = collection.corpus
+    if collection.target.kind != "date":
+        return np.arange(len(corpus))
+    return np.flatnonzero(~corpus.unreadable & (has_words(corpus.texts) | ~corpus.dated))

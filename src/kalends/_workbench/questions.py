@@ -12,6 +12,9 @@ from .._results.units import Days, Unit
 
 Value = TypeVar("Value")
 
+# No text has a larger offset, and no list as many rows.
+_LARGEST = 10**12
+
 
 class Question:
     """A JSON object. A field that is null counts as absent."""
@@ -29,8 +32,8 @@ class Question:
         return self.get(name, str) or ""
 
     def number(self, name: str) -> int:
-        if (number := self.get(name, int) or 0) < 0:
-            raise ValueError(f"{name} must not be negative.")
+        if not 0 <= (number := self.get(name, int) or 0) <= _LARGEST:
+            raise ValueError(f"{name} must not be negative, nor above {_LARGEST:,}.")
         return number
 
     def items(self, name: str, kind: type[Value]) -> list[Value]:

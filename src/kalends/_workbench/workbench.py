@@ -99,21 +99,30 @@ def explore(
     browser : bool
         Open the page in the default browser.
     """
-    target = target_of(model, level, place_names, group)
+    documents = Documents(target_of(model, level, place_names, group), corpus)
+    workbench = open_workbench(documents, title=title, note=note, command=command)
+    if browser:
+        webbrowser.open(workbench.url)
+    return workbench
+
+
+def open_workbench(
+    documents: Documents,
+    title: str | None = None,
+    note: str | None = None,
+    command: str | None = None,
+) -> Workbench:
     check_server_installed()
     from .server import Server
 
-    documents = Documents(target, corpus)
-    title = title or default_title(documents.collection.corpus, "Workbench")
+    collection, target = documents.collection, documents.collection.target
+    title = title or default_title(collection.corpus, "Workbench")
     page = render_page(
         title,
         {"mode": "workbench", "views": _VIEWS, "note": note or ""} | drawing_of(target).page(),
     )
-    actions = list_actions(documents, Groups(documents.collection, group), title, command)
-    workbench = Workbench(Server(page, actions))
-    if browser:
-        webbrowser.open(workbench.url)
-    return workbench
+    actions = list_actions(documents, Groups(collection, target.group), title, command)
+    return Workbench(Server(page, actions))
 
 
 def check_server_installed() -> None:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._base.coasts import coasts_around
+from .._base.extras import import_extra
 from .._base.places import area_label, around_meridian, as_places, central_meridian
 from .._base.sphere import EARTH_AREA_KM2
 from .._base.types import Numbers
@@ -27,8 +29,8 @@ def probability_map(
 ) -> Axes:
     """Map one text's region, darkest where it is likeliest, with its estimate and parallels.
 
-    The axes are longitude and latitude in degrees, so you can draw your own coastlines on them.
-    Longitudes run on past 180 if the known places lie on both sides of the date line.
+    The axes are longitude and latitude in degrees. Longitudes run on past 180 if the known places
+    lie on both sides of the date line. The coasts are Natural Earth's.
 
     Parameters
     ----------
@@ -71,6 +73,11 @@ def probability_map(
     mark(result.estimate, name, s=110, facecolors="none", edgecolors=INK, linewidths=2)
     if truth is not None:
         mark([truth], "true place", s=70, marker="x", color=INK)
+    coasts = coasts_around(locator.documents_.places, meridian)
+    lines = import_extra("matplotlib.collections", "Plots").LineCollection(
+        [coast[:, ::-1] for coast in coasts], colors=INK, linewidths=0.5, alpha=0.5, zorder=1
+    )
+    axes.add_collection(lines, autolim=False)
     axes.set_aspect(1 / max(np.cos(np.radians(np.mean(axes.get_ylim()))), 0.2))
     axes.legend(title=region, fontsize="small")
     return axes

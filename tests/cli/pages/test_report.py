@@ -180,7 +180,7 @@ def test_phrases_say_what_they_speak_for_and_where_they_are_attested(show, table
     rows = tables.invent()
     page, model = show(rows)
     explanation = model.explain(rows[80]["text"])
-    assert page.text_content("#phrases h3").startswith("Why {} to {}".format(*explanation.favored))
+    assert not re.search(r"\d", page.text_content("#phrases h3") + page.text_content("#key"))
     listed = page.locator("#phrases tbody tr").all()
     distinct = {phrase.text: phrase for phrase in explanation.phrases}
     for row, phrase in zip(listed, distinct.values(), strict=True):
@@ -376,5 +376,56 @@ def test_a_place_is_shown_on_a_map(show, tables):
     assert {"180°", "178°W", "Vavau"} <= set(labels)
     assert any(label.endswith("00 km") for label in labels)
     assert page.locator("img").count() == 0
+    is_land = """([north, east]) => {
+        const dot = [...document.querySelectorAll("#overview .site")].find(
+            (site) => site.textContent.startsWith(`${north}, ${east}`));
+        const point = new DOMPoint(dot.cx.baseVal.value, dot.cy.baseVal.value);
+        return document.querySelector("#overview .land").isPointInFill(point);
+    }"""
+    assert not page.evaluate(is_land, [-18.5, -179])
+    assert page.locator("#overview .land").evaluate("land => land.getTotalLength()") > 100
+    ranked = page.locator("#distribution figure").last.locator("title").all_text_contents()
+    shares = np.sort(result.probabilities[0])[::-1].round(3)
+    assert [x.rpartition(": ")[2] for x in ranked] == page.evaluate(
+        "x => x.map(percent)", [*shares]
+    )
+    assert ranked[0].startswith(page.text_content("#verdict strong"))
+    assert "90% region: " in page.text_content("#footnote p")
     page.locator(ROWS).last.click()
     assert page.locator("#distribution svg").count() == 0
+
+
+@pytest.mark.parametrize("kind", [kalends.Dater, kalends.Attributor])
+def test_a_case_gives_the_records_and_a_footnote(show, tables, kind):
+    rows = tables.invent()
+    for row in rows:
+        row |= {"Regest": f"A gift by {row['id']}", "Signatur": f"Ch. {row['id']}"}
+    rows[80]["text"], text = "nothing like this was ever written", rows[81]["text"]
+    page, model = show(rows, kind)
+    assert cells(page, 1)[::7] == ["0081", "0080"]
+    assert page.text_content("#catalogue .summary") == "A gift by 0081"
+    first, second, third, *_ = (each.id for each in model.explain(text).parallels)
+    assert page.text_content("#parallel-catalogue .summary") == f"A gift by {first}"
+    assert f"truth: {rows[int(first)]['truth']}" in page.text_content("#parallel-catalogue")
+    assert re.fullmatch(
+        rf"Compared with 80 \w+ documents by Kalends \S+, the wording of 0081 \(B, Ch. 0081\) "
+        rf"points to (about )?{page.text_content('#verdict strong')} \(.+\); the closest parallels "
+        rf"are {first} \(., Ch. {first}; .+\), {second} .+ and {third} .+\.",
+        page.text_content("#footnote p"),
+    )
+    page.locator(ROWS).last.click()
+    assert "gives no estimate of its" in page.text_content("#footnote p")
+
+
+def test_years_before_christ(show, tables):
+    rows = tables.invent()
+    for row in rows[:80]:
+        row["year"] = row["year"] - 1230 or 1
+    page, model = show(rows)
+    years = np.sort(model.predict([row["text"] for row in rows[80:]]).round().astype(int))
+    page.click("th >> text=estimate")
+    assert cells(page, 2) == [f"{-year} BC" if year < 0 else str(year) for year in years]
+    assert [row[1] for row in saved_table(page, "#results")[1:]] == list(map(str, years))
+    ticks = page.locator("#overview svg").first.locator("text").all_text_contents()
+    assert {"100 BC", "BC/AD"} <= set(ticks)
+    assert not re.search(r"-\d", page.inner_text("#answer") + page.inner_text("#parallels"))

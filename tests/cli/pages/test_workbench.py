@@ -311,3 +311,22 @@ def test_places(page, explore, tables):
         const { cells, original } = await ask("case", readQuestion(currentLink().values));
         return [cells.length, original.cells.length];
     }""") == [3, 4]
+
+
+@pytest.mark.parametrize("width", [390, 820, 1090])
+def test_no_date_is_cut_off_and_no_button_out_of_view(page, explore, tables, width):
+    rows = tables.invent(n_dated=30)
+    for row in rows:
+        ends = (row["truth"] - 1400, row["truth"] - 1090) if row["year"] else (None, None)
+        row |= {"id": f"cartulary-of-the-abbey-{row['id']}", "year": ends}
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(page, explore(rows)[0])
+    assert "BC to AD" in cells(page, 2, "#parallels")[0]
+    hidden = page.locator("#document :is(td:not(:nth-child(4)), .action):visible").evaluate_all(
+        """parts => parts.filter((part) => part.scrollWidth > part.clientWidth + 1 ||
+            part.getBoundingClientRect().right >
+                (part.closest(".scroll") ?? document.body).getBoundingClientRect().right + 1
+        ).map((part) => part.textContent)"""
+    )
+    assert hidden == []
+    assert page.evaluate("document.documentElement.scrollWidth") == width

@@ -26,10 +26,14 @@ function numberAxis({ step, decimals }) {
 }
 
 /** The calendar has no year 0, so that position is written as 1 BC, and its tick as the turn. */
+const yearLabel = (year) => year < 0.5 ? `${Math.max(Math.round(-year), 1)} BC` : year.toFixed(0);
+
 function yearAxis(unit) {
-  const label = (year) => (year < 0.5 ? `${Math.max(Math.round(-year), 1)} BC` : year.toFixed(0));
-  const tick = ([year]) => [year, year ? label(year) : "BC/AD"];
-  return { label, ticks: (range, parts) => numberAxis(unit).ticks(range, parts).map(tick) };
+  const tick = ([year]) => [year, year ? yearLabel(year) : "BC/AD"];
+  return {
+    label: yearLabel,
+    ticks: (range, parts) => numberAxis(unit).ticks(range, parts).map(tick),
+  };
 }
 
 function dayAxis() {

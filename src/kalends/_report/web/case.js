@@ -58,10 +58,21 @@ class Case {
     const shared = LIVE && question.id !== null &&
       anchor("its reused passages", "reuse", { id: question.id });
     fill(parts.record, entry.record, entry.record && shared && " · ", shared);
+    fill(parts.catalogue, catalogueEntry(entry.catalogue));
+    const sentence = footnote(
+      entry,
+      question.id,
+      parallels,
+      changesOf(question, this.ours.offsets),
+    );
+    fill(parts.footnote, !isEmpty && footnoteBox(sentence));
     fill(parts.verdict, isEmpty ? `Its ${PAGE.kind} appears here as you type.` : verdict(entry));
     fill(parts.original, entry.original && !isEmpty && ["Originally: ", verdict(entry.original)]);
     fill(parts.doubts, doubts(entry));
-    fill(parts.distribution, distributionFigure(entry, parallels));
+    fill(
+      parts.distribution,
+      !entry.noEvidence && fitted(() => distributionFigure(entry, parallels)),
+    );
     const sides = Object.entries(entry.phrases.length ? phraseSides(entry) : {});
     if (parallels.length) sides.push(["shared", "shared with the parallel"]);
     fill(parts.key, sides.map(([kind, name]) => html("mark", { class: kind }, name)));
@@ -113,6 +124,7 @@ class Case {
     this.parallel = parallel;
     if (!parallel) return;
     fill(this.parts["parallel-heading"], parallelHeading(parallel, this.tools?.leaveOutGroup));
+    fill(this.parts["parallel-catalogue"], catalogueEntry(parallel.catalogue));
     const spans = sharedSpans(parallel.passages, 1);
     if (isSame) return this.theirs.setSpans(spans);
     this.theirs.setText(parallel.text, spans);

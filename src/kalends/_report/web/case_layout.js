@@ -16,8 +16,14 @@ function layOutCase({ ours, theirs, tools }) {
     part("key", "p", "key"),
     part("phrases", "div", "words"),
     part("along"),
+    part("footnote"),
   );
-  const parallelBox = box({ id: "parallel" }, part("parallel-heading", "div", "bar"), theirs.node);
+  const parallelBox = box(
+    { id: "parallel" },
+    part("parallel-heading", "div", "bar"),
+    part("parallel-catalogue", "div", "catalogue"),
+    theirs.node,
+  );
   const evidence = box(
     { class: "stack evidence", tabindex: -1 },
     part("distribution"),
@@ -31,6 +37,7 @@ function layOutCase({ ours, theirs, tools }) {
     "section",
     { id: "document", class: "card", hidden: true },
     heading,
+    part("catalogue", "div", "catalogue"),
     box({ id: "answer", role: "status" }, verdicts),
     part("doubts"),
     box({ class: "pair" }, reading, evidence),

@@ -8,9 +8,21 @@ const CHART = {
     return Math.max(Math.min(innerWidth, 1280) - 86, 280);
   },
   get width() {
-    return innerWidth > 800 ? Math.round((this.wide - 28) / 2) : this.wide;
+    return innerWidth > 1080 ? Math.round((this.wide - 28) / 2) : this.wide;
   },
 };
+
+/** A place for charts, which `draw` fills again when the window gets another width. */
+function fitted(draw, attributes = {}) {
+  const node = html("div", attributes, draw());
+  let { width } = CHART;
+  new ResizeObserver(() => {
+    if (width === CHART.width || !node.isConnected) return;
+    width = CHART.width;
+    requestAnimationFrame(() => fill(node, draw()));
+  }).observe(node);
+  return node;
+}
 
 const canvas = (width, height, ...children) =>
   svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img" }, children);
@@ -20,6 +32,10 @@ const asPoints = (points) => points.map((point) => point.map((x) => +x.toFixed(1
 /** Make a mark open a document. The tables beside the charts do the same for the keyboard. */
 const opening = (name, mark) =>
   svg("a", { href: linkTo("document", { id: name }), tabindex: -1 }, mark);
+
+/** A document's recorded range, along an axis. */
+const attestedMark = ([first, last], x, level) =>
+  svg("path", { class: "attested", d: `M${x(first)},${level}H${x(last)}` });
 
 function extent(values, margin = 0) {
   const low = values.reduce((a, b) => Math.min(a, b), Infinity);
@@ -44,7 +60,7 @@ function chart(height, across, up, axis, upAxis, width = CHART.width) {
     width,
     height,
     rule(floor),
-    axis.ticks(across, Math.min(width / 56, 14)).map(([value, text]) =>
+    axis.ticks(across, Math.min(width / (across[0] < 0 ? 72 : 56), 14)).map(([value, text]) =>
       svg("text", { x: x(value), y: height - 4, "text-anchor": "middle" }, text)
     ),
     upTicks.flatMap(([value, text]) => [
@@ -98,7 +114,7 @@ function errorChart(points, axis) {
 function barChart(rows, full, show, width = CHART.width) {
   const pitch = 22;
   const names = rows.map(([name]) => shortened(name, Math.floor(width / 18)));
-  const left = 12 + 7.2 * extent(names.map((name) => name.length))[1];
+  const left = 14 + 7.4 * extent(names.map((name) => name.length))[1];
   const x = scale([0, full], 0, width - left - 70);
   const marks = rows.map(([name, value, original], n) => {
     const top = pitch * n + 4;

@@ -40,7 +40,7 @@ function phraseResults(found, phrase) {
 const HISTORY_KEY = {
   median: "share",
   sparse: "share of very few",
-  parallel: "documents that have it",
+  parallel: "dates of those that have it",
 };
 
 /** One document can be all that a thin period has, so only the `usual` years set the scale. */
@@ -62,7 +62,7 @@ function historyChart({ positions, shares, usual: [first, last], attested }) {
       points: asPoints([[solid[0][0], y(0)], ...solid, [solid.at(-1)[0], y(0)]]),
     }),
     svg("polyline", { class: "median", points: asPoints(solid) }),
-    svg("path", { class: "attested", d: attested.map((at) => `M${x(at)},${y(0)}h0`).join("") }),
+    attested.map((range) => attestedMark(range, x, y(0))),
   ]);
 }
 

@@ -13,8 +13,17 @@ function revealCase() {
   if (table?.getBoundingClientRect().bottom > innerHeight - 200) table.scrollIntoView();
 }
 
-function documentList({ columns, rows, note, opensFirst = true }, values) {
-  if (!rows.length) return null;
+/** A year is sorted and saved as a number, and shown as it is written. */
+function yearCell(year) {
+  return { value: year, node: () => html("span", { class: "year" }, yearLabel(year)) };
+}
+
+function documentList({ columns, rows: plainRows, years, note, opensFirst = true }, values) {
+  if (!plainRows.length) return null;
+  const isYear = columns.map((name) => years.includes(name));
+  const rows = plainRows.map((cells) =>
+    cells.map((cell, column) => isYear[column] && cell < 0 ? yearCell(cell) : cell)
+  );
   const title = LIVE ? "Documents" : "Estimates";
   const keepLink = () => {
     const sort = table.order &&

@@ -45,6 +45,6 @@ function overview({ summary, charts }) {
     first > 0 && html("div", { id: "shifts" }, summary.slice(0, first).map(sentence)),
     html("dl", { id: "figures" }, summary.filter(([, number]) => number).map(figureCard)),
     html("div", { id: "measured" }, rest.map(sentence)),
-    html("div", { id: "overview" }, overviewCharts(charts).filter(Boolean).map((x) => card(x))),
+    fitted(() => overviewCharts(charts).filter(Boolean).map((x) => card(x)), { id: "overview" }),
   ];
 }

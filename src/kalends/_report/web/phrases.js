@@ -10,17 +10,11 @@ function phraseSpans(entry) {
 }
 
 /** What the two colours mean for this document. */
-function phraseSides({ favored }) {
-  if (!favored) return { for: `speaks for the ${PAGE.kind}`, against: "speaks against it" };
-  const other = PAGE.kind === "date" ? "an earlier or later date" : "a lower or higher value";
-  return { for: `speaks for ${favored}`, against: `speaks for ${other}` };
-}
-
-function phraseHeading(entry) {
-  if (!entry.favored) return "Telling phrases";
+function phraseSides({ limited }) {
+  const other = { date: "an earlier or later date", value: "a lower or higher value" }[PAGE.kind];
   // The phrases know nothing of a document's limits, which may have moved the estimate.
-  const lead = entry.stated ? "Why the wording alone says" : "Why";
-  return `${lead} ${entry.favored}` + (entry.rivals ? `, and not ${entry.rivals}` : "");
+  const answer = limited ? `the ${PAGE.kind} that the wording alone gives` : "the estimate";
+  return { for: `speaks for ${answer}`, against: `speaks for ${other ?? `another ${PAGE.kind}`}` };
 }
 
 /** The words, what they speak for, and how strongly. */
@@ -54,7 +48,7 @@ function phraseTable(entry, offsets, strike) {
   });
   const range = PAGE.kind === "date" ? "Attested" : "Their values";
   const columns = shown(["Phrase", "Speaks", "Texts", range, "Weight", ""]);
-  return titledTable(phraseHeading(entry), columns, rows);
+  return titledTable("Telling phrases", columns, rows);
 }
 
 /** Common words and marks, with their rates here and in each leading label's documents. */

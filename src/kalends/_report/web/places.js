@@ -3,6 +3,7 @@
 const MAP = {
   margin: 1.25,
   leastDegrees: 0.002,
+  leastInView: 10, // thousandths of the probability
   mostNames: 22,
   nameSize: 11.5,
   nameGap: 9,
@@ -65,6 +66,19 @@ function graticule({ up, across, height, x, y }) {
   ];
 }
 
+/** The land as one path. A coast is a list of steps north and east, the first from 0°, 0°. */
+function landPath({ coasts, coastSteps }, { x, y }) {
+  const outline = (steps) => {
+    const points = [];
+    for (let [n, north, east] = [0, 0, 0]; n < steps.length; n += 2) {
+      [north, east] = [north + steps[n], east + steps[n + 1]];
+      points.push([x(east / coastSteps), y(north / coastSteps)]);
+    }
+    return `M${asPoints(points)}Z`;
+  };
+  return svg("path", { class: "land", "fill-rule": "evenodd", d: coasts.map(outline).join("") });
+}
+
 function scaleBar({ kmAcross, height }) {
   const km = roundBelow(kmAcross / 4);
   const [end, level] = [10 + (CHART.width * km) / kmAcross, height - 22];
@@ -102,7 +116,7 @@ function placeNames(named, { height }) {
  */
 function mapChart(map, height, { shown, cells = [], marks }) {
   const onMap = ([north, east]) => [north, aroundMeridian(east, map.meridian)];
-  const inView = cells.filter((cell) => cell.class !== "beyond").flatMap((cell) => cell.outline);
+  const inView = cells.filter((cell) => cell.isInView).flatMap((cell) => cell.outline);
   const view = projection([...shown.map(onMap), ...inView], height);
   const located = (mark) => {
     const [north, east] = onMap(mark.place);
@@ -119,7 +133,7 @@ function mapChart(map, height, { shown, cells = [], marks }) {
   const [below, above] = [sites.map(located), marks.map(located)];
   const dot = ({ kind, x, y, r, title }) =>
     svg("circle", { class: kind, cx: x, cy: y, r }, tooltip(title));
-  const polygon = ({ outline, title, ...attributes }) => {
+  const polygon = ({ outline, title, isInView: _, ...attributes }) => {
     const points = outline.map(([north, east]) => `${view.x(east)},${view.y(north)}`);
     return svg("polygon", { ...attributes, points: points.join(" ") }, tooltip(title));
   };
@@ -127,6 +141,8 @@ function mapChart(map, height, { shown, cells = [], marks }) {
   return svg(
     "svg",
     { class: "map", viewBox: `0 0 ${CHART.width} ${height}`, role: "img" },
+    svg("rect", { class: "sea", width: CHART.width, height }),
+    landPath(map, view),
     cells.map(polygon),
     graticule(view),
     [...below, ...above].map(dot),
@@ -149,6 +165,8 @@ function probabilityMap(map, entry, original, parallels) {
     outline: entry.cells[cell],
     class: region.has(cell) ? "region" : "beyond",
     "fill-opacity": region.has(cell) ? 0.12 + 0.6 * (1 - denser[n] / 1000) ** 1.5 : 0.14,
+    // A far cell with next to no probability must not shrink the rest of the map.
+    isInView: region.has(cell) && probabilities[n] >= MAP.leastInView,
     title: probabilities[n] ? `${probabilities[n] / 10}%` : "under 0.1%",
   }));
   const siteAt = ([north, east]) =>

@@ -6,17 +6,19 @@ const collator = new Intl.Collator("en", { numeric: true });
 
 const plainValue = (cell) => (cell?.node ? cell.value : cell);
 
-/** Numbers by value, then words; `direction` is 1 or -1, and empty cells stay last. */
+/** Numbers and dates BC by value, then words; `direction` is 1 or -1, and empty cells stay last. */
 function compareCells(a, b, direction) {
   const [aEmpty, bEmpty] = [a, b].map((cell) => cell == null || cell === "");
   if (aEmpty || bEmpty) return aEmpty - bEmpty;
-  const [aWord, bWord] = [isNaN(a), isNaN(b)];
-  return direction * (aWord && bWord ? collator.compare(a, b) : aWord - bWord || a - b);
+  const [x, y] = [a, b].map((cell) => Number(`${cell}`.replace(/^(\d+) BC\b.*/, "-$1")));
+  const [aWord, bWord] = [isNaN(x), isNaN(y)];
+  return direction * (aWord && bWord ? collator.compare(a, b) : aWord - bWord || x - y);
 }
 
 function tableCell(cell) {
   const text = `${plainValue(cell) ?? ""}`;
-  return html("td", { title: text || null }, cell?.node ? cell.node() : isolated(text));
+  const shown = cell?.node ? cell.node() : isolated(text);
+  return html("td", { title: text && (shown.textContent || text) || null }, shown);
 }
 
 /** A table that sorts and saves. A column without a name holds buttons, and does neither. */
@@ -32,7 +34,7 @@ class Table {
         this.sortBy(column, this.order?.column === column ? -this.order.direction : 1);
       return html(
         "th",
-        { scope: "col" },
+        { scope: "col", "data-name": name },
         name && button(name, sort, { class: "sort", dir: "auto" }),
       );
     });

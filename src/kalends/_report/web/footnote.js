@@ -1,0 +1,58 @@
+// The result in words that can be printed: the answer, what it rests on, and every doubt about it.
+
+const PARALLELS_IN_FOOTNOTE = 3;
+const RECORDED_AS = { date: "dated ", value: "value ", label: "", place: "from " };
+const inProse = new Intl.ListFormat("en-GB");
+const bracketed = (...parts) => parts.some(Boolean) ? ` (${parts.filter(Boolean).join("; ")})` : "";
+
+const shelfmark = (catalogue) => catalogue?.shelfmark && keptAt(catalogue);
+
+/** Such as "about 1247 (90% interval: 1221 to 1270)". */
+function answerInProse(answer) {
+  if (answer.noEvidence) return `no ${PAGE.kind}`;
+  if (PAGE.kind === "label") {
+    return `${answer.estimate} (${percent(answer.shares[0][1])} among the known labels)`;
+  }
+  const size = `${PAGE.interval}: ${answer.range ?? answer.area}`;
+  return PAGE.kind === "place"
+    ? answer.estimate + bracketed(`expected error: ${answer.expectedError}`, size)
+    : `about ${answer.estimate}${bracketed(size)}`;
+}
+
+function findingSentence(entry, name, parallels) {
+  const subject = name === null ? "this text" : name + bracketed(shelfmark(entry.catalogue));
+  const corpus = counted(entry.nKnown, `${PAGE.known} document`);
+  const lead = `Compared with ${corpus} by ${PAGE.release}, the wording of ${subject}`;
+  if (entry.noEvidence) return `${lead} gives no estimate of its ${PAGE.kind}.`;
+  const cited = parallels.slice(0, PARALLELS_IN_FOOTNOTE).map(({ id, label, catalogue }) =>
+    id + bracketed(shelfmark(catalogue), RECORDED_AS[PAGE.kind] + label)
+  );
+  const closest = `; the closest ${cited.length > 1 ? "parallels are" : "parallel is"} `;
+  const verb = entry.limited ? "points, within its known limits, to" : "points to";
+  const value = PAGE.kind === "value" ? "a value of " : "";
+  const rest = cited.length ? closest + inProse.format(cited) : "";
+  return `${lead} ${verb} ${value}${answerInProse(entry)}${rest}.`;
+}
+
+/** `changes` are the reader's arguments, as `changesOf` lists them. */
+function footnote(entry, name, parallels, changes) {
+  const unlike = `Its wording is unlike that of the ${PAGE.known} documents`;
+  return [
+    findingSentence(entry, name, parallels),
+    changes.map(([verb, object]) => `${verb}: ${object}.`),
+    entry.unfamiliar && `${unlike}, so the result is less sure than stated.`,
+    entry.conflict && `The wording alone points to ${entry.conflict}, against those limits.`,
+    entry.stranger && !entry.noEvidence && "It may well have none of the known labels.",
+  ].flat().filter(Boolean).join(" ");
+}
+
+function footnoteBox(sentence) {
+  const said = html("span", { class: "quiet", role: "status" });
+  const copy = () =>
+    navigator.clipboard.writeText(sentence).then(
+      () => fill(said, "Copied."),
+      () => fill(said, "The browser refused. Select the words and copy them."),
+    );
+  const heading = bar(html("h3", {}, "For a footnote"), button("Copy", copy), said);
+  return [heading, html("p", {}, sentence)];
+}
