@@ -1,4 +1,5 @@
 from . import plots as plots
+from ._base.checks import BracketWarning as BracketWarning
 from ._base.checks import NoEvidenceWarning as NoEvidenceWarning
 from ._base.checks import RefittedWarning as RefittedWarning
 from ._base.checks import RoundedDateWarning as RoundedDateWarning

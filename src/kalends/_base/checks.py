@@ -14,8 +14,9 @@ MAX_ORDER = 1_000
 MAX_HASHES = 16_384
 MAX_DENSE_CELLS = 1_000_000_000
 
-# Editions of medieval texts put letters that Unicode lacks in its private use areas.
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]|[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+# Editions of medieval texts put letters that Unicode lacks in its private use areas. The last
+# character of those marks a gap.
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]|[\ue000-\uf8ff\U000f0000-\U0010fffc]")
 
 
 class NoEvidenceWarning(UserWarning):
@@ -36,6 +37,10 @@ class RoundedDateWarning(UserWarning):
 
 class SameWorkWarning(UserWarning):
     """Some documents are evidently passages of one work, and were held out together."""
+
+
+class BracketWarning(UserWarning):
+    """Some square brackets have no partner, so it is unknown which letters are restored."""
 
 
 class RefittedWarning(UserWarning):

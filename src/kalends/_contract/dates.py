@@ -22,7 +22,7 @@ from .._results.rolling import RollingDates
 from .._results.units import unit_of
 from .._results.validations import DateValidation
 from .._scoring.errors import mean
-from .documents import dated_documents, find_works, usable_rows
+from .documents import GivenTexts, dated_documents, find_works, usable_rows
 from .estimator import (
     N_PARALLELS,
     DocumentEstimator,
@@ -63,6 +63,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
     ----------
     documents_ : DatedDocuments
         The documents that it learnt from.
+    notation_ : {"leiden", "plain"}
+        How it reads brackets.
     grid_ : ndarray
         The successive years that distributions run over.
     covariate_names_ : list of str
@@ -120,7 +122,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         SameWorkWarning
             If documents are evidently passages of one work. They are held out together.
         """
-        texts = as_texts(texts)
+        read = GivenTexts.read(texts, undated, self.notation, ids)
+        texts, undated = read.surviving, read.others
         documents, rows = dated_documents(
             texts,
             years,
@@ -132,12 +135,13 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         )
         documents = replace(documents, works=find_works(documents, self._read, self.n_jobs))
         given = Covariates.read(covariates, len(texts))
-        undated = [] if undated is None else as_texts(undated)
         if undated_covariates is None:
             theirs = given.take(np.setdiff1d(np.flatnonzero(has_words(texts)), rows))
         else:
             theirs = Covariates.read(undated_covariates, len(undated))
-        self._state = self._learn(documents, given.take(rows), undated, theirs)
+        self._state = self._learn(
+            read.as_written(documents, rows), given.take(rows), undated, theirs
+        )
         return self
 
     def estimate(
@@ -146,6 +150,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         level: float = 0.9,
         limits: Dates | None = None,
         covariates: Table | None = None,
+        *,
+        restored: bool = False,
     ) -> DateEstimates:
         """Everything about the texts' dates, from one pass.
 
@@ -159,9 +165,11 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             The earliest and latest year that each text is known to have; NaN or None if open.
         covariates : as in `fit`, or None
             What else is known of each text. A column that is left out counts as missing.
+        restored : bool
+            Also read the letters that an editor has restored, which often rest on the answer.
         """
         check_level(level)
-        texts = as_texts(texts)
+        texts = self._wording(texts, restored)
         limits = as_limits(limits, len(texts), self.documents_.step)
         dated = self._date(texts, N_PARALLELS, self._read_covariates(covariates, len(texts)))
         distributions, findings = dated.distributions, dated.findings
@@ -187,16 +195,21 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         )
 
     def predict(
-        self, texts: Texts, limits: Dates | None = None, covariates: Table | None = None
+        self,
+        texts: Texts,
+        limits: Dates | None = None,
+        covariates: Table | None = None,
+        *,
+        restored: bool = False,
     ) -> Array:
         """Each text's median year. Warns of texts without evidence.
 
         Parameters
         ----------
-        texts, limits, covariates
+        texts, limits, covariates, restored
             As in `estimate`.
         """
-        result = self.estimate(texts, limits=limits, covariates=covariates)
+        result = self.estimate(texts, limits=limits, covariates=covariates, restored=restored)
         warn_if_lacking(result.no_evidence)
         return result.estimate
 
@@ -238,6 +251,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         n_parallels: int = 5,
         n_phrases: int = 10,
         covariates: Mapping[str, Label | None] | None = None,
+        *,
+        restored: bool = False,
     ) -> Explanation:
         """The closest dated documents, and the phrases that move the estimate.
 
@@ -249,9 +264,12 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             How many to give, at most.
         covariates : mapping of str to value, or None
             What else is known of the text, as in ``{"archive": "Ely"}``.
+        restored
+            As in `estimate`.
         """
         known = {name: [value] for name, value in (covariates or {}).items()}
-        return self.explain_all(as_one_text(text), n_parallels, n_phrases, known)[0]
+        texts = as_one_text(text)
+        return self.explain_all(texts, n_parallels, n_phrases, known, restored=restored)[0]
 
     def explain_all(
         self,
@@ -259,6 +277,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         n_parallels: int = 5,
         n_phrases: int = 10,
         covariates: Table | None = None,
+        *,
+        restored: bool = False,
     ) -> list[Explanation]:
         """`explain` for many texts, faster than one by one.
 
@@ -268,12 +288,13 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             The texts to explain.
         n_parallels, n_phrases : int
             How many to give for each, at most.
-        covariates
+        covariates, restored
             As in `estimate`.
         """
         texts, n_parallels = as_texts(texts), check_count("n_parallels", n_parallels, least=0)
-        dated = self._date(texts, n_parallels, self._read_covariates(covariates, len(texts)))
-        return self._explanations(texts, dated.findings, n_phrases)
+        known = self._read_covariates(covariates, len(texts))
+        dated = self._date(self._wording(texts, restored), n_parallels, known)
+        return self._explanations(texts, restored, dated.findings, n_phrases)
 
     def rolling(
         self,
@@ -283,6 +304,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         *,
         level: float = 0.9,
         covariates: Mapping[str, Label | None] | None = None,
+        restored: bool = False,
     ) -> RollingDates:
         """The date window by window along a text, and the stretches that are of another time.
 
@@ -297,6 +319,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             The probability of the intervals. It does not affect where the text is divided.
         covariates : mapping of str to value, or None
             What else is known of the text, as in ``{"archive": "Ely"}``.
+        restored
+            As in `estimate`.
         """
 
         def estimate(parts: list[str]) -> DateEstimates:
@@ -304,6 +328,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             return self.estimate(parts, level, covariates=known)
 
         finder, known_texts = date_changes(estimate, self.documents_, level), self.documents_.texts
+        (text,) = self._wording(as_one_text(text), restored, aligned=True)
         return finder.roll(RollingDates, text, known_texts, window, step, _unit=unit_of(self))
 
     def score(

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -22,14 +22,39 @@ from .._base.rounding import rounding_of
 from .._base.strays import describe_strays, stray_ends, stray_places
 from .._base.types import Dates, Ids, Labels, Numbers, Texts
 from .._base.years import as_dates, check_span, is_closed, known_ends, read_ends, time_step
-from .._results.documents import DatedDocuments, LabelledDocuments
+from .._results.documents import DatedDocuments, Documents, LabelledDocuments
 from .._results.places import PlacedDocuments
 from .._scoring.chapters import labelled_works
 from .._scoring.copies import number_copies
 from .._scoring.works import Read, dated_works, placed_works
+from .._text.notation import Notation, NotationChoice, choose_notation, read, warn_if_unbalanced
 
 # Warnings point to the line that called `fit` or `evaluate`.
 _CALLER = 4
+
+Known = TypeVar("Known", bound=Documents)
+
+
+class GivenTexts(NamedTuple):
+    """The texts given to `fit`. Documents are chosen and linked by the wording that survives."""
+
+    written: list[str]
+    notation: Notation
+    surviving: list[str]
+    others: list[str]  # what survives of the texts in question
+
+    @classmethod
+    def read(
+        cls, texts: Texts, others: Texts | None, choice: NotationChoice, ids: Ids | None
+    ) -> Self:
+        texts, others = as_texts(texts), [] if others is None else as_texts(others)
+        notation = choose_notation(choice, texts + others)
+        warn_if_unbalanced(texts, notation, as_ids(ids, len(texts)))
+        return cls(texts, notation, read(texts, notation), read(others, notation))
+
+    def as_written(self, documents: Known, rows: Array) -> Known:
+        """The documents of some rows, with their brackets."""
+        return replace(documents, texts=[self.written[row] for row in rows], notation=self.notation)
 
 
 def usable_dates(years: Dates, ids: Ids | None, step: float | None) -> tuple[Array, float]:
@@ -112,23 +137,24 @@ def _announced(works: Array, evident: Array, ids: Array, known: str, caller: int
 
 
 def labelled_documents(
-    texts: Texts, labels: Labels, groups: Labels | None, ids: Ids | None, n_jobs: int | None
+    texts: GivenTexts, labels: Labels, groups: Labels | None, ids: Ids | None, n_jobs: int | None
 ) -> LabelledDocuments:
     classes, codes = as_categories(labels, "labels")
-    rows, columns = _usable(texts, codes >= 0, groups, ids, "labelled", n_jobs)
+    rows, columns = _usable(texts.surviving, codes >= 0, groups, ids, "labelled", n_jobs)
     # A label that only empty texts have is not a class.
     used, codes = np.unique(codes[rows], return_inverse=True)
     found = LabelledDocuments(**columns, classes=classes[used], codes=codes)
-    return replace(found, works=find_books(found, n_jobs))
+    return texts.as_written(replace(found, works=find_books(found, n_jobs)), rows)
 
 
 def placed_documents(
-    texts: Texts, places: Numbers, groups: Labels | None, ids: Ids | None, n_jobs: int | None
+    texts: GivenTexts, places: Numbers, groups: Labels | None, ids: Ids | None, n_jobs: int | None
 ) -> PlacedDocuments:
     degrees = usable_places(places, ids)
-    rows, columns = _usable(texts, ~np.isnan(degrees[:, 0]), groups, ids, "located", n_jobs)
+    located = ~np.isnan(degrees[:, 0])
+    rows, columns = _usable(texts.surviving, located, groups, ids, "located", n_jobs)
     found = PlacedDocuments(**columns, places=degrees[rows])
-    return replace(found, works=placed_works(found, n_jobs))
+    return texts.as_written(replace(found, works=placed_works(found, n_jobs)), rows)
 
 
 def usable_rows(texts: list[str], known: Array) -> Array:

@@ -23,6 +23,7 @@ from .._results.shifts import Shift
 from .._scoring.copies import number_copies
 from .._storage import Stored
 from .._text.estimator import TextEstimator
+from .._text.notation import Notation, NotationChoice, Reading, read, warn_if_unbalanced
 from .concordance import look_up
 from .passages import PassageRules, Words
 
@@ -70,7 +71,11 @@ FitType = TypeVar("FitType", bound=Fit)
 class DocumentEstimator(TextEstimator[FitType]):
     """An estimator that keeps the documents that it learnt from, and cites them as evidence."""
 
-    def explain(self, text: str, n_parallels: int = 5, n_phrases: int = 10) -> Explanation:
+    notation: NotationChoice
+
+    def explain(
+        self, text: str, n_parallels: int = 5, n_phrases: int = 10, *, restored: bool = False
+    ) -> Explanation:
         """The closest known documents, and the phrases that move the answer.
 
         Parameters
@@ -79,11 +84,13 @@ class DocumentEstimator(TextEstimator[FitType]):
             The text to explain.
         n_parallels, n_phrases : int
             How many to give, at most. `n_phrases` limits the habits too.
+        restored
+            As in `estimate`.
         """
-        return self.explain_all(as_one_text(text), n_parallels, n_phrases)[0]
+        return self.explain_all(as_one_text(text), n_parallels, n_phrases, restored=restored)[0]
 
     def explain_all(
-        self, texts: Texts, n_parallels: int = 5, n_phrases: int = 10
+        self, texts: Texts, n_parallels: int = 5, n_phrases: int = 10, *, restored: bool = False
     ) -> list[Explanation]:
         """`explain` for many texts, faster than one by one.
 
@@ -93,10 +100,12 @@ class DocumentEstimator(TextEstimator[FitType]):
             The texts to explain.
         n_parallels, n_phrases : int
             How many to give for each, at most.
+        restored
+            As in `estimate`.
         """
-        texts = as_texts(texts)
-        findings = self._find(texts, check_count("n_parallels", n_parallels, least=0))
-        return self._explanations(texts, findings, n_phrases)
+        texts, n_parallels = as_texts(texts), check_count("n_parallels", n_parallels, least=0)
+        findings = self._find(self._wording(texts, restored), n_parallels)
+        return self._explanations(texts, restored, findings, n_phrases)
 
     def concordance(self, phrase: str, context: int = 60) -> Concordance:
         """Every occurrence of a phrase in `documents_`, in order of date if they have dates.
@@ -112,6 +121,8 @@ class DocumentEstimator(TextEstimator[FitType]):
             How many characters to give on either side.
         """
         fit, width = self._fitted, check_count("context", context, least=0)
+        if isinstance(phrase, str):
+            (phrase,) = read([phrase], self.notation_, restored=True)
         return look_up(phrase, width, fit.documents, fit.passages.words, self.n_jobs, self.progress)
 
     def without(self, ids: Ids | str | int, *, refit: bool = False) -> Self:
@@ -165,8 +176,17 @@ class DocumentEstimator(TextEstimator[FitType]):
     def shifts_(self) -> list[Shift]:
         return []
 
-    def estimate(self, texts: Texts) -> Any:
+    @property
+    def notation_(self) -> Notation:
+        return self._fitted.documents.notation
+
+    def estimate(self, texts: Texts, *, restored: bool = False) -> Any:
         raise NotImplementedError
+
+    def _wording(self, texts: Texts, restored: bool, aligned: bool = False) -> list[str]:
+        """What the method is shown of some texts."""
+        warn_if_unbalanced(texts := as_texts(texts), self.notation_)
+        return read(texts, self.notation_, restored, aligned)
 
     def _fitted_to(self, rows: Array) -> Self:
         """A new estimator with the same parameters, fitted to some of the documents."""
@@ -194,15 +214,22 @@ class DocumentEstimator(TextEstimator[FitType]):
         return {}
 
     def _explanations(
-        self, texts: list[str], findings: Findings, n_phrases: int
+        self, texts: list[str], restored: bool, findings: Findings, n_phrases: int
     ) -> list[Explanation]:
         check_count("n_phrases", n_phrases, least=0)
         documents, rules = self._fitted.documents, self._fitted.passages
+        notation = documents.notation
         # Many texts cite the same documents.
-        words_of = lru_cache(4096)(lambda row: Words(documents.texts[row], rules.words))
+        words_of = lru_cache(4096)(
+            lambda row: Words(documents.texts[row], rules.words, notation, restored=True)
+        )
+
+        def as_written(phrase: Phrase, reading: Reading) -> Phrase:
+            start, end = reading.span(phrase.start, phrase.end)
+            return replace(phrase, text=reading.text[start:end], start=start, end=end)
 
         def explain(number: int) -> Explanation:
-            words, lacking = Words(texts[number], rules.words), bool(findings.no_evidence[number])
+            words = Words(texts[number], rules.words, notation, restored)
             rows, similarities = findings.parallel_rows[number], findings.similarities[number]
             parallels = [
                 Parallel(
@@ -214,10 +241,10 @@ class DocumentEstimator(TextEstimator[FitType]):
                 for row, similarity in zip(rows.tolist(), similarities.tolist(), strict=True)
                 if similarity > 0
             ]
-            if lacking:
+            if findings.no_evidence[number]:
                 return Explanation(parallels, [], no_evidence=True)
             phrases = [
-                replace(phrase, **documents.attestation(holders))
+                replace(as_written(phrase, words.reading), **documents.attestation(holders))
                 for phrase, holders in findings.phrases(number, n_phrases)
             ]
             habits, rivals = findings.habits(number, n_phrases), findings.rivals(number)

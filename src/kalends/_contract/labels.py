@@ -19,8 +19,16 @@ from .._results.rolling import RollingLabels
 from .._results.validations import LabelValidation
 from .._scoring.errors import score_labels
 from .._scoring.validation import likeliest, or_commonest
-from .documents import labelled_documents, usable_rows
-from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, Outdated, warn_if_lacking
+from .documents import GivenTexts, labelled_documents, usable_rows
+from .estimator import (
+    N_PARALLELS,
+    DocumentEstimator,
+    Findings,
+    Fit,
+    Outdated,
+    as_one_text,
+    warn_if_lacking,
+)
 from .rolling import label_changes
 
 
@@ -48,6 +56,8 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
     ----------
     documents_ : LabelledDocuments
         The documents that it learnt from.
+    notation_ : {"leiden", "plain"}
+        How it reads brackets.
     classes_ : ndarray
         The labels, sorted.
     cv_ : LabelValidation or None
@@ -74,28 +84,33 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         ids : array-like or None
             What results call them; by default their positions.
         """
-        self._state = self._learn(labelled_documents(texts, labels, groups, ids, self.n_jobs))
+        read = GivenTexts.read(texts, None, self.notation, ids)
+        self._state = self._learn(labelled_documents(read, labels, groups, ids, self.n_jobs))
         return self
 
-    def estimate(self, texts: Texts) -> LabelEstimates:
+    def estimate(self, texts: Texts, *, restored: bool = False) -> LabelEstimates:
         """Everything about the texts' labels, from one pass.
 
         Parameters
         ----------
         texts : sequence of str
             The texts to attribute.
+        restored : bool
+            Also read the letters that an editor has restored, which often rest on the answer.
         """
-        return self._estimates(self._attribute(as_texts(texts), N_PARALLELS))
+        return self._estimates(self._attribute(self._wording(texts, restored), N_PARALLELS))
 
-    def predict(self, texts: Texts) -> Array:
+    def predict(self, texts: Texts, *, restored: bool = False) -> Array:
         """Each text's likeliest label. Warns of texts without evidence.
 
         Parameters
         ----------
         texts : sequence of str
             The texts to attribute.
+        restored
+            As in `estimate`.
         """
-        result = self.estimate(texts)
+        result = self.estimate(texts, restored=restored)
         warn_if_lacking(result.no_evidence)
         return result.label
 
@@ -112,7 +127,12 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         return result.probabilities
 
     def rolling(
-        self, text: str, window: int | None = None, step: int | None = None
+        self,
+        text: str,
+        window: int | None = None,
+        step: int | None = None,
+        *,
+        restored: bool = False,
     ) -> RollingLabels:
         """The labels' probabilities window by window along a text, and the likely changes of hand.
 
@@ -123,8 +143,11 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         window, step : int or None
             The words in a window, and those from its start to the next one's. By default they
             suit the lengths of the known documents and of the text.
+        restored
+            As in `estimate`.
         """
         finder = label_changes(self.estimate, self.classes_)
+        (text,) = self._wording(as_one_text(text), restored, aligned=True)
         return finder.roll(RollingLabels, text, self.documents_.texts, window, step)
 
     def score(self, X: Texts, y: Labels, sample_weight: ArrayLike | None = None) -> float:

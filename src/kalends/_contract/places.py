@@ -17,7 +17,7 @@ from .._base.years import check_level
 from .._results.estimates import PlaceEstimates
 from .._results.places import Location, PlacedDocuments, PlaceOutlier, PlaceValidation
 from .._scoring.validation import VALIDATION_LEVEL
-from .documents import placed_documents, usable_rows
+from .documents import GivenTexts, placed_documents, usable_rows
 from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, Outdated, warn_if_lacking
 
 
@@ -38,6 +38,8 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
     ----------
     documents_ : PlacedDocuments
         The documents that it learnt from.
+    notation_ : {"leiden", "plain"}
+        How it reads brackets.
     shifts_ : list of Shift
         How the `unlocated` texts differ from the located ones. It is empty if they do not.
     cv_ : PlaceValidation
@@ -75,11 +77,14 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
         StrayPlaceWarning
             If some places are at 0, 0. They are taken for missing ones.
         """
-        documents = placed_documents(texts, places, groups, ids, self.n_jobs)
-        self._state = self._learn(documents, [] if unlocated is None else as_texts(unlocated))
+        read = GivenTexts.read(texts, unlocated, self.notation, ids)
+        documents = placed_documents(read, places, groups, ids, self.n_jobs)
+        self._state = self._learn(documents, read.others)
         return self
 
-    def estimate(self, texts: Texts, level: float = 0.9) -> PlaceEstimates:
+    def estimate(
+        self, texts: Texts, level: float = 0.9, *, restored: bool = False
+    ) -> PlaceEstimates:
         """Everything about the texts' places, from one pass.
 
         Parameters
@@ -88,9 +93,11 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             The texts to locate.
         level : float
             The probability of the region, between 0 and 1.
+        restored : bool
+            Also read the letters that an editor has restored, which often rest on the answer.
         """
         check_level(level)
-        location, findings = self._locate(as_texts(texts), N_PARALLELS, level)
+        location, findings = self._locate(self._wording(texts, restored), N_PARALLELS, level)
         return PlaceEstimates(
             estimate=location.places,
             expected_error=location.expected_errors,
@@ -103,15 +110,17 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             _regions=location.regions,
         )
 
-    def predict(self, texts: Texts) -> Array:
+    def predict(self, texts: Texts, *, restored: bool = False) -> Array:
         """Each text's latitude and longitude, of shape (n, 2). Warns of texts without evidence.
 
         Parameters
         ----------
         texts : sequence of str
             The texts to locate.
+        restored
+            As in `estimate`.
         """
-        result = self.estimate(texts)
+        result = self.estimate(texts, restored=restored)
         warn_if_lacking(result.no_evidence)
         return result.estimate
 

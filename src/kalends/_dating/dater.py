@@ -30,6 +30,7 @@ from .._results.validations import DateValidation
 from .._scoring.validation import VALIDATION_LEVEL, revalidate, validate_dates
 from .._storage import Stored
 from .._text.keys import shuffled_rows
+from .._text.notation import NotationChoice
 from .clauses import DatingClauses
 from .distributions import CellDistributions
 from .formulas import hide_formulas
@@ -108,6 +109,9 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
     resolution : "auto" or float
         The smallest difference between two dates that matters. "auto" is a year, or a day for a
         short corpus with full dates. Give a number to estimate any other quantity.
+    notation : {"auto", "leiden", "plain"}
+        In Leiden notation, square brackets hold what is lost or restored, and "/" is a line break.
+        "auto" goes by the corpus as a whole.
     progress : bool
         Show a bar during long work, in a terminal or notebook.
 
@@ -125,12 +129,14 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         *,
         dating_clause: str | None = "auto",
         resolution: float | Literal["auto"] = "auto",
+        notation: NotationChoice = "auto",
         progress: bool = True,
     ) -> None:
         self.method = method
         self.n_jobs = n_jobs
         self.dating_clause = dating_clause
         self.resolution = resolution
+        self.notation = notation
         self.progress = progress
 
     def _learn(
@@ -147,11 +153,13 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             )
         # 1. Hide the clauses that state the year, since undated texts have none.
         clauses = DatingClauses.of(self.dating_clause)
-        texts = clauses.blank(documents.texts)
+        texts = clauses.blank(documents._surviving().texts)
         undated = clauses.blank(list(compress(undated, has_words(undated))))
         undated = [undated[row] for row in shuffled_rows(undated)]
         years = middles(known_ends(documents.ranges))
         texts, formula_words = hide_formulas(texts, years, undated, self.n_jobs)
+        if restored := documents._with_restorations():
+            restored, _ = hide_formulas(clauses.blank(restored), years, undated, self.n_jobs)
 
         # 2. Merge identical documents, and divide the years into cells.
         covariates, shifts = thin_covariates(
@@ -163,7 +171,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         timeline, task = date_task(merged, documents, undated)
 
         # 3. Learn the sources of evidence, and how to pool them, from held-out documents.
-        options = self._options
+        options, task = self._options, replace(task, restored=restored)
         ensemble, held_out = train_ensemble(merged, texts, covariates, task, options)
         batch = ensemble.answer(undated[:MOST_UNLABELLED], N_RELIED_ON, options)
         indexed = UndatedEstimates(masses_of(batch)) if ensemble.corpus.unlabelled else None
@@ -231,7 +239,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
 
     def _date_held_out(self) -> CellDistributions:
         fit, ensemble = self._fitted, self._fitted.model.ensemble
-        read = fit.clauses.blank(fit.documents.texts)
+        read = fit.clauses.blank(fit.documents._surviving().texts)
         answers = ensemble.answer_outside_sample(read, fit.covariates, self._options)
         rest = fit.uncertainty.without_batch().distributions(answers)
         masses = np.vstack([fit.held_out, rest.masses])[ensemble.document_entries]

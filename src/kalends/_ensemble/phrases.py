@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._base.arrays import Array
-from .._contract.passages import Words
 from .._results.explanations import Phrase
 from .._storage import Stored
 from .corpus import IndexedCorpus
@@ -31,9 +30,9 @@ class PhraseRules(Stored, stored_as="phrase_rules"):
         """
         if not corpus.wording.has_spaces:
             return []
-        words = Words(read, corpus.wording.words.rules)
+        spans = corpus.wording.words.rules.spans(read)
         columns, pair_columns = corpus.wording.columns_along(read)
-        joined = (words.spans[1:, 0] - words.spans[:-1, 1] <= self.widest_gap) & (pair_columns >= 0)
+        joined = (spans[1:, 0] - spans[:-1, 1] <= self.widest_gap) & (pair_columns >= 0)
         pulls = _word_pulls(columns, pair_columns, corpus, leanings)
         found: list[tuple[float, int, int, Array]] = []
         while len(found) < n_phrases and pulls.any():
@@ -52,7 +51,7 @@ class PhraseRules(Stored, stored_as="phrase_rules"):
                     break
                 first, last = (first - 1, last) if before > after else (first, last + 1)
                 holders = fewer
-            start, end = words.span(first, last - first + 1)
+            start, end = spans.item(first, 0), spans.item(last, 1)
             found.append((float(pulls[first : last + 1].sum()), start, end, holders))
             pulls[first : last + 1] = 0
         found.sort(key=lambda phrase: -abs(phrase[0]))

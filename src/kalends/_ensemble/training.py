@@ -13,7 +13,7 @@ from .._base.checks import check_choice
 from .._base.parallel import map_ordered
 from .._results.covariates import Covariates
 from .._text.rules import ShingleRules
-from .corpus import IndexedCorpus, Options
+from .corpus import MAX_SAMPLE, IndexedCorpus, Options
 from .ensemble import Answers, Ensemble
 from .evidence import Evidence
 from .familiarity import learn_familiarity
@@ -42,6 +42,8 @@ class Task:
     importance: Array | None = None  # how much each example counts, if not all alike
     smoothing: Array | None = None
     unlabelled: Sequence[str] = ()  # in a shuffled order
+    # For each of the user's documents, its text with the editor's restorations.
+    restored: list[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,12 @@ def _index(
     entries, means = merged.entries, merged.means
     covariates = (covariates or Covariates.read(None, len(texts))).take(entries)
     texts = [texts[row] for row in entries]
+    if task.restored is not None:
+        # Restorations are good evidence, but the sample must be tested as a new text would be. An
+        # entry of several documents has no one restoration.
+        is_single = np.bincount(merged.entry_of) == 1
+        for entry in MAX_SAMPLE + np.flatnonzero(is_single[MAX_SAMPLE:]):
+            texts[entry] = task.restored[entries[entry]]
     corpus, groups = IndexedCorpus.build(
         texts, means @ task.targets, means @ task.vagueness, merged, task.characters, options
     )

@@ -10,12 +10,19 @@ from scipy import sparse
 from .._base.checks import as_texts, check_column, has_words
 from .._base.types import Ids
 from .._contract.dates import DateEstimator
-from .._contract.documents import as_ids, find_books, find_works, usable_dates, usable_places
+from .._contract.documents import (
+    GivenTexts,
+    as_ids,
+    find_books,
+    find_works,
+    usable_dates,
+    usable_places,
+)
 from .._kernel.estimator import KernelEstimator
 from .._results.documents import DatedDocuments, LabelledDocuments
 from .._scoring.copies import group_of_first_copy, number_copies
 from .._text.rules import word_rules
-from .estimators import final_step, gives_regions, is_pairwise
+from .estimators import final_step, gives_regions, is_pairwise, notation_choice
 
 # A column of strings is taken to hold texts, and not names or categories, if its cells have at
 # least this many words on average. The average is taken over a sample of about _SAMPLE_SIZE cells.
@@ -83,6 +90,7 @@ def link_documents(
     """
     usable, copies, texts = labelled, np.arange(len(labelled)), None
     if not is_pairwise(estimator) and not sparse.issparse(X) and (texts := _texts_in(estimator, X)):
+        texts = GivenTexts.read(texts, None, notation_choice(estimator), ids).surviving
         usable = labelled & has_words(texts)
         if not usable.any():
             raise ValueError("No labelled document has any words.")

@@ -58,6 +58,10 @@ def gives_regions(estimator: Any) -> bool:
     return isinstance(final_step(estimator), PlaceEstimator)
 
 
+def notation_choice(estimator: Any) -> Any:
+    return getattr(final_step(estimator), "notation", "plain")
+
+
 def gives_std(model: Any) -> bool:
     takes = "return_std" in signature(model.predict).parameters
     return takes and not hasattr(model, "predict_interval")

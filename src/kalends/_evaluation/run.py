@@ -15,6 +15,7 @@ from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 from .._base.checks import (
+    BracketWarning,
     NoEvidenceWarning,
     RoundedDateWarning,
     SameWorkWarning,
@@ -163,7 +164,8 @@ def evaluate(
 
     with warnings.catch_warnings():
         # The result counts the documents without an answer, and the rest has been said once.
-        for warning in NoEvidenceWarning, StrayDateWarning, RoundedDateWarning, SameWorkWarning:
+        said = StrayDateWarning, RoundedDateWarning, SameWorkWarning, BracketWarning
+        for warning in NoEvidenceWarning, *said:
             warnings.simplefilter("ignore", warning)
         whole, rows = None, np.flatnonzero(usable)
         many = len(rows) > _MOST_REFITS and task.trainable[rows].all()

@@ -14,6 +14,7 @@ from .._base.sparse_types import Items
 from .._base.types import Label, Labels
 from .._scoring.errors import score_labels
 from .._search.measure import CountFunction
+from .._text.notation import NotationChoice
 from .._text.rules import Folding, Tokenizer
 from .attributes import Attribute, Categories, simplex_vertices
 from .coding import CategoryCoding
@@ -51,6 +52,8 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
         warning, where there is no evidence.
     length, keywords, metric_params, alpha, g, idf
         As in `KernelRegressor`.
+    notation
+        As in `Dater`. Only the letters that survive are read.
     unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
         As in `Shingler`.
 
@@ -97,6 +100,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
         keep_numbers: bool = False,
         keep_underdots: bool = False,
         tokenizer: Tokenizer | None = None,
+        notation: NotationChoice = "auto",
         n_jobs: int | None = None,
         progress: bool = True,
     ) -> None:
@@ -127,6 +131,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassi
         self.keep_numbers = keep_numbers
         self.keep_underdots = keep_underdots
         self.tokenizer = tokenizer
+        self.notation = notation
         self.n_jobs = n_jobs
         self.progress = progress
 

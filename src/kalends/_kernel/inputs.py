@@ -40,7 +40,8 @@ def make_space(
         raise ValueError("Give metric='precomputed' alone, however many matrices there are.")
     if not _holds_texts(X, metrics):
         return _make_numeric_space(estimator, X, labelled, groups, metrics), labelled
-    table = TextTable.read(X)
+    # The user's own tokens are used as they are.
+    table = TextTable.read(X).surviving("plain" if estimator.tokenizer else estimator.notation)
     usable = usable_documents(labelled, table.with_words(estimator.tokenizer is not None))
     table = table.take(np.flatnonzero(usable))
     if copies is None:

@@ -25,6 +25,7 @@ from .._scoring.validation import (
     validate_dates,
     validate_labels,
 )
+from .._text.notation import NotationChoice
 from .classifier import KernelClassifier
 from .error_law import ErrorLaw, StudentDistributions
 from .estimator import KernelEstimator
@@ -66,7 +67,7 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
 
     Parameters
     ----------
-    n_jobs, progress
+    n_jobs, notation, progress
         As in `Dater`.
 
     Attributes
@@ -77,8 +78,11 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
 
     _LEARNS_FROM_OPEN_RANGES = False
 
-    def __init__(self, n_jobs: int | None = None, *, progress: bool = True) -> None:
+    def __init__(
+        self, n_jobs: int | None = None, *, notation: NotationChoice = "auto", progress: bool = True
+    ) -> None:
         self.n_jobs = n_jobs
+        self.notation = notation
         self.progress = progress
 
     @property
@@ -98,7 +102,7 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
     ) -> PaperDaterFit:
         if covariates and covariates.names:
             raise ValueError("The paper's method takes no covariates here; Dater does.")
-        template = KernelRegressor(n_jobs=self.n_jobs, progress=self.progress)
+        template = KernelRegressor(notation="plain", n_jobs=self.n_jobs, progress=self.progress)
         folds = _Folds.of(documents, middles(documents.ranges))
         first, last = np.array(documents.span) / documents.step
         margin = 1 + (last - first) / 4
@@ -147,7 +151,7 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
 
     Parameters
     ----------
-    n_jobs, progress
+    n_jobs, notation, progress
         As in `Attributor`.
 
     Attributes
@@ -156,8 +160,11 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
         The fitted estimator.
     """
 
-    def __init__(self, n_jobs: int | None = None, *, progress: bool = True) -> None:
+    def __init__(
+        self, n_jobs: int | None = None, *, notation: NotationChoice = "auto", progress: bool = True
+    ) -> None:
         self.n_jobs = n_jobs
+        self.notation = notation
         self.progress = progress
 
     @property
@@ -197,7 +204,9 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
 
     def _template(self, documents: LabelledDocuments) -> KernelClassifier:
         classes = documents.classes.tolist()
-        return KernelClassifier(categories=classes, n_jobs=self.n_jobs, progress=self.progress)
+        return KernelClassifier(
+            categories=classes, notation="plain", n_jobs=self.n_jobs, progress=self.progress
+        )
 
 
 @dataclass(frozen=True)
@@ -215,7 +224,7 @@ class _Folds:
                 f"The paper's method needs at least {N_FOLDS} documents to learn from; "
                 f"there are {len(documents)}."
             )
-        return cls(documents.texts, labels, documents.works)
+        return cls(documents._surviving().texts, labels, documents.works)
 
     def split(self, groups: Array | None, strata: Array | None = None) -> Iterator[Fold]:
         everyone = np.ones(len(self.texts), bool)

@@ -16,6 +16,7 @@ from .._base.checks import check_choice
 from .._base.labels import as_numbers
 from .._base.sparse_types import Items
 from .._search.measure import CountFunction
+from .._text.notation import NotationChoice
 from .._text.rules import Folding, Tokenizer
 from .attributes import Attribute, Numbers
 from .coding import NumberCoding
@@ -75,6 +76,8 @@ class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegresso
         Arguments for a SciPy metric.
     alpha, g, idf
         As in `NeighborIndex`.
+    notation
+        As in `Dater`. Only the letters that survive are read.
     unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
         As in `Shingler`.
 
@@ -118,6 +121,7 @@ class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegresso
         keep_numbers: bool = False,
         keep_underdots: bool = False,
         tokenizer: Tokenizer | None = None,
+        notation: NotationChoice = "auto",
         n_jobs: int | None = None,
         progress: bool = True,
     ) -> None:
@@ -147,6 +151,7 @@ class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegresso
         self.keep_numbers = keep_numbers
         self.keep_underdots = keep_underdots
         self.tokenizer = tokenizer
+        self.notation = notation
         self.n_jobs = n_jobs
         self.progress = progress
 

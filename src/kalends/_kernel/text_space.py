@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -13,6 +13,7 @@ from scipy import sparse
 from .._base.checks import as_texts, has_words
 from .._base.labels import is_missing
 from .._search.index import NeighborIndex
+from .._text.notation import Notation, NotationChoice, choose_notation, read, warn_if_unbalanced
 from .._text.rules import ShingleRules
 from .space import Encoded, Space, names_of_columns
 
@@ -24,6 +25,7 @@ class TextTable:
     documents: list[str] | sparse.csr_matrix
     numbers: np.ndarray
     names: list[str] | None
+    notation: Notation = "plain"  # that the texts were read in
 
     @classmethod
     def read(cls, X: Any) -> TextTable:
@@ -50,6 +52,13 @@ class TextTable:
             raise ValueError(f"{advice}, but row {row} has no number in column {column + 1}.")
         return cls(as_texts(table[:, 0]), numbers, names_of_columns(X, first=1))
 
+    def surviving(self, choice: NotationChoice) -> TextTable:
+        if not isinstance(self.documents, list):
+            return self
+        notation = choose_notation(choice, self.documents)
+        warn_if_unbalanced(self.documents, notation)
+        return replace(self, documents=read(self.documents, notation), notation=notation)
+
     def __len__(self) -> int:
         return len(self.numbers)
 
@@ -64,7 +73,7 @@ class TextTable:
     def take(self, rows: np.ndarray) -> TextTable:
         whole = self.documents
         some = [whole[row] for row in rows] if isinstance(whole, list) else whole[rows]
-        return TextTable(some, self.numbers[rows], self.names)
+        return replace(self, documents=some, numbers=self.numbers[rows])
 
 
 class TextSpace(Space, stored_as="text_space"):
@@ -74,6 +83,7 @@ class TextSpace(Space, stored_as="text_space"):
 
     indexes: list[NeighborIndex]
     words: ShingleRules  # how `length` and `keywords` count words
+    notation: Notation
     length: bool
     keywords: list[str]
 
@@ -88,6 +98,7 @@ class TextSpace(Space, stored_as="text_space"):
     ) -> None:
         self.groups = groups
         self.words = words
+        self.notation = table.notation
         self.length = length
         self.keywords = [_single_token(words, keyword) for keyword in keywords]
         self.column_names = table.names
@@ -99,7 +110,7 @@ class TextSpace(Space, stored_as="text_space"):
         return len(self.indexes)
 
     def encode(self, X: Any) -> Encoded:
-        table = TextTable.read(X)
+        table = TextTable.read(X).surviving(self.notation)
         n_columns = self.variables.shape[1] - self.length - len(self.keywords)
         if table.numbers.shape[1] != n_columns:
             raise ValueError(

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.checks import as_texts, check_count
+from .._base.checks import check_count
 from .._base.types import Label, Labels, Texts
 from .._contract.estimator import N_PARALLELS
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
@@ -17,6 +17,7 @@ from .._ensemble.ensemble import Ensemble
 from .._results.documents import LabelledDocuments
 from .._results.explanations import Habit, Phrase
 from .._results.verification import ClaimRates, Verification
+from .._text.notation import NotationChoice
 from .model import LabelModel
 from .style.habits import HabitTable
 from .style.pieces import text_lengths
@@ -67,6 +68,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     ordered : "auto", bool or sequence
         The labels from lowest to highest, True for their sorted order, or False for none.
         "auto" takes numbers as ordered. The order is used only as far as it is found to help.
+    notation
+        As in `Dater`.
     progress : bool
         Show a bar during long work, in a terminal or notebook.
 
@@ -84,14 +87,16 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         n_jobs: int | None = None,
         *,
         ordered: Order = "auto",
+        notation: NotationChoice = "auto",
         progress: bool = True,
     ) -> None:
         self.method = method
         self.n_jobs = n_jobs
         self.ordered = ordered
+        self.notation = notation
         self.progress = progress
 
-    def verify(self, texts: Texts, labels: Label | Labels) -> Array:
+    def verify(self, texts: Texts, labels: Label | Labels, *, restored: bool = False) -> Array:
         """The probability that each text has the label that is claimed for it.
 
         Before the text is read, the claim is taken to be as likely as not. If it is false, the
@@ -104,18 +109,22 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             The texts in question.
         labels : label or array-like
             One of `classes_` for all the texts, or one for each.
+        restored
+            As in `estimate`.
         """
-        return self.verification(texts, labels).probability
+        return self.verification(texts, labels, restored=restored).probability
 
-    def verification(self, texts: Texts, labels: Label | Labels) -> Verification:
+    def verification(
+        self, texts: Texts, labels: Label | Labels, *, restored: bool = False
+    ) -> Verification:
         """`verify` with its verdicts, their reasons and the texts' estimates, from one pass.
 
         Parameters
         ----------
-        texts, labels
+        texts, labels, restored
             As in `verify`.
         """
-        texts = as_texts(texts)
+        texts = self._wording(texts, restored)
         codes = claimed_codes(labels, self.classes_, len(texts))
         (found, judged), verifier = self._judge(texts, N_PARALLELS), self._fitted.model.verifier
         # A text in another language is unlike all the authors, yet any of them may have written it.
@@ -150,7 +159,7 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         classes = documents.classes
         if len(classes) > MAX_CLASSES:
             raise ValueError(f"There are {len(classes):,} labels; the limit is {MAX_CLASSES:,}.")
-        trained = train(documents, _ranks(classes, self.ordered), self._options)
+        trained = train(documents._surviving(), _ranks(classes, self.ordered), self._options)
         return AttributorFit(
             documents=documents,
             passages=PassageRules(),

@@ -25,6 +25,7 @@ from .._results.shifts import Shift
 from .._scoring.places import validate_places
 from .._scoring.validation import VALIDATION_LEVEL
 from .._text.keys import shuffled_rows
+from .._text.notation import NotationChoice
 from .._text.rules import word_rules
 from .cells import cover, nearest_cells
 from .choice import PlaceChooser
@@ -64,20 +65,29 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         candidates from an index above 300,000 documents.
     n_jobs : int or None
         Threads. None uses every available core.
+    notation
+        As in `Dater`.
     progress : bool
         Show a bar during long work, in a terminal or notebook.
     """
 
     def __init__(
-        self, method: str = "auto", n_jobs: int | None = None, *, progress: bool = True
+        self,
+        method: str = "auto",
+        n_jobs: int | None = None,
+        *,
+        notation: NotationChoice = "auto",
+        progress: bool = True,
     ) -> None:
         self.method = method
         self.n_jobs = n_jobs
+        self.notation = notation
         self.progress = progress
 
     def _learn(self, documents: PlacedDocuments, unlocated: Sequence[str] = ()) -> LocatorFit:
         # 1. Merge identical documents, and divide the map into cells.
-        merged = Merged.of(documents, documents.texts, documents.places)
+        texts = documents._surviving().texts
+        merged = Merged.of(documents, texts, documents.places)
         places = documents.places[merged.examples]
         # Copies and the passages of one work count once.
         independent = np.unique(np.column_stack([merged.works[merged.entry_of], places]), axis=0)
@@ -86,9 +96,8 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         chooser = PlaceChooser(cells, places, nearest_cells(cells, places), merged.entry_of)
 
         # 2. Learn the sources of evidence, and how to pool them, from held-out documents.
-        ensemble, held_out = train_ensemble(
-            merged, documents.texts, None, _task(chooser, surface), self._options
-        )
+        task = replace(_task(chooser, surface), restored=documents._with_restorations())
+        ensemble, held_out = train_ensemble(merged, texts, None, task, self._options)
 
         # 3. Learn how large regions must be, and what error to expect.
         model = PlaceModel.learn(ensemble, chooser, held_out.with_work)
@@ -144,7 +153,8 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         places, tails = np.empty_like(documents.places), np.empty(len(documents))
         places[fit.cv.rows], tails[fit.cv.rows] = fit.cv.predictions, fit.held_out_tails
         rest = np.delete(np.arange(len(documents)), fit.cv.rows)
-        answers = model.ensemble.answer_outside_sample(documents.texts, None, self._options)
+        texts = documents._surviving().texts
+        answers = model.ensemble.answer_outside_sample(texts, None, self._options)
         entries = model.ensemble.document_entries[rest] - model.ensemble.corpus.n_sample
         found = model.locate(answers.take(entries), VALIDATION_LEVEL)
         truth = cell_holding(model.chooser.cells, documents.places[rest])

@@ -12,6 +12,7 @@ from .._base.extras import data_frame
 from .._base.types import Ids
 from .._base.years import known_ends, middles
 from .._storage import Stored
+from .._text.notation import Notation, read
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +25,7 @@ class Documents(Stored):
     groups: Array | None
     copies: Array = field(kw_only=True)
     works: Array = field(kw_only=True)
+    notation: Notation = field(default="plain", kw_only=True)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -35,6 +37,14 @@ class Documents(Stored):
     def in_order(self) -> Array:
         # The rows in the order for a list of results: by date where there are dates.
         return np.arange(len(self))
+
+    def _surviving(self) -> Self:
+        """With only the wording that is on the stone or the page."""
+        return replace(self, texts=read(self.texts, self.notation), notation="plain")
+
+    def _with_restorations(self) -> list[str] | None:
+        """None if the notation has no restorations."""
+        return None if self.notation == "plain" else read(self.texts, self.notation, restored=True)
 
     def rows_of(self, ids: Ids | str | int) -> Array:
         """The positions of the documents with these ids, in ascending order.
@@ -105,6 +115,8 @@ class DatedDocuments(Documents, stored_as="dated_documents"):
     works : ndarray
         A number that it shares with all that is held out with it: its copies, and any other
         passages of the same work.
+    notation : {"leiden", "plain"}
+        How the texts are read.
     step : float
         The smallest unit of time, in years: 1, or a day if a short corpus has full dates.
     """
@@ -146,7 +158,7 @@ class LabelledDocuments(Documents, stored_as="labelled_documents"):
 
     Attributes
     ----------
-    ids, texts, groups, copies, works
+    ids, texts, groups, copies, works, notation
         As in `DatedDocuments`.
     classes, codes : ndarray
         The distinct labels in sorted order, and the place of each document's label among them.

@@ -11,7 +11,16 @@ _REFITTED = ("Dater", "Attributor", "Locator")
 _PAPER = ("PaperDater", "PaperAttributor")
 
 
+# Version 2 read every text as plain. These records gain a field that says so.
+_SHINGLER = ("Shingler", "shingler_fit")
+_WITH_NOTATION = (
+    *(*_REFITTED, *_PAPER, *_SHINGLER, "KernelRegressor", "KernelClassifier", "text_space"),
+    *("dated_documents", "labelled_documents", "placed_documents"),
+)
+
+
 def upgrade_2_to_3(model: Record) -> Record:
+    _add_notation(model, set())
     if model.name not in _REFITTED + _PAPER or (state := model.fields["state"]) is None:
         return model
     fit, parameters = state.fields, dict(model.fields)
@@ -29,3 +38,16 @@ def upgrade_2_to_3(model: Record) -> Record:
         parameters["dating_clause"] = "auto" if clauses["stems"] else clauses["pattern"]
     outdated["fit"] = state if model.name in _PAPER else None
     return Record(model.name, parameters | {"state": Record("outdated", outdated)})
+
+
+def _add_notation(value: Any, seen: set[Record]) -> None:
+    if isinstance(value, Record) and value not in seen:
+        seen.add(value)
+        if value.name in _WITH_NOTATION:
+            value.fields["notation"] = "plain"
+        if value.name in _SHINGLER:
+            value.fields["restored"] = True
+        _add_notation(list(value.fields.values()), seen)
+    elif isinstance(value, list):
+        for item in value:
+            _add_notation(item, seen)

@@ -1,5 +1,6 @@
 """Strike passages out of a text."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -45,6 +46,10 @@ def strike_out(text: str, passages: Iterable[Sequence[int]]) -> str:
 
     codes = code_points(text).copy()
     codes[struck[:-1]] = ord(" ")
+    # What is left of a restoration must keep its brackets, or it would pass for surviving letters.
+    for found in re.finditer(r"\[[^\[\]]*\]", text):
+        if not struck[found.start() + 1 : found.end() - 1].all():
+            codes[[found.start(), found.end() - 1]] = code_points("[]")
     follows_kept = np.append(False, ~hit)[:-1]
     precedes_kept = np.cumsum(~hit) < np.count_nonzero(~hit)
     codes[starts[hit & follows_kept & precedes_kept]] = ord(GAP)

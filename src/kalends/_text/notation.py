@@ -1,16 +1,18 @@
 """Recognise a corpus's notation, and read its texts with or without the editors' restorations."""
 
 import re
+import warnings
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.checks import check_choice
+from .._base.checks import BracketWarning, as_texts, check_choice
+from .._base.types import Texts
 from . import leiden
-from .code_points import as_text
+from .code_points import as_text, code_points
 from .rules import GAP
 
 Notation = Literal["leiden", "plain"]
@@ -29,6 +31,7 @@ _SIGN = re.compile(r"[\[\](<>{}](?<=[^\W\d_].)[^\W\d_]|\[ ?(?:[-\u2013\u2014.\u2
 # Programs and web pages have brackets within words too, and also these, which editions lack.
 CODE_WEIGHT = 5
 _SIGN_OF_CODE = re.compile(r"_|=(?![^\s<>]*>)|</|\(\)|\);")
+_LONE_BRACKET = re.compile(r"\[[^\[\]]*+(?!\])|(?:^|\])[^\[\]]*+\]")
 
 
 def choose_notation(choice: NotationChoice, texts: Sequence[str]) -> Notation:
@@ -60,7 +63,7 @@ def read(
     wording = []
     for batch in leiden.batches(texts):
         codes, roles, starts = leiden.parse(batch)
-        silent = roles & (leiden.MARKUP | leiden.REJECTED) > 0
+        silent = (roles & (leiden.MARKUP | leiden.REJECTED) > 0) | (codes == ord(FILLER))
         lost = roles & leiden.LOST > 0 if restored else _not_surviving(roles, silent)
         places = np.flatnonzero(~silent)
         silent[places[1:][lost[places[1:]] & lost[places[:-1]]]] = True
@@ -72,6 +75,52 @@ def read(
         row = as_text(codes)
         wording += [row[start : end - 1] for start, end in pairwise(starts.tolist())]
     return wording
+
+
+def read_stream(texts: Texts, notation: Notation, restored: bool) -> Texts:
+    """`read` for texts that may not fit in memory together."""
+    if notation == "plain":
+        return texts
+    stream = iter(texts)
+    blocks = iter(lambda: as_texts(islice(stream, MOST_TEXTS)), [])
+    return (text for block in blocks for text in read(block, notation, restored))
+
+
+class Reading:
+    """One text's wording, and the way back from its offsets to those of the text as written."""
+
+    def __init__(self, text: str, notation: Notation, restored: bool) -> None:
+        (aligned,) = read([text], notation, restored, aligned=True)
+        self.text, self.wording, self._places = text, text, None
+        if notation == "leiden":
+            self.wording = aligned.replace(FILLER, "")
+            self._places = np.flatnonzero(code_points(aligned) != ord(FILLER))
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where a part of the wording stands, with the brackets that it opens or ends in."""
+        if self._places is None:
+            return start, end
+        start, end = self._places.item(start), self._places.item(end - 1) + 1
+        while start and self.text[start - 1] in "[(<":
+            start -= 1
+        while end < len(self.text) and self.text[end] in "])>":
+            end += 1
+        return start, end
+
+
+def warn_if_unbalanced(texts: list[str], notation: Notation, ids: Array | None = None) -> None:
+    suspects = (row for row, text in enumerate(texts) if _LONE_BRACKET.search(text))
+    if notation == "plain" or not (rows := [n for n in suspects if leiden.unbalanced(texts[n])]):
+        return
+    text, name = texts[rows[0]], rows[0] if ids is None else ids.item(rows[0])
+    place = leiden.unbalanced(text)[0]
+    warnings.warn(
+        f"A square bracket has no partner in {len(rows):,} of the {len(texts):,} texts, as in text "
+        f"{name!r} at {text[max(place - 12, 0) : place + 13]!r}. The letters beside such a "
+        "bracket were read as surviving.",
+        BracketWarning,
+        stacklevel=4,
+    )
 
 
 def _not_surviving(roles: Array, silent: Array) -> Array:
