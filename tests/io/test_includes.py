@@ -55,6 +55,27 @@ def test_nothing_outside_the_folder_is_included(folder, tmp_path, href):
         assert read_corpus(path).texts == ["ego"]
 
 
+@pytest.mark.parametrize("href", [".notes", ".drafts/a.inc", "link.inc"])
+def test_no_hidden_file_is_included(folder, href):
+    body = f"<p>ego</p><xi:include href='{href}' parse='text'/>"
+    path = folder({"a.xml": tei(body), ".notes": "private", ".drafts/a.inc": "private"})
+    (path / "link.inc").symlink_to(path / ".notes")
+    for source in (path, path / "a.xml"):
+        with pytest.warns(CorpusWarning, match="is a hidden file"):
+            assert read_corpus(source).texts == ["ego"]
+
+
+def test_each_document_knows_where_it_stands(folder):
+    header = "<encodingDesc><xi:include href='no'><xi:fallback/></xi:include></encodingDesc>"
+    body = "<div type='charter'>a</div><xi:include href='b.inc' xpointer='x'/>"
+    part = "<r><p/><div type='charter' xml:id='x'>b</div></r>"
+    path = folder({"a.xml": tei(body, header), "b.inc": part, "c.xml": tei("c"), "d.txt": "d"})
+    corpus = read_corpus(path)
+    expected = [(path / "a.xml", 7), (path / "b.inc", 2), (path / "c.xml", 0), None]
+    assert corpus.locations == expected
+    assert corpus.select([1]).join(corpus).locations == [expected[1], *expected]
+
+
 def test_a_missing_licence_is_no_problem(folder):
     header = "<publicationStmt><xi:include href='licence.inc'/></publicationStmt>"
     assert not read_corpus(folder({"a.xml": tei("<p>a</p>", header)})).problems

@@ -46,10 +46,7 @@ def read(tmp_path):
         "<p>dedi ter-<pb break='no'/><fw>12</fw><lb/>ram</p>",
         "<p>dedi ter-\n<lb/>ram</p>",
         "<p><w>dedi</w><w>ter<lb/>ram</w></p>",
-        "<p>dedi<gap><desc>lost</desc></gap><lb break='no'/>terram</p>",
         "<p>dedi t<choice>\n<abbr>r</abbr> <expan>err</expan>\n</choice>am</p>",
-        "<p>dedi <expan><abbr>t<am>~</am></abbr><ex>erram</ex></expan></p>",
-        "<p>dedi <choice><sic>teram</sic><corr>terram</corr></choice></p>",
         "<p>dedi <choice><orig>terra</orig><reg>terram</reg><reg>terras</reg></choice></p>",
         "<p>dedi <choice><unclear>terram</unclear><unclear>turrim</unclear></choice></p>",
         "<p><app><rdg>do</rdg><lem>dedi</lem></app> <app><rdg>terram</rdg><rdg>x</rdg></app></p>",
@@ -57,7 +54,7 @@ def read(tmp_path):
         "<p xml:id='a'>dedi</p><p xml:id='a'>terram<app from='#a'><lem>x</lem></app></p>",
         "<p>dedi<app loc='1'><rdg>do</rdg></app> terram</p>",
         "<p><subst><del rend='erasure'>do</del><add>dedi</add></subst> <del>et</del> terram</p>",
-        "<ab><del rend='erasure'>dedi</del><g type='interpunct'/>ter<supplied>ram</supplied></ab>",
+        "<ab>dedi<g type='interpunct'/>terram</ab>",
         "<ab>dedi terr<surplus>r</surplus>am#ter(r)am#TERAM</ab>",
         "<p type='regest'>Grant of 1245</p><p>dedi <restore><del>terram</del></restore></p>",
         "<ab>dedi <supplied reason='explanation'>sc. Henry</supplied> ter⸗<lb/>ram</ab>",
@@ -84,11 +81,30 @@ def read(tmp_path):
         "<p><w>\n <choice><expan>ded</expan><abbr>d</abbr></choice>\n i</w> <w>terram</w></p>",
         "<p>dedi <w>\n<seg>ter</seg>\n<lb/>\n<seg>ram</seg>\n</w></p>",
         "<p>dedi <w part='I'>ter</w>\n<lb/><w part='F'>ram</w></p>",
-        "<p><w part='I'>dedi</w><gap/><w part='F'>terram</w></p>",
         "<p><persName><w>dedi</w></persName><w>terram</w></p>",
         "<p><persName><forename>dedi</forename><surname>terram</surname></persName></p>",
         "<p>dedi <placeName>terra</placeName>m</p>",
-        "<p>dedi <expan>\n<abbr>t</abbr>\n<ex>erram</ex></expan></p>",
+        "<p>dedi <anchor>terram</anchor></p>",
+        "<p>dedi <choice><abbr>terram</abbr><expan/></choice></p>",
+        "<p>dedi <choice><orig>terram</orig><reg> </reg></choice></p>",
+        "<p>dedi <abbr>terram</abbr><expan/></p>",
+        "<p>dedi <choice><sic>dedi</sic><corr/></choice> terram</p>",
+        "<p><w>dedi</w><foreign>terram</foreign></p>",
+        "<p><w>dedi</w><choice><abbr>t</abbr><expan>terram</expan></choice></p>",
+        "<p><seg type='letterhead'>dedi</seg>terram</p>",
+        "<p><seg>dedi</seg><seg><seg type='syllable'>ter</seg><seg type='syll'>ram</seg></seg></p>",
+        "<p>dedi ter-</p><pb/><p>ram</p>",
+        "<p>dedi ter-\n   ram</p>",
+        "<p>dedi<c rendition='#dots'/>terram</p>",
+        "<p>dedi <delSpan spanTo='#e'/>a</p><p>b <hi>c</hi><lb xml:id='e'/>terram</p>",
+        "<p>dedi <delSpan spanTo='#nowhere'/>terram</p>",
+        "<p>dedi<formula>x^2</formula>terram<fs><f><string>noun</string></f></fs></p>",
+        "<p>dedi <m:math xmlns:m='urn:m'><m:mi>x</m:mi></m:math> terram</p>",
+        "<u>dedi<vocal><desc>coughs</desc></vocal>terram</u>",
+        "<p>dedi<index><term>gifts</term></index> <index>terram</index></p>",
+        "<p>dedi <placeName>terram<location><geo>1 2</geo></location></placeName></p>",
+        "<div type='edition' subtype='a'>dedi</div><div type='edition' subtype='b'>terram</div>"
+        "<div type='edition' subtype='simple-lemmatized'>do terra</div>",
         "<p>dedi ter<pc>-</pc>\n<pb/>\n<fw>12</fw>\n<lb break='no'/>ram</p>",
         "<p>dedi ter=<lb/>ram</p>",
         "<p>dedi ter<lb rend='hyphen'/>ram</p>",
@@ -169,7 +185,7 @@ def test_cei(read):
     ]
     namespace = "http://www.monasterium.net/NS/cei"
     corpus = read(f'<cei xmlns="{namespace}"><text><group>{"".join(charters)}</group></text></cei>')
-    assert (corpus.ids, corpus.texts) == (["1", "2", "3"], ["a b", "dominus", "terram"])
+    assert (corpus.ids, corpus.texts) == (["1", "2", "3"], ["a b", "dominus", "<terram>"])
     np.testing.assert_equal(corpus.years, [[1297, 1298], [817, 817], [np.nan, np.nan]])
 
 
@@ -246,6 +262,21 @@ def test_faults_met_in_real_editions(case):
 
 def test_a_dash_at_the_end_of_a_line_joins_nothing(read):
     assert read(tei("<p>dedi -<lb/>terram</p>")).texts == ["dedi - terram"]
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("Vor-\nund Mit-<lb/>und Nachwelt", "Vor- und Mit- und Nachwelt"),
+        ("<l>and so-</l><l>The end</l>", "and so- The end"),
+        ("vixit an<g ref='#interpunct'>·</g>nos decem", "vixit annos decem"),
+        ("Dis<g ref='#leaf'/>Manibus vixit annos decem", "Dis Manibus vixit annos decem"),
+        ("vixit<g ref='#leaf'>❦</g>annos<g ref='#leaf'/>decem", "vixit ❦ annos decem"),
+        ("de <g ref='#leaf'>❦</g>\n<lb break='no'/>cem", "decem"),
+    ],
+)
+def test_hyphens_and_signs_that_may_divide_words(read, body, text):
+    assert read(tei(body)).texts == [text]
 
 
 def test_a_sign_stands_for_the_letter_that_the_header_gives(read):

@@ -18,6 +18,7 @@ from .._base.types import Dates, FilePath, Texts
 from .._base.years import DAY, MAX_STEPS, as_ranges, time_step
 from .columns import label, named_column
 from .coordinates import read_coordinates, read_place_names
+from .document import Location
 from .labels import LabelColumn, known_labels, read_label_column
 from .numbers import as_numbers
 from .problems import give_warning
@@ -76,6 +77,9 @@ class Corpus:
     kept_markup, left_out_markup : list of dict of str to int
         For each document, the number of words in each kind of markup that is part of its text, and
         in each kind that is not. `markup_totals` adds them up.
+    locations : list of tuple or None
+        For a document from XML, ``(file, element)``: the file that holds it, and how many start
+        tags come before its own there.
     """
 
     ids: list[str]
@@ -91,6 +95,7 @@ class Corpus:
     kept_markup: list[dict[str, int]]
     left_out_markup: list[dict[str, int]]
     days: NDArray[np.datetime64]
+    locations: list[Location | None]
 
     def __init__(
         self,
@@ -107,6 +112,7 @@ class Corpus:
         kept_markup: Iterable[Mapping[str, int]] | None = None,
         left_out_markup: Iterable[Mapping[str, int]] | None = None,
         days: ArrayLike | None = None,
+        locations: Iterable[Location | None] | None = None,
     ) -> None:
         texts = as_texts(texts)
         ranges = as_ranges(np.full(len(texts), np.nan) if years is None else years, "years")
@@ -127,6 +133,7 @@ class Corpus:
             left_out_markup=list(
                 map(dict, no_markup if left_out_markup is None else left_out_markup)
             ),
+            locations=[None] * len(texts) if locations is None else list(locations),
         )
         own: dict[str, Sized] = {
             "ids": self.ids,
@@ -135,6 +142,7 @@ class Corpus:
             "date_sources": self.date_sources,
             "kept_markup": self.kept_markup,
             "left_out_markup": self.left_out_markup,
+            "locations": self.locations,
         }
         for name, values in [*own.items(), *self.columns.items()]:
             if len(values) != len(texts):
@@ -328,6 +336,7 @@ class Corpus:
             date_sources=[self.date_sources[n] for n in chosen],
             kept_markup=[self.kept_markup[n] for n in chosen],
             left_out_markup=[self.left_out_markup[n] for n in chosen],
+            locations=[self.locations[n] for n in chosen],
         )
 
     def join(self, other: "Corpus") -> "Corpus":
@@ -357,6 +366,7 @@ class Corpus:
             self.kept_markup + other.kept_markup,
             self.left_out_markup + other.left_out_markup,
             np.concatenate([self.days, other.days]),
+            self.locations + other.locations,
         )
 
 

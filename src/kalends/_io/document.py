@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 
 class NoDocuments(ValueError):
@@ -11,6 +12,14 @@ class NoDocuments(ValueError):
 
 class XPathError(ValueError):
     """An XPath is at fault, and not the file that it was tried on."""
+
+
+class Location(NamedTuple):
+    """Where a document stands in an XML file."""
+
+    file: Path
+    #: How many start tags come before that of the document's element.
+    element: int
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,9 @@ class Document:
     page_format: str = ""
     #: The path below the corpus's folder.
     file: str = ""
+    location: Location | None = None
+    #: The places and labels that Kalends estimated and an editor accepted, by their question.
+    accepted: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass

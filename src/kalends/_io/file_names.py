@@ -1,4 +1,4 @@
-"""Authors and works from file names of the form Author_Title.txt, as stylo has them."""
+"""What a file's name says: that it is hidden, or its author and work as in Author_Title.txt."""
 
 import re
 import unicodedata
@@ -7,6 +7,11 @@ from pathlib import PurePosixPath
 _ANONYMOUS = ("anon", "anonymous", "anonymus", "anonyme", "anonym", "unknown", "disputed")
 # Numbers at the end of a title are those of its parts, or its year.
 _PART_NUMBERS = re.compile(r"(?<=.)(?:_\d+)+$")
+
+
+def is_hidden(name: str) -> bool:
+    """Besides hidden files, these are Office's lock files and what macOS adds to an archive."""
+    return name.startswith((".", "~$", "__MACOSX"))
 
 
 def authors_and_works(files: list[str]) -> dict[str, list[str | None]]:

@@ -11,7 +11,7 @@ from . import document_table
 from .applicability import Applicability
 from .columns import listing
 from .document import Document, FileContents, NoDocuments, XPathError
-from .file_names import authors_and_works
+from .file_names import authors_and_works, is_hidden
 from .formats import TABLE_SUFFIXES, read_table
 from .gutenberg import without_licence
 from .settings import XPaths
@@ -21,8 +21,6 @@ from .text_files import read_text
 XML_SUFFIXES = (".xml", ".tei", ".cei")
 _DOCUMENT_SUFFIXES = (".txt", *XML_SUFFIXES)
 _NOT_DOCUMENTS = ("readme", "license", "licence", "__cts__", "__capitains__")
-# Hidden files, the lock files of Office, and what macOS adds to a zip archive.
-_HIDDEN = (".", "~$", "__MACOSX")
 _WORD_PROCESSOR_SUFFIXES = (".doc", ".docx", ".odt", ".rtf", ".pages")
 # The first columns of each table that the commands write.
 _RESULT_HEADINGS = (
@@ -40,6 +38,7 @@ _RESULT_HEADINGS = (
     ["id", "start", "end", "word_start", "word_end"],
     ["id", "map_x", "map_y"],
     ["id", "map_document"],
+    ["id", "question", "decision", "value"],
     document_table.HEADINGS,
     document_table.UNIQUE_HEADINGS,
 )
@@ -59,12 +58,12 @@ def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=report, followlinks=True):
         for name in sorted(folders, key=lambda name: (Path(parent, name).is_symlink(), name)):
             real = Path(parent, name).resolve()
-            if name.startswith(_HIDDEN) or real in seen or real in folder.resolve().parents:
+            if is_hidden(name) or real in seen or real in folder.resolve().parents:
                 folders.remove(name)
             else:
                 seen.add(real)
         folders.sort()
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN))
+        yield from (Path(parent, name) for name in sorted(names) if not is_hidden(name))
 
 
 def read_documents(
@@ -81,11 +80,12 @@ def read_documents(
     if xpaths != XPaths() or any(file.suffix.lower() in XML_SUFFIXES for file in files):
         # lxml is imported only for XML.
         from .pages import gather_pages
-        from .xml.reader import XmlReader
+        from .xml.reader import XmlReader, keep_slashed_words_apart
 
         reader = XmlReader(path, xpaths)
         documents, encodings = _read_files(path, files, encoding, reader.read, problems)
         reader.check_matches(applicability)
+        keep_slashed_words_apart(documents)
         if xpaths.id is None:
             _tell_volumes_apart(documents)
         documents = gather_pages(documents, pages if path.is_dir() else "file", path.resolve().name)
@@ -242,7 +242,7 @@ def _read_file(
 
 def find_metadata(folder: Path) -> Path | None:
     """Return the folder's table named "metadata", or else its only table that is not results."""
-    files = [file for file in sorted(folder.iterdir()) if not file.name.startswith(_HIDDEN)]
+    files = [file for file in sorted(folder.iterdir()) if not is_hidden(file.name)]
     tables = list(filter(_is_named_metadata, files)) or list(filter(_is_users_table, files))
     if len(tables) > 1:
         raise ValueError(

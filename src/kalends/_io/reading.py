@@ -9,6 +9,7 @@ import numpy as np
 
 from .._base.types import FilePath
 from .._dates.reigns import Reigns, ReignTable
+from .answers import with_accepted
 from .applicability import Applicability
 from .columns import (
     DATE_ROLES,
@@ -291,7 +292,9 @@ def _assemble(
         date_sources=[date.source for date in dates],
         kept_markup=[document.kept for document in table.documents] or None,
         left_out_markup=[document.left_out for document in table.documents] or None,
+        locations=[document.location for document in table.documents] or None,
     )
+    corpus = with_accepted(corpus, [document.accepted for document in table.documents])
     return corpus if kept_rows is None else corpus.select(rows)
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from ..._dates.parser import Span, parse_date
 from ..._dates.spans import LAST_YEAR
 from ..document import StatedDate
-from .markup import markup_name, value_words
+from .markup import kind_of, value_words
 from .parsing import Element
 
 #: The attributes for a point in time, for its earliest and for its latest limit.
@@ -100,7 +100,7 @@ def _range_label(first: str, last: str) -> str:
 
 def _one_date(element: Element) -> StatedDate | None:
     parent = element.getparent()
-    source = ("" if parent is None else f"{parent.tag}/") + markup_name(element)
+    source = ("" if parent is None else f"{parent.tag}/") + kind_of(element).name
     if label := _label_from_attributes(element):
         return StatedDate(label, source, in_full=_attributes_in_full(element))
     if inner := element.xpath("date | dateRange | origDate"):

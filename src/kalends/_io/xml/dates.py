@@ -9,7 +9,7 @@ from ..._dates.words import word_list
 from ..document import StatedDate
 from .date_labels import HAS_VALUE, span_of, stated_date
 from .documents import Member
-from .markup import HEADING_DATELINE, is_editors_comment, is_later_mark
+from .markup import HEADING_DATELINE, kind_of
 from .parsing import Element
 from .witnesses import is_copy, is_original, witnesses
 
@@ -19,7 +19,7 @@ _STATES_YEAR = f"{HAS_VALUE} or {_HAS_FIGURES}"
 _OF_SOMETHING_ELSE = frozenset(
     word_list(
         """note bibl listBibl docImprint binding provenance acquisition additions additional accMat
-        seal handNote decoNote quote cit floatingText figure listPerson listPlace listOrg back
+        seal stamp handNote decoNote quote cit floatingText figure listPerson listPlace listOrg back
         witListPar diplomaticAnalysis"""
     )
 )
@@ -109,8 +109,7 @@ def _is_own(date: Element, root: Element, elsewhere: set[Element]) -> bool:
         if (
             (ancestor.tag in _OF_SOMETHING_ELSE and not describes_source)
             or ancestor in elsewhere
-            or is_editors_comment(ancestor)
-            or is_later_mark(ancestor)
+            or kind_of(ancestor).is_later
         ):
             return False
     return True

@@ -1,21 +1,27 @@
 """Find the documents in a TEI, EpiDoc or CEI file, and the part of each that is its text."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
-from .markup import has_own_words, is_division, is_editors_comment, is_left_out
+from .markup import DIVISIONS, has_own_words, is_left_out, kind_of
 from .parsing import XML_ID, Element, outermost
 
 _TEI = ("TEI", "TEI.2")
 _DOCUMENT_TYPES = ("charter", "document", "letter", "deed", "urkunde", "brief", "lettre", "charte")
 _EDITION_TYPES = ("edition", "transcription", "diplomatic")
-# An edition may give one text several times. The lowest rank is the reading text.
-_RANK_OF_OTHER_VERSIONS = 2
-_VERSION_RANKS = {
-    "": 0,
-    **dict.fromkeys(["transcription", "interpretive", "interpretative", "critical", "edited"], 1),
-    **dict.fromkeys(["diplomatic", "transliteration"], 3),
-}
+# An edition may give one text in several versions, of which the reading text comes first here.
+# Any other subtype, such as "obverse", names a part of the text.
+_VERSIONS = [
+    re.compile(names)
+    for names in (
+        "transcri|interpret|critic|edit(ed|orial)|reading",
+        "normal|regular|modern|standard|expand|restor|reconstr|emend|correct|alternat|variant"
+        "|second|previous|earlier|old|lemma|token|segment|analy|simpl|plain|search|raw|ocr|htr",
+        "diplom|translit|romani|facs|majusc",
+    )
+]
+_ABOUT_DOCUMENTS = ("body", "teiHeader", "front", "back")
 
 
 @dataclass(frozen=True)
@@ -41,17 +47,19 @@ class Member:
 
 def document_elements(root: Element) -> list[Element]:
     """Return an element for each document in a file."""
-    texts = root.xpath(
-        "descendant-or-self::text[body or tenor or chDesc]"
-        "[not(ancestor::body or ancestor::teiHeader or ancestor::front or ancestor::back)]"
-    )
+    texts = [
+        text
+        for text in root.iter("text")
+        if any(child.tag in ("body", "tenor", "chDesc") for child in text)
+        and not any(holder.tag in _ABOUT_DOCUMENTS for holder in text.iterancestors())
+    ]
     if not texts:
         return [root] if root.xpath("descendant-or-self::tenor | sourceDoc") else []
     # A translation that stands alone is the document.
     sources = [
         text
         for text in texts
-        if not any(map(is_editors_comment, [text, *text.iterancestors("text", "group")]))
+        if not any(kind_of(each).is_later for each in [text, *text.iterancestors("text", "group")])
     ]
     return [element for text in sources or texts for element in _divided(text)]
 
@@ -92,9 +100,9 @@ def _divided(text: Element) -> list[Element]:
     """Return the text, or its divisions if its body is a series of documents."""
     divisions = [
         division
-        for division in text.iterfind("body//*[@type]")
-        if is_division(division)
-        and division.get("type").lower() in _DOCUMENT_TYPES
+        for body in text.iterchildren("body")
+        for division in body.iter(DIVISIONS)
+        if division.get("type", "").lower() in _DOCUMENT_TYPES
         and not any(map(_encloses_no_document, _between(division, text)))
     ]
     divisions = outermost(divisions)
@@ -114,29 +122,27 @@ def _between(element: Element, ancestor: Element) -> list[Element]:
 
 def transcription(text: Element) -> list[Element]:
     """Return the elements that hold the document itself."""
-    if text.xpath("descendant-or-self::tenor | .//chDesc"):
+    if next(text.iter("tenor", "chDesc"), None) is not None:
         return outermost(list(text.iter("tenor")))
     body = next(text.iterchildren("body", "sourceDoc"), text)
     editions = [
         division
-        for division in body.iterfind(".//*[@type]")
-        if is_division(division)
-        and division.get("type").lower() in _EDITION_TYPES
+        for division in body.iterdescendants(DIVISIONS)
+        if division.get("type", "").lower() in _EDITION_TYPES
         and not any(map(is_left_out, [division, *_between(division, body)]))
     ]
     if not editions:
         return [body]
     editions = list(filter(has_own_words, outermost(editions)))
-    best = min(map(_version, editions), key=_rank, default=None)
+    best = min(map(_version, editions), default=None)
     return [edition for edition in editions if _version(edition) == best]
 
 
-def _version(edition: Element) -> tuple[str, str]:
-    subtype = edition.get("subtype", "").lower()
-    return edition.get("type").lower(), "" if subtype == "primary" else subtype
-
-
-def _rank(version: tuple[str, str]) -> tuple[int, int]:
-    kind, subtype = version
-    name = "diplomatic" if kind == "diplomatic" else subtype
-    return _VERSION_RANKS.get(name, _RANK_OF_OTHER_VERSIONS), _EDITION_TYPES.index(kind)
+def _version(edition: Element) -> tuple[int, int, str]:
+    """Return what the parts of one version have in common. The reading text's is the lowest."""
+    kind = edition.get("type").lower()
+    name = "diplomatic" if kind == "diplomatic" else edition.get("subtype", "").lower()
+    for rank, names in reversed(list(enumerate(_VERSIONS, 1))):
+        if found := names.search(name):
+            return rank, _EDITION_TYPES.index(kind), found[0]
+    return 0, _EDITION_TYPES.index(kind), ""

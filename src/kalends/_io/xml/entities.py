@@ -10,7 +10,7 @@ from ..._dates.words import word_list
 UNKNOWN_ENTITY = re.compile("\ufdd0([^\ufdd0\ufdd1]*)\ufdd1")
 _BUILT_IN = {b"amp", b"lt", b"gt", b"quot", b"apos"}
 _REFERENCE = re.compile(rb"&([A-Za-z_][\w.-]*);")
-_PROLOG = re.compile(
+PROLOG = re.compile(
     rb"(?P<start>(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+)"
     rb"(?P<doctype><!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)?",
     re.DOTALL,
@@ -40,7 +40,7 @@ _STANDARD = {name[:-1]: text for name, text in html5.items() if name[-1] == ";"}
 
 def with_declared_entities(data: bytes) -> bytes:
     """Return the file with a DOCTYPE that declares every entity in it and points to nothing."""
-    prolog = _PROLOG.match(data)
+    prolog = PROLOG.match(data)
     names = sorted(set(_REFERENCE.findall(data)) - _BUILT_IN)
     if prolog is None or not (names or prolog["doctype"]):
         return data

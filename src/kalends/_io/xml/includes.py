@@ -1,12 +1,15 @@
 """Put the parts that XInclude points to in their place, if they lie in the corpus's folder."""
 
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 from urllib.parse import unquote
 
 from lxml import etree
 
+from ..document import Location
+from ..file_names import is_hidden
 from .parsing import MAX_DEPTH, TOO_DEEP, XINCLUDE, Element, outermost, parse
 
 #: Parts may be included repeatedly, up to this many bytes beyond their files' sizes.
@@ -23,15 +26,18 @@ class _Unavailable(Exception):
 
 
 class Includes:
-    """The parts of one file."""
+    """The parts of one file. `folder` is the corpus's, with its links resolved."""
 
     def __init__(self, folder: Path, members_are_read: bool) -> None:
-        self._folder = folder.resolve()
+        self._folder = folder
         self._members_are_read = members_are_read
         # Each file's elements by their ids, with its root under None.
         self._elements: dict[Path, dict[str | None, Element]] = {}
         self._spare_bytes = MAX_REPEATED_BYTES
-        self._files: set[Path] = set()
+        # The elements that came from each file, with the number that the first of them has there.
+        self._origins: list[tuple[Path, int, list[Element]]] = []
+        #: The files from which anything was included.
+        self.files: set[Path] = set()
         #: The files that were included whole, and so are no documents of their own.
         self.whole_files: set[Path] = set()
         #: A sentence for each part that is missing.
@@ -40,20 +46,33 @@ class Includes:
     def parse(self, path: Path) -> Element:
         """Return the file's root, with its parts in place."""
         root = parse(path)
-        self._expand(root, [(path.resolve(), None)])
-        if self._files and root.xpath(f"boolean({'*/' * (MAX_DEPTH - 1)}*)"):
+        self._origins.append((path, 0, list(root.iter())))
+        self._expand(root, [(path, None)])
+        if self.files and root.xpath(f"boolean({'*/' * (MAX_DEPTH - 1)}*)"):
             raise ValueError(f"{path.name} cannot be read as XML: {TOO_DEEP}.")
         return root
 
+    def locations(self, elements: Sequence[Element]) -> list[Location]:
+        """Return where each of these elements stands in the file that it came from."""
+        wanted, found = set(elements), {}
+        for path, first, all_of_file in self._origins:
+            for number, element in enumerate(all_of_file, first):
+                if element in wanted:
+                    found[element] = Location(path.absolute(), number)
+                    if len(found) == len(wanted):
+                        break
+        return [found[element] for element in elements]
+
     def _expand(self, root: Element, chain: list[tuple[Path, str | None]]) -> None:
         for include in outermost(list(root.iterdescendants(XINCLUDE))):
-            if next(include.iterancestors(*_NEVER_READ), None) is not None:
+            holders = {holder.tag for holder in include.iterancestors()}
+            if not holders.isdisjoint(_NEVER_READ):
                 include.clear(keep_tail=True)
                 continue
             try:
                 part = self._part(include, chain)
             except _Unavailable as reason:
-                if next(include.iterancestors("encodingDesc"), None) is None:
+                if "encodingDesc" not in holders:
                     self.failures.append(f"The part {include.get('href', '')!r} {reason}.")
                 part = ""  # The file's fallback is usually an error message, not its words.
             include.clear(keep_tail=True)
@@ -68,7 +87,8 @@ class Includes:
         path, pointer = self._target(include, chain[-1][0]), include.get("xpointer")
         if self._members_are_read and include.getparent().tag == "teiCorpus" and not pointer:
             return ""  # It is read as a file of the folder, under its own name.
-        if (path, pointer) in chain or len(chain) > MAX_INCLUDE_DEPTH:
+        is_open = any(path == file.resolve() and pointer == part for file, part in chain)
+        if is_open or len(chain) > MAX_INCLUDE_DEPTH:
             raise ValueError(
                 f"{path.name} includes itself, or parts nest more than {MAX_INCLUDE_DEPTH} deep."
             )
@@ -80,13 +100,13 @@ class Includes:
                 part = self._element(path, pointer)
         except (ValueError, OSError, LookupError) as error:
             raise _Unavailable(f"cannot be read ({str(error).rstrip('.')})") from None
-        self._spare_bytes += 0 if path in self._files else 2 * path.stat().st_size
+        self._spare_bytes += 0 if path in self.files else 2 * path.stat().st_size
         self._spare_bytes -= len(
             part if isinstance(part, str) else etree.tostring(part, encoding=str)
         )
         if self._spare_bytes < 0:
             raise ValueError(f"{chain[0][0].name} includes the same parts too many times.")
-        self._files.add(path)
+        self.files.add(path)
         if not pointer:
             self.whole_files.add(path)
         if not isinstance(part, str):
@@ -98,9 +118,12 @@ class Includes:
         if "\0" in href:
             raise _Unavailable("does not exist")
         # Even resolving a path on another computer would reach out to it.
+        holder = holder.resolve()
         path = None if _ADDRESS.match(href) else (holder.parent / (href or holder.name)).resolve()
         if path is None or not path.is_relative_to(self._folder):
             raise _Unavailable("lies outside the corpus's folder, and was not read")
+        if path != holder and any(map(is_hidden, path.relative_to(self._folder).parts)):
+            raise _Unavailable("is a hidden file, and was not read")
         if not path.is_file():
             raise _Unavailable("does not exist")
         return path
@@ -119,4 +142,6 @@ class Includes:
             raise _Unavailable(f"has no element {pointer!r}")
         part = deepcopy(found)
         part.tail = None
+        number = int(found.xpath("count(ancestor::*) + count(preceding::*)"))
+        self._origins.append((path, number, list(part.iter())))
         return part

@@ -1,29 +1,21 @@
-"""Tell a document's own words from what editors and archives have added, by their markup."""
+"""Find an element's role from its name, its attributes and its surroundings."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from ..._dates.words import plain, word_list
 from .parsing import Element, has_words
+from .roles import ROLES, Role
 
-_LEFT_OUT = frozenset(
-    word_list(
-        """teiHeader front back head argument note noteGrp divNote divNotes bibl biblStruct biblFull
-        listBibl listApp listWit witDetail wit rdg docDate docAuthor byline fw figure figDesc desc
-        pict index interp interpGrp certainty precision respons metamark am surplus titlePage
-        docTitle docImprint docEdition msDesc listPerson listPlace listOrg listEvent listRelation
-        spanGrp standOff facsimile castList speaker stage set chDesc abstract rubrum nota
-        sealDesc"""
-    )
+#: Divisions that sum the document up.
+_SUMMARIES = frozenset(
+    word_list("abstract summary regest regestum regesto regeste kopfregest analyse resume")
 )
 #: Divisions about the document. A date in them may be the document's.
-_SUMMARIES = frozenset(
-    word_list(
-        """abstract summary regest regestum regesto regeste kopfregest analyse resume history
-        description metadata"""
-    )
-)
+_DESCRIPTIONS = _SUMMARIES | {"history", "description", "metadata"}
 #: Divisions whose words and dates are both the editor's.
 _COMMENTS = frozenset(
     word_list(
@@ -44,13 +36,33 @@ _LATER_MARK = re.compile(
     r"\b(?:(?:en)?dors|(?:a ?)?tergo|docket|stamp|postmark|(?:archiv)?stempel|ruckverm|rueckverm"
     r"|archiv(?:e|al|ist)? ?(?:note|mark|number|vermerk|signatur))"
 )
-_DIVISIONS = frozenset(["div", *(f"div{level}" for level in range(8))])
+_WITHIN_WORD = re.compile(r"\b(su[pb]|ital|small|bold|init|drop|lig|syl|morph|char|letter\b|.*fix)")
+_ON_ITS_OWN_LINE = re.compile(r"\b(left|right|cent(er|re)(ed|d)?|letterhead)\b")
+_OMISSION = re.compile(r"\b(omi[ts]|om\b|forg[eo]t|err|ausgelassen|auslassung|oubli|added|corr)")
+_ABBREVIATION = re.compile(r"\b(abbr|expan)")
+_REMARK = re.compile(r"\b(explan|subaud|description|head|title)")
+DIVISIONS = ("div", *(f"div{level}" for level in range(8)))
 _FOOTNOTE_NUMBER = re.compile(r"[(\[]?\d+[)\]]?|\w?\)|\*+")
 #: Whether a dateline stands above the text as its heading, and so is the editor's.
 HEADING_DATELINE = (
     "(starts-with(name(..), 'div') or parent::body)"
     " and not(preceding-sibling::*[self::p or self::ab or self::lg or self::l][1])"
 )
+#: The attributes that can change an element's role.
+TELLING = frozenset(word_list("type subtype rend place function reason evidence part"))
+LEFT_OUT = (Role.NOTE, Role.APART)
+
+
+class Kind(NamedTuple):
+    """What all elements with one name and the same telling attributes have in common."""
+
+    role: Role
+    #: An XPath that selects them, such as "div[@type='regest']".
+    name: str
+    #: A commentary, a translation, a note on the back or an archive's stamp. Its dates are not
+    #: the document's.
+    is_later: bool
+    is_summary: bool
 
 
 @lru_cache(maxsize=4096)
@@ -59,66 +71,139 @@ def value_words(value: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W\d_]+", plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", value))))
 
 
-def is_division(element: Element) -> bool:
-    return element.tag in _DIVISIONS
+def kind_of(element: Element) -> Kind:
+    if TELLING.isdisjoint(element.keys()):
+        return _kind(element.tag)
+    return _kind(element.tag, *[item for item in element.items() if item[0] in TELLING])
 
 
-def _has_type(element: Element, types: frozenset[str], keys: tuple[str, ...]) -> bool:
-    if not is_division(element) and element.tag not in ("p", "ab", "text", "group"):
-        return False
-    words = [word for key in keys for word in value_words(element.get(key, ""))]
-    return any(word in types or word.removesuffix("s") in types for word in words)
-
-
-def is_editors_comment(element: Element) -> bool:
-    """Tell whether this is a division such as a commentary, a translation or a preface."""
-    if element.tag in ("text", "group"):
-        # A whole text of the type "note" or "commentary" may well be the document.
-        return "translation" in value_words(element.get("type", ""))
-    return _has_type(element, _COMMENTS, ("type", "subtype")) or _has_type(
-        element, _PREFACES, ("type",)
-    )
-
-
-def is_later_mark(element: Element) -> bool:
-    """Tell whether this is a note on the back of the document, or an archive's stamp."""
-    if element.tag == "stamp":
-        # In epigraphy the stamp on a brick is the inscription itself.
-        return not element.xpath("parent::ab/ancestor::div[@type='edition']")
-    values = [element.get(key) for key in ("type", "subtype", "rend", "place", "function")]
-    if not any(values) or values[0] == "textpart":
-        return False
-    return bool(_LATER_MARK.search(" ".join(value_words(" ".join(filter(None, values))))))
+def role_of(element: Element, kind: Kind) -> Role:
+    rule = _BY_SURROUNDINGS.get(element.tag)
+    return (rule and rule(element)) or kind.role
 
 
 def is_left_out(element: Element) -> bool:
     """Tell whether an element holds something other than the document's own words."""
-    tag, following = element.tag, element.getnext()
-    if tag in _LEFT_OUT or is_later_mark(element):
-        return True
-    if tag == "del":
+    return role_of(element, kind_of(element)) in LEFT_OUT
+
+
+@lru_cache(maxsize=4096)
+def _kind(tag: str, *items: tuple[str, str]) -> Kind:
+    attributes = dict(items)
+
+    def said(*keys: str) -> str:
+        return " ".join(word for key in keys for word in value_words(attributes.get(key, "")))
+
+    def has_type(types: frozenset[str], *keys: str) -> bool:
+        return any(w in types or w.removesuffix("s") in types for w in said(*keys).split())
+
+    is_passage = tag in DIVISIONS or tag in ("p", "ab")
+    if tag in ("text", "group"):
+        # A whole text of the type "note" or "commentary" may well be the document.
+        is_later = "translation" in said("type")
+    else:
+        is_later = is_passage and (
+            has_type(_COMMENTS, "type", "subtype") or has_type(_PREFACES, "type")
+        )
+    if attributes.get("type") != "textpart" and tag != "stamp":
+        is_later |= bool(_LATER_MARK.search(said("type", "subtype", "rend", "place", "function")))
+
+    role = ROLES.get(tag, Role.UNKNOWN)
+    if is_later or (is_passage and has_type(_DESCRIPTIONS, "type", "subtype")):
+        role = Role.APART if role in (Role.BLOCK, Role.APART) else Role.NOTE
+    elif tag in ("ref", "seg") and "note" in attributes.get("type", "").lower():
+        role = Role.NOTE
+    elif tag == "seg" and _ON_ITS_OWN_LINE.search(said("type", "rend")):
+        role = Role.BLOCK
+    elif tag == "seg" and _WITHIN_WORD.search(said("type", "rend")):
+        role = Role.LETTERS
+    elif tag == "del" and attributes.get("rend") == "erasure":
         # EpiDoc prints words erased later, such as a disgraced emperor's name, as part of the text.
-        return bool(element.get("rend") != "erasure" and element.getparent().tag != "restore")
-    if tag == "supplied":
-        return element.get("reason") in ("explanation", "subaudible")
-    if tag == "dateline":
-        return bool(element.xpath(HEADING_DATELINE))
-    if tag == "seg" and element.get("rend") == "dateline":
-        # This is how the editor's heading of a letter is marked where the schema has no dateline.
-        return bool(element.getparent().tag == "label")
-    if tag in ("ref", "seg") and "note" in element.get("type", "").lower():
-        return True
-    if tag == "sup" or (tag in ("hi", "ref") and "sup" in element.get("rend", "")):
-        return bool(_FOOTNOTE_NUMBER.fullmatch("".join(element.itertext()).strip()))
-    if tag in ("abbr", "sic") and following is not None and not element.tail:
-        # TEI P4 has no <choice>, and may put the two readings side by side.
-        return (tag, following.tag) in (("abbr", "expan"), ("sic", "corr"))
-    if tag == "reg":
-        # Perseus puts a gazetteer's entry beside a name.
-        return bool(element.xpath("parent::name/placeName"))
-    return is_editors_comment(element) or (
-        tag != "text" and _has_type(element, _SUMMARIES, ("type", "subtype"))
-    )
+        role = Role.ERASED
+    elif tag == "supplied":
+        role = _role_of_supplied(said("reason", "type"), said("evidence"))
+
+    keys = ["type", "subtype"] if tag in DIVISIONS else ["type", "reason"]
+    keys += ["rend", "place"] if tag in ("p", "ab", "add", "del", "seg") else []
+    name = tag + "".join(f"[@{key}={attributes[key]!r}]" for key in keys if attributes.get(key))
+    is_summary = (is_passage or tag == "note") and has_type(_SUMMARIES, "type", "subtype")
+    return Kind(role, name, is_later, is_summary)
+
+
+def _role_of_supplied(reason: str, evidence: str) -> Role:
+    """Without a reason it is taken for a loss, so that a conjecture never passes for evidence."""
+    if _REMARK.search(reason):
+        return Role.NOTE
+    if "previous" in evidence:
+        return Role.LETTERS  # An earlier editor still saw these letters.
+    if _ABBREVIATION.search(reason):
+        return Role.EXPANDED
+    return Role.OMITTED if _OMISSION.search(reason) else Role.RESTORED
+
+
+def _stamp(element: Element) -> Role | None:
+    # In epigraphy the stamp on a brick is the inscription itself.
+    return None if element.xpath("parent::ab/ancestor::div[@type='edition']") else Role.NOTE
+
+
+def _deletion(element: Element) -> Role | None:
+    return Role.LETTERS if element.getparent().tag == "restore" else None
+
+
+def _dateline(element: Element) -> Role | None:
+    return Role.APART if element.xpath(HEADING_DATELINE) else None
+
+
+def _segment(element: Element) -> Role | None:
+    # This is how the editor's heading of a letter is marked where the schema has no dateline.
+    is_heading = element.get("rend") == "dateline" and element.getparent().tag == "label"
+    return Role.APART if is_heading else None
+
+
+def _superscript(element: Element) -> Role | None:
+    is_raised = element.tag == "sup" or "sup" in element.get("rend", "")
+    is_footnote = is_raised and _FOOTNOTE_NUMBER.fullmatch("".join(element.itertext()).strip())
+    return Role.NOTE if is_footnote else None
+
+
+def _first_of_two_readings(element: Element) -> Role | None:
+    """TEI P4 has no `choice`, and may put the two readings side by side."""
+    following = None if element.tail else element.getnext()
+    pair = (element.tag, None if following is None else following.tag)
+    is_replaced = pair in (("abbr", "expan"), ("sic", "corr")) and has_words(following)
+    return Role.NOTE if is_replaced else None
+
+
+def _regularisation(element: Element) -> Role | None:
+    # Perseus puts a gazetteer's entry beside a name.
+    return Role.NOTE if element.xpath("parent::name/placeName") else None
+
+
+def _index(element: Element) -> Role | None:
+    # TEI's holds the editor's terms, whereas CEI's encloses the document's words.
+    return Role.PHRASE if (element.text or "").strip() else None
+
+
+def _damage(element: Element) -> Role | None:
+    return None if element.text or len(element) else Role.GAP
+
+
+def _character(element: Element) -> Role | None:
+    return None if element.text or len(element) else Role.SPACE
+
+
+_BY_SURROUNDINGS: dict[str, Callable[[Element], Role | None]] = {
+    "stamp": _stamp,
+    "del": _deletion,
+    "dateline": _dateline,
+    "seg": _segment,
+    **dict.fromkeys(["sup", "hi", "ref"], _superscript),
+    **dict.fromkeys(["abbr", "sic"], _first_of_two_readings),
+    "reg": _regularisation,
+    "index": _index,
+    **dict.fromkeys(["damage", "unclear"], _damage),
+    "c": _character,
+}
 
 
 def footnote_letters(part: Element) -> set[Element]:
@@ -145,16 +230,6 @@ def has_own_words(element: Element) -> bool:
     if (element.text or "").strip():
         return True
     return any(
-        (child.tail or "").strip()
-        or (has_words(child) and not is_left_out(child) and has_own_words(child))
+        (child.tail or "").strip() or (not is_left_out(child) and has_own_words(child))
         for child in element
     )
-
-
-def markup_name(element: Element) -> str:
-    """Name an element's kind with an XPath that selects it, such as "div[@type='regest']"."""
-    keys = ["type", "subtype"] if is_division(element) else ["type", "reason"]
-    if element.tag in ("p", "ab", "add", "del", "seg"):
-        keys += ["rend", "place"]
-    values = [(key, element.get(key)) for key in keys]
-    return str(element.tag) + "".join(f"[@{key}={value!r}]" for key, value in values if value)

@@ -1,11 +1,12 @@
 """Parse an XML file without loading anything that it points to."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
-from .entities import with_declared_entities
+from .entities import PROLOG, with_declared_entities
 
 #: An lxml element whose tag has lost its namespace.
 Element = Any
@@ -15,6 +16,9 @@ TOO_DEEP = f"its elements nest more than {MAX_DEPTH} deep"
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XINCLUDE = "{http://www.w3.org/2001/XInclude}include"
+
+_DEFAULT_NAMESPACE = re.compile(rb"""<[^<>]*?\s(xmlns\s*=\s*(?:"[^"\n]*"|'[^'\n]*'))""")
+_NAMESPACE = re.compile(rb"""xmlns[^\s=<>]*\s*=\s*["']([^"'{}]+)""")
 
 
 class _NothingExternal(etree.Resolver):
@@ -29,6 +33,10 @@ def parse(path: Path) -> Element:
     data = path.read_bytes().lstrip(b" \t\r\n")
     if not data:
         raise ValueError(f"{path.name} is empty.")
+    # Renaming every element takes longer than parsing, so the root's declaration is taken out.
+    prolog = PROLOG.match(data)
+    if declared := prolog and _DEFAULT_NAMESPACE.match(data, prolog.end()):
+        data = data[: declared.start(1)] + data[declared.end(1) :]
     try:
         try:
             root = _parse_bytes(data)
@@ -44,7 +52,8 @@ def parse(path: Path) -> Element:
         elif "Entity" in reason:
             reason += " (external entities are never loaded)"
         raise ValueError(f"{path.name} cannot be read as XML: {reason}.") from None
-    for element in root.iter(etree.Element):
+    others = {b"{%s}*" % name for name in _NAMESPACE.findall(data)} if declared else {"*"}
+    for element in root.iter(*others) if others else ():
         if element.tag != XINCLUDE:
             element.tag = element.tag.rpartition("}")[2]
     return root

@@ -1,7 +1,10 @@
 """Read XML files by Kalends' rules, and by the user's XPath where there is one."""
 
+import re
 from pathlib import Path
 
+from ..._text.notation import find_notation
+from ..answers import DATE
 from ..applicability import Applicability
 from ..document import Document, FileContents, NoDocuments, StatedDate
 from ..settings import XPaths
@@ -11,13 +14,15 @@ from .documents import Member, as_members, document_elements, transcription
 from .entities import UNKNOWN_ENTITY
 from .includes import Includes
 from .layout import PAGE_FORMATS, PageReader
+from .marks import Accepted, take_results
 from .metadata import cell, usual_columns
 from .parsing import Element
-from .text import Transcriber, declared_glyphs
+from .text import Transcriber, declared_glyphs, own_words
 from .xpath import Found, UserXPath
 
 #: The roots of the files that stand beside the pages of an export, and hold no text.
 _COMPANION_FILES = ("mets", "trpDocMetadata", "trpDoc")
+_SLASH_IN_WORD = re.compile(r"/(?<=[^\W\d_]/)(?=[^\W\d_])")
 
 
 class XmlReader:
@@ -25,6 +30,8 @@ class XmlReader:
 
     def __init__(self, corpus: Path, xpaths: XPaths) -> None:
         self._corpus = corpus
+        self._in_folder = corpus.is_dir()
+        self._folder = (corpus if self._in_folder else corpus.parent).resolve()
         self._all: list[UserXPath] = []
         self._documents = self._compile("xpath_documents", xpaths.documents)
         self._text = self._compile("xpath_text", xpaths.text)
@@ -53,9 +60,10 @@ class XmlReader:
 
     def read(self, path: Path, name: str) -> FileContents:
         """Read a file. Its only document is called `name`."""
-        in_folder = self._corpus.is_dir()
-        includes = Includes(self._corpus if in_folder else path.parent, members_are_read=in_folder)
+        in_folder = self._in_folder
+        includes = Includes(self._folder, members_are_read=in_folder)
         root = includes.parse(path)
+        accepted = take_results(root)
         members = as_members(self._document_elements(root), chosen=bool(self._documents))
         if not members and not (in_folder and root.tag in (*_COMPANION_FILES, "teiCorpus")):
             if self._documents:
@@ -72,7 +80,10 @@ class XmlReader:
             )
         documents = self._read_members(root, members)
         self._name(documents, members, name)
-        for document in documents:
+        _take_accepted(documents, members, accepted)
+        locations = includes.locations([member.whole for member in members])
+        for document, location in zip(documents, locations, strict=True):
+            document.location = location
             label = document.date.label if document.date else ""
             if unknown := UNKNOWN_ENTITY.search(document.text + label):
                 raise ValueError(
@@ -122,9 +133,31 @@ class XmlReader:
             document.id = cell((found or [])[:1]) or usual
 
 
+def keep_slashed_words_apart(documents: list[Document]) -> None:
+    """Leiden notation takes the slash of "and/or" for a line's end, which in XML it is not."""
+    slashed = [each for each in documents if each.location and _SLASH_IN_WORD.search(each.text)]
+    if slashed and find_notation([document.text for document in documents]) == "leiden":
+        for document in slashed:
+            document.text = _SLASH_IN_WORD.sub(" / ", document.text)
+
+
 def _select(path: UserXPath | None, members: list[Member]) -> list[list[Found] | None]:
     """Return what the user's path selects for each document, or None if there is no path."""
     return [None] * len(members) if path is None else list(path.for_each(members))
+
+
+def _take_accepted(
+    documents: list[Document], members: list[Member], accepted: list[Accepted]
+) -> None:
+    """Let the results that an editor has accepted count as known."""
+    owners = {member.whole: document for member, document in zip(members, documents, strict=True)}
+    for parent, question, element in accepted:
+        holders = [parent, *parent.iterancestors()]
+        if document := next((owners[holder] for holder in holders if holder in owners), None):
+            if question == DATE:
+                document.date = stated_date([element])
+            else:
+                document.accepted[question] = own_words(element)
 
 
 def _edition(transcriber: Transcriber, member: Member, found: list[Found] | None) -> Document:
@@ -134,7 +167,7 @@ def _edition(transcriber: Transcriber, member: Member, found: list[Found] | None
         transcriber.count_the_rest(member.whole, parts)
     return Document(
         "",
-        " ".join(" ".join(words).split()),
+        words[0] if len(words) == 1 else " ".join(" ".join(words).split()),
         columns=usual_columns(member, parts),
         kept=+transcriber.kept,
         left_out=+transcriber.left_out,

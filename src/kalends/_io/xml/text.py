@@ -1,84 +1,88 @@
 """Take a document's own words from TEI, EpiDoc or CEI markup, and count those of each kind."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 
-from ..._dates.words import word_list
-from .markup import footnote_letters, is_division, is_left_out, markup_name, value_words
-from .parsing import XML_ID, Element, outermost
+from lxml import etree
+
+from . import brackets
+from .markup import LEFT_OUT, TELLING, Kind, footnote_letters, kind_of, role_of, value_words
+from .parsing import XML_ID, Element, has_words, outermost
+from .roles import Role
 from .spacing import (
-    GAP,
     JOIN,
     LINE_END,
     PART_END,
     PART_START,
+    SIGN_END,
+    SIGN_START,
     WORD_END,
     WORD_START,
     count_words,
     resolve_spacing,
 )
 
-_BLOCKS = frozenset(
-    word_list(
-        """p pTenor ab l lg item label cell row sp opener closer salute signed dateline postscript
-        trailer addrLine s tenor head speaker stage castList text body front back zone surface
-        protocol context eschatocol invocatio intitulatio inscriptio salutatio arenga publicatio
-        promulgatio narratio petitio intercessio dispositio sanctio corroboratio subscriptio datatio
-        apprecatio setPhrase rogatio recognitio"""
-    )
-)
-#: Where one of these ends just as another begins, a word ends, with or without a space.
-_WHOLE_WORDS = frozenset(
-    word_list(
-        """w persName placeName orgName geogName name forename surname addName roleName genName
-        nameLink settlement region country rs testis issuer recipient date measure term title"""
-    )
-)
-#: These may hold a part of a word.
-_WITHIN_WORDS = frozenset(
-    word_list("hi ex expan abbr am c g seg sup supplied unclear add del damage surplus")
-)
-_BREAKS = frozenset(["lb", "pb", "cb", "gb", "milestone"])
 _BREAKS_IN_WORDS = frozenset(
     ["inword", "worddiv", "hyphen", "hyphenated", "hypheninword", "nobreak"]
 )
-_READINGS = ("expan", "ex", "corr", "reg")
+_EDITED = ("expan", "ex", "corr", "reg")
 #: TEI P4 and CEI keep the edited reading in an attribute.
-_READING_ATTRIBUTES = {"abbr": "expan", "sic": "corr", "orig": "reg"}
+_EDITED_ATTRIBUTES = {"abbr": "expan", "sic": "corr", "orig": "reg"}
+#: These may hold a few letters of a word, but beside a `w` they hold a word of their own.
+_WORDS_BESIDE_WORDS = ("abbr", "expan", "choice")
 # The Heidelberg database follows a corrected word with "#another notation#THE STONE'S LETTERS".
 _OTHER_NOTATIONS = re.compile(r"#[^\s#]+#[^\s#]+")
 #: How many pieces of text before an apparatus entry are searched for its lemma.
 _LEMMA_REACH = 60
+# The marks around what a `delSpan` strikes out.
+_STRUCK_START, _STRUCK_END = "\x13", "\x14"
+_STRUCK = re.compile(f"{_STRUCK_START}[^{_STRUCK_END}]*{_STRUCK_END}")
 
 
 class Transcriber:
-    """Write out the words of one document. Use each only once."""
+    """Write out the words of one document, in Leiden notation. Use each only once."""
 
     def __init__(
-        self, dropped: Set[Element] = frozenset(), glyphs: Mapping[str, str] | None = None
+        self,
+        dropped: Set[Element] = frozenset(),
+        glyphs: Mapping[str, str] | None = None,
+        bracketed: Set[Role] = brackets.BRACKETED,
     ) -> None:
         self.kept: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()
         self._dropped = dropped
         self._glyphs = glyphs or {}
-        self._chosen: set[Element] = set()
-        self._footnotes: set[Element] = set()
+        self._bracketed = bracketed
+        #: The elements whose place in this text overrules their kind's role.
+        self._overruled = dict.fromkeys(dropped, Role.NOTE)
+        self._span_ends: set[Element] = set()
         self._pieces: list[str] = []
         self._open_kinds: set[str] = set()
         self._in_word = False
+        self._is_epidoc = False
+        self._last_count = "", 0
 
     def read(self, parts: list[Element]) -> str:
         """Return the text of these elements, which are kept whatever their kind."""
-        self._chosen = set(parts)
+        for part in parts:
+            self._keep(part)
         for part in outermost(parts):
-            if self._dropped.isdisjoint(part.iterancestors()):
-                self._footnotes = footnote_letters(part)
-                self._write(part)
-            else:
-                self._leave_out(part)
+            if self._dropped and not self._dropped.isdisjoint(part.iterancestors()):
+                self._leave_out(part, kind_of(part))
+                continue
+            self._is_epidoc = part.get("type") == "edition" and _first(part, "ab") is not None
+            self._overruled |= dict.fromkeys(footnote_letters(part) - set(parts), Role.NOTE)
+            self._span_ends.update(_span_ends(part))
+            self._write(part)
             self._pieces.append(" ")
-        return _OTHER_NOTATIONS.sub("", resolve_spacing("".join(self._pieces)))
+        text = "".join(self._pieces)
+        if self._span_ends:
+            self.left_out["delSpan"] += sum(map(self._count, _STRUCK.findall(text)))
+            text = _STRUCK.sub("", text).replace(_STRUCK_START, "").replace(_STRUCK_END, "")
+        text = resolve_spacing(text)
+        return brackets.finish(_OTHER_NOTATIONS.sub("", text) if "#" in text else text)
 
     def count_the_rest(self, whole: Element, parts: list[Element]) -> None:
         """Count as left out whatever lies in `whole` but in none of the parts."""
@@ -87,101 +91,172 @@ class Transcriber:
         waiting = [] if whole in inside else [whole]
         while waiting:
             element = waiting.pop()
-            loose = " ".join([element.text or "", *(child.tail or "" for child in element)])
-            self.left_out[markup_name(element)] += count_words(loose)
+            loose = [element.text or ""]
             for child in element:
+                loose.append(child.tail or "")
                 if child not in inside and (child in around or child.tag in ("text", "body")):
                     waiting.append(child)
                 elif child not in inside:
-                    self._leave_out(child)
+                    self._leave_out(child, kind_of(child))
+            if n_words := count_words(" ".join(loose)):
+                self.left_out[kind_of(element).name] += n_words
 
-    def _leave_out(self, element: Element) -> None:
-        self.left_out[markup_name(element)] += count_words(_all_words(element))
+    def _keep(self, element: Element) -> None:
+        if role_of(element, kind_of(element)) in LEFT_OUT and element not in self._dropped:
+            self._overruled[element] = Role.BLOCK
+
+    def _leave_out(self, element: Element, kind: Kind) -> None:
+        if n_words := len(_all_words(element).split()):
+            self.left_out[kind.name] += n_words
 
     def _write(self, element: Element) -> None:
-        tag = element.tag
-        if element in self._dropped or (
-            element not in self._chosen and (is_left_out(element) or element in self._footnotes)
-        ):
-            self._leave_out(element)
-            self._pieces.append(" " if tag in _BLOCKS or is_division(element) else "")
-        elif (mark := self._stand_in(element)) is not None:
-            self._pieces.append(mark)
+        kind = kind_of(element)
+        role = self._overruled.get(element) or role_of(element, kind)
+        if role is Role.BREAK:
+            self._pieces.append(self._break(element))
+        elif role in LEFT_OUT or (role is Role.SUPERFLUOUS and not self._is_epidoc):
+            self._leave_out(element, kind)
+            is_apart = role is Role.APART or kind.role in (Role.BLOCK, Role.APART)
+            self._pieces.append(" " if is_apart else "")
+            if self._span_ends and element.tag == "delSpan" and element.get("spanTo"):
+                self._pieces.append(_STRUCK_START)
+        elif role is Role.GAP:
+            self._pieces.append(brackets.gap(element.attrib))
+        elif role is Role.SPACE:
+            self._pieces.append("" if self._in_word else " ")
+        elif role is Role.SIGN and (sign := self._sign(element)) is not None:
+            self._pieces.append(sign)
+        else:
+            self._write_words(element, role, kind.name)
+        if element in self._span_ends:
+            self._pieces.append(_STRUCK_END)
+
+    def _write_words(self, element: Element, role: Role, name: str) -> None:
+        pieces, tag, was_in_word = self._pieces, element.tag, self._in_word
+        before, after = ("", "") if was_in_word else _edges(element, role)
+        pieces.append(before)
+        start = len(pieces)
+        # Words in nested elements of one kind count once.
+        counted = name not in self._open_kinds
+        self._open_kinds.add(name)
+        self._in_word = was_in_word or role is Role.WORD
+        if tag in _EDITED_ATTRIBUTES and (edited := element.get(_EDITED_ATTRIBUTES[tag])):
+            pieces.append(edited)
+            role = Role.CORRECTED if tag == "sic" else role
+        elif role is Role.CHOICE:
+            self._write_choice(element)
         else:
             self._write_content(element)
+        self._in_word = was_in_word
+        text = "".join(pieces[start:])
+        if counted:
+            self._open_kinds.remove(name)
+            self.kept[name] += self._count(text)
+        if role in self._bracketed:
+            pieces[start:] = [brackets.enclose(role, text)]
+        pieces.append(after)
 
     def _write_content(self, element: Element) -> None:
-        kind, start, was_in_word = markup_name(element), len(self._pieces), self._in_word
-        # Words in nested elements of one kind count once.
-        counted = kind not in self._open_kinds
-        self._open_kinds.add(kind)
-        self._in_word |= element.tag == "w"
-        before, after = _edges(element)
-        self._pieces.append(before)
-        if edited := element.get(_READING_ATTRIBUTES.get(element.tag, "no-attribute")):
-            self._pieces.append(edited)
-        elif element.tag in ("choice", "app", "subst"):
-            readings = self._readings(element)
-            self._chosen.update(reading for reading in readings if reading.tag == "rdg")
-            for child in element.xpath("*[not(self::rdgGrp)] | rdgGrp/*"):
-                (self._write if child in readings else self._leave_out)(child)
-        else:
-            self._write_text(element.text, next(iter(element), None))
-            for child in element:
+        add, n_words = self._pieces.append, 0
+        # Some editions put every word in an element, so the simplest of those are read in place.
+        is_simple = not (self._in_word or self._overruled or self._span_ends)
+        text = element.text
+        for child in element:
+            if text:
+                add(self._unindented(text, child) if "\n" in text else text)
+            if (
+                is_simple
+                and child.tag == "w"
+                and not len(child)
+                and TELLING.isdisjoint(child.keys())
+                and (word := child.text)
+            ):
+                add(f"{WORD_START}{word.strip()}{WORD_END}")
+                n_words += 1
+            else:
                 self._write(child)
-                self._write_text(child.tail, child.getnext())
-        self._pieces.append(after)
-        self._in_word = was_in_word
-        if counted:
-            self._open_kinds.remove(kind)
-            self.kept[kind] += count_words(resolve_spacing("".join(self._pieces[start:])))
+            text = child.tail
+        if text:
+            add(self._unindented(text, None) if "\n" in text else text)
+        if n_words:
+            self.kept["w"] += n_words
 
-    def _write_text(self, text: str | None, following: Element | None) -> None:
-        """Write running text. Within a word, a new line only indents the markup."""
-        if text and "\n" in text:
-            if self._in_word:
-                text = text.strip()
-            elif text.isspace() and following is not None and following.tag in ("ex", "am"):
-                text = "" if following.getparent().tag == "expan" else text
-        self._pieces.append(text or "")
+    def _unindented(self, text: str, following: Element | None) -> str:
+        """Within a word, a new line only indents the markup."""
+        if self._in_word:
+            return text.strip()
+        if following is not None and following.tag in ("ex", "am") and text.isspace():
+            return "" if following.getparent().tag == "expan" else text
+        return text
 
-    def _stand_in(self, element: Element) -> str | None:
-        """Return what stands for a break, a gap or a sign, and None for any other element."""
-        tag = element.tag
-        if tag in _BREAKS:
-            hints = {element.get(key, "").lower() for key in ("type", "rend")}
-            in_word = self._in_word or not _BREAKS_IN_WORDS.isdisjoint(hints)
-            usual = "" if tag == "milestone" else LINE_END
-            return {"no": JOIN, "yes": " "}.get(element.get("break", "no" * in_word), usual)
-        if tag == "gap":
-            return GAP
-        if tag == "space":
-            return "" if self._in_word else " "
-        return self._sign(element) if tag == "g" else None
+    def _count(self, marked: str) -> int:
+        marked = marked.strip()
+        if marked.isalnum():
+            return 1
+        # A division often holds nothing but the paragraph that was counted last.
+        if marked != self._last_count[0]:
+            self._last_count = marked, count_words(resolve_spacing(marked))
+        return self._last_count[1]
+
+    def _break(self, element: Element) -> str:
+        stated = element.get("break")
+        if stated in ("no", "yes"):
+            return JOIN if stated == "no" else " "
+        hints = (element.get("type", "").lower(), element.get("rend", "").lower())
+        if self._in_word or not _BREAKS_IN_WORDS.isdisjoint(hints):
+            return JOIN
+        return "" if element.tag in ("milestone", "caesura") else LINE_END
 
     def _sign(self, sign: Element) -> str | None:
-        name = " ".join(value_words(f"{sign.get('type', '')} {sign.get('ref', '')}"))
-        if "hyphen" in name and not (sign.text or "").strip():
+        """Return what stands for a sign, or None if it holds letters."""
+        reference, shown = sign.get("ref", ""), (sign.text or "").strip()
+        name = " ".join(value_words(f"{sign.get('type', '')} {reference}"))
+        if "hyphen" in name and not shown:
             return JOIN
         if "punct" in name:
-            return "" if self._in_word else " "
-        if sign.text or len(sign):
+            shown = ""
+        elif len(sign) or _has_letters(shown):
             return None
-        in_word = self._in_word or sign.getparent().tag in ("abbr", "expan")
-        # A sign that stands for no letter, such as a leaf or a cross, divides words.
-        return self._glyphs.get(sign.get("ref", "").rpartition("#")[2], "" if in_word else " ")
+        elif _has_letters(mapped := self._glyphs.get(reference.rpartition("#")[2], "")):
+            return mapped
+        if self._in_word or sign.getparent().tag in ("abbr", "expan"):
+            return ""
+        # Leiden notation has a use of its own for the plus sign.
+        return f"{SIGN_START}{shown.replace('+', '✝')}{SIGN_END}"
 
-    def _readings(self, element: Element) -> list[Element]:
+    def _write_choice(self, element: Element) -> None:
+        options = list(element)
+        if element.tag == "app":
+            options = element.xpath("*[not(self::rdgGrp)] | rdgGrp/*")
+        readings = self._readings(element, [x for x in options if x not in self._dropped])
+        others = [option for option in options if option not in readings]
+        # Only EpiDoc shows the written letters beside the edited ones. In an edition with few
+        # brackets they would be read as words.
+        written = next((other for other in others if other.tag in ("sic", "orig")), None)
+        is_compared = self._is_epidoc and written is not None and element.tag == "choice"
+        start = len(self._pieces)
+        for reading in readings:
+            if is_compared and reading.tag == "corr":
+                self._overruled[reading] = Role.LETTERS
+            self._write(reading)
+        if is_compared and readings:
+            edited = "".join(self._pieces[start:])
+            self._pieces[start:] = [brackets.correction(edited, _all_words(written))]
+        for other in others:
+            self._leave_out(other, kind_of(other))
+
+    def _readings(self, element: Element, options: list[Element]) -> list[Element]:
         """Return the children that make up the one reading an edition would print."""
         if element.tag == "subst":
-            return [child for child in element if child.tag != "del"]
-        options = [child for child in element if child not in self._dropped]
+            return [option for option in options if option.tag != "del"]
         if element.tag == "choice":
-            return ([child for child in options if child.tag in _READINGS] or options)[:1]
-        lemmas = [lem for lem in element.xpath("lem | rdgGrp/lem") if lem not in self._dropped]
+            # An empty correction strikes a slip out. Any other empty reading is yet to be filled.
+            filled = [x for x in options if x.tag == "corr" or len(x) or has_words(x)]
+            return ([option for option in filled if option.tag in _EDITED] or filled)[:1]
+        lemmas = [option for option in options if option.tag == "lem"]
         if element.get("from") or (element.get("loc") and self._repeats_text(element, lemmas)):
             return []
-        return list(lemmas or element.xpath("rdg | rdgGrp/rdg"))[:1]
+        return (lemmas or [option for option in options if option.tag == "rdg"])[:1]
 
     def _repeats_text(self, entry: Element, lemmas: list[Element]) -> bool:
         """Tell whether an entry that names a location only quotes words that stand beside it."""
@@ -196,43 +271,62 @@ class Transcriber:
 
 
 def own_words(element: Element) -> str:
-    """Return the words of a title, a name or the like, without any notes or identifiers."""
-    return " ".join(Transcriber(set(element.iterdescendants("idno"))).read([element]).split())
+    """Return the words of a title, a name or the like, without notes, identifiers or brackets."""
+    if not len(element):
+        return " ".join((element.text or "").split())
+    return Transcriber(bracketed=frozenset()).read([element])
 
 
 def declared_glyphs(root: Element) -> dict[str, str]:
     """Return the letters that the header gives for each special sign, by the sign's id."""
     glyphs = {}
-    for glyph in root.xpath("teiHeader/encodingDesc/charDecl/*[mapping]"):
+    for glyph in _GLYPHS(root):
         standard = glyph.xpath("mapping[starts-with(@type, 'standard') or @type = 'normalized']")
         glyphs[glyph.get(XML_ID)] = ((standard or glyph.findall("mapping"))[0].text or "").strip()
     return glyphs
 
 
-def _edges(element: Element) -> tuple[str, str]:
-    if element.tag in _BLOCKS or is_division(element):
-        return " ", " "
-    if element.tag == "line":
-        return LINE_END, LINE_END
-    if element.tag not in _WHOLE_WORDS:
-        return "", ""
-    part = element.get("part") if element.tag == "w" else None
-    return (
-        PART_START if part in ("M", "F") else WORD_START,
-        PART_END if part in ("I", "M") else WORD_END,
-    )
+_GLYPHS = etree.XPath("teiHeader/encodingDesc/charDecl/*[mapping]")
+
+
+def _edges(element: Element, role: Role) -> tuple[str, str]:
+    if role is Role.BLOCK:
+        return (LINE_END, LINE_END) if element.tag == "line" else ("\n", "\n")
+    if role is Role.WORD or role is Role.PHRASE:
+        part = element.get("part") if element.tag in ("w", "seg") else None
+        return (
+            PART_START if part in ("M", "F") else WORD_START,
+            PART_END if part in ("I", "M") else WORD_END,
+        )
+    if element.tag in _WORDS_BESIDE_WORDS:
+        before, after = element.getprevious(), element.getnext()
+        return (
+            WORD_START if before is not None and before.tag == "w" else "",
+            WORD_END if after is not None and after.tag == "w" else "",
+        )
+    return "", ""
+
+
+def _span_ends(part: Element) -> list[Element]:
+    """Return the elements at which the deletions that cross other markup end."""
+    ids = {span.get("spanTo", "").lstrip("#") for span in part.iter("delSpan")}
+    return [element for element in part.iter() if element.get(XML_ID) in ids] if ids else []
+
+
+def _first(root: Element, tag: str) -> Element | None:
+    return next(root.iter(tag), None)
+
+
+def _has_letters(text: str) -> bool:
+    """Tell letters, their marks, numerals and private characters from symbols and punctuation."""
+    return any(unicodedata.category(character)[0] in "LMNC" for character in text)
 
 
 def _all_words(element: Element) -> str:
     """Return all the text in an element, the editor's included."""
-
-    def pieces(parent: Element) -> Iterable[str]:
-        yield parent.text or ""
-        for child in parent:
-            edge = "" if child.tag in _WITHIN_WORDS else " "
-            yield from (edge, "".join(pieces(child)), edge, child.tail or "")
-
-    return "".join(pieces(element))
+    if not len(element):
+        return element.text or ""
+    return str(etree.tostring(element, method="text", encoding=str, with_tail=False))
 
 
 def _bare(text: str) -> str:
