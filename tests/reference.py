@@ -21,8 +21,12 @@ HYPHEN = "[-\u2010\u2011\u2027\u2043\u2212\u058a\u2e17\u2e40\u2e5d\ufe63\uff0d=\
 BAR = "[|¦‖]"
 BREAK = f"(?:[\n\v\f\r\x85\u2028\u2029]|{BAR})"
 BLANK = f"(?:[^\\S\x1c-\x1f]|{BAR})"
-DIVISION = re.compile(f"{BAR}+|(?:[\u00ad¬]|{HYPHEN}(?={BLANK}*{BREAK})){BLANK}*{HYPHEN}?")
+SOFT = "(?:\r\n|[\r\n])?\u00ad|¬"
+DIVISION = re.compile(f"{BAR}+|(?:{SOFT}|{HYPHEN}(?={BLANK}*{BREAK})){BLANK}*{HYPHEN}?")
 ET = re.compile(f"&amp;|&(?!(?:#|[a-zA-Z0-9])[a-zA-Z0-9]+;)|[{ET_SIGNS[1:]}]")
+VARIANTS = str.maketrans(
+    "ĀāĂăĒēĔĕĪīĬĭŌōŎŏŪūŬŭȲȳ\u06a9\u06cc\u0649", "AaAaEeEeIiIiOoOoUuUuYy\u0643\u064a\u064a"
+)
 LETTER_FORMS = dict(
     pair.split(":")
     for pair in """
@@ -165,6 +169,8 @@ def tokens_with_spans(text, lowercase=False, fold=False, keep_numbers=False, kee
         if lowercase:
             word = word if typography else re.sub("(?<=.)Σ$", "ς", word)
             word = "".join(char.lower()[0] for char in word)
+        if fold in (True, "variants"):
+            word = word.translate(VARIANTS)
         if fold in (True, "latin"):
             word = re.sub("[aA][eE]|[æÆęĘ]", lambda m: "E" if m[0][0].isupper() else "e", word)
             word = word.translate(str.maketrans("vVjJ", "uUiI"))

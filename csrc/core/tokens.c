@@ -106,7 +106,8 @@ KL_INLINE void write_word(kl_tokens *tokens, uint32_t *word, size_t length, size
             word[i] += (uint32_t)kl_unicode_lookup(word[i])->to_lower;
     }
     uint8_t *out = tokens->bytes + tokens->size;
-    for (size_t i = 0; i < length; i++) out = kl_utf8_write(word[i], out);
+    for (size_t i = 0; i < length; i++)
+        out = kl_utf8_write(tokens->rules.fold_variants ? kl_without_variant(word[i]) : word[i], out);
     if (tokens->rules.fold_spelling) out = fold_spelling(tokens->bytes + tokens->size, out);
     finish_token(tokens, out, start, end);
 }
@@ -150,7 +151,8 @@ KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typo
         const kl_glyph *glyph = kl_glyph_lookup(code);
         kl_kind kind = typography ? glyph->kind : character->kind;
         if (kind != KL_LETTER || last != KL_LETTER) {
-            if (typography && last == KL_LETTER && kl_may_divide_word(glyph->role)) {
+            if (typography && last == KL_LETTER &&
+ (kl_may_divide_word(glyph->role) || kl_is_stray_hyphen(text.bytes, text.size, at))) {
                 size_t resumed = kl_skip_word_division(text.bytes, text.size, at, last_letter);
                 if (resumed > at) {
                     next = resumed;
@@ -239,6 +241,7 @@ KL_INLINE bool copy_letters(kl_tokens *tokens, kl_text text, size_t start, size_
                 return false;
             code += (uint32_t)(character->to_lower & lower);
         }
+        if (tokens->rules.fold_variants) code = kl_without_variant(code);
         out = kl_utf8_write(code, out);
         lowest = KL_MIN(lowest, code);
     }
@@ -328,11 +331,12 @@ KL_INLINE void read_runs(kl_tokens *shared, kl_text text, bool typography) {
             size_t end = base + (size_t)bit;
             /* The rest of a divided word has been read with its beginning. */
             if (typography && end <= read_to) continue;
-            if (plain >> bit & 1) {
+            bool whole = !typography || !kl_is_stray_hyphen(text.bytes, text.size, end);
+            if (whole && plain >> bit & 1) {
                 copy_word(&tokens, text, start, end);
                 continue;
             }
-            if (read_to <= start && copy_letters(&tokens, text, start, end, typography)) continue;
+            if (whole && read_to <= start && copy_letters(&tokens, text, start, end, typography)) continue;
             shared->size = tokens.size, shared->count = tokens.count;
             for (read_to = KL_MAX(read_to, start); read_to < end;)
                 read_to = read_word(shared, text, read_to);

@@ -20,6 +20,7 @@ typedef struct {
     bool fold_typography; /* see typography.h */
     bool keep_numbers, keep_underdots;
     bool prepared; /* the text is the user's own tokens, joined by spaces */
+    bool fold_variants; /* see kl_without_variant */
 } kl_text_rules;
 
 typedef struct {

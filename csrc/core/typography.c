@@ -49,6 +49,8 @@ static bool is_capital(uint32_t code) { return kl_unicode_lookup(code)->to_lower
 
 size_t kl_skip_word_division(const uint8_t *text, size_t size, size_t at, uint32_t letter) {
     cursor here = cursor_at(text, size, at);
+    if (kl_is_stray_hyphen(text, size, at))
+        while (here.glyph->role == KL_LINE_END) advance(&here);
     if (here.glyph->role == KL_BAR) {
         while (here.glyph->role == KL_BAR) advance(&here);
     } else if (is_hyphen(here.glyph->role)) {

@@ -18,8 +18,9 @@ PIECES = [
 TYPOGRAPHIC_PIECES = [
     *"-=¬⸗|‖\n\t\u00a0&⁊⹒c;#ſﬃœǣꝛᵃᵒªʳⁱ²ʼ’ϲϹςᾄάϗ\u037a\u0364\u2de3\ufb2a\ufefb\ufe70\u0654\u0730",
     *["-\n", "-\r\n  ", "¬\n", "||", "&amp;", "&c", "ΟΙΚΟΣ", "\u0627", "Ｘ"],
+    *["\n\u00ad", "\r\n\u00ad\n", "ā", "Ū", "\u06cc"],
 ]
-FOLDS = [False, "latin", "typography", True]
+FOLDS = [False, "latin", "typography", "variants", True]
 OPTIONS = ["fold", "lowercase", "keep_numbers", "keep_underdots"]
 
 
@@ -77,6 +78,7 @@ def test_options(option, text, expected):
         ("οἶκοϲ μέγαϲ τῷ ϑεῷ προϊών", "ΟΙΚΟΣ ΜΕΓΑΣ ΤΩ ΘΕΩ ΠΡΟΙΩΝ"),
         ("הַמֶּלֶךְ כָּתַב סֵ֣פֶר \ufb2aם", "המלך כתב ספר שם"),
         ("ٱلْحَمْدُ أَنَّ \ufefb", "الحمد أن لا"),
+        ("mona\n\u00ad\nsterio", "monasterio"),
         ("ܡܰܠܟܳܐ", "ܡܠܟܐ"),
     ],
 )
@@ -106,8 +108,15 @@ def test_latin_folds_spelling_alone():
     assert tokens == ["Uiue", "con", "ceſſi", "prte", "λόγος"]
 
 
+def test_variants_of_letters_are_folded():
+    letters = " ".join(map(chr, [*range(0xC0, 0x250), *range(0x620, 0x6D4)]))
+    found = Shingler(fold="variants").tokenize(letters)
+    assert found == reference.tokens(letters, fold="variants")
+    assert Shingler(fold="latin+variants").tokenize("frūmentum vīllāe") == ["frumentum", "uille"]
+
+
 def test_an_unknown_fold_is_refused():
-    with pytest.raises(ValueError, match="fold must be True, False, 'latin' or 'typography'"):
+    with pytest.raises(ValueError, match="fold must be True, False, or one or more of 'latin'"):
         Shingler(fold="greek").tokenize("text")
 
 

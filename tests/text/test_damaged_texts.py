@@ -29,7 +29,7 @@ ANSWERS = {
     kalends.PaperAttributor: REIGNS.astype(str),
     kalends.Locator: [PLACES[reign] for reign in REIGNS],
 }
-CONJECTURES = [f"Imp(eratori) [{name}] / Rufus con/iugi bene" for name in EMPERORS.values()]
+CONJECTURES = [f"Imp(eratori) [{name}] / Rufus con/iugi bene merenti" for name in EMPERORS.values()]
 
 
 @pytest.fixture(scope="module", params=ANSWERS, ids=lambda kind: kind.__name__)
@@ -58,7 +58,7 @@ def test_a_saved_model_keeps_its_notation_and_the_brackets(model, tmp_path):
 
 def test_the_kernel_estimators_read_what_survives():
     regressor = kalends.KernelRegressor(progress=False).fit(TEXTS, YEARS)
-    assert np.ptp(regressor.predict([f"{text} merenti" for text in CONJECTURES])) == 0
+    assert np.ptp(regressor.predict(CONJECTURES)) == 0
 
 
 def test_plain_notation_reads_every_letter():

@@ -29,8 +29,7 @@ class Style(Delta):
         """The words, each in its commonest spelling in the first of the texts that has it."""
         rules = self.counter.rules
         # Unfolded runs of characters would not correspond one to one to the folded ones.
-        is_respelt = rules.unit == "word" and rules.fold in (True, "latin")
-        written = replace(rules, fold=rules.fold is True and "typography") if is_respelt else rules
+        written = rules.as_spelt() if rules.unit == "word" else rules
         names: dict[int, str] = {}
         missing = set(self.columns.tolist())
         for text in texts:

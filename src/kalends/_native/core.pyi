@@ -28,6 +28,7 @@ class Cutter:
         lowercase: bool,
         fold_spelling: bool,
         fold_typography: bool,
+        fold_variants: bool,
         keep_numbers: bool,
         keep_underdots: bool,
         prepared: bool,

@@ -38,6 +38,7 @@ cdef extern from "shingles.h" nogil:
         size_t size
     ctypedef struct kl_text_rules:
         bint lowercase, fold_spelling, fold_typography, keep_numbers, keep_underdots, prepared
+        bint fold_variants
     ctypedef struct kl_shingler:
         kl_text_rules rules
         size_t order

@@ -93,10 +93,12 @@ cdef class Cutter:
     cdef kl_shingler c
 
     def __cinit__(self, int order, bint characters, bint lowercase, bint fold_spelling,
-                  bint fold_typography, bint keep_numbers, bint keep_underdots, bint prepared):
+                  bint fold_typography, bint fold_variants, bint keep_numbers, bint keep_underdots,
+                  bint prepared):
         require(order > 0)
         self.c.rules = kl_text_rules(
-            lowercase, fold_spelling, fold_typography, keep_numbers, keep_underdots, prepared
+            lowercase, fold_spelling, fold_typography, keep_numbers, keep_underdots, prepared,
+            fold_variants
         )
         self.c.order, self.c.characters = order, characters
 

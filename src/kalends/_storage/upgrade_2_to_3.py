@@ -20,7 +20,7 @@ _WITH_NOTATION = (
 
 
 def upgrade_2_to_3(model: Record) -> Record:
-    _add_notation(model, set())
+    _add_options(model, set())
     if model.name not in _REFITTED + _PAPER or (state := model.fields["state"]) is None:
         return model
     fit, parameters = state.fields, dict(model.fields)
@@ -40,14 +40,17 @@ def upgrade_2_to_3(model: Record) -> Record:
     return Record(model.name, parameters | {"state": Record("outdated", outdated)})
 
 
-def _add_notation(value: Any, seen: set[Record]) -> None:
+def _add_options(value: Any, seen: set[Record]) -> None:
     if isinstance(value, Record) and value not in seen:
         seen.add(value)
         if value.name in _WITH_NOTATION:
             value.fields["notation"] = "plain"
+        # What fold=True did before it took in "variants".
+        if value.fields.get("fold") == 1:
+            value.fields["fold"] = "latin+typography"
         if value.name in _SHINGLER:
             value.fields["restored"] = True
-        _add_notation(list(value.fields.values()), seen)
+        _add_options(list(value.fields.values()), seen)
     elif isinstance(value, list):
         for item in value:
-            _add_notation(item, seen)
+            _add_options(item, seen)

@@ -1,11 +1,11 @@
 """How texts are cut into shingles (sections 2.2 and 2.4)."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import islice
 from operator import length_hint
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from .._native import core
 from .._storage import Stored
 
 Result = TypeVar("Result")
-Folding = bool | Literal["latin", "typography"]
+Folding = bool | str
 Tokenizer = Callable[[str], Iterable[str]]
 
+FOLDS = ("latin", "typography", "variants")
 # Batches are small enough for their fingerprints to stay in the processor's cache.
 BATCH_CHARACTERS = 1 << 18
 TEXTS_READ_AHEAD = 4096
@@ -44,9 +45,10 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
     def __post_init__(self) -> None:
         check_count("order", self.order, MAX_ORDER)
         check_choice("unit", self.unit, ("word", "char"))
-        if self.fold not in (None, False, True, "latin", "typography"):
+        if not self.folds <= {*FOLDS}:
             raise ValueError(
-                f"fold must be True, False, 'latin' or 'typography'; got {self.fold!r}."
+                "fold must be True, False, or one or more of 'latin', 'typography' and 'variants' "
+                f"joined by '+'; got {self.fold!r}."
             )
         if self.tokenizer is None:
             return
@@ -55,14 +57,25 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
         if self.lowercase or self.fold:
             raise ValueError("Your own tokens are used as they are: lower-case or fold them there.")
 
+    @property
+    def folds(self) -> set[str]:
+        if self.fold in (None, False, True):
+            return {*FOLDS} if self.fold else set()
+        return {*str(self.fold).split("+")}
+
+    def as_spelt(self) -> "ShingleRules":
+        """The same rules, but with u and v, and the like, kept apart."""
+        return replace(self, fold="+".join(sorted(self.folds - {"latin"})) or False)
+
     @cached_property
     def cutter(self) -> core.Cutter:
         return core.Cutter(
             order=self.order,
             characters=self.unit == "char",
             lowercase=self.lowercase,
-            fold_spelling=self.fold in (True, "latin"),
-            fold_typography=self.fold in (True, "typography"),
+            fold_spelling="latin" in self.folds,
+            fold_typography="typography" in self.folds,
+            fold_variants="variants" in self.folds,
             keep_numbers=self.keep_numbers,
             keep_underdots=self.keep_underdots,
             prepared=self.tokenizer is not None,

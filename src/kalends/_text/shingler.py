@@ -41,10 +41,11 @@ class Shingler(
         Character shingles run over the tokens joined by single spaces.
     lowercase : bool
         Ignore letter case.
-    fold : bool, "latin" or "typography"
+    fold : bool or str
         "latin" reads v as u, j as i, and ae, æ and ę as e. "typography" sees through line-end
         hyphens, ligatures, letter forms such as long s, raised letters, the signs for "et", Greek
-        accents, and Hebrew, Arabic and Syriac vowel points. True does both.
+        accents, and Hebrew, Arabic and Syriac vowel points. "variants" ignores marks of length on
+        Latin vowels, and Persian forms of Arabic letters. Join several with "+"; True does all.
     keep_numbers : bool
         Keep numbers as written, in place of ``#``.
     keep_underdots : bool
