@@ -232,7 +232,7 @@ def test_ctrl_c_stops_it_cleanly(fitted, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(("command", "option"), [("date", "")])
+@pytest.mark.parametrize(("command", "option"), [("date", ""), ("locate", "--places")])
 def test_it_counts_as_the_terminal_does_and_opens_on_answers(
     run, rows, tables, monkeypatch, command, option
 ):

@@ -11,8 +11,10 @@ import click
 
 from .._io.corpus import Corpus
 from .._report.collection import distinct_ids
+from .._targets.records import Records
 from .._targets.target import Target
-from .._workbench.workbench import check_server_installed, explore
+from .._workbench.documents import Documents
+from .._workbench.workbench import check_server_installed, open_workbench
 from .console import say, typed_command
 from .corpora import Reading
 from .files import is_model_file, refuse_with_model
@@ -46,12 +48,15 @@ def run(
         corpus = replace(records.corpus, ids=distinct_ids(records.corpus.ids))
         records = replace(records, corpus=corpus)
     target = replace(saved or learn(records), place_names=records.place_names, group=choices.group)
-    serve(target, records.corpus, no_browser, title=Path([*paths, *models][0]).resolve().name)
+    title = Path([*paths, *models][0]).resolve().name
+    serve(target, records.corpus, no_browser, records, title=title)
 
 
-def serve(target: Target, corpus: Corpus, no_browser: bool, **options: Any) -> None:
-    options |= {"group": target.group, "level": target.level, "place_names": target.place_names}
-    workbench = explore(target.model, corpus, command=typed_command(), browser=False, **options)
+def serve(
+    target: Target, corpus: Corpus, no_browser: bool, records: Records | None = None, **options: Any
+) -> None:
+    documents = Documents(target, corpus, records)
+    workbench = open_workbench(documents, command=typed_command(), **options)
     # Ctrl-C is how this command ends, so it is no failure.
     with workbench, suppress(KeyboardInterrupt):
         say(f"The workbench is at {workbench.url}")
