@@ -20,6 +20,8 @@ from ._inspection.findings import RecurringPassage as RecurringPassage
 from ._inspection.findings import StatedYear as StatedYear
 from ._inspection.inspection import inspect_corpus as inspect_corpus
 from ._io.corpus import Corpus as Corpus
+from ._io.limits_table import Citation as Citation
+from ._io.limits_table import LimitsTable as LimitsTable
 from ._io.problems import CorpusWarning as CorpusWarning
 from ._io.reading import read_corpus as read_corpus
 from ._io.results import write_results as write_results

@@ -142,7 +142,9 @@ def test_rows_are_filtered_with_their_problems(table, where, ids):
     [
         ("language=de", "'la', 'fr'"),
         ("tongue=la", "no column 'tongue'"),
-        ("date>=1200", "column=value"),
+        ("date", "in quotes"),
+        ("date=>1200", "column=value"),
+        ("date>=soon", "a number or a date"),
         ({"language": []}, "no value"),
     ],
 )

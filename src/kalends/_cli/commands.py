@@ -60,6 +60,9 @@ def inspect(**given: Any) -> None:
 )
 @options.models
 @click.option("--all", "everything", is_flag=True, help="With --model: date dated documents too.")
+@options.limits
+@options.learn_stated
+@options.damage
 @options.reading_with_dates
 def date(**given: Any) -> None:
     """Learn from the dated documents, and date the rest."""
@@ -87,6 +90,7 @@ def date(**given: Any) -> None:
 @options.compare
 @options.more_documents("--unlabelled", "More documents to label, in another file or folder.")
 @options.models
+@options.damage
 @options.reading
 def attribute(**given: Any) -> None:
     """Fill in a missing author, grade, measurement or other label."""
@@ -106,6 +110,7 @@ def attribute(**given: Any) -> None:
 @options.compare
 @options.more_documents("--unlabelled", "More documents in question, in a file or folder.")
 @options.models
+@options.damage
 @options.reading
 def verify(**given: Any) -> None:
     """Answer "is this by X?", with the other authors as impostors."""
@@ -124,6 +129,7 @@ def verify(**given: Any) -> None:
 @options.models
 @options.coordinates
 @click.option("--names", metavar="COLUMN", help="The column of place names, for table and map.")
+@options.damage
 @options.reading
 def locate(**given: Any) -> None:
     """Learn from the documents with coordinates, and locate the rest."""
@@ -182,6 +188,8 @@ def neighbors(**given: Any) -> None:
 @options.method
 @options.using
 @options.file_option("--model", "Use a model that `date` or `attribute` kept with --save.")
+@options.learn_stated
+@options.damage
 @options.reading_with_dates
 def rolling(**given: Any) -> None:
     """Find where a text passes from one hand, or one time, to another."""
@@ -350,6 +358,8 @@ def reuse(**given: Any) -> None:
 )
 @options.level
 @options.using
+@options.learn_stated
+@options.notation
 @options.reading_with_dates
 def evaluate(**given: Any) -> None:
     """Measure the error on documents whose answer is known."""
@@ -373,6 +383,9 @@ def evaluate(**given: Any) -> None:
 @options.method
 @options.level
 @options.no_browser
+@options.limits
+@options.learn_stated
+@options.damage
 @options.reading_with_dates
 def explore(**given: Any) -> None:
     """Question the estimates on a page in your browser."""

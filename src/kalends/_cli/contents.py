@@ -1,6 +1,5 @@
 """Print what a corpus holds: its counts, dates, markup and columns, and some of its texts."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 
@@ -9,6 +8,7 @@ import numpy as np
 from .._base.checks import has_words
 from .._io.columns import label, shortened
 from .._io.corpus import Corpus
+from .._results.units import Days, Years
 from .._text.rules import word_rules
 from .console import INDENT, counted, say, show_table
 
@@ -50,12 +50,11 @@ def say_texts(corpus: Corpus, rows: Iterable[int], *, whole: bool) -> None:
 def date_of(corpus: Corpus, row: int) -> str:
     if corpus.unreadable[row]:
         return "date not read"
-    (earliest, latest), first, last = corpus.years[row], _end(corpus, row, 0), _end(corpus, row, 1)
-    if math.isnan(earliest):
-        return "no date" if math.isnan(latest) else f"{last} or earlier"
-    if math.isnan(latest):
-        return f"{first} or later"
-    return first if first == last else f"{first} to {last}"
+    if np.isnan(corpus.years[row]).all():
+        return "no date"
+    if corpus.by_day and not np.isnat(corpus.days[row]).all():
+        return Days().range_label(*corpus.select([row]).dates(by_day=True)[0])
+    return Years().range_label(*corpus.years[row])
 
 
 def _end(corpus: Corpus, row: int, side: int) -> str:
@@ -63,7 +62,7 @@ def _end(corpus: Corpus, row: int, side: int) -> str:
     year, day = corpus.years[row, side], corpus.days[row, side]
     if corpus.by_day and not np.isnat(day):
         return str(day)
-    return f"{-year:.0f} BC" if year < 0 else f"{year:.0f}"
+    return Years().label(year)
 
 
 def _say_lengths(corpus: Corpus) -> None:

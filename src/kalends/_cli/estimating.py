@@ -19,6 +19,7 @@ from .learning import (
     learn,
     load_target,
     read_for,
+    read_limits,
     records_in,
     with_named_authors,
 )
@@ -42,14 +43,15 @@ def run(
     reading: Reading,
     everything: bool = False,
     compare: bool = False,
+    limits: str | None = None,
     **options: Any,
 ) -> None:
-    choices = choose(options, model)
+    choices = choose(options | {"limits_table": read_limits(limits, reading)}, model)
     if model is not None:
         refuse_with_model(save=save, group=choices.group)
     elif everything:
         raise click.UsageError("--all needs --model; to test on dated documents, use `evaluate`.")
-    outputs = Outputs(input_paths(paths, reading, more, model), out, report, save)
+    outputs = Outputs(input_paths(paths, reading, more, model, limits), out, report, save)
     saved = load_target(model, choices, command)
     records = read_for(choices, paths, more, reading, saved)
     if everything:

@@ -18,7 +18,15 @@ from .._workbench.workbench import check_server_installed, open_workbench
 from .console import say, typed_command
 from .corpora import Reading
 from .files import is_model_file, refuse_with_model
-from .learning import choose, learn, load_target, read_for, with_named_authors
+from .learning import (
+    choose,
+    learn,
+    load_target,
+    page_note,
+    read_for,
+    read_limits,
+    with_named_authors,
+)
 
 
 def run(
@@ -27,6 +35,7 @@ def run(
     more: str | None,
     model: str | None,
     no_browser: bool,
+    limits: str | None,
     reading: Reading,
     **options: Any,
 ) -> None:
@@ -38,6 +47,7 @@ def run(
     if not paths and not models:
         raise click.UsageError("Name a corpus, or a model that was kept with --save.")
     model = next(iter(models), None)
+    options["limits_table"] = read_limits(limits, reading)
     choices = choose(with_named_authors(options, paths, reading, model), model)
     if model is not None:
         refuse_with_model(label=choices.label, places=choices.places or None)
@@ -49,7 +59,7 @@ def run(
         records = replace(records, corpus=corpus)
     target = replace(saved or learn(records), place_names=records.place_names, group=choices.group)
     title = Path([*paths, *models][0]).resolve().name
-    serve(target, records.corpus, no_browser, records, title=title)
+    serve(target, records.corpus, no_browser, records, title=title, note=page_note(records, saved))
 
 
 def serve(

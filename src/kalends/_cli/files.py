@@ -13,12 +13,15 @@ from .._io.outputs import check_output
 from .._io.results import check_results_path, write_results
 from .._report.report import SUFFIXES, check_report_size, write_report
 from .._results.estimates import Estimates
+from .._results.units import Unit, Years
 from .._storage import container, load
 from .._storage.errors import ForeignFileError, ModelFileError
 from .._targets.query import Query
-from .._targets.target import Target
+from .._targets.target import Columns, Target
 from .._text.estimator import TextEstimator
 from .console import counted, say, show_table, typed_command
+
+_YEAR_COLUMNS = {"estimate", "lower", "upper", "without_parallel"}
 
 
 @dataclass(frozen=True)
@@ -74,14 +77,26 @@ class Outputs:
             model.save(self.save)
             say(f"Saved the model to {self.save}.")
 
-    def put_table(self, results: Mapping[str, Sequence[Any]], corpus: Corpus) -> None:
+    def put_table(
+        self, results: Mapping[str, Sequence[Any]], corpus: Corpus, unit: Unit | None = None
+    ) -> None:
         """Write the results, or print them if no file was named."""
         if self.out is not None:
             write_results(self.out, results, corpus, inputs=self.inputs)
             say(f"Wrote {counted(len(corpus), 'row')} to {self.out}.")
         elif len(corpus):
             say()
-            show_table({"id": corpus.ids, **results})
+            show_table({"id": corpus.ids, **_for_reading(results, unit)})
+
+
+def _for_reading(results: Mapping[str, Sequence[Any]], unit: Unit | None) -> Columns:
+    """A file keeps years BC as negative numbers, and the same columns whatever its texts."""
+    names = [name for name in results if not name.startswith("stated_")]
+    names[3:3] = [name for name in results if name not in names and any(results[name])]
+    shown = {name: list(results[name]) for name in names}
+    for name in shown.keys() & _YEAR_COLUMNS if isinstance(unit, Years) else ():
+        shown[name] = [year and Years().label(year) for year in shown[name]]
+    return shown
 
 
 def _check_replaces_only_a_model(path: str) -> None:

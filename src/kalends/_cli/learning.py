@@ -8,6 +8,7 @@ import click
 
 from .._io.columns import DATE_ROLES, column_key, is_usual_name, listing
 from .._io.corpus import Corpus
+from .._io.limits_table import LimitsTable
 from .._results.estimates import Estimates
 from .._targets.kinds import read_records, target_of
 from .._targets.labels import LabelTarget
@@ -16,7 +17,15 @@ from .._targets.query import Query
 from .._targets.records import Choices, Records
 from .._targets.target import Model, Statement, Target
 from .console import INDENT, counted, say, warn
-from .corpora import Reading, names_authors, read, read_more, warn_of_problems, warn_of_repeated_ids
+from .corpora import (
+    Reading,
+    names_authors,
+    read,
+    read_more,
+    reading_options,
+    warn_of_problems,
+    warn_of_repeated_ids,
+)
 from .files import Outputs, load_model, refuse_with_model
 
 
@@ -24,8 +33,11 @@ def choose(options: Mapping[str, Any], model: str | None = None) -> Choices:
     """Refuse options that contradict each other, or that a saved model is past."""
     choices = Choices(**options)
     if model is not None:
-        refuse_with_model(method=choices.method, **{"as": choices.kind})
+        shaping = {"method": choices.method, "as": choices.kind, "notation": choices.notation}
+        refuse_with_model(**shaping, learn_stated=choices.learn_stated)
         return choices
+    if (choices.label or choices.places) and (choices.limits_table or choices.learn_stated):
+        raise click.UsageError("--limits and --learn-stated are only for dates.")
     choices = replace(choices, places=choices.places or bool(choices.coordinates))
     if choices.using and choices.method == "paper":
         raise click.UsageError("--using cannot go with --method paper, which reads only the texts.")
@@ -34,6 +46,15 @@ def choose(options: Mapping[str, Any], model: str | None = None) -> Choices:
     if (choices.kind or choices.unknown) and not choices.label:
         raise click.UsageError(f"{'--as' if choices.kind else '--unknown'} needs --label.")
     return choices
+
+
+def read_limits(path: str | None, reading: Reading) -> LimitsTable | None:
+    if path is None:
+        return None
+    options = reading_options(reading)
+    table = LimitsTable(path, reigns=options.get("reigns"), encoding=options.get("encoding"))
+    say(f"Read {counted(len(table), 'row')} of limits from {path}.")
+    return table
 
 
 def with_named_authors(
@@ -54,7 +75,8 @@ def load_target(path: str | None, choices: Choices, *commands: str) -> Target | 
     if path is None:
         return None
     model: Any = load_model(path, Model, commands[0])
-    target = target_of(model, choices.level, group=choices.group if model.group_cv_ else None)
+    group = choices.group if model.group_cv_ else None
+    target = target_of(model, choices.level, None, group, choices.restored, choices.limits_table)
     if target.command not in commands:
         raise ValueError(
             f"{path} holds a model of {target.kind}s; "
@@ -81,9 +103,8 @@ def read_for(
     saved: Target | None = None,
 ) -> Records:
     """Read the CORPUS arguments, and a further source of documents to estimate."""
-    dates: bool | Literal["auto"] = choices.label is None and not choices.places
-    if saved is not None:
-        dates = "auto" if saved.kind == "date" else False
+    is_of_dates = saved.kind == "date" if saved else choices.label is None and not choices.places
+    dates: Literal[False, "auto"] = "auto" if is_of_dates else False
     corpus = read(paths, reading, dates) if paths else Corpus([], [])
     return records_in(
         corpus, None if more is None else read_more(more, reading), choices, reading, saved
@@ -104,6 +125,10 @@ def records_in(
     if more is not None:
         warn_of_repeated_ids(corpus, more)
         records = records.join(more)
+    if saved is None:
+        records = records.completed()
+    for remark in records.remarks:
+        say(remark)
     if choices.using and saved is None:
         _check_covariates(records)
     return records
@@ -138,11 +163,15 @@ def fill_in(
     outputs.put_model(target.model)
     query = records.query(target, limits)
     estimates = estimate(target, query)
-    columns = target.columns(estimates)
+    columns = target.columns(estimates, query)
     if compare and isinstance(target, LabelTarget):
         columns |= target.compared(query.texts)
-    outputs.put_table(columns, wanted)
-    outputs.put_report(target, wanted, query, estimates, records.corpus, _saved_note(saved))
+    outputs.put_table(*records.table(target, columns), unit=target.unit)
+    outputs.put_report(target, wanted, query, estimates, records.corpus, page_note(records, saved))
+
+
+def page_note(records: Records, saved: Target | None) -> str | None:
+    return " ".join(filter(None, [*records.remarks, _saved_note(saved)])) or None
 
 
 def warn_of_unreadable(records: Records) -> None:

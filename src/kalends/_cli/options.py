@@ -140,7 +140,7 @@ _COLUMNS: dict[str, dict[str, Any]] = {
     "where": {
         "metavar": "COLUMN=VALUE",
         "multiple": True,
-        "help": "Keep only these documents, or with != only the others; may be repeated.",
+        "help": "Keep only these documents; !=, <, <=, > and >= work too. May be repeated.",
     },
     "text": _column("texts, if its name is not a usual one"),
     "id": _column("ids"),
@@ -276,6 +276,21 @@ unknown = click.option(
     multiple=True,
     help="A label that stands for no label, such as disputed; may be repeated.",
 )
+notation = click.option(
+    "--notation",
+    type=click.Choice(["auto", "leiden", "plain"], case_sensitive=False),
+    help="Whether square brackets hold lost text; by default the corpus as a whole decides.",
+)
+damage = _together(
+    notation,
+    click.option("--restored", is_flag=True, help="Also read what the editors have restored."),
+)
+learn_stated = click.option(
+    "--learn-stated/--no-learn-stated",
+    default=None,
+    help="Learn from the years that undated texts state; by default if they outnumber the records.",
+)
+limits = file_option("--limits", "A table of names with their years, which limit the dates.")
 no_browser = click.option(
     "--no-browser", is_flag=True, help="Only print the workbench's address, and do not open it."
 )

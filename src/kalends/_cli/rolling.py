@@ -54,7 +54,7 @@ def run(
     if model is not None:
         refuse_with_model(label=choices.label, group=choices.group, queries=queries)
     saved = load_target(model, choices, "attribute", "date")
-    corpus = read(paths, reading, dates=model is None and choices.label is None)
+    corpus = read(paths, reading, dates=model is None and choices.label is None and "auto")
     more = None if queries is None else read_more(queries, reading)
     records = records_in(corpus, more, choices, reading, saved)
 
@@ -137,4 +137,4 @@ def _put(outputs: Outputs, wanted: Corpus, unit: Unit, tables: list[dict[str, An
                 values = np.where(np.isnan(values), np.array(None), values.round(3))
             is_answer = name in ANSWERS or name.startswith("p(")
             cells += np.where(lacking & is_answer, np.array(None), values).tolist()
-    outputs.put_table(joined, wanted.select(rows))
+    outputs.put_table(joined, wanted.select(rows), unit)

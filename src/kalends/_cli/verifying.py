@@ -61,7 +61,9 @@ def run(
     assert isinstance(target, LabelTarget)
     outputs.put_model(target.model)
     query = records.query(target)
-    found = cast(Attributor, target.model).verification(query.texts, labels)
+    found = cast(Attributor, target.model).verification(
+        query.texts, labels, restored=target.restored
+    )
     say_all(target.describe_answers(query, found.estimates))
     say_all(target.describe_claims(found))
     columns = target.columns(found.estimates)

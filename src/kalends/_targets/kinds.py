@@ -8,6 +8,7 @@ from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator
 from .._io.coordinates import has_coordinates
 from .._io.corpus import Corpus
+from .._io.limits_table import LimitsTable
 from .._results.units import unit_of
 from .dates import DateTarget, read_dates
 from .labels import LabelTarget, read_labels
@@ -22,6 +23,8 @@ def target_of(
     level: float = 0.9,
     place_names: PlaceNames | None = None,
     group: str | None = None,
+    restored: bool = False,
+    limits_table: LimitsTable | None = None,
 ) -> Target[Any, Any]:
     kind: type[Target]
     if isinstance(model, DateEstimator):
@@ -35,7 +38,7 @@ def target_of(
             "The model must be a Dater, Attributor, Locator, PaperDater or PaperAttributor; "
             f"got {type(model).__name__}."
         )
-    return kind(model, level, place_names or {}, group)
+    return kind(model, level, place_names or {}, group, restored, limits_table)
 
 
 def read_records(corpus: Corpus, choices: Choices, saved: Target | None = None) -> Records:

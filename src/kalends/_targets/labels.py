@@ -22,6 +22,7 @@ from .._results.evaluations import CategoryEvaluation
 from .._results.rolling import RollingLabels
 from .._results.units import Unit
 from .._results.verification import ClaimRates, Verification
+from .._text.notation import read
 from .quantities import QuantityRecords
 from .query import Query
 from .records import Choices, Records
@@ -45,7 +46,7 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
     def rolling(
         self, query: Query, window: int | None = None, step: int | None = None
     ) -> RollingLabels:
-        return self.model.rolling(query.texts[0], window, step)
+        return self.model.rolling(query.texts[0], window, step, restored=self.restored)
 
     def label(self, record: Mapping[str, Any]) -> str:
         return str(record["label"])
@@ -59,7 +60,8 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
     def compared(self, texts: list[str], claims: Array | None = None) -> Columns:
         """The answers of cosine Delta and the impostors method. A score is the claim's, if any."""
         known, columns = self.model.documents_, {}
-        given = texts, known.texts, known.labels
+        notation = self.model.notation_
+        given = read(texts, notation, self.restored), read(known.texts, notation), known.labels
         for name, found in {"delta": cosine_delta(*given), "impostors": impostors(*given)}.items():
             scores = found.score
             if claims is not None:
@@ -87,7 +89,7 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
                 yield _describe_rates(rates)
 
     def _estimate(self, texts: list[str]) -> LabelEstimates:
-        return self.model.estimate(texts)
+        return self.model.estimate(texts, restored=self.restored)
 
     def _columns(self, estimates: LabelEstimates) -> tuple[Columns, Columns]:
         none = [None if isnan(x) else x for x in estimates.none_probability.round(3).tolist()]

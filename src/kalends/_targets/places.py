@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from .target import SUSPECT_LEVEL, Columns, Statement, Target, if_evidence, is_u
 
 # A place is pointed out if it lies so many times further from the middle than 95% of them do.
 _FAR_OFF = 3
+_SAME_PLACE_KM = 1
 _ONLY_KNOWN_PLACES = (
     "Every estimate lies among the known places. A text from elsewhere gets one of them too, and a "
     "short one is seldom flagged."
@@ -39,7 +41,20 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
     suspect_measure = "Apart (km)"
 
     def name(self, latitude: float, longitude: float) -> str:
-        return self.place_names.get((latitude, longitude)) or place_label(latitude, longitude)
+        return self.known_name(latitude, longitude) or place_label(latitude, longitude)
+
+    def known_name(self, latitude: float, longitude: float) -> str | None:
+        """An estimate is often the middle of several sites. It is named after the nearest."""
+        if (name := self.place_names.get((latitude, longitude))) or not self.place_names:
+            return name
+        distances = distance_km(self._named_places, np.array([latitude, longitude]))
+        name = self.place_names[tuple(self._named_places[distances.argmin()].tolist())]
+        km = distances.min()
+        return name if km < _SAME_PLACE_KM else f"{rounded_measure(km)} km from {name}"
+
+    @cached_property
+    def _named_places(self) -> Array:
+        return np.array(list(self.place_names))
 
     def label(self, record: Mapping[str, Any]) -> str:
         return self.name(record["latitude"], record["longitude"])
@@ -59,10 +74,10 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
         return list(stray_coordinates(corpus).values())
 
     def _estimate(self, texts: list[str]) -> PlaceEstimates:
-        return self.model.estimate(texts, self.level)
+        return self.model.estimate(texts, self.level, restored=self.restored)
 
     def _columns(self, estimates: PlaceEstimates) -> tuple[Columns, Columns]:
-        names = [self.place_names.get(tuple(place)) for place in estimates.estimate.tolist()]
+        names = [self.known_name(*place) for place in estimates.estimate.tolist()]
         answers = {
             **({"estimated_place": names} if self.place_names else {}),
             **_place_columns(estimates.estimate),

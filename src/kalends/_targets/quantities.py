@@ -46,20 +46,26 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
         return np.where(np.isfinite(ranges), ranges, np.nan)
 
     def estimate(self, query: Query) -> DateEstimates:
-        return self.model.estimate(query.texts, self.level, query.limits, **query.keywords)
+        return self.model.estimate(
+            query.texts, self.level, query.limits, restored=self.restored, **query.keywords
+        )
 
     def rolling(
         self, query: Query, window: int | None = None, step: int | None = None
     ) -> RollingDates:
         known = {name: value for name, (value,) in query.covariates.columns().items()}
-        return self.model.rolling(query.texts[0], window, step, level=self.level, covariates=known)
+        return self.model.rolling(
+            query.texts[0], window, step, level=self.level, covariates=known, restored=self.restored
+        )
 
     def by_wording_alone(self, query: Query, estimates: DateEstimates) -> dict[int, str]:
         """For each row that conflicts with its limits, the estimate and interval without them."""
         if not len(rows := np.flatnonzero(estimates.conflict)):
             return {}
         some = query.take(rows)
-        free = self.model.estimate(some.texts, estimates.level, **some.keywords)
+        free = self.model.estimate(
+            some.texts, estimates.level, restored=self.restored, **some.keywords
+        )
         answers = map(self.answer, free.estimate, free.lower, free.upper)
         return dict(zip(rows.tolist(), answers, strict=True))
 

@@ -12,8 +12,10 @@ from .._base.checks import has_words
 from .._base.plurals import counted
 from .._evaluation.run import evaluate
 from .._io.corpus import Corpus
+from .._io.limits_table import LimitsTable
 from .._io.table import Problem
 from .._results.units import Unit, Years
+from .._text.notation import NotationChoice
 from .query import Query
 from .target import Columns, Model, PlaceNames, Target
 
@@ -36,6 +38,10 @@ class Choices:
     group: str | None = None
     method: str | None = None
     level: float = 0.9
+    notation: NotationChoice | None = None
+    restored: bool = False
+    learn_stated: bool | None = None
+    limits_table: LimitsTable | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,8 @@ class Records:
     notes: Sequence[str] = ()  # how the records were read
     problems: Sequence[Problem] = ()  # what reading them found wrong
     n_unreadable: int = 0
+    n_joined: int = 0  # the last documents, which came from a further source
+    remarks: Sequence[str] = ()  # what a reader of the results must know of the records
 
     target_type: ClassVar[type[Target]]
     # What `evaluate` calls this kind.
@@ -60,7 +68,15 @@ class Records:
     def join(self, more: Corpus) -> Self:
         """With further documents to estimate, whatever they record."""
         rows = np.append(self.wanted_rows, len(self.corpus) + np.arange(len(more)))
-        return replace(self, corpus=self.corpus.join(more), wanted_rows=rows)
+        return replace(self, corpus=self.corpus.join(more), wanted_rows=rows, n_joined=len(more))
+
+    def completed(self) -> Self:
+        """The records as they are learnt from, once all the documents are there."""
+        return self
+
+    def table(self, target: Target, columns: Columns) -> tuple[Columns, Corpus]:
+        """The table of results and its documents, from the columns of the wanted ones."""
+        return columns, self.wanted
 
     @property
     def wanted(self) -> Corpus:
@@ -74,8 +90,16 @@ class Records:
     def fit(self, **extras: Any) -> Target:
         known = self._checked()
         extras |= self._extras()
-        model = self._estimator().fit(known.texts, self.answers, ids=known.ids, **extras)
-        return self.target_type(model, self.choices.level, self.place_names, self.choices.group)
+        model = self._chosen_estimator().fit(known.texts, self.answers, ids=known.ids, **extras)
+        choices = self.choices
+        return self.target_type(
+            model,
+            choices.level,
+            self.place_names,
+            choices.group,
+            choices.restored,
+            choices.limits_table,
+        )
 
     def evaluate(self, folds: int) -> Any:
         """The result's rows count among `known_rows`."""
@@ -87,7 +111,7 @@ class Records:
         options = self._extras()
         options.update(kind=self.task, level=self.choices.level, within=self.error_limits)
         return evaluate(
-            self._estimator(), known.texts, self.answers, folds, ids=known.ids, **options
+            self._chosen_estimator(), known.texts, self.answers, folds, ids=known.ids, **options
         )
 
     @property
@@ -101,6 +125,9 @@ class Records:
 
     def _estimator(self) -> Model:
         raise NotImplementedError
+
+    def _chosen_estimator(self) -> Model:
+        return self._estimator().set_params(notation=self.choices.notation or "auto")
 
     def _extras(self) -> dict[str, Any]:
         """The further arguments that `fit` and `evaluate` share."""

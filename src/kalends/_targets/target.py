@@ -16,6 +16,7 @@ from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator
 from .._io.columns import column_key, first_few
 from .._io.corpus import Corpus
+from .._io.limits_table import LimitsTable
 from .._io.table import Problem
 from .._results.covariates import Covariates
 from .._results.estimates import Estimates, related_parallels
@@ -31,6 +32,7 @@ SomeModel = TypeVar("SomeModel", bound=Model)
 SomeEstimates = TypeVar("SomeEstimates", bound=Estimates)
 
 PARALLELS_CITED = 5
+DETAILS_SHOWN = 10
 SUSPECT_LEVEL = 0.99
 
 
@@ -49,6 +51,8 @@ class Target(Generic[SomeModel, SomeEstimates]):
     level: float = 0.9
     place_names: PlaceNames = field(default_factory=dict)
     group: str | None = None  # what the model's groups are called
+    restored: bool = False  # whether the editors' restorations are read
+    limits_table: LimitsTable | None = None
 
     kind: ClassVar[str]
     # The words for documents with and without an answer, and the command that gives one.
@@ -58,9 +62,13 @@ class Target(Generic[SomeModel, SomeEstimates]):
     # What to make of an unfamiliar text, and the heading of the last cell of a suspect.
     if_unfamiliar: ClassVar[str]
     suspect_measure: ClassVar[str]
+    # What helps with texts from an unseen source, after a space.
+    remedy: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
         check_level(self.level)
+        if self.limits_table is not None and self.kind != "date":
+            raise ValueError("Only a model of dates takes a table of limits.")
 
     @property
     def unit(self) -> Unit:
@@ -120,7 +128,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
         """The id, record, estimate and `suspect_measure` of each of the model's `outliers`."""
         raise NotImplementedError
 
-    def columns(self, estimates: SomeEstimates) -> Columns:
+    def columns(self, estimates: SomeEstimates, query: Query | None = None) -> Columns:
         """The results for a table."""
         lacking = estimates.no_evidence.tolist()
         first, last = self._columns(estimates)
@@ -135,6 +143,15 @@ class Target(Generic[SomeModel, SomeEstimates]):
             f"{n_known} {self.known}, {n_wanted:,} {self.purpose}. {self._extent()}", n_known
         )
         yield from self._accuracy()
+        if self.model.notation_ == "leiden":
+            yield Statement(
+                "The texts are in Leiden notation. Held-out figures are from surviving letters"
+                + (
+                    "; the answers also read the restorations."
+                    if self.restored
+                    else ", and so are the answers."
+                )
+            )
         if self.model.group_cv_ is not None:
             return
         if self.group is not None:
@@ -147,6 +164,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
             yield Statement(
                 "These figures hold for texts from the same sources. How a text from another "
                 "source fares was not measured, for want of groups; it may be much worse."
+                + self.remedy
             )
 
     def describe_answers(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
@@ -187,6 +205,12 @@ class Target(Generic[SomeModel, SomeEstimates]):
 
     def _expectations(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
         yield from ()
+
+
+def some_details(lines: list[str], n_all: int | None = None) -> list[str]:
+    """The first few, of so many in all."""
+    n_more = (n_all or len(lines)) - DETAILS_SHOWN
+    return lines[:DETAILS_SHOWN] + [f"and {n_more:,} more"] * (n_more > 0)
 
 
 def is_unfamiliar(estimates: Estimates) -> Array:
