@@ -80,7 +80,8 @@ def in_workbench(run, monkeypatch, options):
 
 
 def first_answers(table):
-    return [row[:3] for row in table["rows"][:8]]
+    """The workbench puts the document without words last."""
+    return [row[:3] for row in table["rows"] if row[0] != "0081"][:7]
 
 
 @pytest.mark.filterwarnings("ignore::kalends.CorpusWarning")

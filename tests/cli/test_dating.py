@@ -23,7 +23,7 @@ def test_the_table_and_the_summary_show_errors_and_conflicts(run, rows, tables):
         *["expected_error", "unfamiliar", "conflict"],
     ]
     assert [row["id"] for row in table if row["conflict"] == "True"] == [early["id"]]
-    alone = re.search(rf"{early['id']}: stated 1270 or later; .* alone says (\d+)", printed)
+    alone = re.search(rf"{early['id']}: limited to 1270 or later; .* alone says (\d+)", printed)
     assert abs(int(alone[1]) - early["truth"]) < 15
     mean = float(re.search(r"For 8 documents .* error of (\S+) years", printed)[1])
     assert mean == pytest.approx(np.mean([float(x["expected_error"]) for x in table]), abs=0.1)

@@ -102,7 +102,8 @@ FRENCH = Language(
 _Z = "(?:t?z|cz|tcz|sz|zc)"
 _TEN, _TY = f"(?:{_Z}|c)e(?:he?|che?)?n", f"(?:{_Z}|c(?=[ie])|s(?=[ie]))[ie]?(?:gk?|ch?|c?k)"
 _UNITS = {
-    3: "dr(?:e?i|[eai]?[uw]e?|[uo]i|ie|ai)", 4: "[uf](?:ie?|ei?)r", 5: "[uf](?:ue?|i|iu|ui|o)[nm]p?[fu]",
+    3: "dr(?:e?i|[eai]?[uw]e?|[uo]i|ie|ai)", 4: "[uf](?:ie?|ei?)r",
+    5: "[uf](?:ue?|i|iu|ui|o)[nm]p?[fu]",
     6: "se(?:ch|h)s?|se[ck]s", 7: "s(?:ie?|u)[bu][ei]?n", 8: "[ae]c?ht",
     9: "n(?:[ei]?[uw]e?|ui|ewu|iwu|iwi)n",
 }  # fmt: skip
