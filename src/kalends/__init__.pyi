@@ -12,6 +12,7 @@ from ._contract.places import PlaceEstimator as PlaceEstimator
 from ._dates.parser import parse_date as parse_date
 from ._dates.stated.years import stated_dates as stated_dates
 from ._dating.dater import Dater as Dater
+from ._decisions.applying import apply_decisions as apply_decisions
 from ._evaluation.run import evaluate as evaluate
 from ._inspection.findings import Copies as Copies
 from ._inspection.findings import Excerpt as Excerpt

@@ -47,6 +47,7 @@ def inspect(**given: Any) -> None:
 @options.corpus
 @options.out
 @options.report
+@options.edition
 @options.group
 @options.method
 @options.level
@@ -64,6 +65,7 @@ def inspect(**given: Any) -> None:
 @options.learn_stated
 @options.damage
 @options.reading_with_dates
+@options.decisions
 def date(**given: Any) -> None:
     """Learn from the dated documents, and date the rest."""
     from .estimating import run
@@ -82,6 +84,7 @@ def date(**given: Any) -> None:
 @options.kind
 @options.out
 @options.report
+@options.edition
 @options.group
 @options.method
 @options.level
@@ -92,6 +95,7 @@ def date(**given: Any) -> None:
 @options.models
 @options.damage
 @options.reading
+@options.decisions
 def attribute(**given: Any) -> None:
     """Fill in a missing author, grade, measurement or other label."""
     from .estimating import attribute
@@ -112,6 +116,7 @@ def attribute(**given: Any) -> None:
 @options.models
 @options.damage
 @options.reading
+@options.decisions
 def verify(**given: Any) -> None:
     """Answer "is this by X?", with the other authors as impostors."""
     from .verifying import run
@@ -123,6 +128,7 @@ def verify(**given: Any) -> None:
 @options.corpus
 @options.out
 @options.report
+@options.edition
 @options.group
 @options.level
 @options.more_documents("--unlocated", "More documents to locate, in another file or folder.")
@@ -131,6 +137,7 @@ def verify(**given: Any) -> None:
 @click.option("--names", metavar="COLUMN", help="The column of place names, for table and map.")
 @options.damage
 @options.reading
+@options.decisions
 def locate(**given: Any) -> None:
     """Learn from the documents with coordinates, and locate the rest."""
     from .estimating import run
@@ -191,6 +198,7 @@ def neighbors(**given: Any) -> None:
 @options.learn_stated
 @options.damage
 @options.reading_with_dates
+@options.decisions
 def rolling(**given: Any) -> None:
     """Find where a text passes from one hand, or one time, to another."""
     from .rolling import run
@@ -361,6 +369,7 @@ def reuse(**given: Any) -> None:
 @options.learn_stated
 @options.notation
 @options.reading_with_dates
+@options.decisions
 def evaluate(**given: Any) -> None:
     """Measure the error on documents whose answer is known."""
     from .evaluating import run
@@ -387,6 +396,7 @@ def evaluate(**given: Any) -> None:
 @options.learn_stated
 @options.damage
 @options.reading_with_dates
+@options.decisions
 def explore(**given: Any) -> None:
     """Question the estimates on a page in your browser."""
     from .exploring import run

@@ -21,7 +21,7 @@ from .console import INDENT, counted, say, warn, with_option_names
 #: The reading options that were typed, under the names that `read_corpus` gives them.
 Reading = Mapping[str, Any]
 
-_ONLY_ON_COMMAND_LINE = ("settings", "all_problems", "no_metadata")
+_ONLY_ON_COMMAND_LINE = ("settings", "all_problems", "no_metadata", "decisions")
 # These choose or describe the documents of CORPUS, and say nothing of those in another file.
 _ONLY_FOR_CORPUS = ("where", "metadata", "sheet")
 
@@ -43,7 +43,7 @@ def _saved_options(reading: Reading) -> dict[str, Any]:
 def input_paths(paths: Iterable[str], reading: Reading, *more: str | None) -> list[str]:
     """Return every file and folder that the user has named, and that no output may replace."""
     named = [*named_files(reading).values(), *named_files(_saved_options(reading)).values()]
-    inputs = [*paths, reading.get("settings"), *named, *more]
+    inputs = [*paths, reading.get("settings"), reading.get("decisions"), *named, *more]
     return [fspath(path) for path in inputs if path is not None]
 
 

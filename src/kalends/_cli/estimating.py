@@ -11,6 +11,8 @@ from .._io.columns import column_key
 from .._io.table import distinct_names
 from .console import say
 from .corpora import Reading, input_paths, read, read_more
+from .decisions import decided, undecided
+from .editions import Edition
 from .files import Outputs, refuse_with_model
 from .learning import (
     choose,
@@ -43,6 +45,7 @@ def run(
     reading: Reading,
     everything: bool = False,
     compare: bool = False,
+    edition: str | None = None,
     limits: str | None = None,
     **options: Any,
 ) -> None:
@@ -52,13 +55,17 @@ def run(
     elif everything:
         raise click.UsageError("--all needs --model; to test on dated documents, use `evaluate`.")
     outputs = Outputs(input_paths(paths, reading, more, model, limits), out, report, save)
+    copy = None if edition is None else Edition(edition, [*paths, more], outputs, reading)
     saved = load_target(model, choices, command)
     records = read_for(choices, paths, more, reading, saved)
     if everything:
         records = replace(records, wanted_rows=np.arange(len(records.corpus)), n_unreadable=0)
-    if saved is not None and not len(records.wanted_rows):
+    records = undecided(records, reading)
+    if copy is not None:
+        copy.check(records)
+    elif saved is not None and not len(records.wanted_rows):
         raise ValueError(_NOTHING_WANTED[command])
-    fill_in(records, saved, outputs, limits=not everything, compare=compare)
+    fill_in(records, saved, outputs, limits=not everything, compare=compare, edition=copy)
 
 
 def attribute(**given: Any) -> None:
@@ -82,26 +89,37 @@ def _attribute_several(
     paths: Sequence[str],
     more: str | None,
     out: str | None,
+    edition: str | None,
     reading: Reading,
     **options: Any,
 ) -> None:
     """Write a row for each document that lacks any label. A label that it has is left empty."""
     all_choices = [choose(options | {"label": label}) for label in labels]
     outputs = Outputs(input_paths(paths, reading, more), out)
+    copy = None if edition is None else Edition(edition, [*paths, more], outputs, reading)
     corpus, others = (
         read(paths, reading, dates=False),
         None if more is None else read_more(more, reading),
     )
+    corpus, others = decided(corpus, others, all_choices[0], reading)
     # A mistyped name stops the job before any learning.
     all_records = [records_in(corpus, others, choices, reading) for choices in all_choices]
+    all_records = [undecided(records, reading) for records in all_records]
+    if copy is not None:
+        copy.check(all_records[0])
     rows = np.unique(np.concatenate([records.wanted_rows for records in all_records]))
     names, columns = [], []
     for label, records in zip(labels, all_records, strict=True):
         say()
         say(f"{label}:")
         target = learn(records)
-        for name, cells in target.columns(estimate(target, records.query(target))).items():
+        estimates = estimate(target, records.query(target))
+        if copy is not None:
+            copy.add(records, target, estimates)
+        for name, cells in target.columns(estimates).items():
             names.append(f"{label}_{name}")
             columns.append(list(map(dict(zip(records.wanted_rows, cells, strict=True)).get, rows)))
     results = dict(zip(distinct_names(names), columns, strict=True))
     outputs.put_table(results, all_records[0].corpus.select(rows))
+    if copy is not None:
+        copy.write(all_records[0])

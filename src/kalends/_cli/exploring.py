@@ -17,6 +17,7 @@ from .._workbench.documents import Documents
 from .._workbench.workbench import check_server_installed, open_workbench
 from .console import say, typed_command
 from .corpora import Reading
+from .decisions import open_table, undecided
 from .files import is_model_file, refuse_with_model
 from .learning import (
     choose,
@@ -50,16 +51,20 @@ def run(
     options["limits_table"] = read_limits(limits, reading)
     choices = choose(with_named_authors(options, paths, reading, model), model)
     if model is not None:
-        refuse_with_model(label=choices.label, places=choices.places or None)
+        # The label names a saved model's decisions.
+        label = None if "decisions" in reading else choices.label
+        refuse_with_model(label=label, places=choices.places or None)
+    table = open_table(paths, reading, more, model)
     saved = load_target(model, choices, "date", "attribute", "locate")
-    records = read_for(choices, paths, more, reading, saved)
+    records = undecided(read_for(choices, paths, more, reading, saved), reading)
     if saved is None:
         # A document can be left out by itself only if no other has its id.
         corpus = replace(records.corpus, ids=distinct_ids(records.corpus.ids))
         records = replace(records, corpus=corpus)
     target = replace(saved or learn(records), place_names=records.place_names, group=choices.group)
     title = Path([*paths, *models][0]).resolve().name
-    serve(target, records.corpus, no_browser, records, title=title, note=page_note(records, saved))
+    page = {"title": title, "note": page_note(records, saved)}
+    serve(target, records.corpus, no_browser, records, decisions=table, label=choices.label, **page)
 
 
 def serve(

@@ -26,6 +26,8 @@ from .corpora import (
     warn_of_problems,
     warn_of_repeated_ids,
 )
+from .decisions import decided
+from .editions import Edition
 from .files import Outputs, load_model, refuse_with_model
 
 
@@ -106,9 +108,8 @@ def read_for(
     is_of_dates = saved.kind == "date" if saved else choices.label is None and not choices.places
     dates: Literal[False, "auto"] = "auto" if is_of_dates else False
     corpus = read(paths, reading, dates) if paths else Corpus([], [])
-    return records_in(
-        corpus, None if more is None else read_more(more, reading), choices, reading, saved
-    )
+    others = None if more is None else read_more(more, reading)
+    return records_in(*decided(corpus, others, choices, reading), choices, reading, saved)
 
 
 def records_in(
@@ -154,6 +155,7 @@ def fill_in(
     outputs: Outputs,
     limits: bool = True,
     compare: bool = False,
+    edition: Edition | None = None,
 ) -> None:
     """Learn, estimate the wanted documents, and write all that was asked for."""
     outputs.check_size(wanted := records.wanted)
@@ -168,6 +170,9 @@ def fill_in(
         columns |= target.compared(query.texts)
     outputs.put_table(*records.table(target, columns), unit=target.unit)
     outputs.put_report(target, wanted, query, estimates, records.corpus, page_note(records, saved))
+    if edition is not None:
+        edition.add(records, target, estimates)
+        edition.write(records)
 
 
 def page_note(records: Records, saved: Target | None) -> str | None:

@@ -187,6 +187,19 @@ _DATES: dict[str, dict[str, Any]] = {
     "reigns": {"metavar": "TABLE", "help": "Read regnal years: 'english', or a file of reigns."},
 }
 
+
+def decisions(command: Command) -> Command:
+    """Add --decisions to the reading options. It must stand below them."""
+
+    @wraps(command)
+    def gathered(reading: dict[str, Any], decisions: str | None, **values: Any) -> Any:
+        table = {} if decisions is None else {"decisions": decisions}
+        return command(reading=reading | table, **values)
+
+    meaning = "The .csv table of accepted, corrected and rejected estimates, which `explore` keeps."
+    return file_option("--decisions", meaning)(gathered)
+
+
 corpus = click.argument("paths", metavar="CORPUS...", nargs=-1, required=True, type=click.Path())
 reading = _reading(_COLUMNS, _FILES, _XML, _PROBLEMS)
 reading_with_dates = _reading(_COLUMNS, _DATES, _FILES, _XML, _PROBLEMS)
@@ -231,6 +244,9 @@ similarity = _bundled(
 )
 out = file_option("--out", "Write the table to a .csv, .tsv, .xlsx or .jsonl file.")
 report = file_option("--report", "Write the evidence to an .html file.")
+edition = file_option(
+    "--edition", "Copy the XML edition to this new folder, with the results in it.", "FOLDER"
+)
 models = _together(
     file_option("--save", "Keep the model in this file."),
     file_option("--model", "Use a model kept with --save, and learn nothing from CORPUS."),

@@ -18,6 +18,7 @@ from .._targets.query import Query
 from .._targets.target import Target
 from .console import counted, say, warn
 from .corpora import Reading, input_paths, read, read_more, rows_named
+from .decisions import decided
 from .files import Outputs, given, refuse_with_model
 from .learning import choose, learn, load_target, records_in, with_named_authors
 from .pictures import check_pictures, put_picture
@@ -55,6 +56,7 @@ def run(
         refuse_with_model(label=choices.label, group=choices.group, queries=queries)
     saved = load_target(model, choices, "attribute", "date")
     corpus = read(paths, reading, dates=model is None and choices.label is None and "auto")
+    corpus, _ = decided(corpus, None, choices, reading)
     more = None if queries is None else read_more(queries, reading)
     records = records_in(corpus, more, choices, reading, saved)
 

@@ -16,6 +16,8 @@ from .corpus import Corpus
 
 #: An answer is to a question, which is one of these two or else the column of a label.
 DATE, PLACE = "date", "place"
+#: The source of a date that the user has accepted or corrected.
+SETTLED = "decision"
 _COLUMN = " (column)"
 
 _DEGREES = r"[-+−]?\d+(?:[.,]\d+)?°?(?: ?[NSEW]\b)?"
@@ -74,12 +76,12 @@ def parse_dating(value: str) -> tuple[Span, Days]:
     return years, parse_days([value], [years])[0]
 
 
-def with_dates(corpus: Corpus, dates: Mapping[int, tuple[Span, Days]], source: str) -> Corpus:
+def with_dates(corpus: Corpus, dates: Mapping[int, tuple[Span, Days]]) -> Corpus:
     years, days, unreadable = corpus.years.copy(), corpus.days.copy(), corpus.unreadable.copy()
     sources = list(corpus.date_sources)
     for row, (span, ends) in dates.items():
         years[row], days[row] = np.array(span, float), np.array(ends, "M8[D]")
-        unreadable[row], sources[row] = False, source
+        unreadable[row], sources[row] = False, SETTLED
     return replace(corpus, years=years, days=days, unreadable=unreadable, date_sources=sources)
 
 

@@ -9,13 +9,13 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-_STYLES = ("page", "tables", "charts", "case", "print")
+_STYLES = ("page", "tables", "charts", "case", "decisions", "print")
 # In the order in which they run. They share one scope.
 _SCRIPTS = (
     *("elements", "source", "links", "spelling", "saving", "tables", "offsets", "text", "editor"),
     *("axes", "charts", "places", "distribution", "along", "colors", "tree"),
     *("question", "verdict", "catalogue", "footnote", "phrases", "parallels", "arguments"),
-    *("tools", "case_layout", "case"),
+    *("tools", "decisions", "case_layout", "case"),
     *("overview", "documents", "concordance", "map", "checks", "reuse", "about", "main"),
 )
 

@@ -10,6 +10,7 @@ from .._base.arrays import Array
 from .._base.plurals import counted
 from .._contract.dates import DateEstimator
 from .._dating.dater import Dater
+from .._io.answers import SETTLED
 from .._io.columns import column_key, first_few, listing
 from .._io.corpus import Corpus
 from .._io.limits_table import Citation
@@ -278,7 +279,8 @@ def _describe_lack(corpus: Corpus, n_stating: int) -> str:
 def read_dates(corpus: Corpus, choices: Choices) -> DateRecords:
     dated, notes = corpus.dated, []
     if choices.wider_than is not None:
-        dated &= np.ptp(corpus.years, axis=1) <= choices.wider_than
+        is_settled = np.array([source == SETTLED for source in corpus.date_sources], bool)
+        dated &= (np.ptp(corpus.years, axis=1) <= choices.wider_than) | is_settled
     known, wanted = corpus.select(dated), np.flatnonzero(~dated & ~corpus.unreadable)
     if known.by_day:
         notes.append("The corpus is short and has full dates, so it is dated by the day.")

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from .._decisions.table import DecisionTable
 from .._report.checks import list_problems, list_suspects
 from .._report.collection import Collection, sample
 from .._report.maps import describe_map
 from .._report.provenance import describe_provenance
 from .cases import Cases
+from .decisions import Decisions
 from .documents import Documents
 from .findings import list_copies, list_leaks
 from .groups import Groups
@@ -22,7 +24,12 @@ _MOST_ON_MAP = 5000
 
 
 def list_actions(
-    documents: Documents, groups: Groups, title: str, command: str | None
+    documents: Documents,
+    groups: Groups,
+    title: str,
+    command: str | None,
+    decisions: DecisionTable | None = None,
+    label: str | None = None,
 ) -> dict[str, Callable[[Question], Any]]:
     collection = documents.collection
     target, corpus = collection.target, collection.corpus
@@ -55,6 +62,7 @@ def list_actions(
         "search": documents.search,
         "reuse": reuse.families,
         "family": reuse.witnesses,
+        **(Decisions(decisions, label, collection, cases).actions if decisions else {}),
     }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from .._base.types import Label
 from .._report.along import describe_along, is_long
@@ -31,8 +32,12 @@ class Case:
         return replace(self.query, texts=[text])
 
     @cached_property
+    def estimates(self) -> Any:
+        return self.target.estimate(self._read)
+
+    @cached_property
     def answer(self) -> Data:
-        estimates = self.target.estimate(self._read)
+        estimates = self.estimates
         (answer,) = describe_answers(self.target, self._read, estimates)
         return answer | drawing_of(self.target).shared(estimates)
 

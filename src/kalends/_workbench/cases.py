@@ -53,7 +53,7 @@ class Cases:
         others = replace(self._target, model=judgement.estimator)
         return Case(others, replace(query, covariates=known), judgement.left_out)
 
-    def _cases(self, question: Question) -> tuple[Case, Case]:
+    def before_and_after(self, question: Question) -> tuple[Case, Case]:
         """The case before any argument, and after them. Without arguments they are one object."""
         id, text = question.get("id", str), question.get("text", str)
         changes: dict[str, Any] = {"struck": struck} if (struck := question.struck) else {}
@@ -82,7 +82,7 @@ class Cases:
         return set(self._target.model.documents_.ids[rows[rows >= 0]].tolist())
 
     def describe(self, question: Question) -> dict[str, Any]:
-        collection, (original, case) = self._collection, self._cases(question)
+        collection, (original, case) = self._collection, self.before_and_after(question)
         entry = case.describe()
         entry["original"] = None if case is original else original.answer
         for record in entry["known"]:
@@ -113,11 +113,11 @@ class Cases:
         return self._collection.corpus.texts[self._collection.row_named(question.text("id"))]
 
     def along(self, question: Question) -> dict[str, Any] | None:
-        return self._cases(question)[1].along()
+        return self.before_and_after(question)[1].along()
 
     def page(self, question: Question, title: str, about: list[Fact]) -> bytes:
         """The case as a file that stands alone."""
-        _, case = self._cases(question)
+        _, case = self.before_and_after(question)
         left_out = list(map(self._collection.name_of_known, case.left_out))
         if left_out:
             listed = (

@@ -6,6 +6,8 @@ from threading import Thread
 from typing import TYPE_CHECKING, Self
 
 from .._base.extras import import_extra
+from .._base.types import FilePath
+from .._decisions.table import DecisionTable
 from .._io.corpus import Corpus
 from .._report.kinds import drawing_of
 from .._report.page import render_page
@@ -21,7 +23,18 @@ if TYPE_CHECKING:
 
     from .server import Server
 
-_VIEWS = ["", "document", "text", "phrase", "map", "checks", "copies", "reuse", "about"]
+_VIEWS = [
+    "",
+    "document",
+    "text",
+    "phrase",
+    "map",
+    "checks",
+    "copies",
+    "reuse",
+    "decisions",
+    "about",
+]
 # How often the server looks whether it should stop, and a waiting thread for Ctrl-C, in seconds.
 _POLL_INTERVAL = 0.1
 
@@ -76,6 +89,8 @@ def explore(
     note: str | None = None,
     place_names: PlaceNames | None = None,
     command: str | None = None,
+    decisions: FilePath | None = None,
+    label: str | None = None,
     browser: bool = True,
 ) -> Workbench:
     """Open a page on this computer, on which a reader can question a model's estimates.
@@ -96,11 +111,16 @@ def explore(
         The probability of intervals and regions.
     title, note, place_names, command
         As in `write_report`.
+    decisions : path, optional
+        A .csv or .tsv table in which to keep the reader's decisions. `apply_decisions` reads it.
+    label : str, optional
+        The column that a model of labels fills, by which the table names those decisions.
     browser : bool
         Open the page in the default browser.
     """
     documents = Documents(target_of(model, level, place_names, group), corpus)
-    workbench = open_workbench(documents, title=title, note=note, command=command)
+    table = None if decisions is None else DecisionTable(decisions)
+    workbench = open_workbench(documents, title, note, command, table, label)
     if browser:
         webbrowser.open(workbench.url)
     return workbench
@@ -111,17 +131,24 @@ def open_workbench(
     title: str | None = None,
     note: str | None = None,
     command: str | None = None,
+    decisions: DecisionTable | None = None,
+    label: str | None = None,
 ) -> Workbench:
     check_server_installed()
     from .server import Server
 
+    if decisions:
+        decisions.create()
+    views = [view for view in _VIEWS if decisions or view != "decisions"]
     collection, target = documents.collection, documents.collection.target
     title = title or default_title(collection.corpus, "Workbench")
     page = render_page(
         title,
-        {"mode": "workbench", "views": _VIEWS, "note": note or ""} | drawing_of(target).page(),
+        {"mode": "workbench", "views": views, "note": note or ""} | drawing_of(target).page(),
     )
-    actions = list_actions(documents, Groups(collection, target.group), title, command)
+    actions = list_actions(
+        documents, Groups(collection, target.group), title, command, decisions, label
+    )
     return Workbench(Server(page, actions))
 
 

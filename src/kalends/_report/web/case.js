@@ -11,6 +11,7 @@ class Case {
     this.theirs = new TextPane("parallel-text", "Text of the parallel");
     linkPanes(this.ours, this.theirs);
     this.tools = LIVE ? new CaseTools(this) : null;
+    this.decision = LIVE ? new DecisionForm() : null;
     Object.assign(this, layOutCase(this));
     const fail = (error) => this.showFailure(error);
     this.askCase = latestOnly("case", (entry) => this.show(entry), fail);
@@ -93,6 +94,7 @@ class Case {
   }
 
   showFailure(error) {
+    this.entry = null;
     this.clear();
     fill(this.parts.doubts, failure(error));
     this.settle();
@@ -107,6 +109,7 @@ class Case {
     const { changes } = this.parts;
     fill(changes, changeList(this.question, this.ours.offsets, this.tools?.revise));
     this.tools?.refresh(this.question);
+    this.decision?.show(this.question, this.entry);
     this.node.removeAttribute("aria-busy");
   }
 

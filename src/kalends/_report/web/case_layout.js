@@ -1,5 +1,5 @@
 /** The elements of a case. `parts` holds, by their ids, those that each answer fills. */
-function layOutCase({ ours, theirs, tools }) {
+function layOutCase({ ours, theirs, tools, decision }) {
   const parts = {};
   const part = (id, tag = "div", kind = null) => (parts[id] = html(tag, { id, class: kind }));
   const box = (attributes, ...children) => html("div", attributes, children);
@@ -40,6 +40,7 @@ function layOutCase({ ours, theirs, tools }) {
     part("catalogue", "div", "catalogue"),
     box({ id: "answer", role: "status" }, verdicts),
     part("doubts"),
+    decision?.node,
     box({ class: "pair" }, reading, evidence),
   );
   return { node, name, parts, evidence, parallelBox };

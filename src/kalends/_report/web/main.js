@@ -8,6 +8,7 @@ const VIEWS = {
   checks: ["Checks", checksView],
   copies: ["Copies", copiesView],
   reuse: ["Reuse", reuseView],
+  decisions: ["Decisions", decisionsView],
   about: ["Cite", aboutView],
 };
 

@@ -1,0 +1,1 @@
+"""Write results into a copy of a TEI, EpiDoc or CEI edition."""
