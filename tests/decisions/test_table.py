@@ -164,3 +164,11 @@ def test_an_unclear_row_is_refused(tmp_path, rows, message):
 def test_a_decision_without_its_document_is_pointed_out(tmp_path):
     with pytest.warns(UserWarning, match="No document was read for 1 decision: q"):
         applied(tmp_path, "q,date,accepted,1200")
+
+
+def test_an_accepted_row_can_be_turned_into_a_rejection(table):
+    accept(table, "a", estimate="1204 (90% interval: 1200 to 1210)")
+    header, row = opened(table)
+    row[2] = "Rejected"
+    save(table, [header, row])
+    assert not table.read()["a", "date"].gives_value

@@ -241,3 +241,13 @@ def test_other_files_are_copied_and_links_lead_nowhere_back(source, tmp_path):
     for folder in copy, tmp_path:
         with pytest.raises(ValueError, match="not an empty folder"):
             Copy(folder, [source], [])
+
+
+def test_a_file_that_was_saved_meanwhile_gets_no_result(source, tmp_path):
+    (source / "a.xml").write_text(tei(body=ACTS))
+    copy, corpus = Copy(tmp_path / "copy", [source], []), kalends.read_corpus(source)
+    (source / "a.xml").write_text(edited := tei(body="<pb/>" + ACTS))
+    wanted = changes("date", {1: Proposal("1200", "", None, [], [])}, {}, {})
+    (reason,) = write_copy(copy, corpus, list(wanted)).not_written
+    assert "was changed" in reason
+    assert (tmp_path / "copy" / "a.xml").read_text() == edited

@@ -47,4 +47,4 @@ class Edition:
             results = counted(len(ids), "result")
             warn(f"Warning: The copy lacks {results}, because {reason}: {first_few(ids)}.")
         if names := list(map(str, self._copy.left_out)):
-            warn(f"Warning: Did not copy broken links, or what is no file: {first_few(names)}.")
+            warn(f"Warning: Did not copy these links or devices: {first_few(names)}.")

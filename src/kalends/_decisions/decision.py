@@ -45,7 +45,8 @@ class Decision:
             fault = f"the decision {self.decision!r:.40} must be accepted, corrected or rejected"
         elif self.gives_value and not self.value:
             fault = f"it is {self.decision}, but has no value"
-        elif self.value and not self.gives_value:
+        # Whoever changes "accepted" to "rejected" may leave the estimate's own value behind.
+        elif not self.gives_value and self.value not in self.estimate:
             fault = "it has a value; write accepted or corrected beside that, or empty it"
         else:
             return

@@ -13,12 +13,13 @@ from .._targets.dates import DateRecords, DateTarget
 from .._targets.places import PlaceTarget
 from .._targets.records import Records
 from .._targets.stated import compare_stated
-from .._targets.target import PARALLELS_CITED, Target, is_unfamiliar
+from .._targets.target import PARALLELS_CITED, Target
 
 _DOUBTS = {
     "fragile": "it hangs on one document",
     "unfamiliar": "the wording is unfamiliar",
     "conflict": "the wording conflicts with the stated limits",
+    "unbounded": "too little is known to bound it",
     "none_of_these": "it may have none of the known labels",
 }
 
@@ -46,7 +47,8 @@ def question_for(kind: str, label: str | None) -> str:
 def proposals(target: Target, estimates: Any, texts: list[str]) -> list[Proposal | None]:
     """One for each text, or None where there is no evidence."""
     flags = {name: getattr(estimates, name) for name in _DOUBTS if hasattr(estimates, name)}
-    flags["unfamiliar"] = is_unfamiliar(estimates)
+    if isinstance(estimates, DateEstimates):
+        flags["unbounded"] = np.isinf(estimates.lower) & np.isinf(estimates.upper)
     found: list[Proposal | None] = []
     for row, ids in enumerate(related_parallels(estimates)):
         answer = None if estimates.no_evidence[row] else _answer(target, estimates, row)
@@ -85,7 +87,7 @@ def _beside_stated(
     return found
 
 
-def _answer(target: Target, estimates: Any, row: int) -> tuple[str, str, float | None] | None:
+def _answer(target: Target, estimates: Any, row: int) -> tuple[str, str, float | None]:
     if isinstance(estimates, LabelEstimates):
         label, probability = str(estimates.label[row]), float(estimates.probability[row])
         share = "over 99%" if probability >= 0.995 else f"{probability:.0%}"
@@ -96,10 +98,9 @@ def _answer(target: Target, estimates: Any, row: int) -> tuple[str, str, float |
         ends = estimates.lower[row], estimates.upper[row]
         interval = target.unit.range_label(*ends)
         summary = f"{point} ({level} interval: {interval})"
-        if target.kind != DATE:
+        if target.kind != DATE or np.isinf(ends).all():
             return point, summary, None
-        # An interval that is open at both ends says nothing.
-        return None if ends == (-np.inf, np.inf) else (interval, summary, estimates.level)
+        return interval, summary, estimates.level
     assert isinstance(target, PlaceTarget)
     at = tuple(estimates.estimate[row].tolist())
     place = str(Place(target.known_name(*at) or "", *at))

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,7 +26,7 @@ class Copy:
         self._folders: dict[Path, Path] = {}
         #: Each further name of a file or a folder, with the name under which it is copied.
         self._links: dict[Path, Path] = {}
-        #: Broken links, and what is neither a file nor a folder.
+        #: Links that are broken or lead above the edition, and what is neither a file nor a folder.
         self.left_out: list[Path] = []
         self._names: set[Path] = set()
         for source in sources:
@@ -33,11 +34,13 @@ class Copy:
                 self._add([(source, Path(source.resolve().name if len(sources) > 1 else ""))])
             else:
                 self._add(_with_parts(source))
+        self._versions = {real: _version(real) for real in self.files}
         self._check([Path(os.path.realpath(other)) for other in others])
 
     def _add(self, entries: list[tuple[Path, Path]]) -> None:
         """Links come last, so that a file is copied under its own name if it has one here."""
         links: list[tuple[Path, Path]] = []
+        above = entries[0][0].resolve().parents
         while entries or links:
             path, name = (entries or links).pop()
             real = Path(os.path.realpath(path))
@@ -50,7 +53,7 @@ class Copy:
                 self._links[name] = first
             elif real.is_file():
                 self.files[real] = name
-            elif (real.is_dir() and real not in path.parent.resolve().parents) or name == Path():
+            elif real.is_dir() and real not in above:
                 self._folders[real] = name
                 for child in sorted(real.iterdir(), reverse=True):
                     if child.name not in _VERSION_CONTROL:
@@ -80,6 +83,10 @@ class Copy:
             return
         raise ValueError(f"Cannot copy the edition to {self._name}: {fault}. Name a new folder.")
 
+    def has_changed(self, real: Path) -> bool:
+        """Tell whether someone has saved a file since the plan was made."""
+        return _version(real) != self._versions[real]
+
     @contextmanager
     def draft(self) -> Iterator[Path]:
         """Yield a whole copy to change. It takes the folder's name if all goes well."""
@@ -89,6 +96,7 @@ class Copy:
                 (draft / name).mkdir(parents=True, exist_ok=True)
             for real, name in self.files.items():
                 shutil.copyfile(real, draft / name)
+                (draft / name).chmod(stat.S_IMODE(real.stat().st_mode) | stat.S_IWUSR)
             for name, first in self._links.items():
                 is_folder = (draft / first).is_dir()
                 (draft / name).symlink_to(os.path.relpath(first, name.parent), is_folder)
@@ -107,6 +115,11 @@ def _with_parts(file: Path) -> list[tuple[Path, Path]]:
     includes.parse(file)
     parts = [(part, part.relative_to(file.parent.resolve())) for part in includes.files]
     return [*parts, (file, Path(file.name))]
+
+
+def _version(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
 
 
 def _identity(path: Path) -> tuple[int, int]:

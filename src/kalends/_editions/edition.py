@@ -72,9 +72,15 @@ def write_copy(copy: Copy, corpus: Corpus, all_changes: list[Change]) -> Account
     with copy.draft() as draft:
         for path, wanted in by_file.items():
             name = copy.files[path]
-            faults = _change_file(
-                draft, name, documents[path], wanted, partial(_link, own_files, name)
-            )
+            try:
+                if copy.has_changed(path):
+                    raise NotWritable("the file was changed after it had been read")
+                links = partial(_link, own_files, name)
+                file = EditionFile(draft / name, name.as_posix(), documents[path], links)
+                faults = _put_all(file, wanted)
+                (draft / name).write_bytes(file.xml.encode())
+            except NotWritable as reason:
+                faults = {change.row: str(reason) for change in wanted.values()}
             for change in wanted.values():
                 if change.result and change.row in faults:
                     account.not_written[faults[change.row]].append(corpus.ids[change.row])
@@ -83,25 +89,14 @@ def write_copy(copy: Copy, corpus: Corpus, all_changes: list[Change]) -> Account
     return account
 
 
-def _change_file(
-    folder: Path,
-    name: Path,
-    documents: set[int],
-    wanted: Mapping[tuple[int, Status, str], Change],
-    links: partial[str | None],
-) -> dict[int, str]:
+def _put_all(file: EditionFile, wanted: Mapping[tuple[int, Status, str], Change]) -> dict[int, str]:
     """Return the reason for each row that could not be written."""
     faults = {}
-    try:
-        file = EditionFile(folder / name, name.as_posix(), documents, links)
-        for (number, status, question), change in wanted.items():
-            try:
-                file.put(number, status, question, change.result)
-            except NotWritable as reason:
-                faults[change.row] = str(reason)
-        (folder / name).write_bytes(file.xml.encode())
-    except NotWritable as reason:
-        return {change.row: str(reason) for change in wanted.values()}
+    for (number, status, question), change in wanted.items():
+        try:
+            file.put(number, status, question, change.result)
+        except NotWritable as reason:
+            faults[change.row] = str(reason)
     return faults
 
 

@@ -24,7 +24,8 @@ class EditionFile:
         self.xml, self._name, self._links = XmlFile(path), name, links
         root = self.xml.root
         self._documents = {self.xml.elements[number] for number in documents}
-        self._titles = next(filter(self.xml.is_written, root.iter("titleStmt")), None)
+        titles = root.iterfind(".//teiHeader/fileDesc/titleStmt")
+        self._titles = next(filter(self.xml.is_written, titles), None)
         # EpiDoc editions give their years in the Julian calendar, in attributes of their own.
         methods = root.xpath("//origDate/@datingMethod", smart_strings=False)
         self._calendar = next(filter(_JULIAN.search, methods), None)

@@ -141,7 +141,9 @@ class XmlFile:
         last = next((x for x in reversed(parent) if x in self._numbers), None)
         space = b"" if last is None else self._indent(self._offsets[self._numbers[last]][0])
         space = b" " if has_own_words(parent) else space
-        at = span.close - len(self._space_before(span.close))
+        rest = self._space_before(span.close)
+        # A new line begins after the blanks that end the last one, so that a diff shows only it.
+        at = span.close - len(rest.lstrip(b" \t") if space.startswith((b"\r", b"\n")) else rest)
         return [(at, at, b"".join(space + each for each in markup))]
 
 

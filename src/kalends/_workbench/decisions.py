@@ -43,7 +43,7 @@ class Decisions:
         names = self._target.labels or sorted(set(self._target.place_names.values()))
         return asdict(self._standing(question.text("id"))) | {
             "table": self._table.path.name,
-            "lastBy": next((row.by for row in reversed(self._rows()) if row.by), ""),
+            "lastBy": next((row.by for row in reversed(self._table.rows()) if row.by), ""),
             "choices": names,
         }
 

@@ -51,7 +51,9 @@ class DecisionForm {
     }
     this.accept.hidden = !entry || entry.noEvidence;
     if (!this.accept.hidden) {
-      fill(this.accept, "Accept ", isolated(PAGE.kind === "date" ? entry.range : entry.estimate));
+      // An interval that is open at both ends has no figures, and leaves only the estimate.
+      const isRange = PAGE.kind === "date" && /\d/.test(entry.range);
+      fill(this.accept, "Accept ", isolated(isRange ? entry.range : entry.estimate));
     }
     if (isNew) this.request("decision", { id: question.id });
   }
