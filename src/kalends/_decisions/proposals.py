@@ -20,6 +20,7 @@ _DOUBTS = {
     "unfamiliar": "the wording is unfamiliar",
     "conflict": "the wording conflicts with the stated limits",
     "unbounded": "too little is known to bound it",
+    "unlikely": "it is less likely than the other labels together",
     "none_of_these": "it may have none of the known labels",
 }
 
@@ -49,6 +50,8 @@ def proposals(target: Target, estimates: Any, texts: list[str]) -> list[Proposal
     flags = {name: getattr(estimates, name) for name in _DOUBTS if hasattr(estimates, name)}
     if isinstance(estimates, DateEstimates):
         flags["unbounded"] = np.isinf(estimates.lower) & np.isinf(estimates.upper)
+    elif isinstance(estimates, LabelEstimates):
+        flags["unlikely"] = estimates.probability < 0.5
     found: list[Proposal | None] = []
     for row, ids in enumerate(related_parallels(estimates)):
         answer = None if estimates.no_evidence[row] else _answer(target, estimates, row)
