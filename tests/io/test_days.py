@@ -128,7 +128,7 @@ def test_a_full_date_refines_columns_of_years(tmp_path):
         ('<origDate notBefore="1916-07-02"/>', "1916-07-02/"),
         ("<origDate>2 July 1916</origDate>", "1916-07-02/1916-07-02"),
         ('<origDate when="1916-07-02"/><origDate when="1916-08-01"/>', "1916-07-02/1916-08-01"),
-        ('<origDate when="1916-07-02" precision="circa"/>', "/"),
+        ('<origDate when="1916-07-02" precision="circa"/>', "1916-07-02/1916-07-02"),
     ],
 )
 def test_days_in_xml(tmp_path, markup, expected):

@@ -18,6 +18,14 @@ def page(content):
     return f'<PcGts xmlns="{namespace}">{created}<Page>{content}</Page></PcGts>'
 
 
+def line(text, custom="", attributes=""):
+    return f"<TextLine custom='{custom}' {attributes}>{reading(text)}</TextLine>"
+
+
+def lines(*given):
+    return page(f"<TextRegion>{''.join(given)}</TextRegion>")
+
+
 def alto(blocks, tags=""):
     return f"<alto><Tags>{tags}</Tags><Layout><Page>{blocks}</Page></Layout></alto>"
 
@@ -64,6 +72,53 @@ def folder(tmp_path):
             + region("dedi terram")
             + region("1311", attributes="custom='structure {type:marginalia;}'")
         ),
+        lines(line("terram", attributes="index='1'"), line("dedi", attributes="index='0'")),
+        lines(line("dedi terram"), line("ter", "structure {type:catch-word;}")),
+        page(
+            region("terram", attributes="custom='readingOrder {index:10;}'")
+            + region("dedi", attributes="custom='readingOrder {index:9;}'")
+        ),
+        page(
+            f"<TableRegion><TableCell row='1' col='0'>{line('terram')}</TableCell>"
+            f"<TableCell row='0' col='1'>{line('dedi')}</TableCell></TableRegion>"
+        ),
+        page(region("dedi terram") + f"<GraphicRegion>{region('Archives')}</GraphicRegion>"),
+        page(
+            "<ReadingOrder><OrderedGroup><RegionRefIndexed index='0' regionRef='b'/></OrderedGroup>"
+            "</ReadingOrder><Relations><Relation type='join'><SourceRegionRef regionRef='a'/>"
+            "<TargetRegionRef regionRef='b'/></Relation></Relations>"
+            + region("edi terram", attributes="id='b'")
+            + region("d", attributes="id='a' type='drop-capital'")
+        ),
+        lines(
+            "<TextLine>"
+            + reading("dodi torram", "conf='0.4'")
+            + reading("dedi terram", "conf='0.9'")
+            + "</TextLine>"
+        ),
+        lines(
+            f"<TextLine><Word>{reading('do')}<TextStyle strikethrough='true'/></Word>"
+            f"<Word>{reading('dedi')}</Word>{reading('do dedi')}</TextLine>{line('terram')}"
+        ),
+        lines(line("dt", r"abbrev {offset:0; length:2; expansion:dedi\u0020terram;}")),
+        lines(line("𝔞 dedi terram", "textStyle {offset:0; length:2; strikethrough:true;}")),
+        lines(line("dedi terram", "abbrev {offset:99; length:x;} person {offset:0; length:4;}")),
+        lines(
+            line("dedi t", "abbrev {offset:5; length:1; continued:true; expansion:terram;}"),
+            line("rm", "abbrev {offset:0; length:2; continued:true; expansion:terram;}"),
+        ),
+        alto(
+            "<ComposedBlock ID='a'>{}</ComposedBlock><ComposedBlock ID='b' IDNEXT='a'>{}"
+            "</ComposedBlock>".format(block("terram", "ID='c'"), block("dedi", "ID='d'"))
+        ),
+        alto(block("dedi", "ID='a' IDNEXT='b'") + block("terram", "ID='b' IDNEXT='a'")),
+        alto(
+            block(
+                "dedi",
+                end="<String CONTENT='x' STYLE='bold strikethrough'/>"
+                "<String CONTENT='t.' SUBS_TYPE='Abbreviation' SUBS_CONTENT='terram'/>",
+            )
+        ),
         alto(block("dedi ter", end="<HYP CONTENT='-'/>") + block("ram")),
         alto(
             f"<TopMargin>{block('12')}</TopMargin><PrintSpace>{block('dedi terram')}</PrintSpace>"
@@ -78,6 +133,17 @@ def test_the_running_text_of_a_page(folder, xml):
     corpus = read_corpus(folder({"a.xml": xml}))
     assert corpus.texts == ["dedi terram"]
     assert corpus.undated.all()
+
+
+def test_a_transcribers_losses_and_corrections_are_in_brackets(folder):
+    tags = "supplied {offset:2; length:2;} gap {offset:5; length:0;}"
+    xml = lines(line("dedi  teram", tags + " sic {offset:6; length:5; correction:terram;}"))
+    assert read_corpus(folder({"a.xml": xml})).texts == ["de[di ---] <terram>"]
+
+
+def test_a_drop_capital_may_be_a_word(folder):
+    xml = page(region("O", attributes="type='drop-capital'") + region("Lord"))
+    assert read_corpus(folder({"a.xml": xml})).texts == ["O Lord"]
 
 
 def test_a_folder_of_pages_is_one_document(folder):

@@ -390,6 +390,9 @@ def test_a_quoted_text_may_have_lines_and_separators(read, separator, header, te
         ("cp1250", "Já Oldřich z Rožmberka vyznávám tímto listem přede všemi, ktož jej uzří"),
         ("cp1250", "My, Władysław, z łaski Bożej król, oznajmujemy wszystkim, którzy to ujrzą"),
         ("cp1251", "Се яз, князь великий, пожаловал есмь игумена с братьею"),
+        ("koi8-r", "Се яз, князь великий, пожаловал есмь игумена с братьею"),
+        ("cp866", "Се яз, князь великий, пожаловал есмь игумена с братьею"),
+        ("euc-kr", "오늘 아침 늙은 왕은 수도원에 땅과 사람들을 주었다"),
         ("cp1254", "Bu mektubu gören herkes bilsin ki bağımı kardeşime bağışladım"),
         ("cp1255", "אנחנו העדים החתומים מטה מעידים על הדברים האלה"),
         ("cp1256", "هذا ما اشترى فلان بن فلان من الدار التي في المدينة"),
@@ -401,6 +404,57 @@ def test_a_quoted_text_may_have_lines_and_separators(read, separator, header, te
 def test_code_pages(read, encoding, text, n_rows_before):
     rows = [["text"], *[["Sciant presentes et futuri"]] * n_rows_before, [text]]
     assert read(as_csv(rows).encode(encoding)).texts[-1] == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp737", "Ο βασιλιάς έδωσε στο μοναστήρι τη γη"), ("cp862", "אנחנו העדים החתומים מטה")],
+)
+def test_an_encoding_that_cannot_be_told_is_asked_for(read, encoding, text):
+    content = f"text\n{text}\n".encode(encoding)
+    with pytest.raises(ValueError, match="with the encoding option"):
+        read(content)
+    assert read(content, encoding=encoding).texts == [text]
+
+
+@pytest.mark.parametrize(
+    ("index", "name", "ids"),
+    [
+        (range(101, 103), None, ["101", "102"]),
+        (range(2), "id", ["0", "1"]),
+        (["a", "b"], None, ["a", "b"]),
+        ([7, 3], "charter", ["7", "3"]),
+        (range(2), None, ["1", "2"]),
+        (range(1200, 1202), "year", ["1", "2"]),
+    ],
+)
+def test_the_index_of_a_data_frame_in_parquet(tmp_path, index, name, ids):
+    pd = pytest.importorskip("pandas")
+    pd.DataFrame({"text": ["a", "b"]}, pd.Index(index, name=name)).to_parquet(
+        tmp_path / "a.parquet"
+    )
+    corpus = read_corpus(tmp_path / "a.parquet")
+    assert (corpus.ids, corpus.dated.all()) == (ids, name == "year")
+
+
+@pytest.mark.parametrize(
+    ("number", "number_format", "years"),
+    [
+        (44, '0" BC"', [-44, -44]),
+        (44, r"General\ \B\C\E", [-44, -44]),
+        (-44, '"AD "0;[Red]0" v. Chr."', [-44, -44]),
+        (44, '"AD "0;0" BC"', [44, 44]),
+        (1250, '"c. "#', [1240, 1260]),
+        (1250, '#,##0" kg"', [1250, 1250]),
+    ],
+)
+def test_words_that_a_cell_format_adds_to_a_year(tmp_path, number, number_format, years):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in (["text", "date"], ["a", number]):
+        book.active.append(row)
+    book.active["B2"].number_format = number_format
+    book.save(tmp_path / "a.xlsx")
+    assert read_corpus(tmp_path / "a.xlsx").years.tolist() == [years]
 
 
 def test_a_stray_byte_garbles_nothing(read):

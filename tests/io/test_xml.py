@@ -255,6 +255,9 @@ def test_faults_met_in_real_editions(case):
     ]
     years = [[document["earliest"], document["latest"]] for document in expected]
     np.testing.assert_equal(corpus.years, np.array(years, float))
+    for name in ("place", "author"):
+        if name in expected[0]:
+            assert corpus.labels(name) == [document[name] for document in expected]
     assert [problem.kind for problem in corpus.problems] == [
         "text" for document in expected if not document["text"]
     ]
@@ -317,6 +320,16 @@ def test_cei_footnote_letters_are_told_from_letters_above_the_line(read):
         ("<date when-iso='124'/>", [1240, 1249]),
         ("<date when-iso='1230-05/1240'/>", [1230, 1240]),
         ("<date when-iso='-0043'/>", [-44, -44]),
+        ("<date when-iso='1230/P10Y'/>", [1230, 1240]),
+        ("<date when-iso='1245-071'/>", [1245, 1245]),
+        ("<date from='1240-11-20' dur='P3M'/>", [1240, 1241]),
+        ("<date to='1240' dur-iso='P5Y'/>", [1235, 1240]),
+        ("<date when='1245-03-12' precision='low'/>", [1245, 1245]),
+        ("<date when='1245-01-01' precision='low'/>", [1235, 1255]),
+        ("<date when='1304'>Monday before Michaelmas 1304</date>", [1304, 1304]),
+        ("<date notBefore='1150-06-02'>(kurz n. 2. Juni) 1150</date>", [1150, 1150]),
+        ("<date when-custom='1245' datingMethod='#julian_annunciation'/>", [1245, 1245]),
+        ("<date when-custom='1245' datingMethod='#lettering'/>", [1245, 1245]),
         ("<date when='0000-00-00'>1245</date>", [1245, 1245]),
         ("<date calendar='#julian'>1245</date>", [1245, 1245]),
         ("<placeName>York</placeName>, 12 March 1245", [1245, 1245]),
@@ -354,6 +367,11 @@ def events(**years):
         (witnesses(("", 1500)) + "<creation><date when='1311'/></creation>", 1311),
         ("<origDate when='1311'/><additions><origDate when='1700'/></additions>", 1311),
         ("<creation>1311</creation>", 1311),
+        ("<creation when='1311'/><origin><origDate when='1500'/></origin>", 1311),
+        ("<creation when='2015'/><origin><origDate when='1311'/></origin>", 1311),
+        ("<origDate when='1500' type='document'/><origDate when='1311' type='content'/>", 1311),
+        ("<origin><origPlace>York 1234</origPlace><geo>53.9 1.083</geo> 1311</origin>", 1311),
+        ("<origDate period='#a'/><category xml:id='a'><date when='1311'/></category>", 1311),
         (events(written=1730, premiere=1731, print=1732), 1730),
         (events(written="", print=1732, premiere=1731), 1731),
         (events(print=1732, premiere=1790), 1732),
@@ -390,6 +408,13 @@ def test_dates_of_prefaces_comments_and_quotations_lose(read, front, body):
         ("<origDate calendar='#hijri'>650</origDate>", "another calendar"),
         ("<origDate when-custom='0650' datingMethod='#hijri'>650</origDate>", "another calendar"),
         ("<origDate when='--03-12'/>", "no year"),
+        ("<origDate when-custom='0312' datingPoint='#actium'/>", "another calendar"),
+        ("<origDate period='#hellenistic'/>", "a period without years"),
+        (
+            "<sourceDesc><msDesc><filiation>Abschrift</filiation><origDate when='1850'/></msDesc>"
+            "</sourceDesc>",
+            "may be a later copy",
+        ),
         ("<origDate notBefore='1250' notAfter='1240'/>", "backwards"),
         ("<origDate when='soon'/>", "Cannot read the date 'soon'"),
         ("<origDate>1245 — or a century later</origDate>", "Cannot read"),
@@ -406,6 +431,31 @@ def test_a_date_that_cannot_be_used_is_reported(read, header, reason):
         corpus = read(tei("<p>a</p>", header))
     assert corpus.unreadable.all()
     assert np.isnan(corpus.years).all()
+
+
+@pytest.mark.parametrize(
+    ("listed", "year", "source"),
+    [
+        ([("Abschrift", "1311-05-02")], 1311, "witness/origDate"),
+        ([("", 1500), ("Copy", "1312-02-01")], 1312, "witness/origDate"),
+        ([("Abschrift", 1500)], 1311, "the year that the text states"),
+        ([("", 1500)], 1311, "the year that the text states"),
+        ([("Original", 1320)], 1320, "witness/origDate"),
+        ([("", 1200)], 1200, "witness/origDate"),
+    ],
+)
+def test_the_stated_year_settles_whose_date_a_witness_has(read, listed, year, source):
+    corpus = read(tei("<p>Ego dedi. Datum anno Domini MCCCXI.</p>", witnesses(*listed)))
+    assert (corpus.years.tolist(), corpus.date_sources) == ([[year, year]], [source])
+
+
+def test_a_letter_has_its_own_title_and_the_coordinates_of_its_place(read):
+    header = """<fileDesc><titleStmt><title level="s">Letters</title>
+        <title level="a">Ann to <supplied>Jo</supplied></title></titleStmt></fileDesc>
+        <correspAction type="sent"><placeName ref="#w">Wien</placeName></correspAction>
+        <place xml:id="w"><location><geo>48,2 16,37</geo></location></place>"""
+    letter = read(tei("<p>a</p>", header))
+    assert (letter.labels("title"), letter.places().tolist()) == (["Ann to Jo"], [[48.2, 16.37]])
 
 
 def test_an_editors_heading_dates_a_letter_and_is_not_its_text(read):

@@ -12,7 +12,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from .intervals import in_full
 from .spans import Span
+from .spellings import TIME
 from .values import as_label, numpy_date
 from .words import MONTH_NUMBERS, WORDS, plain
 
@@ -22,7 +24,8 @@ NO_DAYS: Days = (None, None)
 #: Which comes first in the likes of "01/02/2024".
 Order = Literal["day", "month"]
 
-_TIME = re.compile(r"(?:(?<=\d)t| )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?|(?<=\d)z\b")
+# A day that EDTF marks as uncertain or approximate is still that day.
+_TIME = re.compile(rf"{TIME}|(?<=\d)z\b|(?<=-\d\d)[~?%]")
 _ZONE = re.compile(r"(?<=-\d\d-\d\d)[+-]\d\d:\d\d")
 _COMPACT = re.compile(r"(?<!\d)(\d{4})(\d\d)(\d\d)(?!\d)")
 _UNKNOWN_DAY = re.compile(r"(?<=\d{4}-\d\d)-(?:00|xx|99)\b")
@@ -78,7 +81,7 @@ def _as_label(cell: object) -> str:
         return f"{cell.year:04}-{cell.month:02}-{cell.day:02}"
     if isinstance(cell, float) and not cell.is_integer():
         return ""
-    return plain(as_label(cell)).strip()
+    return plain(in_full(as_label(cell).strip())).strip()
 
 
 def _usual_order(labels: Iterable[str]) -> Order | None:

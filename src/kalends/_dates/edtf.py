@@ -2,6 +2,8 @@
 
 import re
 
+from .intervals import in_full
+
 _MARK = "[?~%]?"
 _TIME = r"T\d\d(?::\d\d){0,2}(?:\.\d+)?"
 _ZONE = r"Z|[+-]\d\d(?::?\d\d)?"
@@ -29,7 +31,7 @@ def from_edtf(written: str) -> str | None:
         members = [_interval(member.strip(), "..", "x") for member in written[1:-1].split(",")]
         return " or ".join(filter(None, members)) if all(members) else None
     # The slash stays, because the two years may be of different calendars.
-    return _interval(written, "/", "/")
+    return _interval(in_full(written), "/", "/")
 
 
 def _interval(written: str, separator: str, link: str) -> str | None:
@@ -60,6 +62,6 @@ def _date(written: str) -> str | None:
         ends[0] = "0001"
     if match["sign"] == "-":
         ends = [f"-{end}" for end in reversed(ends)]
-    # A mark after a part covers the year too; one before the month or day covers only that part.
-    is_approximate = re.search("(?<!-)[~%]", written)
+    # "1915-06-11~" is about that day, so only a mark beside the year widens the year.
+    is_approximate = re.match(r"[~%]|[^-]?-?[\dXS]+[~%]", written)
     return ("circa " if is_approximate else "") + " x ".join(dict.fromkeys(ends))

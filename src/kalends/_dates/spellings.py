@@ -7,7 +7,24 @@ from .words import plain
 _ROMAN_MONTH = "(?:xii|xi|x|ix|viii|vii|vi|v|iv|iii|ii|i)"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
-_TIME = r"(?:[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?)?"
+#: A time of day, with any zone.
+TIME = (
+    r"(?:(?<=\d)t|,? (?:at |um |a )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?| uhr| h\b)?"
+    r"(?: ?(?:z|utc?|gmt|[a-z]{1,2}[sd]t|[cewm]e[tz]|mesz)\b)?(?: ?[+-]\d\d:?\d\d(?!-)|\+\d\d?\b)?"
+    r"(?: ?\[?[a-z]+/[a-z_]+\]?)?"
+)
+# The words that name one day by another, as in "Monday before Michaelmas" or "three days after".
+_DAY_WORDS = (
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)?days?|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche"
+    r"|jours?|(?:mon|men|diens|zins|donners|frei|fri|sams|sonn|sunn|sun)?tage?n?|mittwoch|mitwuch"
+    r"|sonnabend|feria|dominica|sabbat[oi]|die(?= (?:lun|mar|mer|[ij]ov|ven|sab|dom))|domenica"
+    r"|(?:lune|marte|mercole|giove|vener)di|lunes|martes|miercoles|jueves|viernes|saba[td]o|domingo"
+    r"|(?:maan|dins|woens|donder|vrij|zater|zon)dag|weeks?|woche|semaine"
+)
+_NEAR = (
+    r"before|after|bef|aft|following|avant|apres|av|ap|apr|devant|vor|nach|ante|post|infra|prima"
+    r"|dopo|antes|despues|voor|na"
+)
 _ERA_FOLLOWS = r"(?= ?(?:a\.? ?d|b\.? ?c|c\.?e|[nv]\.? ?chr))"
 _ISLAMIC_YEAR = r"(?:a\.? ?h\.? ?\d{1,4}(?:[-–]\d+)?|\d{1,4}(?:[-–]\d+)? ?(?:a\.? ?)?h\b\.?)"
 # Words and an opening bracket, with no figure among them, and the marks that may close a label.
@@ -19,6 +36,15 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"[‐‑−]", "-"),
+        (TIME, ""),
+        # Whatever the feast is called, such a day lies within the year.
+        (
+            rf"\b(?:(?:\d\d?|two|three|eight|deux|trois|huit|zwei|drei|acht) )?(?:{_DAY_WORDS})"
+            rf"(?: (?:\w+[ao]|next|prochain|nachst|[ivx]+\.?|[2-6]\.?)){{0,2}},? (?:{_NEAR})\b"
+            r"(?!\.? ?\d{3})[^\d()\[\]]*(?<![-/x] )",
+            "# ",
+        ),
+        (r"\bapr\.? (?=l[ea] |l['’])", "apres "),
         # Catalogues leave unknown digits blank: 13--, 13uu, [185-?].
         (rf"{_OPENING}(1\d|20)(?:xx|uu|- ?-|––|—+|\?\?|\.\.\.?|__|\*\*){_CLOSING}", r"\1\g<2>00s"),
         (rf"^([^\d]*\[[^\d]*)(1\d\d|20\d)[-–]{_CLOSING}", r"\1\g<2>0 x \g<2>9"),
@@ -46,10 +72,10 @@ _REWRITES = [
         (r"^(-?\d{3,4}|-\d\d?)\.\d+$|^(-?\d+)[.,]00?$|^(-?\d{3,4}),\d$", r"\1\2\3"),
         # A day and month in figures become "#", which stands for any month.
         (r"(?<!\d)(\d{4})(?:0\d|1[0-2]|99)(?:[0-2]\d|3[01]|99)(?!\d)", r"\1 #"),
-        (rf"(?<!\d)(\d{{3,4}})([-–/.])(?:{_MONTH}|00)\2(?:{_DAY}|00)(?!\d){_TIME}", r"\1 #"),
+        (rf"(?<!\d)(\d{{3,4}})([-–/.])(?:{_MONTH}|00)\2(?:{_DAY}|00)(?!\d)", r"\1 #"),
         (
             rf"(?<!\d)(?:{_DAY}([-–/. ]) ?{_MONTH}|{_MONTH}([-/.]){_DAY})(?:\1|\2) ?"
-            rf"(\d{{3,4}}(?!\d)|\d\d?{_ERA_FOLLOWS}){_TIME}",
+            rf"(\d{{3,4}}(?!\d)|\d\d?{_ERA_FOLLOWS})",
             r"# \3",
         ),
         (rf"(?<![\d/–-]){_DAY}(?! x )[-/. ] ?{_ROMAN_MONTH}[-/. ] ?(\d{{3,4}})(?!\d)", r"# \1"),

@@ -17,13 +17,13 @@ _WORDS_BY_SYMBOL = {
         incirca alrededor volta cap_a cap_al cap_el omstr ongeveer omtrent omkring omkr noin asi kol
         priblizne korul kb ок около примерно прибл περι περιπου""",
     "<": """before bef pre ante by not_after not_later_than no_later_than or_earlier or_before
-        in_or_before on_or_before vor nicht_nach spatestens oder_fruher avant au_plus_tard prima_del
-        prima_di entro antes abans voor fore prior_to earlier_than ou_avant non_post przed
+        in_or_before on_or_before vor nicht_nach spatestens oder_fruher av avant au_plus_tard
+        prima_del prima_di entro antes abans voor fore prior_to earlier_than ou_avant non_post przed
         pred terminus_ante_quem taq до πριν προ""",
     ">": """after aft post since not_before not_earlier_than no_earlier_than or_later or_after
-        in_or_after on_or_after nach nicht_vor fruhestens oder_spater apres au_plus_tot dopo ab seit
-        ff onwards onward later_than ou_apres ou_plus_tard o_dopo non_ante a_partir_de efter despres
-        depuis despues depois na po terminus_post_quem tpq после μετα""",
+        in_or_after on_or_after nach nicht_vor fruhestens oder_spater ap apres au_plus_tot dopo ab
+        seit ff onwards onward later_than ou_apres ou_plus_tard o_dopo non_ante a_partir_de efter
+        despres depuis despues depois na po terminus_post_quem tpq после μετα""",
     "B": """bc b_c bce b_c_e v_chr vor_chr vor_christus v_u_z av_j_c av_jc avant_j_c a_c ac a_de_c
         a_chr a_chr_n p_n_e pr_n_l pr_kr до_н_э π_χ""",
     "A": """ad a_d ce c_e anno_domini n_chr nach_chr nach_christus u_z ap_j_c apr_j_c ap_jc apr_jc
@@ -51,7 +51,8 @@ _WORDS_BY_SYMBOL = {
         года το του τον shortly soon just kurz bald peu poco paulo kort sic but aux all dell della
         das jahre jahres annum por roku rok ar lundi mardi mercredi jeudi vendredi samedi dimanche
         montag dienstag mittwoch donnerstag freitag samstag sonntag n_s n_st nouv_st nouveau_style
-        new_style monday tuesday wednesday thursday friday saturday sunday""",
+        new_style monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu
+        thur thurs fri sat sun""",
 }
 # These may also be cut to their first three letters or more.
 _MONTHS = """january february march april may june july august september october november december

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .._base.extras import import_extra
+from .._dates.parser import parse_date
 from .._dates.spreadsheets import YEAR_NUMBERS, DayOrYear
 from .columns import listing
 from .grids import MAX_COLUMNS, find_header, table_from_grid
@@ -20,6 +21,8 @@ from .table import Table
 EXCEL_ROWS = 1_048_576
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
+_LITERAL = r'((?:"[^"]*"|\\.|[^"\\0#])*?)'
+_AROUND_NUMBER = re.compile(rf"{_LITERAL}(?:[#0][#0,]*|General){_LITERAL}")
 
 Grid = list[list[Any]]
 
@@ -125,12 +128,32 @@ def _value(cell: Any, epoch: datetime.datetime) -> Any:
         return ""
     if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
         return f"{value:0{len(cell.number_format)}}"
+    if type(value) in (int, float) and (shown := _with_era(value, cell.number_format or "")):
+        return shown
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         from openpyxl.utils.datetime import to_excel
 
         if (number := int(to_excel(value, epoch))) in YEAR_NUMBERS:
             return DayOrYear.of(value, number, cell.number_format)
     return value
+
+
+def _with_era(number: float, number_format: str) -> str | None:
+    """Return what a cell shows if its format adds words to a year, as '0" BC"' and '"c. "0' do."""
+    sections = number_format.split(";")
+    section = sections[1] if number < 0 and len(sections) > 1 else sections[0]
+    parts = _AROUND_NUMBER.fullmatch(re.sub(r"\[[^\[\]]*\]|[_*].", "", section))
+    if not parts or number != int(number):
+        return None
+    before, after = (re.sub(r'["\\]', "", part) for part in parts.groups())
+    if not re.search(r"[^\W\d]", before + after):
+        return None
+    shown = f"{before}{abs(int(number))}{after}".strip()
+    try:
+        # Units and currencies are no part of a date, and "AD" changes nothing.
+        return shown if parse_date(shown) != (abs(number),) * 2 else None
+    except ValueError:
+        return None
 
 
 def _put_in_results(written: list[_Sheet], computed: list[_Sheet]) -> None:

@@ -10,16 +10,19 @@ from typing import Any
 from . import document_table
 from .applicability import Applicability
 from .columns import listing
+from .conllu import read_conllu
 from .document import Document, FileContents, NoDocuments, XPathError
 from .file_names import authors_and_works, is_hidden
 from .formats import TABLE_SUFFIXES, read_table
 from .gutenberg import without_licence
+from .openiti import is_openiti, read_openiti
 from .settings import XPaths
 from .table import Problem, Table
 from .text_files import read_text
 
 XML_SUFFIXES = (".xml", ".tei", ".cei")
-_DOCUMENT_SUFFIXES = (".txt", *XML_SUFFIXES)
+_CONLLU_SUFFIXES = (".conllu", ".conllup")
+_DOCUMENT_SUFFIXES = (".txt", *_CONLLU_SUFFIXES, *XML_SUFFIXES)
 _NOT_DOCUMENTS = ("readme", "license", "licence", "__cts__", "__capitains__")
 _WORD_PROCESSOR_SUFFIXES = (".doc", ".docx", ".odt", ".rtf", ".pages")
 # The first columns of each table that the commands write.
@@ -48,22 +51,30 @@ def is_folder_or_xml(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() in XML_SUFFIXES
 
 
+def holds_documents(path: Path) -> bool:
+    """Tell a folder, an edition or a treebank from a table."""
+    return is_folder_or_xml(path) or path.suffix.lower() in _CONLLU_SUFFIXES or is_openiti(path)
+
+
 def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
     """Yield the files below a folder in a fixed order, following each linked folder once."""
 
     def report(error: OSError) -> None:
         problems.append(_unread_file(str(error.filename), error))
 
-    seen = {folder.resolve()}
+    root = folder.resolve()
+    seen, reals = {root, *root.parents}, {str(folder): root}
     for parent, folders, names in os.walk(folder, onerror=report, followlinks=True):
-        for name in sorted(folders, key=lambda name: (Path(parent, name).is_symlink(), name)):
-            real = Path(parent, name).resolve()
-            if is_hidden(name) or real in seen or real in folder.resolve().parents:
-                folders.remove(name)
-            else:
+        here, kept = Path(parent), []
+        for is_link, name in sorted(((here / name).is_symlink(), name) for name in folders):
+            # Resolving a path asks the system about each of its parts, so only links are resolved.
+            real = (here / name).resolve() if is_link else reals[parent] / name
+            if not is_hidden(name) and real not in seen:
                 seen.add(real)
-        folders.sort()
-        yield from (Path(parent, name) for name in sorted(names) if not is_hidden(name))
+                reals[os.path.join(parent, name)] = real  # noqa: PTH118 (as os.walk names it)
+                kept.append(name)
+        folders[:] = sorted(kept)
+        yield from (here / name for name in sorted(names) if not is_hidden(name))
 
 
 def read_documents(
@@ -74,7 +85,7 @@ def read_documents(
     pages: str,
     applicability: Applicability,
 ) -> Table:
-    """Read one XML file, or every document below a folder except the table `skip`."""
+    """Read one file, or every document below a folder except the table `skip`."""
     problems: list[Problem] = []
     files = _document_files(path, skip, problems) if path.is_dir() else [path]
     if xpaths != XPaths() or any(file.suffix.lower() in XML_SUFFIXES for file in files):
@@ -86,14 +97,16 @@ def read_documents(
         documents, encodings = _read_files(path, files, encoding, reader.read, problems)
         reader.check_matches(applicability)
         keep_slashed_words_apart(documents)
-        if xpaths.id is None:
-            _tell_volumes_apart(documents)
         documents = gather_pages(documents, pages if path.is_dir() else "file", path.resolve().name)
     else:
         documents, encodings = _read_files(path, files, encoding, None, problems)
+    if xpaths.id is None:
+        _tell_volumes_apart(documents)
     if not documents:
         reason = f" ({problems[0]})" if problems else ""
-        raise ValueError(f"{path} holds no .txt or .xml file that can be read{reason}.")
+        raise ValueError(
+            f"{path} holds no .txt or .xml file, or other text, that can be read{reason}."
+        )
     return replace(_as_table(path, documents), problems=problems, encodings=encodings)
 
 
@@ -107,10 +120,11 @@ def _read_files(
     """Return the documents and the code pages that were assumed, and add to the problems."""
     folder = path if path.is_dir() else path.parent
     outcomes: dict[Path, FileContents | Exception] = {}
+    n_parts = len(folder.parts)
+    places = {file: "/".join(file.parts[n_parts:]) for file in files}
     for file in files:
-        name = file.relative_to(folder).with_suffix("").as_posix()
         try:
-            outcomes[file] = _read_file(file, name, encoding, read_xml)
+            outcomes[file] = _read_file(file, places[file], encoding, read_xml)
         except (ValueError, OSError) as error:
             if file == path or isinstance(error, XPathError):
                 raise
@@ -119,18 +133,20 @@ def _read_files(
     included = {
         part
         for file, outcome in outcomes.items()
-        if isinstance(outcome, FileContents) and outcome.documents
+        if isinstance(outcome, FileContents) and outcome.documents and outcome.parts
         for part in outcome.parts - {file.resolve()}
     }
     documents, encodings = [], {}
     for file, outcome in outcomes.items():
-        place = file.relative_to(folder).as_posix()
+        place = places[file]
         if included and file.resolve() in included:
             continue
         if isinstance(outcome, Exception):
             problems.append(_unread_file(place, outcome))
             continue
-        documents += [replace(document, file=place) for document in outcome.documents]
+        for document in outcome.documents:
+            document.file = place
+        documents += outcome.documents
         for message in outcome.missing_parts:
             problems.append(Problem("file", place, message, cause="Included part not read"))
         if outcome.code_page:
@@ -163,8 +179,8 @@ def _as_table(path: Path, documents: list[Document]) -> Table:
         if document.file.lower().endswith(XML_SUFFIXES) or document.date:
             record["date"] = document.date.label if document.date else ""
         record |= {**document.columns, "file": document.file}
-        if (folder := PurePosixPath(document.file).parent).name:
-            record["folder"] = folder.as_posix()
+        if folder := document.file.rpartition("/")[0]:
+            record["folder"] = folder
         records.append(record)
         places.append(document.file + f", {document.id}" * (n_documents[document.file] > 1))
     table = Table.from_records(path.resolve().name, records, places)
@@ -197,7 +213,8 @@ def has_named_authors(folder: Path) -> bool:
 
 
 def _is_document(file: Path) -> bool:
-    return file.suffix.lower() in _DOCUMENT_SUFFIXES and file.stem.lower() not in _NOT_DOCUMENTS
+    is_readable = file.suffix.lower() in _DOCUMENT_SUFFIXES or is_openiti(file)
+    return is_readable and file.stem.lower() not in _NOT_DOCUMENTS
 
 
 def _is_named_metadata(file: Path) -> bool:
@@ -228,16 +245,23 @@ def belongs_to_corpus(file: Path) -> bool:
 
 def _read_file(
     file: Path,
-    name: str,
+    place: str,
     encoding: str | None,
     read_xml: Callable[[Path, str], FileContents] | None,
 ) -> FileContents:
     if not file.is_file():
         raise ValueError(f"{file.name} is a broken link or not an ordinary file.")
-    if read_xml and file.suffix.lower() in XML_SUFFIXES:
+    name, suffix = place.removesuffix(file.suffix), file.suffix.lower()
+    if read_xml and suffix in XML_SUFFIXES:
         return read_xml(file, name)
     text, encodings = read_text(file, encoding)
-    return FileContents([Document(name, without_licence(text))], code_page=encodings.get(file.name))
+    if suffix in _CONLLU_SUFFIXES:
+        documents = read_conllu(text, name, file.name)
+    elif is_openiti(file):
+        documents = [read_openiti(text, place)]
+    else:
+        documents = [Document(name, without_licence(text))]
+    return FileContents(documents, code_page=encodings.get(file.name))
 
 
 def find_metadata(folder: Path) -> Path | None:

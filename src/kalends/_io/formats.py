@@ -33,7 +33,7 @@ def read_table(
     if suffix not in (*_DELIMITED, *_JSON_LINES, ".json", ".txt"):
         raise ValueError(
             f"Cannot read {path.name}: "
-            "save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet, .txt or .xml."
+            "save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet, .txt, .conllu or .xml."
         )
     text, encodings = read_text(path, encoding)
     if suffix == ".json":

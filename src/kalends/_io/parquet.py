@@ -9,6 +9,7 @@ import numpy as np
 
 from .._base.extras import import_extra
 from .._dates.values import numpy_date
+from .columns import USUAL_NAMES, column_key, is_usual_name
 from .limits import check_cells, check_expansion
 from .table import Table, distinct_names
 
@@ -20,6 +21,7 @@ _PERIOD_UNITS = {
     "M": ("M", 1),
     "D": ("D", 1),
 }
+_UNNAMED_INDEX = "__index_level_0__"
 
 
 def read_parquet(path: Path) -> Table:
@@ -32,14 +34,36 @@ def read_parquet(path: Path) -> Table:
             groups = map(stored.metadata.row_group, range(stored.num_row_groups))
             check_expansion(path, sum(group.total_byte_size for group in groups))
             data = stored.read()
-            columns = list(map(_cells, data.schema, data.columns))
-        except (ValueError, OSError, OverflowError, NotImplementedError) as error:
+            names, columns = data.column_names, list(map(_cells, data.schema, data.columns))
+            _add_pandas_index(data, names, columns)
+        except (ValueError, OSError, OverflowError, NotImplementedError, KeyError) as error:
             raise ValueError(f"{path.name} cannot be read as Parquet: {error}") from error
     return Table(
         path.name,
-        dict(zip(distinct_names(data.column_names), columns, strict=True)),
+        dict(zip(distinct_names(names), columns, strict=True)),
         [f"{path.name}, row {n}" for n in range(1, data.num_rows + 1)],
     )
+
+
+def _add_pandas_index(data: Any, names: list[str], columns: list[list[Any]]) -> None:
+    """Let a data frame's index be the ids, unless it only counts the rows or there are others."""
+    indexes = (data.schema.pandas_metadata or {}).get("index_columns", [])
+    if len(indexes) != 1:
+        return
+    if isinstance(name := indexes[0], dict):
+        # A range is stored only in the metadata, which other tools keep when they drop rows.
+        rows = range(name["start"], name["stop"], name["step"])
+        if len(rows) != data.num_rows or (name["name"] is None and rows == range(len(rows))):
+            return
+        name = _UNNAMED_INDEX if name["name"] is None else str(name["name"])
+        names.append(name)
+        columns.append(list(rows))
+    if name in names and not any(is_usual_name(other, "id") for other in names):
+        if name == _UNNAMED_INDEX:
+            names[names.index(name)] = "id"
+        elif column_key(name) not in USUAL_NAMES:
+            columns.append(columns[names.index(name)])
+            names.append("id")
 
 
 def _cells(field: Any, column: Any) -> list[Any]:

@@ -21,7 +21,7 @@ from .columns import (
 )
 from .corpus import Corpus
 from .filters import Conditions, matching_rows
-from .folders import find_metadata, is_folder_or_xml, read_documents
+from .folders import find_metadata, holds_documents, read_documents
 from .formats import read_table
 from .metadata import add_metadata
 from .problems import give_warning
@@ -61,8 +61,8 @@ def read_corpus(
     Parameters
     ----------
     path : path
-        A CSV, TSV, Excel, JSON Lines or Parquet table; a TEI, EpiDoc, CEI, PAGE or ALTO file; or a
-        folder of .txt and XML files.
+        A CSV, TSV, Excel, JSON Lines or Parquet table; a TEI, EpiDoc, CEI, PAGE, ALTO, CoNLL-U or
+        OpenITI file; or a folder of those and .txt files.
     text, id, date, earliest, latest : str, optional
         Column names, in any letter case. Usual names are found without them. For a folder, `id`
         is the metadata column that names the files.
@@ -157,7 +157,7 @@ def read_source(
     if not dates:
         chosen = {role: name for role, name in chosen.items() if role not in DATE_ROLES}
 
-    if is_folder_or_xml(path):
+    if holds_documents(path):
         applicability.applied("metadata")
         if "metadata" not in options and path.is_dir():
             metadata = find_metadata(path)

@@ -10,9 +10,12 @@ from .limits import check_expansion
 
 _ENCODINGS = [
     *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"],
-    *[f"cp{page}" for page in range(1250, 1257)],
-    *["gb18030", "cp932"],
+    *[f"cp{page}" for page in range(1250, 1258)],
+    *["iso8859-2", "iso8859-5", "koi8-r", "koi8-u", "cp866", "mac-cyrillic", "cp874"],
+    *["gb18030", "big5", "cp932", "euc_jp", "euc_kr"],
 ]
+# A few words in one of these encodings get 0.1 or more, and those in another mostly get less.
+_LEAST_CONFIDENCE = 0.06
 # The detector judges by the first 16 KB that it is shown, and ASCII tells it nothing. So a long run
 # of ASCII is cut down to its two ends.
 _LONG_ASCII_RUN = re.compile(rb"(?<![\x01-\x7f])([\x01-\x7f]{100})[\x01-\x7f]+([\x01-\x7f]{100})")
@@ -39,6 +42,13 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
             raise ValueError(f"{path.name} is not text, or needs the encoding option.")
         if not data.isascii() and not encoding.lower().startswith("utf"):
             _refuse_damaged_utf8(path, data)
+            # An accent or two give no confidence, and are taken if they are Western European.
+            is_doubtful = found["confidence"] < _LEAST_CONFIDENCE
+            if is_doubtful and data.decode(encoding, "replace") != data.decode("cp1252", "replace"):
+                raise ValueError(
+                    f"{path.name} is in an encoding that cannot be told. Name it, such as cp1252, "
+                    "with the encoding option, or save the file as UTF-8."
+                )
             code_pages[path.name] = encoding
     try:
         text = data.decode(encoding)

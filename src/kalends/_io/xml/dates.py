@@ -1,89 +1,101 @@
 """Find the elements that give a document's own date in TEI, EpiDoc or CEI markup."""
 
+import re
 from dataclasses import replace
 from math import inf
 
-from lxml import etree
-
 from ..._dates.words import word_list
 from ..document import StatedDate
-from .date_labels import HAS_VALUE, span_of, stated_date
+from .date_labels import HAS_VALUE, covering_label, date_words, span_of, stated_date, year_label
 from .documents import Member
 from .markup import HEADING_DATELINE, kind_of
 from .parsing import Element
-from .witnesses import is_copy, is_original, witnesses
+from .search import Search, searches
+from .witnesses import is_copy, is_original
 
-_HAS_FIGURES = "contains(translate(., '123456789', '000000000'), '000')"
-_STATES_YEAR = f"{HAS_VALUE} or {_HAS_FIGURES}"
+_STATES_YEAR = f"{HAS_VALUE} or contains(translate(., '123456789', '000000000'), '000')"
 #: Bindings, owners, later hands, notes and quoted documents have dates of their own.
 _OF_SOMETHING_ELSE = frozenset(
     word_list(
         """note bibl listBibl docImprint binding provenance acquisition additions additional accMat
-        seal stamp handNote decoNote quote cit floatingText figure listPerson listPlace listOrg back
-        witListPar diplomaticAnalysis"""
+        seal stamp watermark handNote decoNote quote cit floatingText figure listPerson listPlace
+        listOrg listChange back witListPar diplomaticAnalysis"""
     )
 )
+#: These hold a date among other things, so they count only if their own words have a year.
+_PROSE = ("origin", "creation", "issued", "dateline", "seg")
+_YEAR = re.compile(r"(?<![\d,])(?<!\d\d\d\.)\d{3,4}(?!\d)")
 _PUBLICATION = (
     "@type='print' or @type='premiere' or @type='firstPublication' or @type='firstEdition'"
 )
 _WRITING = "@type='written' or @type='creation' or @type='composition'"
+_OF_WORDING = f"{_WRITING} or @type='original' or @type='content' or @type='text'"
 _EVENTS = "(standOff/listEvent/event | teiHeader/fileDesc/sourceDesc//date)"
 # A dateline that closes a division of the front matter signs a preface or a dedication.
 _IN_FRONT = "front//dateline[not(ancestor::closer or ancestor::div[@type='dedication'])]"
-_DATELINES = ".//*[self::dateline or self::seg[@rend='dateline']][not(ancestor::front)]"
-
-
-def _paths(*paths: str) -> list[etree.XPath]:
-    return [etree.XPath(path) for path in paths]
-
+_DATELINES = (
+    ".//dateline[not(ancestor::front)]",
+    ".//seg[@rend='dateline'][not(ancestor::front)]",
+)
+_DATE = "*[self::date or self::dateRange or self::dateStruct]"
 
 # Each list is in order of trust. The dates of the file, of its revisions and of the modern edition
 # are in none.
-_IN_SOURCE = _paths(
-    ".//origin//origDate", ".//origDate", f".//origin//date | .//origin[{HAS_VALUE}]"
+_OF_WORDING_IN_SOURCE = searches(
+    ".//filiation[starts-with(@type, 'orig')]//*[self::origDate or self::date]",
+    f".//origDate[{_OF_WORDING}]",
 )
-_IN_HEADER = _paths(
-    ".//correspAction[@type='sent']/date",
-    ".//creation//date[not(ancestor::listChange)]",
+_IN_SOURCE = searches(
+    ".//origin//origDate", ".//origDate", (".//origin//date", f".//origin[{HAS_VALUE}]")
 )
-_FROM_EDITOR = _paths(
-    ".//chDesc/issued//*[self::date or self::dateRange]",
-    f".//chDesc/issued[{_HAS_FIGURES}]",
-    ".//docDate[not(ancestor::titlePage)] | .//origDate",
-    f"{_IN_FRONT}//date",
+_IN_HEADER = searches(
+    f".//correspAction[@type='sent']/{_DATE}",
+    f".//creation//{_DATE}",
+    f".//creation[{HAS_VALUE}]",
+    ".//msItem/docDate",
+)
+_FROM_EDITOR = searches(
+    f".//chDesc/issued//{_DATE}",
+    ".//chDesc/issued",
+    (".//docDate[not(ancestor::titlePage)]", ".//origDate"),
+    f"{_IN_FRONT}//{_DATE}",
     _IN_FRONT,
-    ".//date[@type='textDate'] | .//div[@type='history'][@subtype='date']//date",
+    (".//date[@type='textDate']", ".//div[@type='history'][@subtype='date']//date"),
 )
-_IN_TEXT = _paths(
-    f"{_DATELINES}//date[{_STATES_YEAR}]",
+_IN_TEXT = searches(
+    tuple(f"{dateline}//{_DATE}[{_STATES_YEAR}]" for dateline in _DATELINES),
     f".//dateline[not(ancestor::front)][{HEADING_DATELINE}]",
-    f"(. | front | body | body/*[1] | div[1])/head//date[{_STATES_YEAR}]",
-    f".//*[self::opener or self::closer][not(ancestor::front)]/date[{_STATES_YEAR}]",
+    f"(. | front | body | body/*[1] | div[1])/head//{_DATE}[{_STATES_YEAR}]",
+    tuple(f".//{tag}[not(ancestor::front)]/date[{_STATES_YEAR}]" for tag in ("opener", "closer")),
 )
-_OF_WRITING, _OF_PUBLICATION = _paths(
+_OF_WRITING, _OF_PUBLICATION = searches(
     f"{_EVENTS}[{_WRITING}]",
     f"{_EVENTS}[{_PUBLICATION} or parent::bibl[@type='firstEdition']]",
 )
-_LAST_IN_TEXT = _paths(
-    ".//titlePage//docDate",
-    f"{_DATELINES}[{_HAS_FIGURES}]",
-    f"{_DATELINES}//date",
+_LAST_IN_TEXT = searches(
+    ".//titlePage//docDate", _DATELINES, tuple(f"{dateline}//date" for dateline in _DATELINES)
 )
-_LAST_IN_HEADER = _paths(f".//origin[{_HAS_FIGURES}]", f".//creation[not(*)][{_HAS_FIGURES}]")
+_LAST_IN_HEADER = searches(".//origin", ".//creation[not(listChange)]")
+#: A year that begins at Easter or at Christmas differs from ours by so much.
+_YEARS_BETWEEN_STYLES = 1
 
 
-def find_date(member: Member) -> StatedDate | None:
-    """Return the date from the most trusted place that has one; several there are alternatives."""
+def find_date(member: Member, listed: list[Element], wording: str) -> StatedDate | None:
+    """Return the date from the most trusted place that has one; several there are alternatives.
+
+    `listed` are the document's witnesses, and `wording` is its text.
+    """
     header, text, whole = member.header, member.text, member.whole
-    listed = witnesses(whole)
     elsewhere = set(listed)
     return (
-        _first(header, _IN_SOURCE + _IN_HEADER, elsewhere)
+        _first(header, _OF_WORDING_IN_SOURCE, set())
+        or _older(_first(header, _IN_SOURCE, elsewhere), _first(header, _IN_HEADER, elsewhere))
         or stated_date(_OF_WRITING(whole))
         or _first(text, _FROM_EDITOR, elsewhere)
         or _of_original(listed)
         or _of_first_publication(whole)
         or _first(text, _IN_TEXT, elsewhere)
+        or _settled_by_wording(listed, wording)
         or _of_first_witness(listed)
         or _first(text, _LAST_IN_TEXT, elsewhere)
         or _first(header, _LAST_IN_HEADER, elsewhere)
@@ -91,28 +103,45 @@ def find_date(member: Member) -> StatedDate | None:
     )
 
 
-def _first(
-    root: Element | None, paths: list[etree.XPath], elsewhere: set[Element]
-) -> StatedDate | None:
+def _first(root: Element | None, paths: list[Search], elsewhere: set[Element]) -> StatedDate | None:
     for path in [] if root is None else paths:
-        found = [element for element in path(root) if _is_own(element, root, elsewhere)]
-        if date := stated_date(found):
+        found = [each for each in path(root) if _is_own(each, root, elsewhere) and _is_date(each)]
+        if found and (date := stated_date(found)):
             return date
     return None
+
+
+def _is_date(element: Element) -> bool:
+    if element.tag not in _PROSE or element.xpath(HAS_VALUE):
+        return True
+    words = date_words(element)
+    # The editor's dateline may also have a century or a regnal year.
+    is_editors = element.tag == "dateline" and element.xpath(
+        f"ancestor::front or {HEADING_DATELINE}"
+    )
+    return bool(is_editors or _YEAR.search(words) or any(span_of(words)))
 
 
 def _is_own(date: Element, root: Element, elsewhere: set[Element]) -> bool:
     for ancestor in date.iterancestors():
         if ancestor is root:
             break
-        describes_source = ancestor.tag == "bibl" and ancestor.getparent().tag == "sourceDesc"
+        tag = ancestor.tag
+        describes_source = tag == "bibl" and ancestor.getparent().tag == "sourceDesc"
         if (
-            (ancestor.tag in _OF_SOMETHING_ELSE and not describes_source)
+            (tag in _OF_SOMETHING_ELSE and not describes_source)
             or ancestor in elsewhere
             or kind_of(ancestor).is_later
         ):
             return False
     return True
+
+
+def _older(of_manuscript: StatedDate | None, of_work: StatedDate | None) -> StatedDate | None:
+    """A manuscript that was made after its text was written is a copy."""
+    if of_manuscript and of_work and (span_of(of_work.label)[1] or inf) < _start(of_manuscript):
+        return of_work
+    return of_manuscript or of_work
 
 
 def _of_witness(witness: Element) -> StatedDate | None:
@@ -121,6 +150,26 @@ def _of_witness(witness: Element) -> StatedDate | None:
 
 def _of_original(listed: list[Element]) -> StatedDate | None:
     return next(filter(None, map(_of_witness, filter(is_original, listed))), None)
+
+
+def _settled_by_wording(listed: list[Element], wording: str) -> StatedDate | None:
+    """A witness of the year that the text states has the act's date. A later one is a copy."""
+    if not (dates := list(filter(None, map(_of_witness, listed)))):
+        return None
+    # Its grammar takes a while to load, and few editions need it.
+    from ..._dates.stated.years import find_stated_dates
+
+    if (stated := find_stated_dates([wording])[0]) is None:
+        return None
+    least, most = stated.earliest - _YEARS_BETWEEN_STYLES, stated.latest + _YEARS_BETWEEN_STYLES
+    spans = [span_of(date.label) for date in dates]
+    for date, (first, last) in zip(dates, spans, strict=True):
+        if first and last and least <= first and last <= most and not date.fault:
+            return date
+    if all(last is not None and last < least for _, last in spans):
+        return None  # No witness is older than its text, so the year was misread.
+    label = covering_label([year_label(stated.earliest), year_label(stated.latest)])
+    return StatedDate(label, "the year that the text states")
 
 
 def _of_first_witness(listed: list[Element]) -> StatedDate | None:

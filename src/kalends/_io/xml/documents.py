@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .markup import DIVISIONS, has_own_words, is_left_out, kind_of
 from .parsing import XML_ID, Element, outermost
+from .search import header_of
 
 _TEI = ("TEI", "TEI.2")
 _DOCUMENT_TYPES = ("charter", "document", "letter", "deed", "urkunde", "brief", "lettre", "charte")
@@ -37,7 +38,7 @@ class Member:
 
     @property
     def header(self) -> Element | None:
-        return self.whole.find("teiHeader")
+        return header_of(self.whole)
 
     @property
     def own_id(self) -> str:

@@ -3,100 +3,130 @@
 import re
 from collections.abc import Iterable
 
-from lxml import etree
-
 from .documents import Member
 from .entities import UNKNOWN_ENTITY
-from .parsing import XML_LANG, Element
+from .markup import DIVISIONS, kind_of
+from .parsing import XML_ID, XML_LANG, Element
+from .search import Search, searches
 from .text import own_words
-from .witnesses import is_original, witnesses
+from .witnesses import is_original
 
-_NAME = "*[self::persName or self::orgName or self::name]"
+_NAME = "*[self::persName or self::orgName or self::name or self::rs]"
+_PLACE = "*[self::placeName or self::settlement]"
 _SENT = "teiHeader//correspAction[@type='sent']"
 _FOUND = "teiHeader//provenance[@type='found']"
-_NOT_A_REGION = (
-    "not(contains(@type, 'egion') or contains(@type, 'rovinc') or contains(@type, 'ountry'))"
+_TITLE = "teiHeader/fileDesc/titleStmt/title"
+_TOWN = (
+    "placeName[not(contains(@type, 'egion') or contains(@type, 'rovinc')"
+    " or contains(@type, 'ountry'))][normalize-space()][1]"
 )
-_SUMMARY_TYPES = " or ".join(
-    f"@{key}='{name}'" for key in ("type", "subtype") for name in ("abstract", "summary", "regest")
+_OF_ISSUE = " or ".join(
+    f"@{key}='{name}'" for key in ("type", "subtype") for name in ("ausstellungsort", "place")
 )
-
-
-def _compiled(**paths: list[str]) -> dict[str, list[etree.XPath]]:
-    return {column: list(map(etree.XPath, places)) for column, places in paths.items()}
-
+# What stands where a place is not known, or is given elsewhere in the header.
+_NO_PLACE = re.compile(
+    r"\W*(?:(?:as |at |the |probably |presumably )*(?:find.?spot|fundort)|unknown|uncertain"
+    r"|not (?:known|recorded)|unbekannt|inconnue?|ignot[oa]|sconosciut[oa]|[so]\. ?[lo])\W*",
+    re.IGNORECASE,
+)
 
 # Each column takes the first of its places that has words. These start at the whole document.
-_OF_DOCUMENT = _compiled(
-    title=[
-        "teiHeader/fileDesc/titleStmt/title[@type='main']",
-        "teiHeader/fileDesc/titleStmt/title[1]",
+_OF_DOCUMENT = {
+    "title": searches(
+        f"{_TITLE}[@type='main' or @level='a'][1]",
+        f"{_TITLE}[1]",
         "(. | front | body | body/*[1])/head[1]",
-    ],
-    author=[
+    ),
+    "author": searches(
         f"{_SENT}/{_NAME}",
         ".//chDesc//issuer",
         "teiHeader/fileDesc/titleStmt/author[not(persName)]"
         " | teiHeader/fileDesc/titleStmt/author/persName[1]",
         "teiHeader//msItem/author",
-        "(. | front | text/front | body)/docAuthor",
-    ],
-    recipient=[f"teiHeader//correspAction[@type='received']/{_NAME}", ".//chDesc//recipient"],
-    place=[
-        f"teiHeader//origPlace/placeName[{_NOT_A_REGION}][normalize-space()][1]",
-        "teiHeader//origPlace//settlement",
-        "teiHeader//origPlace",
-        "teiHeader//origin//settlement",
-        "teiHeader//origin/placeName",
-        f"{_SENT}/*[self::placeName or self::settlement]",
-        "teiHeader//creation//*[self::placeName or self::settlement]",
-        ".//chDesc/issued/placeName",
-        "(. | front | text/front | body | opener)/*[self::dateline or self::docDate]/placeName",
-        f"{_FOUND}//placeName[{_NOT_A_REGION}][normalize-space()][1]",
-    ],
-    summary=[
-        ".//chDesc/abstract",
-        "teiHeader/profileDesc/abstract",
-        "teiHeader//msContents/summary",
-        f".//*[self::div or self::p or self::ab or self::note][{_SUMMARY_TYPES}]",
-        "(. | front | text/front | body | text/body)/argument",
-    ],
-    type=[
-        "teiHeader//textClass/keywords//term",
+        ".//docAuthor[parent::front or parent::body or not(ancestor::front or ancestor::back)]",
+    ),
+    "recipient": searches(
+        f"teiHeader//correspAction[@type='received']/{_NAME}", ".//chDesc//recipient"
+    ),
+    "type": searches(
+        "teiHeader//keywords[parent::textClass]//term",
         ".//chDesc/class",
         "teiHeader//objectType",
         "(self::text | self::div | text)/@type",
-    ],
+    ),
+}
+_PLACES = searches(
+    f"teiHeader//origPlace/{_TOWN}",
+    "teiHeader//origPlace//settlement",
+    f"teiHeader//origPlace[not({_TOWN})]",
+    "teiHeader//origin//settlement",
+    "teiHeader//origin/placeName",
+    f"{_SENT}/{_PLACE}",
+    f"teiHeader//creation//{_PLACE}",
+    ".//chDesc/issued/placeName",
+    "(. | front | text/front | body | opener)/*[self::dateline or self::docDate]/placeName",
+    f"(front | text/front)/*[{_OF_ISSUE}]",
+    f"{_FOUND}//placeName[@type='ancientFindspot'][normalize-space()][1]",
+    f"{_FOUND}//{_TOWN}",
+    f"{_FOUND}//settlement",
 )
+_SUMMARIES = searches(".//chDesc/abstract", "teiHeader//abstract", "teiHeader//msContents/summary")
+_ARGUMENT = searches("(. | front | text/front | body | text/body)/argument")
 # These start at the original, where several witnesses are listed.
-_OF_SOURCE = _compiled(
-    repository=[
-        ".//msIdentifier/repository",
-        ".//msIdentifier/institution",
-        ".//witnessOrig//arch",
-    ],
-    shelfmark=["(.//msIdentifier/idno)[1]", ".//witnessOrig/archIdentifier/idno", "body/idno"],
-    material=[".//support//material | .//witnessOrig//material", ".//supportDesc/@material"],
-    object=[".//support//objectType", ".//objectDesc/@form"],
+_OF_SOURCE = {
+    "repository": searches(
+        ".//msIdentifier/repository", ".//msIdentifier/institution", ".//witnessOrig//arch"
+    ),
+    "shelfmark": searches(
+        ".//msIdentifier[not(ancestor::msPart or ancestor::msFrag)]/idno[1]",
+        ".//msIdentifier/idno[1]",
+        ".//witnessOrig/archIdentifier/idno",
+        "body/idno",
+    ),
+    "material": searches(
+        (".//support//material", ".//witnessOrig//material"), ".//supportDesc/@material"
+    ),
+    "object": searches(".//support//objectType", ".//objectDesc/@form"),
+}
+_LANGUAGE = searches(
+    ".//textLang/@mainLang",
+    ".//textLang",
+    ".//chDesc/lang_MOM",
+    "teiHeader//langUsage[count(language) = 1]/language/@ident",
+    "@xml:lang",
+    "/*/@xml:lang",
 )
-_LANGUAGE = _compiled(
-    stated=[".//textLang/@mainLang", ".//textLang", ".//chDesc/lang_MOM"],
-    of_file=["teiHeader//langUsage[count(language) = 1]/language/@ident", "@xml:lang"],
+_COORDINATES = Search(
+    *(
+        f"{place}//geo"
+        for place in ("teiHeader//origin", _SENT, "teiHeader//creation", ".//chDesc/issued", _FOUND)
+    )
 )
-_COORDINATES = etree.XPath(
-    f"(teiHeader//origin | {_SENT} | teiHeader//creation | .//chDesc/issued | {_FOUND})//geo"
+_OWN_COORDINATES = Search("geo | location[not(placeName)]/geo")
+_DEGREES = re.compile(
+    r"\s*([+-]?\d+(?:\.\d+)?)(?:\s*[,;]\s*|\s+)([+-]?\d+(?:\.\d+)?)\s*"
+    r"|\s*([+-]?\d+(?:,\d+)?);?\s+([+-]?\d+(?:,\d+)?)\s*"
 )
-_DEGREES = re.compile(r"\s*([+-]?\d+(?:\.\d+)?)(?:\s*[,;]\s*|\s+)([+-]?\d+(?:\.\d+)?)\s*")
+#: An empty element of these kinds names someone or somewhere by an attribute.
+_NAMES = ("persName", "orgName", "name", "rs", "placeName", "settlement", "author", "origPlace")
 
 
-def usual_columns(member: Member, parts: list[Element]) -> dict[str, str | float]:
-    """Return the columns for which a document has a value. `parts` hold its text."""
-    listed = witnesses(member.whole)
-    source = next(filter(is_original, listed), listed[0] if listed else member.whole)
+def usual_columns(
+    member: Member, parts: list[Element], listed: list[Element]
+) -> dict[str, str | float]:
+    """Return the columns for which a document has a value.
+
+    `parts` hold its text, and `listed` are its witnesses.
+    """
+    whole = member.whole
+    source = listed[0] if listed else whole
+    if len(listed) > 1:
+        source = next(filter(is_original, listed), source)
     columns: dict[str, str | float] = {
-        **{name: _first(member.whole, paths) for name, paths in _OF_DOCUMENT.items()},
-        **_coordinates(member.whole),
-        "language": _language(member, parts),
+        **{name: _first(whole, paths) for name, paths in _OF_DOCUMENT.items()},
+        **_place(whole),
+        "summary": _summary(whole),
+        "language": _language(whole, parts),
         **{name: _first(source, paths) for name, paths in _OF_SOURCE.items()},
     }
     return {name: value for name, value in columns.items() if value != ""}
@@ -104,32 +134,61 @@ def usual_columns(member: Member, parts: list[Element]) -> dict[str, str | float
 
 def cell(found: Iterable[Element | str]) -> str:
     """Return the words of some elements or attributes, each once, with semicolons between."""
-    values = (value if isinstance(value, str) else own_words(value) for value in found)
+    values = (value if isinstance(value, str) else _name(value) for value in found)
     tidy = (" ".join(UNKNOWN_ENTITY.sub("", value).split()) for value in values)
     return "; ".join(dict.fromkeys(filter(None, tidy)))
 
 
-def _first(root: Element, paths: list[etree.XPath]) -> str:
-    return next(filter(None, (cell(path(root)) for path in paths)), "")
+def _name(element: Element) -> str:
+    if (words := own_words(element)) or element.tag not in _NAMES:
+        return words
+    return str(element.get("key") or element.get("ref") or element.get("corresp", "")).lstrip("#")
 
 
-def _language(member: Member, parts: list[Element]) -> str:
+def _first(root: Element, paths: list[Search]) -> str:
+    for path in paths:
+        if (found := path(root)) and (words := cell(found)):
+            return words
+    return ""
+
+
+def _summary(whole: Element) -> str:
+    passages = whole.iterdescendants(*DIVISIONS, "p", "ab", "note")
+    return (
+        _first(whole, _SUMMARIES)
+        or cell(passage for passage in passages if kind_of(passage).is_summary)
+        or _first(whole, _ARGUMENT)
+    )
+
+
+def _language(whole: Element, parts: list[Element]) -> str:
     """Return the text's language. That of the root comes last, as it is often the editor's."""
     for element in [*parts[:1], *(parts[0].iterancestors() if parts else [])]:
         language = element.get(XML_LANG) or element.get("lang")
         if language and element.tag not in ("TEI", "TEI.2", "teiCorpus"):
             return str(language).strip()
-    root = member.whole.getroottree().getroot()
-    return (
-        _first(member.whole, _LANGUAGE["stated"])
-        or _first(member.whole, _LANGUAGE["of_file"])
-        or _first(root, _LANGUAGE["of_file"][1:])
-    )
+    return _first(whole, _LANGUAGE)
 
 
-def _coordinates(whole: Element) -> dict[str, float]:
-    for geo in _COORDINATES(whole):
-        match = _DEGREES.fullmatch(geo.text or "")
-        if match and abs(float(match[1])) <= 90 and abs(float(match[2])) <= 180:
-            return {"latitude": float(match[1]), "longitude": float(match[2])}
-    return {}
+def _place(whole: Element) -> dict[str, str | float]:
+    columns: dict[str, str | float] = {}
+    geos = _COORDINATES(whole)
+    for path in _PLACES:
+        if (found := path(whole)) and (name := cell(found)) and not _NO_PLACE.fullmatch(name):
+            columns["place"] = name
+            geos = geos or _in_list_of_places(found[0])
+            break
+    for geo in geos:
+        if match := _DEGREES.fullmatch(geo.text or ""):
+            north, east = (float(part.replace(",", ".")) for part in filter(None, match.groups()))
+            if abs(north) <= 90 and abs(east) <= 180:
+                return columns | {"latitude": north, "longitude": east}
+    return columns
+
+
+def _in_list_of_places(name: Element) -> list[Element]:
+    """Return the coordinates of the place in this file that a name points to."""
+    if not (wanted := name.get("ref", "").lstrip("#")):
+        return []
+    places = name.getroottree().iter("place")
+    return next((_OWN_COORDINATES(place) for place in places if place.get(XML_ID) == wanted), [])

@@ -1,6 +1,7 @@
 """Read XML files by Kalends' rules, and by the user's XPath where there is one."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from ..._text.notation import find_notation
@@ -18,6 +19,7 @@ from .marks import Accepted, take_results
 from .metadata import cell, usual_columns
 from .parsing import Element
 from .text import Transcriber, declared_glyphs, own_words
+from .witnesses import witnesses
 from .xpath import Found, UserXPath
 
 #: The roots of the files that stand beside the pages of an export, and hold no text.
@@ -103,19 +105,19 @@ class XmlReader:
 
     def _read_members(self, root: Element, members: list[Member]) -> list[Document]:
         dropped = {element for path in self._drop if path for element in path.elements(root)}
-        texts = _select(self._text, members)
+        texts, dates = _select(self._text, members), _select(self._date, members)
         if root.tag in PAGE_FORMATS:
             pages = PageReader(root, dropped)
             documents = [_page(pages, *pair) for pair in zip(members, texts, strict=True)]
         else:
             glyphs = declared_glyphs(root)
             documents = [
-                _edition(Transcriber(dropped, glyphs), *pair)
+                _edition(Transcriber(dropped, glyphs), *pair, finds_date=not self._date)
                 for pair in zip(members, texts, strict=True)
             ]
-        dates = _select(self._date, members)
-        for document, member, found in zip(documents, members, dates, strict=True):
-            document.date = find_date(member) if found is None else _chosen_date(found)
+        for document, found in zip(documents, dates, strict=True):
+            if found is not None:
+                document.date = _chosen_date(found)
         for column, path in self._columns.items():
             for document, found in zip(documents, _select(path, members), strict=True):
                 document.columns[column] = cell(found or [])
@@ -155,20 +157,26 @@ def _take_accepted(
         holders = [parent, *parent.iterancestors()]
         if document := next((owners[holder] for holder in holders if holder in owners), None):
             if question == DATE:
-                document.date = stated_date([element])
+                date = stated_date([element])
+                document.date = date and replace(date, source="decision")
             else:
                 document.accepted[question] = own_words(element)
 
 
-def _edition(transcriber: Transcriber, member: Member, found: list[Found] | None) -> Document:
+def _edition(
+    transcriber: Transcriber, member: Member, found: list[Found] | None, finds_date: bool
+) -> Document:
     parts = transcription(member.text) if found is None else _only_elements(found)
     words = [transcriber.read(parts), *(item for item in found or [] if isinstance(item, str))]
     if len(words) == 1:
         transcriber.count_the_rest(member.whole, parts)
+    text = words[0] if len(words) == 1 else " ".join(" ".join(words).split())
+    listed = witnesses(member.whole)
     return Document(
         "",
-        words[0] if len(words) == 1 else " ".join(" ".join(words).split()),
-        columns=usual_columns(member, parts),
+        text,
+        find_date(member, listed, text) if finds_date else None,
+        usual_columns(member, parts, listed),
         kept=+transcriber.kept,
         left_out=+transcriber.left_out,
     )
