@@ -1,6 +1,7 @@
 """Read a corpus from the files that users have."""
 
 import os
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -24,7 +25,7 @@ from .filters import Conditions, matching_rows
 from .folders import find_metadata, holds_documents, read_documents
 from .formats import read_table
 from .metadata import add_metadata
-from .problems import give_warning
+from .problems import CorpusWarning, give_warning
 from .settings import XPaths, check_options, read_settings
 from .table import Problem, Table, cell_texts, distinct_names
 from .years import load_reigns, read_years, reigns_file
@@ -81,6 +82,7 @@ def read_corpus(
     where : str, list of str or mapping, optional
         The rows to keep: ``["language=la", "type!=forgery"]`` or ``{"language": ["la", "grc"]}``.
         A row needs one of the values given for each column. Letter case does not matter.
+        ``"date>=1200"`` and ``"height<1.5"`` compare dates and numbers.
     pages : {"auto", "file", "folder"}, optional
         Whether each PAGE or ALTO file is a document, or each folder of them. The default is "auto",
         which joins the pages of each subfolder and leaves those in the folder itself apart.
@@ -135,7 +137,10 @@ def read_corpus(
     check_options(options)
     if settings is not None:
         options = read_settings(settings) | options
-    corpus = read_source(path, options, settings, Applicability())
+    applicability = Applicability()
+    corpus = read_source(path, options, settings, applicability)
+    for note in applicability.notes:
+        warnings.warn(note, CorpusWarning, stacklevel=2)
     give_warning(corpus.problems, "Corpus.problems lists them all.")
     return corpus
 
@@ -185,7 +190,7 @@ def read_source(
 
     rows = None
     if where := options.get("where"):
-        rows = matching_rows(table.columns, where, table.name, applicability)
+        rows = matching_rows(table.columns, where, table.name, applicability, reigns)
     files = [path, metadata, reigns_file(options.get("reigns")), settings_file]
     return _assemble(table, used, reigns, rows, [Path(file).absolute() for file in files if file])
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._text.notation import find_notation
-from ..answers import DATE
+from ..answers import DATE, SETTLED
 from ..applicability import Applicability
 from ..document import Document, FileContents, NoDocuments, StatedDate
 from ..settings import XPaths
@@ -158,7 +158,7 @@ def _take_accepted(
         if document := next((owners[holder] for holder in holders if holder in owners), None):
             if question == DATE:
                 date = stated_date([element])
-                document.date = date and replace(date, source="decision")
+                document.date = date and replace(date, source=SETTLED)
             else:
                 document.accepted[question] = own_words(element)
 
