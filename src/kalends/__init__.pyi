@@ -1,5 +1,6 @@
 from . import plots as plots
 from ._base.checks import BracketWarning as BracketWarning
+from ._base.checks import LongGapWarning as LongGapWarning
 from ._base.checks import NoEvidenceWarning as NoEvidenceWarning
 from ._base.checks import RefittedWarning as RefittedWarning
 from ._base.checks import RoundedDateWarning as RoundedDateWarning
@@ -39,6 +40,7 @@ from ._maps.mapping import map_corpus as map_corpus
 from ._places.locator import Locator as Locator
 from ._report.provenance import checksum as checksum
 from ._report.report import write_report as write_report
+from ._restoring.restorer import Restorer as Restorer
 from ._results.concordance import Concordance as Concordance
 from ._results.concordance import Occurrence as Occurrence
 from ._results.documents import DatedDocuments as DatedDocuments
@@ -67,6 +69,9 @@ from ._results.place_cells import PlaceCells as PlaceCells
 from ._results.places import PlacedDocuments as PlacedDocuments
 from ._results.places import PlaceOutlier as PlaceOutlier
 from ._results.places import PlaceValidation as PlaceValidation
+from ._results.restorations import Attestation as Attestation
+from ._results.restorations import Gap as Gap
+from ._results.restorations import Proposal as Proposal
 from ._results.reuse import PassageFamily as PassageFamily
 from ._results.reuse import Reuse as Reuse
 from ._results.reuse import SharedPassage as SharedPassage

@@ -43,6 +43,10 @@ class BracketWarning(UserWarning):
     """Some square brackets have no partner, so it is unknown which letters are restored."""
 
 
+class LongGapWarning(UserWarning):
+    """A gap has too many letters to be restored, so it is listed without readings."""
+
+
 class RefittedWarning(UserWarning):
     """A model from an earlier release was fitted again on loading, since its method has changed."""
 

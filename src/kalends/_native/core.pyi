@@ -236,3 +236,42 @@ def count_surface(cutter: Cutter, batch: list[str]) -> Array: ...
 def quantiles(masses: Array, edges: Array, shares: Array) -> Array: ...
 def mass_below(masses: Array, edges: Array, points: Array) -> Array: ...
 def arcsinh(values: Array) -> Array: ...
+
+BLOCK_SYMBOLS: int
+MOST_LETTERS: int
+MIXER_SHAPE: tuple[int, int, int, int]
+
+class SuffixTree:
+    def __init__(self, symbols: Array, backwards: bool) -> None: ...
+
+class SymbolRow:
+    def __init__(
+        self, trees: list[SuffixTree], first_blocks: Array, owners: Array, restored: Array
+    ) -> None: ...
+    def resemblances(self, symbols: Array) -> Array: ...
+    def attest(
+        self,
+        symbols: Array,
+        words: tuple[int, int],
+        reading: tuple[int, int],
+        resemblances: Array,
+        most: int,
+    ) -> Array: ...
+
+class GapSearch:
+    def __init__(
+        self,
+        row: SymbolRow,
+        mixer: Array,
+        symbols: Array,
+        resemblances: Array,
+        start: int,
+        end: int,
+        least: int,
+        most: int,
+        count_spaces: bool,
+    ) -> None: ...
+    def run(
+        self, given: tuple[Array, ...], width: int, n_kept: int
+    ) -> tuple[Array, Array, Array]: ...
+    def describe(self, reading: Array, n_more: int) -> tuple[Array, Array, Array]: ...

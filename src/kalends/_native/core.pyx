@@ -35,6 +35,7 @@ include "smoothing.pxi"
 include "ensemble.pxi"
 include "pooling.pxi"
 include "reuse.pxi"
+include "restore.pxi"
 
 
 def instruction_sets():

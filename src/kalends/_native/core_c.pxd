@@ -1,5 +1,5 @@
 # Declarations of csrc/core.
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef extern from "base.h" nogil:
     ctypedef uint8_t kl_bool "bool"

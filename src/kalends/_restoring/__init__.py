@@ -1,0 +1,1 @@
+"""`Restorer`: readings for the gaps in a text. docs/restorer.md explains the method."""
