@@ -160,3 +160,10 @@ def test_the_index_is_built_once_and_goes_with_its_fit(monkeypatch):
 def test_mistakes_are_named(dater, phrase, message):
     with pytest.raises((TypeError, ValueError), match=message):
         dater.concordance(phrase)
+
+
+def test_a_word_is_found_across_brackets_line_breaks_and_marks_of_length():
+    texts = ["Ulpiae con/iugi pi[en]tissimae", "Iuliae c[oniu]gi b(ene) m(erenti)", "cōniugī suae"]
+    dater = kalends.PaperDater(notation="leiden").fit([*texts, "vixit", "fecit"], range(1, 6))
+    found = [each.text for each in dater.concordance("coniugi")]
+    assert found == ["con/iugi", "c[oniu]gi", "cōniugī"]

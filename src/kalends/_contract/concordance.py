@@ -9,6 +9,7 @@ from .._base.arrays import Array
 from .._results.concordance import Concordance
 from .._results.documents import Documents
 from .._search.phrases import PhraseIndex
+from .._text.notation import read
 from .._text.rules import ShingleRules
 
 # An index is built when it is first needed, and lasts as long as its documents. Keeping it here
@@ -27,6 +28,7 @@ def look_up(
     order = documents.in_order
     if (index := _indexes.get(documents)) is None:
         texts = [documents.texts[row] for row in order.tolist()]
+        texts = read(texts, documents.notation, restored=True, aligned=True)
         index = _indexes[documents] = PhraseIndex(texts, rules, n_jobs, progress)
     starts, ends = index.find(phrase)
     counts = np.empty(len(order), np.int64)

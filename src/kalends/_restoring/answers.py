@@ -85,7 +85,7 @@ class Answerer:
         is_doubled = (symbols[[0, -1]] == SPACE) & (beside == SPACE) if len(symbols) else [0, 0]
         symbols = symbols[int(is_doubled[0]) : len(symbols) - int(is_doubled[1])]
         least, most, _ = question.size
-        if not least <= (n_letters := int(question.size.count(symbols))) <= most:
+        if not least <= (n_letters := int(question.size.letters_in(symbols))) <= most:
             raise ValueError(
                 f"The reading {reading!r:.60} has {counted(n_letters, 'letter')}, and the gap has "
                 f"room for {most if least == most else f'{least} to {most}'}."
@@ -100,7 +100,7 @@ class Answerer:
         n_ahead = int((probabilities[1:] > probability).sum())
         rank = n_ahead + 1 if n_ahead < len(probabilities) - 1 else None
         (parallels,) = self.model.parallels(self.question, reading)
-        return Proposal(*alphabet.write(reading), probability, rank, parallels)
+        return Proposal(alphabet.write(reading)[0], probability, rank, parallels)
 
     def _parallels(self, readings: Array, numbers: Array) -> list[list[Attestation]]:
         return self.model.parallels(self.question, readings[numbers]) if len(numbers) else []

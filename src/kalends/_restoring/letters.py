@@ -113,7 +113,7 @@ def _letter_of(code: int) -> int:
 
 def _mapped(codes: Array, function: Callable[[int], int], dtype: type) -> Array:
     """A function of each code point, which is called once for each distinct one."""
-    table = np.zeros(int(codes.max()) + 1, dtype)
+    table: Array = np.zeros(int(codes.max()) + 1, dtype)
     table[codes] = 1
     distinct = np.flatnonzero(table)
     table[distinct] = [function(code) for code in distinct.tolist()]

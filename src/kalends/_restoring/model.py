@@ -104,10 +104,12 @@ class RestoringModel(Stored, stored_as="restoring_model"):
         start = offsets.item(first) + (symbols.item(first) == SPACE)
         end = offsets.item(last) + (symbols.item(last) != SPACE)
         passage = text[start:end].lstrip(_BETWEEN_WORDS)
-        ends = [None] * 2 if self.ranges is None else map(_plain_year, self.ranges[row].tolist())
+        years = [np.nan] * 2 if self.ranges is None else self.ranges[row].tolist()
+        earliest, latest = map(_plain_year, years)
         return Attestation(
             self.ids.item(row),
-            *ends,
+            earliest,
+            latest,
             self._place(row),
             bool(restored),
             passage,

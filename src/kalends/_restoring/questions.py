@@ -1,4 +1,4 @@
-"""One gap as the search sees it, and gaps that are cut from a corpus so that the answer is known."""
+"""One gap as the search sees it, and gaps cut from a corpus, whose answers are known."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Size(NamedTuple):
         slack = 1 + length // 5 if approximate else 0
         return cls(max(length - slack, 1), min(length + slack, MOST_LETTERS), count_spaces)
 
-    def count(self, symbols: Array) -> Array:
+    def letters_in(self, symbols: Array) -> Array:
         """The letters in a reading, or in each row of readings."""
         return np.count_nonzero(symbols >= SPACE + (not self.count_spaces), axis=-1)
 

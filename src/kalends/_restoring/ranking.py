@@ -37,7 +37,7 @@ class Candidates(NamedTuple):
         of the ranking network's input. csrc/restore/readings.h names the measures."""
         usual, n_after, likeness = self.gap_measures.reshape(3, 2)
         own, least, matched, near, context, whole = self.measures[:, :12].reshape(-1, 2, 6).T
-        n_letters = self.size.count(self.readings)
+        n_letters = self.size.letters_in(self.readings)
         gain = whole - usual[:, None]
         scores = np.log(2) * gain.mean(axis=0)
         if self.size.least < self.size.most:

@@ -180,7 +180,7 @@ class Restorer(TextEstimator[RestoringModel], stored_as="Restorer"):
         if not isinstance(text, str):
             raise TypeError(f"Expected one str, not {type(text).__name__}.")
         n_readings = check_count("n_readings", n_readings, MOST_READINGS)
-        rows = list(model.rows_of_text.get(*as_texts([text]), ()))
+        rows = list(model.rows_of_text.get(as_texts([text])[0], ()))
         is_one = isinstance(without, str) or not isinstance(without, Iterable)
         for name in [without] if is_one else without:
             if name not in model.rows_of_id:

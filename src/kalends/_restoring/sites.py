@@ -21,7 +21,7 @@ class Site(NamedTuple):
 def gaps_in(text: str, spelt: Spelt, notation: Notation) -> list[Site]:
     sites = []
     for gap in leiden.gaps_of(text):
-        start, end = spelt.offsets.searchsorted(np.int32([gap.start, gap.end])).tolist()
+        start, end = spelt.offsets.searchsorted(np.array(gap[:2], np.int32)).tolist()
         # In plain text, a dash or a cross outside square brackets is no sign of loss.
         if notation == "leiden" or (spelt.symbols[start:end] < EDGE).any():
             sites.append(Site(gap, start, end))
@@ -41,7 +41,7 @@ def restorations_in(text: str, spelt: Spelt, count_spaces: bool) -> list[Site]:
             first, last = spelt.offsets.item(start), _end_of_letter(text, spelt, end - 1)
             if text[first - 1] == "[" and text[last] == "]":
                 first, last = first - 1, last + 1
-            length = int(Size(1, 1, count_spaces).count(spelt.symbols[start:end]))
+            length = int(Size(1, 1, count_spaces).letters_in(spelt.symbols[start:end]))
             sites.append(Site(leiden.Gap(first, last, length, False), int(start), int(end)))
     return sites
 

@@ -10,12 +10,12 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import check_count
 from .._native import core
+from .._text.code_points import code_points
 from .._text.rules import ShingleRules
 from .._text.sequences import (
     WordCutter,
     WordSequences,
     character_spans,
-    code_points,
     fingerprints_of,
 )
 from .._text.spaces import lacks_spaces
@@ -39,7 +39,7 @@ class PhraseIndex:
         # Spelling is folded afterwards, so that "terra*" can still find "terrae". Without spaces
         # it cannot wait, since "ae" would by then be two words.
         unspaced = lacks_spaces(texts)
-        rules = rules if unspaced else replace(rules, fold="typography")
+        rules = rules if unspaced else replace(rules, fold="typography+variants")
         self._texts, self._cutter = texts, WordCutter(rules, unspaced, in_letters=True)
         self._sequences = sequences = WordSequences.read(texts, self._cutter, n_jobs, progress)
         self._firsts, self._places = sequences.native.places()
