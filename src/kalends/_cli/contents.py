@@ -6,9 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._base.checks import has_words
+from .._inspection.findings import Inspection
 from .._io.columns import label, shortened
-from .._io.corpus import Corpus
+from .._io.corpus import Corpus, MarkupTotal
+from .._io.xml.roles import Role, role_of_kind
 from .._results.units import Days, Years
+from .._text.notation import Notation, read
 from .._text.rules import word_rules
 from .console import INDENT, counted, say, show_table
 
@@ -18,12 +21,17 @@ _SAMPLE_START, _SAMPLE_END = 200, 80
 # No language has words of so many characters on average.
 _LONGEST_WORDS = 40
 _VALUES_SHOWN, _VALUE_CHARACTERS = 3, 24
+_KINDS_SHOWN = 6
+_NOTATIONS = {
+    "leiden": "Notation: Leiden. Letters in [ ] are an editor's, and only --restored reads them.",
+    "plain": "Notation: plain. Letters in brackets are read like any others.",
+}
 
 
-def say_contents(corpus: Corpus) -> None:
-    _say_lengths(corpus)
+def say_contents(corpus: Corpus, inspection: Inspection, list_all: bool) -> None:
+    _say_lengths(corpus, inspection.notation)
     _say_dates(corpus)
-    _say_markup(corpus)
+    _say_markup(corpus, inspection.unknown_markup, list_all)
     _say_columns(corpus)
     rows = np.flatnonzero(has_words(corpus.texts))
     if len(rows):
@@ -65,9 +73,10 @@ def _end(corpus: Corpus, row: int, side: int) -> str:
     return Years().label(year)
 
 
-def _say_lengths(corpus: Corpus) -> None:
+def _say_lengths(corpus: Corpus, notation: Notation) -> None:
     rules = word_rules()
-    lengths = np.array([len(rules.spans(text)) for text in corpus.texts])
+    texts = read(corpus.texts, notation, restored=True)
+    lengths = np.array([len(rules.spans(text)) for text in texts])
     say_heading("Texts")
     say(f"{INDENT}{counted(len(corpus), 'document')} with {counted(lengths.sum(), 'word')}.")
     if len(filled := lengths[lengths > 0]) > 1:
@@ -75,7 +84,7 @@ def _say_lengths(corpus: Corpus) -> None:
             f"{INDENT}The shortest text has {counted(filled.min(), 'word')}, the median "
             f"{np.median(filled):,.0f} and the longest {filled.max():,}."
         )
-    is_unspaced = np.array(list(map(len, corpus.texts))) > _LONGEST_WORDS * lengths
+    is_unspaced = np.array(list(map(len, texts))) > _LONGEST_WORDS * lengths
     if n_unspaced := int((is_unspaced & (lengths > 0)).sum()):
         say(
             f"{INDENT}With hardly any spaces between words: {counted(n_unspaced, 'document')}. "
@@ -83,6 +92,7 @@ def _say_lengths(corpus: Corpus) -> None:
         )
     if n_empty := len(corpus) - len(filled):
         say(f"{INDENT}Without any words: {counted(n_empty, 'document')}.")
+    say(INDENT + _NOTATIONS[notation])
 
 
 def _say_dates(corpus: Corpus) -> None:
@@ -119,20 +129,30 @@ def _say_dates(corpus: Corpus) -> None:
         show_table(table, INDENT)
 
 
-def _say_markup(corpus: Corpus) -> None:
-    totals = corpus.markup_totals()
-    for kept, heading in {
-        True: "Markup kept in the texts (--xpath-drop leaves an element out)",
-        False: "Markup left out of the texts",
+def _say_markup(corpus: Corpus, unknown: list[MarkupTotal], list_all: bool) -> None:
+    totals = [kind for kind in corpus.markup_totals() if kind not in unknown]
+    kept = [kind for kind in totals if kind.kept]
+    # An editor's words are most often in a division or a paragraph of some type.
+    kept.sort(key=lambda kind: role_of_kind(kind.markup) is not Role.BLOCK)
+    for heading, kinds in {
+        "Markup in no standard, and kept in the texts (--xpath-drop leaves it out)": unknown,
+        "Markup kept in the texts (--xpath-drop leaves an element out)": kept,
+        "Markup left out of the texts": [kind for kind in totals if not kind.kept],
     }.items():
-        if kinds := [total for total in totals if total.kept == kept]:
-            say_heading(heading)
-            table = {
-                "Markup": [kind.markup for kind in kinds],
-                "Words": [f"{kind.words:,}" for kind in kinds],
-                "Documents": [f"{kind.documents:,}" for kind in kinds],
-            }
-            show_table(table, INDENT)
+        if not kinds:
+            continue
+        say_heading(heading)
+        shown = kinds if list_all or len(kinds) <= _KINDS_SHOWN + 1 else kinds[:_KINDS_SHOWN]
+        table = {
+            "Markup": [kind.markup for kind in shown],
+            "Words": [f"{kind.words:,}" for kind in shown],
+            "Documents": [f"{kind.documents:,}" for kind in shown],
+        }
+        show_table(table, INDENT)
+        if rest := kinds[len(shown) :]:
+            tags = ", ".join(dict.fromkeys(kind.markup.partition("[")[0] for kind in rest))
+            tags = tags if kinds is unknown else shortened(tags, _VALUE_CHARACTERS * 2)
+            say(f"{INDENT}and {len(rest):,} more kinds (--all-findings lists them): {tags}")
 
 
 def _say_columns(corpus: Corpus) -> None:

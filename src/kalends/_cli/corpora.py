@@ -11,7 +11,7 @@ import numpy as np
 
 from .._io.applicability import Applicability
 from .._io.corpus import Corpus
-from .._io.folders import find_metadata, has_named_authors, is_folder_or_xml
+from .._io.folders import find_metadata, has_named_authors, holds_documents
 from .._io.problems import summarize_problems
 from .._io.reading import read_source
 from .._io.settings import named_files, read_settings
@@ -117,7 +117,7 @@ def _columns_used(path: str, corpus: Corpus) -> str:
     """Name the columns that were chosen, which for XML and text files only dates can come from."""
     used = corpus.used
     is_one_text = Path(path).suffix.lower() == ".txt" and corpus.ids == [Path(path).stem]
-    if is_one_text or is_folder_or_xml(Path(path)):
+    if is_one_text or holds_documents(Path(path)):
         sources = {name for source in corpus.date_sources for name in (source or "").split(" and ")}
         used = {role: name for role, name in used.items() if name in sources}
     columns = ", ".join(f"{role} from {name!r}" for role, name in used.items())

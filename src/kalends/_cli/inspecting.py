@@ -38,8 +38,9 @@ def run(
     if show:
         say_texts(corpus, rows_named(corpus, show).tolist(), whole=True)
     else:
-        say_contents(corpus)
-        say_findings(corpus, inspect_corpus(corpus), all_findings)
+        inspection = inspect_corpus(corpus)
+        say_contents(corpus, inspection, all_findings)
+        say_findings(corpus, inspection, all_findings)
     if out is not None or save_settings is not None:
         say()
     if out is not None:

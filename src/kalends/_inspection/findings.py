@@ -1,6 +1,9 @@
 """What `inspect_corpus` returns. Every finding names its documents by their rows in the corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from .._io.corpus import MarkupTotal
+from .._text.notation import Notation
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,15 @@ class Inspection:
     stray_dates, stray_places : list of int
         The rows of the documents with a year that `fit` would take for a slip, and of those whose
         coordinates are 0, 0 in columns with usual names.
+    notation : {"leiden", "plain"}
+        The notation that the estimators would find in these texts.
+    unbalanced_brackets : list of Excerpt
+        In Leiden notation, the first square bracket without a partner in each text that has one.
+    html : list of Excerpt
+        The first HTML tag or entity in each text that has one.
+    unknown_markup : list of tuple
+        The XML elements that are in no standard and were read as words, as in
+        `Corpus.markup_totals`.
     """
 
     recurring_passages: list[RecurringPassage]
@@ -101,3 +113,7 @@ class Inspection:
     copies: list[Copies]
     stray_dates: list[int]
     stray_places: list[int]
+    notation: Notation = "plain"
+    unbalanced_brackets: list[Excerpt] = field(default_factory=list)
+    html: list[Excerpt] = field(default_factory=list)
+    unknown_markup: list[MarkupTotal] = field(default_factory=list)

@@ -8,8 +8,10 @@ from .._base.checks import has_words
 from .._io.corpus import Corpus
 from .._io.strays import stray_coordinates, stray_dates
 from .._scoring.copies import number_copies
+from .._text.notation import find_notation, read
 from .findings import Copies, Inspection
 from .languages import find_other_language
+from .markup import find_html, find_unbalanced, find_unknown_markup
 from .recurring import find_recurring_passages
 from .stated_years import find_stated_years
 
@@ -20,8 +22,8 @@ def inspect_corpus(
     """Look for likely leaks and mistakes in a corpus, without fitting anything.
 
     It finds passages that recur in most documents, texts that contain their own year, texts in
-    another language than the rest, copies and stray dates and places. Each is a reason to read the
-    document, not proof of a fault.
+    another language than the rest, copies, stray dates and places, and markup that was not
+    understood. Each is a reason to read the document, not proof of a fault.
 
     Parameters
     ----------
@@ -38,13 +40,18 @@ def inspect_corpus(
     """
     if not isinstance(corpus, Corpus):
         raise TypeError(f"Pass a Corpus, as read_corpus returns it, not {type(corpus).__name__}.")
+    notation = find_notation(corpus.texts)
     return Inspection(
         find_recurring_passages(corpus.texts),
         find_stated_years(corpus.texts, corpus.years),
-        find_other_language(corpus.texts, n_jobs, progress),
+        find_other_language(read(corpus.texts, notation, restored=True), n_jobs, progress),
         _sets_of_copies(corpus, n_jobs, progress),
         list(stray_dates(corpus)),
         list(stray_coordinates(corpus)),
+        notation,
+        find_unbalanced(corpus.texts) if notation == "leiden" else [],
+        find_html(corpus.texts),
+        find_unknown_markup(corpus),
     )
 
 

@@ -48,6 +48,18 @@ def describe_leaks(corpus: Corpus, found: Inspection) -> Iterator[Leak]:
         [in_context(year.excerpt) for year in found.stated_years if not year.read_by_dater],
     )
     yield Leak(
+        "brackets",
+        "With a square bracket that has no partner",
+        "The restored letters beside it are taken for surviving ones. Add the missing bracket.",
+        list(map(in_context, found.unbalanced_brackets)),
+    )
+    yield Leak(
+        "html",
+        "With HTML tags or entities",
+        "Their names are read as words. Save the texts without them.",
+        list(map(in_context, found.html)),
+    )
+    yield Leak(
         "languages",
         "Perhaps in another language than the rest",
         "Translations and editors' notes should be left out. Lists of names can show here too.",

@@ -135,6 +135,8 @@ def transcription(text: Element) -> list[Element]:
     if not editions:
         return [body]
     editions = list(filter(has_own_words, outermost(editions)))
+    if any(edition.get("subtype") == "primary" for edition in editions):
+        editions = [x for x in editions if x.get("subtype", "primary") == "primary"]
     best = min(map(_version, editions), default=None)
     return [edition for edition in editions if _version(edition) == best]
 

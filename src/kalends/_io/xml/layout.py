@@ -10,11 +10,11 @@ from .lines import LineReader
 from .markup import value_words
 from .parsing import Element
 from .reading_order import ReadingOrder
+from .roles import REGIONS
 from .spacing import JOIN, LINE_END, count_words, resolve_spacing
 
 #: The format that each root element stands for.
 PAGE_FORMATS = {"PcGts": "PAGE", "alto": "ALTO"}
-_REGIONS = ("TextRegion", "TextBlock", "TableCell")
 #: Whatever lies in these is not the running text.
 _APART = word_list(
     """TopMargin BottomMargin LeftMargin RightMargin AdvertRegion ChartRegion ChemRegion
@@ -50,7 +50,7 @@ class PageReader:
         follows_capital = False
         for line in self._order.lines(whole):
             holders = [line, *line.iterancestors()]
-            region = next((holder for holder in holders if holder.tag in _REGIONS), line)
+            region = next((holder for holder in holders if holder.tag in REGIONS), line)
             kind, text = self._type(region), self._lines.read(line)
             types = " ".join(value_words(" ".join(map(self._type, holders))))
             if chosen is None:

@@ -177,8 +177,8 @@ def _edition(
         text,
         find_date(member, listed, text) if finds_date else None,
         usual_columns(member, parts, listed),
-        kept=+transcriber.kept,
-        left_out=+transcriber.left_out,
+        kept=transcriber.kept,
+        left_out=transcriber.left_out,
     )
 
 

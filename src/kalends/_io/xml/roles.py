@@ -168,3 +168,11 @@ ROLES = {
     for tags in classes.values()
     for tag in tags.split()
 }
+#: The elements of PAGE and ALTO that hold lines.
+REGIONS = ("TextRegion", "TextBlock", "TableCell")
+
+
+def role_of_kind(name: str) -> Role:
+    """Return the role behind a name in `Corpus.kept_markup`, such as "div[@type='regest']"."""
+    tag = name.partition("[")[0].partition(" ")[0]
+    return Role.BLOCK if tag in (*REGIONS, "TextLine") else ROLES.get(tag, Role.UNKNOWN)

@@ -79,7 +79,8 @@ class Transcriber:
             self._pieces.append(" ")
         text = "".join(self._pieces)
         if self._span_ends:
-            self.left_out["delSpan"] += sum(map(self._count, _STRUCK.findall(text)))
+            if n_words := sum(map(self._count, _STRUCK.findall(text))):
+                self.left_out["delSpan"] += n_words
             text = _STRUCK.sub("", text).replace(_STRUCK_START, "").replace(_STRUCK_END, "")
         text = resolve_spacing(text)
         return brackets.finish(_OTHER_NOTATIONS.sub("", text) if "#" in text else text)
@@ -151,7 +152,9 @@ class Transcriber:
         text = "".join(pieces[start:])
         if counted:
             self._open_kinds.remove(name)
-            self.kept[name] += self._count(text)
+            # An element without a role is listed even if it is empty.
+            if (n_words := self._count(text)) or role is Role.UNKNOWN:
+                self.kept[name] += n_words
         if role in self._bracketed:
             pieces[start:] = [brackets.enclose(role, text)]
         pieces.append(after)
