@@ -124,8 +124,7 @@ def _is_title(text: Wording, place: int) -> bool:
         return False
     if not place or text.marks_before(place).strip():
         return True
-    before, name = (text.text[text.spans[n][0]] for n in (place - 1, place + 1))
-    return before.islower() and name.isupper()
+    return text.is_capitalised(place + 1) and not text.is_capitalised(place - 1)
 
 
 def _is_dead(text: Wording, first: int, stop: int) -> bool:

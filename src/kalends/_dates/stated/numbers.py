@@ -72,6 +72,9 @@ class Wording:
         """Some words without their accents, with a space on each side of each."""
         return f" {plain(' '.join(self.words[max(first, 0) : max(stop, 0)]))} "
 
+    def is_capitalised(self, word: int) -> bool:
+        return self.text[self.spans[word][0]].isupper()
+
     def marks_before(self, word: int) -> str:
         """What stands between a word and the one before it, or the end of the text."""
         start = self.spans[word - 1][1] if word else 0

@@ -28,9 +28,14 @@ _ERA = _any(rf"""[iy]n[ck]a(?:rn|m|r)a[ct]\w* a_natiuitate a_partu_uirginis a_[c
 _MONTH = _any(r"""ian(?:uar\w*|uier|ner)? f[ea][bu](?:ruar\w*|rier|er)? mar(?:[ct]i\w+|che?|s|z)?
     merz\w* a[pu]r(?:il\w*)? ma[iy](?:[ieo]|as|en)? iu[in]n?(?:[ieoy]|i[io]|ias|g)? iuil+et
     iul(?:[iy]e?|i[io]|ias)? aug(?:ust\w*)? aou?s?t (?:sept?|o[ck]t|nou|de[cz])(?:[eo]m?b\w*)?""")
-_DONE = _any(r"""a[ck]t(?:um|a)? dat(?:um|a|e|ed|ae)? fact(?:um|a) script(?:um|a) gest(?:um|a)
-    fai[ct]+e?s? fe[ct]+e?s? don+e+[sz]? d[ou]n+e+s? pas+e+s? g[ie]u[ei]n youen yeuen wr[iy]t+en
-    made sealed signed (?:ge)?g[ea]ben? (?:ge|be)s[c]?h[ea]c?h(?:en)? geschri?e?ben""")
+# The vernacular verbs are common in any prose, so they count only with the next word of a formula.
+_DONE = _any(r"""a[ck]t(?:um|a) dat(?:um|a)? fact(?:um|a) script(?:um|a) gest(?:um|a)
+    (?:f(?:ai|e)[ct]+e?[sz]?|d[ou]n+e+[sz]?|pas+e+s?)_(?:a|au|et|le|ce|l_an|lan|en_l_?an|so[uz]\w+)
+    fu(?:t|rent)?_(?:f(?:ai|e)[ct]+e?[sz]?|d[ou]n+e+[sz]?)
+    (?:g[iey]u[eiy]n|y[oe]uen|wr[iey]t+[eiy]n|dated|done)_(?:at+e?|[uv]nder|this|the)
+    (?:indenture|agreement|deed|charter)_made wi[ct]nes+e?_(?:whereof|my|our)
+    (?:ge)?g[ea]ben?_(?:c?zu\w?|ze|to|am|an|ist|war[dt]|den|und\w*)
+    (?:ge|be)sc?h[ea]c?h(?:en)?_(?:c?zu\w?|ze|ist|und\w*|d[ao]|nach)""")
 _MEASURE = _any(r"""sol(?:id\w+|s|z)? libr\w+ lib liures? denar\w+ deniers? marc(?:[aih]s?|arum|has)
     mar[kc]e?s? flor[ei]n\w* gulde?\w* pfun[dt]\w* phun[dt]\w* pfen\w+ s?c?hil+ing\w* t?h?aler
     poundes? pounds? dollars? francs? e[s]?cus ducat\w* kronen modi\w+ iuger\w+ mans[io]s? acr[ae]s
@@ -39,15 +44,20 @@ _MEASURE = _any(r"""sol(?:id\w+|s|z)? libr\w+ lib liures? denar\w+ deniers? marc
 
 # An era's name before or after a number shows that it is a year.
 ERA_BEFORE = re.compile(rf" {_ERA}{_within(7)}| (?:a d|ad dni) $")
+ERA_NEXT = re.compile(rf" (?:{_ERA}|{_ERA} {_LORD}) (?:an+[oi]s? )?$")
 ERA_AFTER = re.compile(
     rf" (?:an+o |[iy]a[ah]?re?n? )?(?:(?:ab?|nach|post) (?:\S+ )?)?(?:{_ERA}|{_LORD} {_ERA}"
     r"|a d|n chr) "
 )
 YEAR_BEFORE = re.compile(rf" {_YEAR} (?:(?:uero|autem|igitur|uidelicet|scilicet|etc|of) )?$")
+ANNO = re.compile(r" (?:an+o|ao) (?:\S+ )?$")
+ORDINAL = re.compile(r"\w+(?:les+|ent[ei]n?s+)[ie]m")
 YEAR_AFTER = re.compile(r" (?:an+o|[iy]a[ah]?re?|mense|indi[ct]+\w*) ")
 DAY_BEFORE = re.compile(
     rf" {_MONTH} (?:(?:the )?\d\d?(?:st|nd|r?d|th)? |de |of )?$| [0-3]?\d (?:0?\d|1[0-2]|[iux]+) $"
 )
+IN_DATELINE = re.compile(rf" (?:{_MONTH}|\d+\w*|[iux]+|am|den|d|le|ce|the|of|de|st) ")
+PREPOSITION = re.compile(r" (?:on|in|by|from|since|en|im|uom|seit|bis|depuis|des) ")
 # The Spanish era began in 38 BC.
 SPANISH_ERA, SPANISH_ERA_LEAD = re.compile(r" h?era $"), 38
 
@@ -83,10 +93,11 @@ ANOTHERS = re.compile(
     + _any(r"""sub_dat[ao] de_dat[ao] (?:cuius|quarum|quorum)_dat\w+ be[ae]?r[iy]n?ge?_date
         (?:which|that)_(?:was|were|is)_dated en_date de_la_date des_datum datiert natus nata born
         geboren nee?_(?:le|en)""")
-    + _within(12)
+    + f"(?P<event>{_within(12)})"
     + "| "
-    + _any(r"usque until+ u?ntyl+ till bis_(?:zu\w?|auf|uf+) iusqu\w* since seit depuis")
-    + _within(8)
+    + _any(r"""until+ u?ntyl+ till usque_(?:ad|in) bis_(?:zu\w?|auf|uf+) iusqu\w* since seit
+        depuis""")
+    + f"(?P<term>{_within(8)})"
 )
 # An act that recites another opens the quotation so, and afterwards speaks again.
 QUOTATION = re.compile(

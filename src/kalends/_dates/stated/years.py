@@ -21,6 +21,7 @@ _CONTEXT_WORDS = 26
 _SECOND_YEAR = re.compile(r"/(\d{1,4})(?!\d)")
 # What follows a round number that has lost its end: a gap, or the rest of it, misread.
 _LOST_END = re.compile(r"\.{3}|…|\W{1,3}(?:[A-Z]\W+[IVXL]{2}|[IVXL]{2,}[a-z]{3})")
+_CURRENCY = re.compile(r"[£$€§]\s*$")
 _MISREAD_C = re.compile("CO[IVXL]+$")
 
 
@@ -79,56 +80,85 @@ def _own_date(words: Wording) -> StatedDate | None:
 
 def _mention(words: Wording, number: Number, done: int) -> _Mention | None:
     """The number as a year, if the words after `done`, where the last year ended, make it one."""
-    year, first, stop, language = number
+    year, first, stop, _ = number
     before = words.line(max(done, first - _CONTEXT_WORDS), first)
-    after = " " if re.search("[,;:]", words.marks_before(stop)) else words.line(stop, stop + 5)
-    if re.search(r"[£$€§]\s*$", words.marks_before(first)) or wording.NO_YEAR_AFTER.match(after):
-        return None
-    is_named = bool(wording.YEAR_BEFORE.search(before))
-    if is_spanish := bool(wording.SPANISH_ERA.search(before)):
-        year -= wording.SPANISH_ERA_LEAD
-    has_era = wording.ERA_BEFORE.search(before) or wording.ERA_AFTER.match(after)
-    if wording.NO_YEAR_BEFORE.search(before) and not (has_era and before.endswith(" annis ")):
-        return None
-
     is_done = bool(wording.DONE_BEFORE.search(before))
     is_at_edge = first < EDGE_WORDS or stop > len(words.words) - EDGE_WORDS
-    is_ordinal = language is LATIN and stop - first > 1
-    has_day = words.words[first].count(".") == 2 or wording.DAY_BEFORE.search(before)
-    is_short = stop - first == 1 and len(words.words[first]) <= 2
-    # Sums are mostly round, and M, MI and DC are also words and initials.
-    is_distinct = number.value % 50 != 0 and not is_short
-    if not (
-        (has_era and (not is_short or words.text[words.span(number)[0]].isupper()))
-        or is_ordinal
-        or (is_spanish and not words.words[first].isdigit() and not is_short)
-        or (is_named and (is_done or is_at_edge or (is_distinct and " anno " in before[-16:])))
-        or (has_day and not is_short and (is_done or is_at_edge) and year > 1000)
-        or (is_distinct and wording.DONE_NEAR.search(before) and year > 700)
-        or (
-            is_distinct
-            and wording.YEAR_AFTER.match(words.line(stop, stop + 1))
-            and (is_done or is_at_edge)
-        )
-    ):
+    if not _is_year(words, number, before, is_done, is_at_edge):
         return None
-
-    start, end = words.span(number)
-    latest = year
+    if wording.SPANISH_ERA.search(before):
+        year -= wording.SPANISH_ERA_LEAD
+    (start, end), latest = words.span(number), year
     if (second := _SECOND_YEAR.match(words.text, end)) and str(year + 1).endswith(second[1]):
         latest, end = year + 1, second.end()
-    is_cut = _LOST_END.match(words.text, end) or words.words[stop : stop + 1] == [GAP]
-    is_broken = (year % 10 == 0 and is_cut) or _MISREAD_C.search(words.text, start, end)
-    is_restored = "[" in words.text and (roles_of(words.text)[start:end] & RESTORED).any()
     date = StatedDate(year, latest, start, end)
-    return _Mention(date, is_done or is_at_edge, not (is_broken or is_restored))
+    return _Mention(date, is_done or is_at_edge, _is_legible(words, number))
+
+
+def _is_year(words: Wording, number: Number, before: str, is_done: bool, is_at_edge: bool) -> bool:
+    value, first, stop, language = number
+    following = words.line(stop, stop + 5)
+    after = " " if re.search("[,;:]", words.marks_before(stop)) else following
+    if _CURRENCY.search(words.marks_before(first)) or wording.NO_YEAR_AFTER.match(after):
+        return False
+    # M, MI and DC are also words and initials.
+    if stop - first == 1 and len(words.words[first]) <= 2:
+        return bool(wording.ERA_NEXT.search(before)) and words.is_capitalised(first)
+    if wording.ERA_NEXT.search(before):
+        return True
+    if wording.NO_YEAR_BEFORE.search(before):
+        return False
+    in_digits = words.words[first][-1].isdigit() and language is None
+    if (
+        wording.ERA_BEFORE.search(before)
+        or wording.ERA_AFTER.match(after)
+        or (language is LATIN and stop - first > 1 and wording.ORDINAL.match(words.words[first]))
+        or (wording.SPANISH_ERA.search(before) and not in_digits)
+    ):
+        return True
+
+    # Without an era, it takes two signs. Sums are mostly round, and prose has many years in digits.
+    is_distinct = value % 50 != 0
+    if wording.YEAR_BEFORE.search(before):
+        is_latin = bool(wording.ANNO.search(before))
+        return is_done or (is_distinct and is_latin) or (is_at_edge and (is_latin or not in_digits))
+    if words.words[first].count(".") == 2 or wording.DAY_BEFORE.search(before):
+        return value > 1000 and (is_done or (is_at_edge and _is_dateline(words, number)))
+    if wording.YEAR_AFTER.match(following):
+        return is_distinct and (is_done or (is_at_edge and not in_digits))
+    return is_distinct and bool(wording.DONE_NEAR.search(before))
+
+
+def _is_dateline(words: Wording, number: Number) -> bool:
+    """Whether a date stands alone or after a place, as in "Wien, den 3. Mai 1901", in no sentence."""
+    stop = number.stop
+    if stop < len(words.words) and words.words[stop].isalpha() and not words.is_capitalised(stop):
+        return False
+    for place in range(number.first - 1, -1, -1):
+        word = words.line(place, place + 1)
+        if wording.PREPOSITION.match(word):
+            return False
+        if not wording.IN_DATELINE.match(word):
+            if re.search(r"[.!?\n]", words.marks_before(place + 1)):
+                break
+            if not words.is_capitalised(place):
+                return False
+    return True
+
+
+def _is_legible(words: Wording, number: Number) -> bool:
+    text, (start, end) = words.text, words.span(number)
+    is_cut = _LOST_END.match(text, end) or words.words[number.stop : number.stop + 1] == [GAP]
+    return not (
+        (is_cut and number.value % 10 == 0)
+        or _MISREAD_C.search(text, start, end)
+        or ("[" in text and (roles_of(text)[start:end] & RESTORED).any())
+    )
 
 
 def _is_anothers(words: Wording, number: Number) -> bool:
-    before = words.line(number.first - _CONTEXT_WORDS, number.first)
-    if (found := wording.ANOTHERS.search(before)) and not wording.DONE_BEFORE.search(
-        found[0].split(" ", 3)[3]
-    ):
+    found = wording.ANOTHERS.search(words.line(number.first - _CONTEXT_WORDS, number.first))
+    if found and not wording.DONE_BEFORE.search(found["term"] or found["event"]):
         return True
     return bool(
         wording.RESUMPTION.search(words.line(number.stop, len(words.words)))
