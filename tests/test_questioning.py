@@ -9,7 +9,6 @@ from synthetic import lexicon, write
 import kalends
 from kalends._ensemble import corpus as corpus_module
 from kalends._ensemble.sources import WordingRidge
-from kalends._ensemble.sources.ridges import WORDING_STRENGTH
 
 YEARS = np.random.default_rng(0).integers(1100, 1301, 900)
 TEXTS = write(YEARS, paired=True)
@@ -151,8 +150,8 @@ def assert_ridge_is_solved(model):
     corpus = ensemble.corpus
     (ridge,) = (each.ridge for each in ensemble.sources if isinstance(each, WordingRidge))
     gram = corpus.comparer.exact.similarities(corpus.comparer.documents).astype(float)
-    gram += np.diag(WORDING_STRENGTH + corpus.vagueness)
-    for block in corpus.sample, *corpus.other_blocks():
+    gram += np.diag(WordingRidge.strength + corpus.vagueness)
+    for block in corpus.sample, *corpus.other_blocks:
         exact = np.linalg.solve(gram[np.ix_(block, block)], corpus.targets.matrix[block].toarray())
         share = ridge.sample_share * len(block) / corpus.n_sample
         assert_allclose(ridge.dual[block], share * exact, atol=1e-4)

@@ -107,7 +107,8 @@ KL_INLINE void write_word(kl_tokens *tokens, uint32_t *word, size_t length, size
     }
     uint8_t *out = tokens->bytes + tokens->size;
     for (size_t i = 0; i < length; i++)
-        out = kl_utf8_write(tokens->rules.fold_variants ? kl_without_variant(word[i]) : word[i], out);
+        out =
+            kl_utf8_write(tokens->rules.fold_variants ? kl_without_variant(word[i]) : word[i], out);
     if (tokens->rules.fold_spelling) out = fold_spelling(tokens->bytes + tokens->size, out);
     finish_token(tokens, out, start, end);
 }
@@ -152,7 +153,8 @@ KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typo
         kl_kind kind = typography ? glyph->kind : character->kind;
         if (kind != KL_LETTER || last != KL_LETTER) {
             if (typography && last == KL_LETTER &&
- (kl_may_divide_word(glyph->role) || kl_is_stray_hyphen(text.bytes, text.size, at))) {
+                (kl_may_divide_word(glyph->role) ||
+                 kl_is_stray_hyphen(text.bytes, text.size, at))) {
                 size_t resumed = kl_skip_word_division(text.bytes, text.size, at, last_letter);
                 if (resumed > at) {
                     next = resumed;
@@ -336,7 +338,8 @@ KL_INLINE void read_runs(kl_tokens *shared, kl_text text, bool typography) {
                 copy_word(&tokens, text, start, end);
                 continue;
             }
-            if (whole && read_to <= start && copy_letters(&tokens, text, start, end, typography)) continue;
+            if (whole && read_to <= start && copy_letters(&tokens, text, start, end, typography))
+                continue;
             shared->size = tokens.size, shared->count = tokens.count;
             for (read_to = KL_MAX(read_to, start); read_to < end;)
                 read_to = read_word(shared, text, read_to);

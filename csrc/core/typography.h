@@ -49,16 +49,17 @@ size_t kl_plain_letters(const uint32_t *word, size_t length, bool keep_underdots
 /* A Latin vowel without its mark of length, and the Arabic kaf and yeh for their other forms. */
 KL_INLINE uint32_t kl_without_variant(uint32_t code) {
     /* U+0100 to U+016D, where capital and small letters alternate. */
-    static const char vowels[] = "AaAa..............EeEe....................IiIi"
-                                 "..............................OoOo..........................UuUu";
+    static const char vowels[] =
+        "AaAa..............EeEe....................IiIi"
+        "..............................OoOo..........................UuUu";
     if (code - 0x100 < sizeof vowels - 1 && vowels[code - 0x100] != '.')
         return (uint32_t)vowels[code - 0x100];
     if (code == 0x232 || code == 0x233) return code == 0x232 ? 'Y' : 'y';
     return code == 0x6A9 ? 0x643 : code == 0x6CC || code == 0x649 ? 0x64A : code;
 }
 
-/* Whether a line end and then a soft hyphen stand at `at`. Text recognition often gives that hyphen a
- * line of its own. */
+/* Whether a line end and then a soft hyphen stand at `at`. Text recognition often gives that hyphen
+ * a line of its own. */
 KL_INLINE bool kl_is_stray_hyphen(const uint8_t *text, size_t size, size_t at) {
     if (at >= size || (text[at] != '\n' && text[at] != '\r')) return false;
     at += text[at] == '\r' && at + 1 < size && text[at + 1] == '\n' ? 2 : 1;

@@ -88,8 +88,9 @@ static kl_row sample_of(kl_row document, int32_t step) {
     return (kl_row){document.columns, NULL, size};
 }
 
-/* The cosine of each pair of the documents, below the diagonal. */
-static void compare_among(const kl_rows *documents, const int64_t *rows, size_t n,
+/* The cosine of each pair of the documents, below the diagonal. If they have more than `most`
+ * shingles in all, it is that of a sample. */
+static void compare_among(const kl_rows *documents, const int64_t *rows, size_t n, size_t most,
                           const float *const *weights, uint32_t (*masks)[2], square cosines) {
     kl_row samples[KL_NEIGHBORS];
     float scales[KL_NEIGHBORS];
@@ -99,7 +100,7 @@ static void compare_among(const kl_rows *documents, const int64_t *rows, size_t 
         n_entries += samples[i].size;
     }
     int shift = 0;
-    while (n_entries >> shift > KL_MOST_SAMPLED && shift < KL_MOST_SHIFT) shift++;
+    while (n_entries >> shift > most && shift < KL_MOST_SHIFT) shift++;
     for (size_t i = 0; i < n && shift; i++) samples[i] = sample_of(samples[i], 1 << shift);
     for (size_t i = 0; i < n; i++) {
         kl_row next = samples[KL_MIN(i + 1, n - 1)];
@@ -111,6 +112,20 @@ static void compare_among(const kl_rows *documents, const int64_t *rows, size_t 
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < samples[i].size; j++)
             memset(masks[samples[i].columns[j] >> shift], 0, sizeof *masks);
+}
+
+kl_status kl_neighbors_compare(const int64_t *rows, size_t n_groups, size_t size,
+                               const kl_rows *documents, const float *shingle_weights,
+                               uint32_t (*masks)[2], float *cosines) {
+    kl_arena arena = {0};
+    float (*lower)[KL_NEIGHBORS] = kl_arena_take(&arena, 1, sizeof(square));
+    for (size_t group = 0; group < n_groups && !arena.failed; group++, rows += size) {
+        compare_among(documents, rows, size, SIZE_MAX, &shingle_weights, masks, lower);
+        for (size_t i = 0; i < size; i++)
+            for (size_t j = 0; j < size; j++)
+                *cosines++ = i == j ? lower[i][i] > 0 : lower[KL_MAX(i, j)][KL_MIN(i, j)];
+    }
+    return kl_arena_release(&arena);
 }
 
 /* Symmetric elimination from the last row up, which keeps to the lower triangle. */
@@ -144,7 +159,7 @@ kl_status kl_neighbors_ridge(const kl_neighbors *neighbors, const kl_rows *docum
         const int64_t *rows = neighbors->rows + first;
         size_t n = 0;
         while (n < KL_NEIGHBORS && weights[first + n] > 0) n++;
-        compare_among(documents, rows, n, shingle_weights, masks, system);
+        compare_among(documents, rows, n, KL_MOST_SAMPLED, shingle_weights, masks, system);
         for (size_t i = 0; i < n; i++) system[i][i] = 1 + strengths[rows[i]];
         solve(system, n, weights + first);
     }

@@ -40,6 +40,11 @@ kl_status kl_neighbors_ridge(const kl_neighbors *neighbors, const kl_rows *docum
                              const float *const *shingle_weights, const float *strengths,
                              uint32_t (*masks)[2], float *weights);
 
+/* The matrix of cosines within each group of up to KL_NEIGHBORS documents. */
+kl_status kl_neighbors_compare(const int64_t *rows, size_t n_groups, size_t size,
+                               const kl_rows *documents, const float *shingle_weights,
+                               uint32_t (*masks)[2], float *cosines);
+
 /* Add to each text's row of `curves` the weighted sum of its neighbours' targets. */
 void kl_neighbors_spread(const kl_neighbors *neighbors, const float *weights,
                          const kl_rows *target_cells, const float *target_values, size_t n_cells,

@@ -19,7 +19,7 @@ def random_comparer(random, n_rows, width, density):
     scales = (np.where(dense.any(axis=1), shared.diagonal(), np.inf) ** -0.5).astype(np.float32)
     matrix, sizes = sparse.csr_array(dense), dense.sum(axis=1)
     sets = SparseRows(matrix.indptr.astype(np.int64), matrix.indices, width)
-    documents = EncodedTexts(sets, scales, sizes, sizes)
+    documents = EncodedTexts(sets, scales, sizes, sizes, 0 * sizes)
     comparer = Comparer.build(
         Wording(None, None, None, weights), documents, n_rows // 2, "exact", 1
     )
@@ -47,6 +47,8 @@ def test_comparisons_match_dense_products(seed, instruction_set):
     assert np.allclose(similarities, cosines[rows][:, comparer.exact.rows], atol=1e-6)
     shared = native.shared_with(documents.items.native, rows, chosen)
     assert np.allclose(shared, (dense * weights @ dense.T)[rows[:, None], chosen])
+    among = comparer.exact.among(chosen)
+    assert np.allclose(among, cosines[chosen[:, :, None], chosen[:, None]], atol=1e-5)
 
     values, columns = random.random(n_rows), np.arange(width)
     sums, counts = native.sum_over_holders(columns, values[comparer.exact.rows])

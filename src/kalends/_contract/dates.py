@@ -22,12 +22,14 @@ from .._results.rolling import RollingDates
 from .._results.units import unit_of
 from .._results.validations import DateValidation
 from .._scoring.errors import mean
+from .._scoring.validation import VALIDATION_LEVEL
 from .documents import GivenTexts, dated_documents, find_works, usable_rows
 from .estimator import (
     N_PARALLELS,
     DocumentEstimator,
     Findings,
     Fit,
+    Omitted,
     Outdated,
     as_one_text,
     warn_if_lacking,
@@ -51,6 +53,8 @@ class Dated(NamedTuple):
     distributions: DateDistributions
     expected_errors: Callable[[Array], Array]  # from the texts' limits
     findings: Findings
+    # From the texts' limits, their estimates without their nearest documents, if that was asked.
+    omitted: Callable[[Array], Omitted] | None = None
 
 
 FitType = TypeVar("FitType", bound=DateFit)
@@ -168,10 +172,21 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         restored : bool
             Also read the letters that an editor has restored, which often rest on the answer.
         """
+        return self._estimate(self._wording(texts, restored), level, limits, covariates, True)
+
+    def _estimate(
+        self,
+        texts: list[str],
+        level: float = VALIDATION_LEVEL,
+        limits: Dates | None = None,
+        covariates: Table | None = None,
+        omitting: bool = False,
+    ) -> DateEstimates:
+        """Callers that do not show `fragile` spare the time of `omitting`."""
         check_level(level)
-        texts = self._wording(texts, restored)
         limits = as_limits(limits, len(texts), self.documents_.step)
-        dated = self._date(texts, N_PARALLELS, self._read_covariates(covariates, len(texts)))
+        known = self._read_covariates(covariates, len(texts))
+        dated = self._date(texts, N_PARALLELS, known, omitting)
         distributions, findings = dated.distributions, dated.findings
         lower, median, upper = distributions.intervals(level, limits)
         lower[findings.no_evidence] = upper[findings.no_evidence] = np.nan
@@ -179,14 +194,20 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         outside = distributions.outside_period(limits)
         lower[outside], upper[outside] = limits[outside].T
         unlikely = distributions.tail_probabilities(limits) < CONFLICT_PROBABILITY
+        no_evidence = findings.no_evidence | outside
+        omitted = dated.omitted(limits) if dated.omitted else Omitted(median, no_evidence)
         return DateEstimates(
             estimate=median,
             lower=lower,
             upper=upper,
             level=level,
-            no_evidence=findings.no_evidence | outside,
+            no_evidence=no_evidence,
             unfamiliar=findings.unfamiliar,
             conflict=unlikely & ~findings.no_evidence,
+            fragile=omitted.is_fragile(
+                (omitted.answers < lower) | (omitted.answers > upper), no_evidence
+            ),
+            without_parallel=omitted.answers,
             expected_error=np.where(outside, np.nan, dated.expected_errors(limits)),
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
@@ -209,7 +230,9 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         texts, limits, covariates, restored
             As in `estimate`.
         """
-        result = self.estimate(texts, limits=limits, covariates=covariates, restored=restored)
+        result = self._estimate(
+            self._wording(texts, restored), limits=limits, covariates=covariates
+        )
         warn_if_lacking(result.no_evidence)
         return result.estimate
 
@@ -227,7 +250,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         texts, level, limits, covariates
             As in `estimate`.
         """
-        result = self.estimate(texts, level, limits, covariates)
+        result = self._estimate(self._wording(texts), level, limits, covariates)
         warn_if_lacking(result.no_evidence)
         return np.column_stack([result.lower, result.upper])
 
@@ -241,7 +264,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         texts, limits, covariates
             As in `estimate`.
         """
-        result = self.estimate(texts, limits=limits, covariates=covariates)
+        result = self._estimate(self._wording(texts), limits=limits, covariates=covariates)
         warn_if_lacking(result.no_evidence)
         return result.probabilities
 
@@ -356,7 +379,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         if not len(rows := usable_rows(texts, is_closed(ranges))):
             raise ValueError("A score needs texts with words whose dates have both their ends.")
         known = Covariates.read(covariates, len(texts)).take(rows).columns()
-        estimates = self.estimate([texts[row] for row in rows], covariates=known).estimate
+        wording = self._wording([texts[row] for row in rows])
+        estimates = self._estimate(wording, covariates=known).estimate
         estimates[np.isnan(estimates)] = mean(middles(self.documents_.ranges))
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return float(r2_score(middles(ranges[rows]), estimates, sample_weight=weights))
@@ -436,7 +460,9 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         columns = None if covariates is None else covariates.columns()
         self.fit(known.texts, known.ranges, known.groups, known.ids, columns, outdated.undated)
 
-    def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
+    def _date(
+        self, texts: list[str], n_parallels: int, covariates: Covariates, omitting: bool = False
+    ) -> Dated:
         raise NotImplementedError
 
     def _date_held_out(self) -> DateDistributions:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, Self, TypeVar, cast
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 from sklearn.base import clone
@@ -53,6 +53,17 @@ class Findings:
     rivals: Callable[[int], dict[str, Any]] = lambda number: {}
     # Given a text's number and how many are wanted, its habits.
     habits: Callable[[int, int], list[Habit]] = lambda number, n_habits: []
+
+
+class Omitted(NamedTuple):
+    """The texts' answers without their nearest documents."""
+
+    answers: Array
+    no_evidence: Array
+
+    def is_fragile(self, differs: Array, no_evidence: Array) -> Array:
+        """`no_evidence` is that of the answers with those documents."""
+        return (differs | self.no_evidence) & ~no_evidence
 
 
 @dataclass(frozen=True)
@@ -183,7 +194,7 @@ class DocumentEstimator(TextEstimator[FitType]):
     def estimate(self, texts: Texts, *, restored: bool = False) -> Any:
         raise NotImplementedError
 
-    def _wording(self, texts: Texts, restored: bool, aligned: bool = False) -> list[str]:
+    def _wording(self, texts: Texts, restored: bool = False, aligned: bool = False) -> list[str]:
         """What the method is shown of some texts."""
         warn_if_unbalanced(texts := as_texts(texts), self.notation_)
         return read(texts, self.notation_, restored, aligned)

@@ -25,6 +25,7 @@ from .estimator import (
     DocumentEstimator,
     Findings,
     Fit,
+    Omitted,
     Outdated,
     as_one_text,
     warn_if_lacking,
@@ -44,6 +45,7 @@ class Attribution(NamedTuple):
     none_probability: Array
     none_of_these: Array
     findings: Findings
+    omitted: Omitted | None = None  # its answers are the labels' probabilities
 
 
 FitType = TypeVar("FitType", bound=LabelFit)
@@ -98,7 +100,8 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         restored : bool
             Also read the letters that an editor has restored, which often rest on the answer.
         """
-        return self._estimates(self._attribute(self._wording(texts, restored), N_PARALLELS))
+        wording = self._wording(texts, restored)
+        return self._estimates(self._attribute(wording, N_PARALLELS, omitting=True))
 
     def predict(self, texts: Texts, *, restored: bool = False) -> Array:
         """Each text's likeliest label. Warns of texts without evidence.
@@ -110,7 +113,7 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         restored
             As in `estimate`.
         """
-        result = self.estimate(texts, restored=restored)
+        result = self._estimates(self._attribute(self._wording(texts, restored), 0))
         warn_if_lacking(result.no_evidence)
         return result.label
 
@@ -122,7 +125,7 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
         texts : sequence of str
             The texts to attribute.
         """
-        result = self.estimate(texts)
+        result = self._estimates(self._attribute(self._wording(texts), 0))
         warn_if_lacking(result.no_evidence)
         return result.probabilities
 
@@ -213,13 +216,17 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
 
     def _estimates(self, found: Attribution) -> LabelEstimates:
         probabilities, findings = found.probabilities, found.findings
+        omitted = found.omitted or Omitted(probabilities, findings.no_evidence)
+        label, other = (likeliest(self.classes_, each) for each in (probabilities, omitted.answers))
         return LabelEstimates(
-            label=likeliest(self.classes_, probabilities),
+            label=label,
             probability=probabilities.max(axis=1),
             none_probability=found.none_probability,
             none_of_these=found.none_of_these,
             no_evidence=findings.no_evidence,
             unfamiliar=findings.unfamiliar,
+            fragile=omitted.is_fragile(label != other, findings.no_evidence),
+            without_parallel=other,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
             classes=self.classes_,
@@ -233,7 +240,7 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
     def _learn(self, documents: LabelledDocuments) -> FitType:
         raise NotImplementedError
 
-    def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
+    def _attribute(self, texts: list[str], n_parallels: int, omitting: bool = False) -> Attribution:
         raise NotImplementedError
 
     def _fit_again(self, outdated: Outdated) -> None:

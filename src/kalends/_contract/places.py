@@ -15,10 +15,19 @@ from .._base.sphere import distance_km, great_circle_km, to_vectors
 from .._base.types import Ids, Labels, Numbers, Texts
 from .._base.years import check_level
 from .._results.estimates import PlaceEstimates
+from .._results.place_cells import cell_holding
 from .._results.places import Location, PlacedDocuments, PlaceOutlier, PlaceValidation
 from .._scoring.validation import VALIDATION_LEVEL
 from .documents import GivenTexts, placed_documents, usable_rows
-from .estimator import N_PARALLELS, DocumentEstimator, Findings, Fit, Outdated, warn_if_lacking
+from .estimator import (
+    N_PARALLELS,
+    DocumentEstimator,
+    Findings,
+    Fit,
+    Omitted,
+    Outdated,
+    warn_if_lacking,
+)
 
 
 @dataclass(frozen=True)
@@ -97,13 +106,18 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             Also read the letters that an editor has restored, which often rest on the answer.
         """
         check_level(level)
-        location, findings = self._locate(self._wording(texts, restored), N_PARALLELS, level)
+        wording = self._wording(texts, restored)
+        location, findings, omitted = self._locate(wording, N_PARALLELS, level, omitting=True)
+        assert omitted is not None
+        inside = location.regions.hold(cell_holding(location.regions.cells, omitted.answers))
         return PlaceEstimates(
             estimate=location.places,
             expected_error=location.expected_errors,
             level=level,
             no_evidence=findings.no_evidence,
             unfamiliar=findings.unfamiliar,
+            fragile=omitted.is_fragile(~inside, findings.no_evidence),
+            without_parallel=omitted.answers,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
             probabilities=location.probabilities,
@@ -120,9 +134,9 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
         restored
             As in `estimate`.
         """
-        result = self.estimate(texts, restored=restored)
-        warn_if_lacking(result.no_evidence)
-        return result.estimate
+        location, findings, _ = self._locate(self._wording(texts, restored), 0, VALIDATION_LEVEL)
+        warn_if_lacking(findings.no_evidence)
+        return location.places
 
     def score(self, X: Texts, y: Numbers, sample_weight: ArrayLike | None = None) -> float:
         """R² on the sphere: 1 if every estimate is right, and 0 for the mean of the true places.
@@ -189,8 +203,8 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
         raise NotImplementedError
 
     def _locate(
-        self, texts: list[str], n_parallels: int, level: float
-    ) -> tuple[Location, Findings]:
+        self, texts: list[str], n_parallels: int, level: float, omitting: bool = False
+    ) -> tuple[Location, Findings, Omitted | None]:
         raise NotImplementedError
 
     def _locate_held_out(self) -> tuple[Array, Array]:

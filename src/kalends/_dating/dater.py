@@ -14,6 +14,7 @@ from .._base.arrays import Array
 from .._base.checks import has_words
 from .._base.years import known_ends, middles
 from .._contract.dates import Dated, DateEstimator, DateFit
+from .._contract.estimator import Omitted
 from .._contract.passages import PassageRules
 from .._ensemble.corpus import Options
 from .._ensemble.ensemble import Answers, Ensemble
@@ -67,6 +68,11 @@ class DateModel(Stored, stored_as="date_model"):
         corpus, masses = self.ensemble.corpus, self.undated.masses if self.undated else None
         n_undated = len(corpus.unlabelled or ())
         fits = masses is None or masses.shape == (n_undated, corpus.targets.width)
+        if self.undated:
+            nearest = self.undated.nearest
+            fits &= (
+                nearest.shape == (n_undated,) and np.isin(nearest, range(len(corpus))).all().item()
+            )
         if self.undated and not (0 < n_undated <= len(self.undated_texts) and fits):
             raise ValueError("its undated documents do not match their index")
 
@@ -174,7 +180,10 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         options, task = self._options, replace(task, restored=restored)
         ensemble, held_out = train_ensemble(merged, texts, covariates, task, options)
         batch = ensemble.answer(undated[:MOST_UNLABELLED], N_RELIED_ON, options)
-        indexed = UndatedEstimates(masses_of(batch)) if ensemble.corpus.unlabelled else None
+        nearest = batch.neighbors[:, 0].copy()
+        indexed = (
+            UndatedEstimates(masses_of(batch), nearest) if ensemble.corpus.unlabelled else None
+        )
         model = DateModel(ensemble, undated, indexed)
 
         def corrected(tested: HeldOut) -> Tested:
@@ -220,21 +229,35 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             held_out=masses.astype(np.float32),
         )
 
-    def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
+    def _date(
+        self, texts: list[str], n_parallels: int, covariates: Covariates, omitting: bool = False
+    ) -> Dated:
         """`DateEstimator.estimate` takes the median and the interval from these distributions."""
         fit, ensemble = self._fitted, self._fitted.model.ensemble
         read = fit.clauses.blank(texts)
-        answers = ensemble.answer(read, n_parallels, self._options, covariates)
+        answers, rest = ensemble.answer_twice(
+            read, n_parallels, self._options, covariates, omitting
+        )
         answers = fit.model.corrected(answers, self._options)
         found = fit.uncertainty.distributions(answers)
         inner = CellDistributions(found.timeline, found.masses)
         findings = ensemble.findings(
             texts, read, answers, n_parallels, lambda number: fit.rivals.contrast(inner[[number]])
         )
+
+        def omitted(rest: Answers, limits: Array) -> Omitted:
+            if fit.model.undated:
+                witnesses = ensemble.corpus.witnesses
+                relied_on = witnesses[fit.model.undated.nearest, None]
+                rest = without_own_fold(rest, witnesses[answers.neighbors[:, 0]], relied_on)
+            rest = fit.model.corrected(rest, self._options)
+            return Omitted(fit.uncertainty.distributions(rest).medians(limits), rest.lacking)
+
         return Dated(
             distributions=found,
             expected_errors=partial(fit.uncertainty.expected_errors, answers, found),
             findings=replace(findings, rivals=lambda number: fit.rivals.describe(inner[[number]])),
+            omitted=None if rest is None else partial(omitted, rest),
         )
 
     def _date_held_out(self) -> CellDistributions:

@@ -25,6 +25,7 @@ class UndatedEstimates(Stored, stored_as="undated_estimates"):
 
     # Zero for a document without evidence. None once they are outdated by leaving documents out.
     masses: Array | None
+    nearest: Array  # each one's nearest dated entry
     n_neighbors: int = 10
     most_share: float = 0.5
     # The share grows from nothing to its most while the three nearest undated documents come to be

@@ -54,6 +54,7 @@ class KnownWords(NamedTuple):
     n_words: Array
     n_known: Array
     pair_share: Array
+    n_broken: Array
 
 
 @dataclass
@@ -68,6 +69,9 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     least_known: float = 1
     least_share: float = 0
     usual_words: float = 1  # the median number of distinct words in a document
+    # In a text that is this similar to a document, the characters of broken words make them known.
+    # So do those of one whole word, since all that a short text has may be another form of a name.
+    partly_similar: float = 0.1
     unlabelled: Unlabelled | None = None
     # The words and word pairs that only documents that were left out have, in ascending order.
     forgotten: Array = field(default_factory=lambda: np.empty(0, np.int64))
@@ -108,7 +112,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         )
         vars(corpus).update(_phrases=(phrases, holders))
         # A document's copies know all its words, so they must not set what is expected of a text.
-        n_words, n_known, _ = corpus.known_outside_folds(
+        n_words, n_known, *_ = corpus.known_outside_folds(
             documents, sample, corpus.works, corpus.works[sample]
         )
         corpus.least_known = float(np.clip(np.quantile(n_known, POOREST) / 2, 1, ENOUGH_WORDS))
@@ -140,6 +144,13 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def _phrases(self) -> tuple[sparse.csr_array, sparse.csc_array]:
         return _phrases_and_holders(self.comparer)
 
+    @cached_property
+    def witnesses(self) -> Array:
+        """A number that each document shares with those of its copies that have the same label."""
+        labels = self.targets.matrix @ np.random.default_rng(0).random(self.targets.width)
+        return np.unique(self.copies + 1j * labels, return_inverse=True)[1]
+
+    @cached_property
     def other_blocks(self) -> list[Array]:
         """The compared documents outside the sample, in blocks of about equal size.
 
@@ -184,13 +195,13 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         ends = len(self.wording.words.vocabulary), self.wording.n_word_columns
         n_known, n_both = (texts.n_items_below(end, self.forgotten) for end in ends)
         n_pairs = n_both - n_known
-        return KnownWords(texts.n_words, n_known, n_pairs / texts.n_pairs.clip(1))
+        return KnownWords(texts.n_words, n_known, n_pairs / texts.n_pairs.clip(1), texts.n_broken)
 
     def known_outside_folds(
         self, texts: EncodedTexts, rows: Array, folds: Array, own: Array
     ) -> KnownWords:
         """For the texts in `rows`, as if the documents in each one's `own` fold did not exist."""
-        only_fold = self._only_work if folds is self.works else self._only_fold(folds)
+        only_fold = self._only_fold(folds)
         if texts is self.comparer.documents:
             found = self.phrases[rows]
         else:
@@ -202,23 +213,31 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
             np.diff(np.searchsorted(np.flatnonzero(known & kind), found.indptr)).astype(float)
             for kind in (is_word, ~is_word)
         )
-        return KnownWords(texts.n_words[rows], n_known, n_pairs / texts.n_pairs[rows].clip(1))
+        pair_share = n_pairs / texts.n_pairs[rows].clip(1)
+        return KnownWords(texts.n_words[rows], n_known, pair_share, texts.n_broken[rows])
 
     def _only_fold(self, folds: Array) -> Array:
         """For each word and word pair, the one fold that has it, or SEVERAL_FOLDS."""
-        holders = self.phrase_holders
-        theirs = folds.astype(np.int32)[holders.indices]
-        first, last = (
-            each.reduceat(theirs, holders.indptr[:-1]) for each in (np.minimum, np.maximum)
-        )
-        return np.where(first == last, first, SEVERAL_FOLDS)
+        if (found := self._only_folds.get(id(folds))) is None:
+            holders = self.phrase_holders
+            theirs = folds.astype(np.int32)[holders.indices]
+            first, last = (
+                each.reduceat(theirs, holders.indptr[:-1]) for each in (np.minimum, np.maximum)
+            )
+            found = np.where(first == last, first, SEVERAL_FOLDS)
+            if folds is self.works or folds is self.witnesses:
+                self._only_folds[id(folds)] = found
+        return found
 
     @cached_property
-    def _only_work(self) -> Array:
-        return self._only_fold(self.works)
+    def _only_folds(self) -> dict[int, Array]:
+        return {}
 
-    def lacks_evidence(self, words: KnownWords) -> Array:
-        return words.n_known < np.maximum(self.least_known, self.least_share * words.n_words)
+    def lacks_evidence(self, words: KnownWords, neighbors: Neighbors) -> Array:
+        shares = (neighbors.similarity_at(1) / self.partly_similar).clip(max=1)
+        n_words = words.n_words + shares * words.n_broken
+        n_known = words.n_known + shares * (words.n_broken + (words.n_known < words.n_words))
+        return n_known < np.maximum(self.least_known, self.least_share * n_words)
 
     def _check_loaded(self) -> None:
         sizes = {len(self.works), len(self.targets), len(self.comparer.documents)}

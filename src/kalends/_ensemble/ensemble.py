@@ -16,12 +16,13 @@ from .._native import core
 from .._results.covariates import Covariates
 from .._results.explanations import Phrase
 from .._storage import Stored
-from .corpus import IndexedCorpus, Options
+from .corpus import IndexedCorpus, KnownWords, Options
 from .evidence import Evidence
 from .familiarity import Familiarity
 from .features import FeatureSet
 from .neighbors import N_NEIGHBORS, Neighbors
 from .network import PoolingNetwork
+from .omission import Omission
 from .phrases import PhraseRules
 from .sources import Query, Removal, Source, WordingRidge
 from .sparse_rows import SparseRows
@@ -82,25 +83,52 @@ class Ensemble(Stored, stored_as="ensemble"):
         own_rows: Array | None = None,
     ) -> Answers:
         """`own_rows` is for entries outside the sample, to hide them from themselves."""
+        return self._answer(texts, n_parallels, options, covariates, own_rows, omitting=False)[0]
+
+    def answer_twice(
+        self,
+        texts: list[str],
+        n_parallels: int,
+        options: Options,
+        covariates: Covariates | None,
+        omitting: bool,
+    ) -> tuple[Answers, Answers | None]:
+        """The answers and, if `omitting`, those without each text's nearest document."""
+        found = self._answer(texts, n_parallels, options, covariates, None, omitting)
+        return found[0], found[1] if omitting else None
+
+    def _answer(
+        self,
+        texts: list[str],
+        n_parallels: int,
+        options: Options,
+        covariates: Covariates | None,
+        own_rows: Array | None,
+        omitting: bool,
+    ) -> list[Answers]:
         check_count("n_parallels", n_parallels, N_NEIGHBORS, least=0)
         if not texts:
-            return Answers(*(each[:0] for each in self.answer([""], n_parallels, options)))
+            some = self._answer([""], n_parallels, options, None, None, omitting)
+            return [each.take(np.arange(0)) for each in some]
         known = covariates or Covariates.read(None, len(texts))
 
-        def answer_batch(start: int, stop: int) -> Answers:
-            own = None if own_rows is None else own_rows[start:stop]
-            batch = texts[start:stop]
-            others = self.corpus.nearest_unlabelled(batch, n_jobs=1)
-            evidence = self._gather_evidence(batch, known.take(np.arange(start, stop)), own, others)
+        def finish(evidence: Evidence, others: Neighbors) -> Answers:
             inputs = self.features.compute(evidence)
             pooled = self.network.predict(inputs)
             return self.answers_from(evidence, pooled, inputs.log_prior, others, n_parallels)
+
+        def answer_batch(start: int, stop: int) -> list[Answers]:
+            own = None if own_rows is None else own_rows[start:stop]
+            query, words = self._query(texts[start:stop], known.take(np.arange(start, stop)), own)
+            found = self._gather_twice(query, words) if omitting else [self._gather(query, words)]
+            return [finish(evidence, query.unlabelled_neighbors) for evidence in found]
 
         step = 1 + BATCH_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1)
         step = min(step, self.corpus.comparer.rows_at_once)
         with blas_threads(1):
             title = options.title("Comparing")
-            return Answers.join(map_ranges(answer_batch, len(texts), step, options.n_jobs, title))
+            batches = map_ranges(answer_batch, len(texts), step, options.n_jobs, title)
+            return list(map(Answers.join, zip(*batches, strict=True)))
 
     def answers_from(
         self,
@@ -218,13 +246,9 @@ class Ensemble(Stored, stored_as="ensemble"):
         rows = citations.items[citations.offsets[at_rank(entries)] + within]
         return rows, at_rank(answers.similarities)
 
-    def _gather_evidence(
-        self,
-        texts: list[str],
-        covariates: Covariates,
-        own_rows: Array | None,
-        unlabelled: Neighbors,
-    ) -> Evidence:
+    def _query(
+        self, texts: list[str], covariates: Covariates, own_rows: Array | None
+    ) -> tuple[Query, KnownWords]:
         corpus, comparer = self.corpus, self.corpus.comparer
         encoded, rows = corpus.wording.encode(texts), np.arange(len(texts))
         similarities = comparer.exact.similarities(encoded)
@@ -234,11 +258,37 @@ class Ensemble(Stored, stored_as="ensemble"):
             folds = corpus.works, corpus.works[own_rows]
             neighbors = comparer.nearest(encoded, rows, similarities, *folds)
             words = corpus.known_outside_folds(encoded, rows, *folds)
+        unlabelled = corpus.nearest_unlabelled(texts, n_jobs=1)
         query = Query(
             corpus, texts, covariates, encoded, similarities, neighbors, unlabelled, own_rows
         )
-        curves = [(source, source.curves(query)) for source in self.sources]
-        return Evidence.gather(corpus, curves, corpus.totals[None], neighbors, words)
+        return query, words
+
+    def _gather(self, query: Query, words: KnownWords) -> Evidence:
+        corpus, curves = self.corpus, [(source, source.curves(query)) for source in self.sources]
+        return Evidence.gather(corpus, curves, corpus.totals[None], query.neighbors, words)
+
+    def _gather_twice(self, query: Query, words: KnownWords) -> list[Evidence]:
+        corpus, first, offsets = self.corpus, query.neighbors.rows[:, 0], self.citations.offsets
+        omission = Omission.of_nearest(corpus, query.neighbors, offsets[first + 1] - offsets[first])
+        pairs = [source.curves_omitting(query, omission) for source in self.sources]
+        whole, rest = (
+            list(zip(self.sources, each, strict=True)) for each in zip(*pairs, strict=True)
+        )
+        rows = np.arange(len(first))
+        fewer = corpus.known_outside_folds(
+            query.encoded, rows, corpus.witnesses, omission.witnesses
+        )
+        return [
+            Evidence.gather(corpus, whole, corpus.totals[None], query.neighbors, words),
+            Evidence.gather(
+                corpus,
+                rest,
+                omission.totals,
+                omission.neighbors,
+                KnownWords(*map(np.minimum, words, fewer)),
+            ),
+        ]
 
     def _check_loaded(self) -> None:
         if self.compiled != COMPILED:

@@ -46,7 +46,7 @@ class Evidence:
             prior=(totals / totals.sum(axis=1, keepdims=True)).astype(np.float32),
             neighbors=neighbors,
             words=words,
-            lacking=corpus.lacks_evidence(words),
+            lacking=corpus.lacks_evidence(words, neighbors),
         )
 
     def __len__(self) -> int:

@@ -71,6 +71,10 @@ class SetIndex(Stored, stored_as="set_index"):
         rows = np.arange(len(queries)) if rows is None else rows
         return self.native.similarities(queries.items.native, rows, queries.scales)
 
+    def among(self, rows: Array) -> Array:
+        """For each row of up to N_NEIGHBORS documents, the matrix of their similarities."""
+        return self.native.cosines_among(rows)
+
     def _check_loaded(self) -> None:
         self.holders.native.check(1)
         if self.rows.min() < 0 or not self.native:

@@ -1,5 +1,6 @@
 """Texts as sets of weighted shingles. The similarity of two texts is the cosine of their sets."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -11,7 +12,7 @@ from .._native import core
 from .._search.postings import STEP_ENTRIES, count_frequencies
 from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
-from .._text.rules import ShingleRules, word_rules
+from .._text.rules import GAP, ShingleRules, word_rules
 from .._text.spaces import lacks_spaces
 from .._text.vocabulary import Vocabulary
 from .set_index import WeightedSets
@@ -28,6 +29,8 @@ MEAN_WEIGHT, MOST_WEIGHT = 256, 65_535
 # it. Such shingles would take most of the time, and say next to nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
 
+_BROKEN = re.compile(rf"{GAP}(?:(?<=\w{{3}}.)|\w{{3}})")
+
 
 @dataclass(frozen=True)
 class EncodedTexts(WeightedSets, stored_as="encoded_texts"):
@@ -35,6 +38,7 @@ class EncodedTexts(WeightedSets, stored_as="encoded_texts"):
 
     n_words: Array  # distinct words, known or not
     n_pairs: Array
+    n_broken: Array  # the pieces of words beside a gap, which count only by their characters
 
     def n_items_below(self, column: int, skipped: Array) -> Array:
         """`skipped` are columns that do not count, in ascending order."""
@@ -43,7 +47,13 @@ class EncodedTexts(WeightedSets, stored_as="encoded_texts"):
         return np.diff(places.searchsorted(self.items.offsets))
 
     def _check_loaded(self) -> None:
-        if not len(self.items) == len(self) == len(self.n_words) == len(self.n_pairs):
+        if (
+            not len(self.items)
+            == len(self)
+            == len(self.n_words)
+            == len(self.n_pairs)
+            == len(self.n_broken)
+        ):
             raise ValueError("its documents differ in number")
 
 
@@ -89,11 +99,11 @@ class Wording(Stored, stored_as="wording"):
         scale = MEAN_WEIGHT * sum(len(each.rows.columns) for each in counted) / len(texts)
         weights = _whole(scale * np.concatenate([each.weights for each in counted]))
         wording = cls(words.kind(scale), pairs.kind(scale), characters.kind(scale), weights)
-        return wording, wording._join(words.rows, pairs.rows, characters.rows)
+        return wording, wording._join(texts, words.rows, pairs.rows, characters.rows)
 
     def encode(self, texts: list[str]) -> EncodedTexts:
         words, pairs, characters = (kind.look_up(texts) for kind in self._kinds)
-        return self._join(words, pairs, characters)
+        return self._join(texts, words, pairs, characters)
 
     @property
     def n_word_columns(self) -> int:
@@ -116,6 +126,7 @@ class Wording(Stored, stored_as="wording"):
 
     def _join(
         self,
+        texts: list[str],
         words: ShingleCounts,
         pairs: ShingleCounts,
         characters: ShingleCounts,
@@ -127,7 +138,9 @@ class Wording(Stored, stored_as="wording"):
             np.array([kind.unseen_weight for kind in self._kinds], float),
         )
         shingles = SparseRows(offsets, items, len(self.weights))
-        return EncodedTexts(shingles, scales, np.diff(words.offsets), np.diff(pairs.offsets))
+        n_broken = np.array([GAP in text and len(_BROKEN.findall(text)) for text in texts], int)
+        n_words, n_pairs = np.diff(words.offsets), np.diff(pairs.offsets)
+        return EncodedTexts(shingles, scales, n_words, n_pairs, n_broken)
 
     def _check_loaded(self) -> None:
         if self.weights.shape != (sum(len(kind.vocabulary) for kind in self._kinds),):

@@ -272,7 +272,7 @@ class _Experiment:
             located = inner.estimate(texts, self.level)
             return task.shaped(located.estimate), None, located if task.has_place else None
         if isinstance(inner, DateEstimator):
-            dated = inner._for_known().estimate(texts, self.level, **known)
+            dated = inner._for_known()._estimate(inner._wording(texts), self.level, **known)
             bounds = np.column_stack([dated.lower, dated.upper])
             return task.shaped(dated.estimate), bounds[:, None], None
         if gives_std(model):

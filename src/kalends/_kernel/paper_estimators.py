@@ -9,7 +9,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.years import middles
 from .._contract.dates import Dated, DateEstimator, DateFit
-from .._contract.estimator import Findings
+from .._contract.estimator import Findings, Omitted
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
 from .._contract.passages import PassageRules
 from .._results.covariates import Covariates
@@ -124,12 +124,19 @@ class PaperDater(DateEstimator[PaperDaterFit], stored_as="PaperDater"):
             held_out_spreads=held_out.spreads,
         )
 
-    def _date(self, texts: list[str], n_parallels: int, covariates: Covariates) -> Dated:
+    def _date(
+        self, texts: list[str], n_parallels: int, covariates: Covariates, omitting: bool = False
+    ) -> Dated:
         fit = self._fitted
         estimator = fit.estimator.set_params(n_jobs=self.n_jobs, progress=self.progress)
-        points, spreads, findings = _consult(estimator, texts, n_parallels, with_errors=True)
+        points, spreads, findings, rest = _consult(estimator, texts, n_parallels, True, omitting)
         found = fit.error_law.around(points.ravel(), spreads.ravel(), fit.grid)
-        return Dated(found, found.mean_deviations, findings)
+
+        def omitted(limits: Array) -> Omitted:
+            others = fit.error_law.around(rest.answers.ravel(), spreads.ravel(), fit.grid)
+            return rest._replace(answers=others.intervals(VALIDATION_LEVEL, limits).median)
+
+        return Dated(found, found.mean_deviations, findings, omitted if omitting else None)
 
     def _carry_over(self, fit: PaperDaterFit, documents: DatedDocuments) -> PaperDaterFit:
         rows = np.arange(len(documents))
@@ -190,10 +197,11 @@ class PaperAttributor(LabelEstimator[PaperAttributorFit], stored_as="PaperAttrib
             group_cv=None if documents.groups is None else validate(documents.groups),
         )
 
-    def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
+    def _attribute(self, texts: list[str], n_parallels: int, omitting: bool = False) -> Attribution:
         estimator = self.estimator_.set_params(n_jobs=self.n_jobs, progress=self.progress)
-        shares, _, findings = _consult(estimator, texts, n_parallels, with_errors=False)
-        return Attribution(shares, np.full(len(texts), np.nan), findings.no_evidence, findings)
+        shares, _, findings, rest = _consult(estimator, texts, n_parallels, False, omitting)
+        none = np.full(len(texts), np.nan)
+        return Attribution(shares, none, findings.no_evidence, findings, rest)
 
     def _attribute_held_out(self) -> tuple[Array, Array]:
         documents, template = self.documents_, self._template(self.documents_)
@@ -308,19 +316,27 @@ class _HeldOutDates:
 
 
 def _consult(
-    estimator: KernelEstimator, texts: list[str], n_parallels: int, with_errors: bool
-) -> tuple[Array, Array, Findings]:
-    """The texts' estimates, their s(i) if it is asked for, and their nearest documents."""
+    estimator: KernelEstimator,
+    texts: list[str],
+    n_parallels: int,
+    with_errors: bool,
+    omitting: bool,
+) -> tuple[Array, Array, Findings, Omitted]:
+    """The texts' estimates, their s(i), their parallels, and the estimates without the first."""
     queries, space = estimator._encode(texts), estimator._fitted.space
     assert isinstance(space, TextSpace)
     (index,), (encoded,) = space.indexes, queries.parts
     points, spreads = estimator._points(queries, with_errors)
     distances, rows = index.kneighbors(encoded, int(np.clip(n_parallels, 1, len(space))))
     no_evidence = np.asarray(np.isnan(points).any(axis=1))
+    rest = points
+    if omitting:
+        rest, _ = estimator._points(replace(queries, groups=space.groups[rows[:, 0]]), False)
     return (
         points,
         spreads,
         Findings(no_evidence, no_evidence, rows[:, :n_parallels], 1 - distances[:, :n_parallels]),
+        Omitted(rest, np.asarray(np.isnan(rest).any(axis=1))),
     )
 
 

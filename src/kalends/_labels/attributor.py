@@ -9,11 +9,11 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import check_count
 from .._base.types import Label, Labels, Texts
-from .._contract.estimator import N_PARALLELS
+from .._contract.estimator import N_PARALLELS, Omitted
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
 from .._contract.passages import PassageRules
 from .._ensemble.corpus import Options
-from .._ensemble.ensemble import Ensemble
+from .._ensemble.ensemble import Answers, Ensemble
 from .._results.documents import LabelledDocuments
 from .._results.explanations import Habit, Phrase
 from .._results.verification import ClaimRates, Verification
@@ -21,6 +21,7 @@ from .._text.notation import NotationChoice
 from .model import LabelModel
 from .style.habits import HabitTable
 from .style.pieces import text_lengths
+from .style.scorer import Reading
 from .training import LEAST_TESTABLE, HeldOutLabels, train
 from .verification import Judged, claimed_codes, verdicts
 
@@ -126,7 +127,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         """
         texts = self._wording(texts, restored)
         codes = claimed_codes(labels, self.classes_, len(texts))
-        (found, judged), verifier = self._judge(texts, N_PARALLELS), self._fitted.model.verifier
+        found, judged = self._judge(texts, N_PARALLELS, omitting=True)
+        verifier = self._fitted.model.verifier
         # A text in another language is unlike all the authors, yet any of them may have written it.
         lacking = found.findings.no_evidence
         probabilities = np.where(lacking, 0.5, verifier.probabilities(judged, codes))
@@ -171,12 +173,14 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             held_out=trained.with_work,
         )
 
-    def _attribute(self, texts: list[str], n_parallels: int) -> Attribution:
-        return self._judge(texts, n_parallels)[0]
+    def _attribute(self, texts: list[str], n_parallels: int, omitting: bool = False) -> Attribution:
+        return self._judge(texts, n_parallels, omitting)[0]
 
-    def _judge(self, texts: list[str], n_parallels: int) -> tuple[Attribution, Judged]:
+    def _judge(
+        self, texts: list[str], n_parallels: int, omitting: bool
+    ) -> tuple[Attribution, Judged]:
         fit, model, lengths = self._fitted, self._fitted.model, text_lengths(texts)
-        answers = fit.ensemble.answer(texts, n_parallels, self._options)
+        answers, rest = fit.ensemble.answer_twice(texts, n_parallels, self._options, None, omitting)
         reading = model.scorer.read(texts, self.n_jobs, self._options.title("Reading style"))
         by_wording, lacking = answers.probabilities, answers.lacking
         judged = model.judge(reading, answers, lengths)
@@ -207,8 +211,12 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             none_probability=none,
             none_of_these=lacking | model.verifier.none_of_these(judged),
             findings=replace(findings, phrases=phrases, habits=habits),
+            omitted=None if rest is None else self._omitted(reading, rest, lengths),
         )
         return attribution, judged
+
+    def _omitted(self, reading: Reading, rest: Answers, lengths: Array) -> Omitted:
+        return Omitted(self._fitted.model.judge(reading, rest, lengths).probabilities, rest.lacking)
 
     def _attribute_held_out(self) -> tuple[Array, Array]:
         return self._fitted.held_out.rows, self._fitted.held_out.probabilities

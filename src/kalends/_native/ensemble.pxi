@@ -23,6 +23,8 @@ cdef extern from "../ensemble/neighbors.h" nogil:
     void kl_order_for_sampling(int32_t *columns, size_t)
     kl_status kl_neighbors_ridge(const kl_neighbors *, const kl_rows *, const float *const *,
                                  const float *strengths, void *masks, float *)
+    kl_status kl_neighbors_compare(const int64_t *rows, size_t n_groups, size_t size, const kl_rows *,
+                                   const float *weights, void *masks, float *cosines)
     void kl_neighbors_spread(const kl_neighbors *, const float *weights, const kl_rows *,
                              const float *values, size_t n_cells, float *curves)
 
@@ -153,23 +155,46 @@ cdef class Comparer:
         raise_for(status)
         return result
 
+    cdef list weight_tables(self):
+        if self.sampled_weights is None:
+            self.sampled_weights = [
+                np.array(self.weights[::1 << shift], np.float32) for shift in range(KL_MOST_SHIFT + 1)
+            ]
+        return self.sampled_weights
+
+    cdef object take_masks(self):
+        # Fresh pages for the whole vocabulary would cost a single text more than its work.
+        return self.spare_masks.pop() if self.spare_masks else np.zeros(self.documents.width, np.uint64)
+
+    def cosines_among(self, const int64_t[:, ::1] rows not None):
+        cdef size_t n_groups = rows.shape[0], size = rows.shape[1]
+        require(size <= KL_NEIGHBORS)
+        require_below(&rows[0, 0], n_groups * size, self.documents.c.n_rows)
+        result, spare = np.empty((n_groups, size, size), np.float32), self.take_masks()
+        cdef float[:, :, ::1] out = result
+        cdef const float[::1] weights = self.weight_tables()[0]
+        cdef uint64_t[::1] masks = spare
+        with nogil:
+            status = kl_neighbors_compare(
+                &rows[0, 0], n_groups, size, &self.documents.c, &weights[0], <void *>&masks[0],
+                &out[0, 0, 0],
+            )
+        self.spare_masks.append(spare)
+        raise_for(status)
+        return result
+
     def ridge_weights(self, rows, similarities, const float[::1] strengths not None):
         cdef kl_neighbors neighbors = neighbors_of(rows, similarities, self.documents.c.n_rows)
         require(<size_t>strengths.shape[0] == self.documents.c.n_rows)
         result = np.empty((neighbors.n_texts, KL_NEIGHBORS), np.float32)
         cdef float[:, ::1] out = result
-        if self.sampled_weights is None:
-            self.sampled_weights = [
-                np.array(self.weights[::1 << shift], np.float32) for shift in range(KL_MOST_SHIFT + 1)
-            ]
-        cdef list tables = self.sampled_weights
+        cdef list tables = self.weight_tables()
         cdef const float[::1] table
         cdef const float *weights[KL_MOST_SHIFT + 1]
         for shift in range(KL_MOST_SHIFT + 1):
             table = tables[shift]
             weights[shift] = &table[0]
-        # Fresh pages for the whole vocabulary would cost a single text more than its work.
-        spare = self.spare_masks.pop() if self.spare_masks else np.zeros(self.documents.width, np.uint64)
+        spare = self.take_masks()
         cdef uint64_t[::1] masks = spare
         with nogil:
             status = kl_neighbors_ridge(

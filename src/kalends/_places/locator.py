@@ -10,7 +10,7 @@ from scipy import sparse
 
 from .._base.arrays import Array
 from .._base.checks import check_count
-from .._contract.estimator import Findings
+from .._contract.estimator import Findings, Omitted
 from .._contract.passages import PassageRules
 from .._contract.places import PlaceEstimator, PlaceFit
 from .._ensemble.blurring import BlurredFeatures
@@ -131,12 +131,14 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         )
 
     def _locate(
-        self, texts: list[str], n_parallels: int, level: float
-    ) -> tuple[Location, Findings]:
+        self, texts: list[str], n_parallels: int, level: float, omitting: bool = False
+    ) -> tuple[Location, Findings, Omitted | None]:
         fit, ensemble = self._fitted, self._fitted.model.ensemble
         check_count("n_parallels", n_parallels, N_NEIGHBORS, least=0)
-        answers = ensemble.answer(texts, N_NEIGHBORS, self._options)
-        found = fit.model.locate(answers, level)
+        answers, rest = ensemble.answer_twice(texts, N_NEIGHBORS, self._options, None, omitting)
+        found, omitted = fit.model.locate(answers, level), None
+        if rest is not None:
+            omitted = Omitted(fit.model.choose(rest).places, rest.lacking)
 
         def contrast(number: int) -> Array:
             """The estimate's vicinity against the rest, each cell by its probability's root."""
@@ -145,7 +147,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
             ours, rivals = sides / sides.sum(axis=1, keepdims=True).clip(1e-30)
             return np.asarray(ours - rivals)
 
-        return found, ensemble.findings(texts, texts, answers, n_parallels, contrast)
+        return found, ensemble.findings(texts, texts, answers, n_parallels, contrast), omitted
 
     def _locate_held_out(self) -> tuple[Array, Array]:
         fit = self._for_known()._fitted

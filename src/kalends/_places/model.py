@@ -85,6 +85,10 @@ class PlaceModel(Stored, stored_as="place_model"):
             Regions(cells, members | everywhere[:, None], everywhere),
         )
 
+    def choose(self, answers: Answers) -> Choice:
+        """The places alone."""
+        return _choose(self.ensemble, self.chooser, self.repeats, answers, True)[1]
+
     def tail_probabilities(self, found: Location, truth: Array) -> Array:
         """The probability of a place as unlikely as one in each of these cells, or outside all."""
         denser = denser_shares(self.chooser.cells, found.probabilities)[

@@ -42,6 +42,12 @@ class DateEstimates(Displayed):
     conflict : ndarray of bool
         The wording points to another time than the text's limits allow. The estimate keeps to the
         limits, so do not trust it until you know which is right.
+    fragile : ndarray of bool
+        The answer hangs on one document: `without_parallel` lies outside the interval, or nothing
+        else gives evidence.
+    without_parallel : ndarray
+        The estimate without the nearest document, and those of its copies that have its date. It
+        is close to what `without` would give, which is slower.
     expected_error : ndarray
         The mean error, in years, of texts like this one.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
@@ -62,6 +68,8 @@ class DateEstimates(Displayed):
     no_evidence: Array
     unfamiliar: Array
     conflict: Array
+    fragile: Array
+    without_parallel: Array
     expected_error: Array
     parallels: Array
     similarities: Array
@@ -124,6 +132,8 @@ class LabelEstimates(Displayed):
         with None and NaN.
     unfamiliar : ndarray of bool
         The text is less like the corpus than nearly all its documents of that length are.
+    fragile, without_parallel : ndarray
+        Whether the label changes without the nearest document, and the label then.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
         As in `DateEstimates`.
     classes : ndarray
@@ -138,6 +148,8 @@ class LabelEstimates(Displayed):
     none_of_these: Array
     no_evidence: Array
     unfamiliar: Array
+    fragile: Array
+    without_parallel: Array
     parallels: Array
     similarities: Array
     classes: Array
@@ -177,6 +189,10 @@ class PlaceEstimates(Displayed):
     unfamiliar : ndarray of bool
         The text is less like the corpus than nearly all its documents of that length are. It may
         come from a place that the corpus does not cover, which no estimate or region can show.
+    fragile : ndarray of bool
+        `without_parallel` lies outside the region, or nothing else gives evidence.
+    without_parallel : ndarray of shape (n_texts, 2)
+        The estimate without the nearest document.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)
         As in `DateEstimates`.
     cells : PlaceCells
@@ -190,6 +206,8 @@ class PlaceEstimates(Displayed):
     level: float
     no_evidence: Array
     unfamiliar: Array
+    fragile: Array
+    without_parallel: Array
     parallels: Array
     similarities: Array
     probabilities: Array = field(repr=False)
@@ -249,5 +267,5 @@ def related_parallels(estimates: Estimates) -> list[list[Any]]:
 
 
 def _frame(estimates: Estimates, *names: str) -> "pd.DataFrame":
-    columns = {name: getattr(estimates, name) for name in (*names, "no_evidence")}
+    columns = {name: getattr(estimates, name) for name in (*names, "no_evidence", "fragile")}
     return data_frame(columns | {"parallels": related_parallels(estimates)})

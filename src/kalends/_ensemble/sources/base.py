@@ -15,6 +15,7 @@ from ..._text.counts import ShingleCounts
 from ..corpus import IndexedCorpus, Options
 from ..holdouts import Holdout
 from ..neighbors import Neighbors
+from ..omission import Omission
 from ..wording import EncodedTexts
 
 
@@ -130,6 +131,13 @@ class Source(Stored):
 
     def curves(self, query: Query) -> Array:
         raise NotImplementedError
+
+    def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
+        """The curves with and without each text's nearest document.
+
+        They are the same for a source in which no one document counts for much.
+        """
+        return (curves := self.curves(query)), curves
 
     def without(self, removal: Removal) -> Self:
         """The source as it would have been learnt from the remaining documents."""

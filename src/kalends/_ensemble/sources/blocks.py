@@ -9,11 +9,14 @@ from typing import Self
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from ..._base.arrays import Array
+from ..._base.arrays import Array, is_among
 from ..._base.blas import blas_threads
 from ..._base.parallel import map_ranges, run_ranges, thread_count, with_progress
 from ..._storage import Stored
+from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
+from ..neighbors import Neighbors
+from ..omission import Omission
 from ..ridge import Ridge
 from ..set_index import SetIndex
 from .base import OutOfFold, Query, Removal, Sample
@@ -70,6 +73,10 @@ class BlockRidge(Stored, stored_as="block_ridge"):
 
     dual: Array  # a row for each document, so that the mean curve is similarities @ dual
     sample_share: float
+    # In omitting a document, so many stand in for its block. They account for a little less of it
+    # than the whole block would, so about this share too much would be taken out.
+    n_stand_ins: int = 16
+    excess: float = 0.1
 
     @classmethod
     def learn(
@@ -84,7 +91,7 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         corpus, options = sample.corpus, sample.options
         strengths, blocks = (
             strength + corpus.vagueness,
-            [] if only_sample else corpus.other_blocks(),
+            [] if only_sample else corpus.other_blocks,
         )
         others = np.concatenate([corpus.sample[:0], *blocks])
         n_used = corpus.n_sample + len(others)
@@ -137,8 +144,7 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         S then subtracts A[:, S] @ A[S, S]^-1 @ dual[S], which leaves exactly the others' solution.
         """
         corpus, dual = removal.before, self.dual.copy()
-        blocks = [corpus.sample, *(corpus.other_blocks() if self.sample_share < 1 else [])]
-        for number, block in enumerate(blocks):
+        for number, block in enumerate(self._blocks(corpus)):
             is_here = np.isin(removal.changed, block)
             if not len(places := block.searchsorted(removal.changed[is_here])):
                 continue
@@ -159,6 +165,46 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             own[places[gone]] = 0
             dual[block] = own
         return replace(self, dual=dual)
+
+    def curves_omitting(
+        self,
+        query: Query,
+        omission: Omission,
+        similarities: Array,
+        among: Callable[[Array], Array],
+        strength: float,
+    ) -> tuple[Array, Array]:
+        """The curves with and without each text's nearest document.
+
+        A document adds its dual, times the part of its similarity that the other documents of its
+        block do not account for. Those nearest to the text stand in for all of them.
+        """
+        corpus, curves = query.corpus, self.curves(query, similarities)
+        omitted = np.zeros_like(curves)
+        for block in self._blocks(corpus):
+            here = is_among(omission.entries, block)
+            if not len(texts := omission.texts[here]):
+                continue
+            entries, folds = omission.entries[here], (corpus.witnesses, omission.witnesses[texts])
+            nearest = Neighbors.best_of(
+                similarities[texts].take(block, axis=1), block[None], *folds
+            )
+            others, near = (
+                each[:, : self.n_stand_ins] for each in (nearest.rows, nearest.similarities)
+            )
+            gram = among(np.column_stack([others, entries]))[:, :, :-1] * (near > 0)[:, None]
+            system, places = gram[:, :-1] * (near > 0)[:, :, None], np.arange(others.shape[1])
+            system[:, places, places] += strength + corpus.vagueness[others]
+            accounted = (gram[:, -1:] @ np.linalg.solve(system, near[:, :, None])).ravel()
+            own = similarities[texts, entries] - accounted
+            np.add.at(omitted, texts, own[:, None] * self.dual[entries])
+        # Any remnant would stand out in a cell that had few other documents. Without any, it is 0.
+        left = (omission.totals / corpus.totals.clip(1e-9)).astype(np.float32)
+        rest = curves - (1 - self.excess * left) * omitted
+        return curves, rest * (left / self.excess).clip(max=1)
+
+    def _blocks(self, corpus: IndexedCorpus) -> list[Array]:
+        return [corpus.sample, *(corpus.other_blocks if self.sample_share < 1 else [])]
 
     @cached_property
     def _last_factor(self) -> dict[int, Array]:

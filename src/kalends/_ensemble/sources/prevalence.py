@@ -9,7 +9,10 @@ from scipy import sparse
 
 from ..._base.arrays import Array
 from ..._base.parallel import map_ordered
+from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
+from ..omission import Omission
+from ..sparse_rows import SparseRows
 from .base import Form, OutOfFold, Query, Removal, Sample, Source
 
 # The ridges already use the rare phrases well, and there are too many of them to tabulate.
@@ -81,12 +84,34 @@ class Prevalence(Source, stored_as="prevalence"):
 
     def curves(self, query: Query) -> Array:
         corpus, phrases = query.corpus, query.encoded.items.select_columns(self.columns)
-        if query.own_rows is not None:
-            targets = corpus.targets.matrix[query.own_rows] @ self.smoothing
-            return self._score(phrases, self._table_without(corpus.totals, phrases, targets))
-        if not self._whole_table:
-            self._whole_table.append(self._table_without(corpus.totals, phrases[:0], self.sums[:0]))
-        return self._score(phrases, self._whole_table[0])
+        if query.own_rows is None:
+            return self._score(phrases, self._table(corpus))
+        targets = corpus.targets.matrix[query.own_rows] @ self.smoothing
+        return self._score(phrases, self._table_without(corpus.totals, phrases, targets))
+
+    def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
+        """Each phrase that a text shares with its nearest document gets a term without that."""
+        corpus, table = query.corpus, self._table(query.corpus)
+        phrases = query.encoded.items.select_columns(self.columns)
+        theirs = SparseRows.of(corpus.phrases[omission.entries]).select_columns(self.columns)
+        pairs, columns = phrases[omission.texts].multiply(theirs).nonzero()
+        shares = self._shares(corpus.totals @ self.smoothing, corpus.totals.sum())
+        own = corpus.targets.matrix[omission.entries] @ self.smoothing / shares
+        n = self.n_holders[columns, None].astype(np.float32).clip(2)
+        before = table.logarithms[columns]
+        ratios = (np.exp(before) * (n + np.sqrt(n)) - own[pairs]).clip(1) / (n - 1 + np.sqrt(n - 1))
+        changes = np.log(ratios) - before
+
+        curves = self._score(phrases, table)
+        rest, places = curves.copy(), (omission.texts[pairs], np.arange(len(pairs)))
+        for band in range(len(self.band_starts)):
+            in_band = (table.bands == band).astype(np.float32)
+            sums = sparse.csr_array((in_band[columns], places), (len(curves), len(pairs))) @ changes
+            rest[:, band] += (sums / np.sqrt(1 + phrases @ in_band)[:, None]) @ self.interpolation
+        # Where that document stood alone, no phrase is rare or common any more.
+        spread = self.smoothing @ self.interpolation
+        left = omission.totals @ spread / (corpus.totals @ spread).clip(1e-9)
+        return curves, rest * left[:, None].astype(np.float32)
 
     def without(self, removal: Removal) -> Self:
         phrases = removal.before.phrases[removal.changed][:, self.columns].astype(np.float32)
@@ -100,10 +125,20 @@ class Prevalence(Source, stored_as="prevalence"):
     def for_lengths(self, curves: Array, lengths: Array) -> Array:
         return curves * lengths.clip(max=1)[:, None, None]
 
+    def _table(self, corpus: IndexedCorpus) -> _Table:
+        if not self._whole_table:
+            nobody = sparse.csr_array((0, len(self.columns)), dtype=np.float32)
+            self._whole_table.append(self._table_without(corpus.totals, nobody, self.sums[:0]))
+        return self._whole_table[0]
+
     @cached_property
     def _whole_table(self) -> list[_Table]:
         """Filled on first use, since it needs the corpus."""
         return []
+
+    def _shares(self, near_knots: Array, n_documents: float) -> Array:
+        cushion = self.cushion * self.smoothing.mean(axis=0)
+        return (near_knots / max(n_documents, 1) + cushion).astype(np.float32)
 
     def _table_without(self, totals: Array, phrases: sparse.csr_array, targets: Array) -> _Table:
         """The table as it would be without the documents that have these phrases and targets."""
@@ -111,7 +146,7 @@ class Prevalence(Source, stored_as="prevalence"):
         n = n_holders.astype(np.float32)[:, None]
         near_knots = (totals @ self.smoothing - targets.sum(axis=0)).clip(0)
         cushion = self.cushion * self.smoothing.mean(axis=0)
-        shares = (near_knots / max(totals.sum() - len(targets), 1) + cushion).astype(np.float32)
+        shares = self._shares(near_knots, totals.sum() - len(targets))
         root = np.sqrt(n.clip(1))
         # There is a table for every fold, so each step is done in place.
         ratios = np.subtract(self.sums, part := phrases.T @ targets, out=part)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import partial
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -14,13 +15,13 @@ from ..covariates import CovariateCoding
 from ..holdouts import Holdout
 from ..names import NameFinder
 from ..neighbors import N_NEIGHBORS, Neighbors
+from ..omission import Omission
 from ..set_index import SetIndex, WeightedSets
 from ..sparse_rows import SparseRows
 from ..wording import Wording
 from .base import BlurWeights, LabelWeights, OutOfFold, Query, Removal, Sample, Source
 from .blocks import ROWS_AT_ONCE, BlockRidge, Kernel, cosine_kernel
 
-WORDING_STRENGTH, NAME_STRENGTH, COVARIATE_STRENGTH, LINK_STRENGTH = 0.03, 0.2, 0.1, 0.3
 # Unlabelled documents are used if there are at least so many, and so many for each labelled one.
 # They count fully from twice as many on.
 LEAST_LINKS, LEAST_LINKS_EACH = 80, 0.15
@@ -28,11 +29,38 @@ LEAST_LINKS, LEAST_LINKS_EACH = 80, 0.15
 HIDDEN_EVERY = 3
 
 
+class KernelRidge(Source):
+    """A `BlockRidge` on the cosines of an index's sets."""
+
+    strength: ClassVar[float]
+    ridge: BlockRidge
+
+    def curves(self, query: Query) -> Array:
+        similarities, weights = self._compare(query)
+        return weights * self.ridge.curves(query, similarities)
+
+    def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
+        (similarities, weights), among = self._compare(query), partial(self._among, query.corpus)
+        curves, rest = self.ridge.curves_omitting(
+            query, omission, similarities, among, self.strength
+        )
+        return weights * curves, weights * rest
+
+    def _compare(self, query: Query) -> tuple[Array, Array | float]:
+        """The texts' similarities to the documents, and how much their curves count."""
+        raise NotImplementedError
+
+    def _among(self, corpus: IndexedCorpus, rows: Array) -> Array:
+        """For each row of documents, the matrix of their similarities."""
+        raise NotImplementedError
+
+
 @dataclass(frozen=True)
-class WordingRidge(Source, stored_as="wording_ridge"):
+class WordingRidge(KernelRidge, stored_as="wording_ridge"):
     """Similarity is the cosine of the texts' words, word pairs and character shingles."""
 
     name = "wording"
+    strength = 0.03
     blur_weights = BlurWeights(finest=0.1, fine=0.3, medium=0.6, broad=0.6)
     label_weights = LabelWeights(plain=0.5, compressed=0.5)
 
@@ -42,22 +70,26 @@ class WordingRidge(Source, stored_as="wording_ridge"):
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
         kernel = cosine_kernel(sample.corpus.comparer.exact)
         gram = sample.similarities.copy()
-        ridge, out_of_fold = BlockRidge.learn(sample, kernel, WORDING_STRENGTH, gram)
+        ridge, out_of_fold = BlockRidge.learn(sample, kernel, cls.strength, gram)
         return cls(ridge), out_of_fold
 
-    def curves(self, query: Query) -> Array:
-        return self.ridge.curves(query, query.similarities)
+    def _compare(self, query: Query) -> tuple[Array, float]:
+        return query.similarities, 1
+
+    def _among(self, corpus: IndexedCorpus, rows: Array) -> Array:
+        return corpus.comparer.exact.among(rows)
 
     def without(self, removal: Removal) -> Self:
         kernel = cosine_kernel(removal.before.comparer.exact)
-        return replace(self, ridge=self.ridge.without(removal, kernel, WORDING_STRENGTH))
+        return replace(self, ridge=self.ridge.without(removal, kernel, self.strength))
 
 
 @dataclass(frozen=True)
-class NameRidge(Source, stored_as="name_ridge"):
+class NameRidge(KernelRidge, stored_as="name_ridge"):
     """The same cosine, of the texts' names alone. Witnesses and officials live only so long."""
 
     name = "names"
+    strength = 0.2
     blur_weights = BlurWeights(finest=0, fine=0.1, medium=0.1, broad=None)
 
     finder: NameFinder
@@ -82,15 +114,18 @@ class NameRidge(Source, stored_as="name_ridge"):
         characters = word_rules(order=4, unit="char")
         wording, sets = Wording.learn(names, characters, options.n_jobs, options.progress)
         index = SetIndex.build(sets, wording.weights, compared)
-        ridge, out_of_fold = BlockRidge.learn(sample, cosine_kernel(index), NAME_STRENGTH)
+        ridge, out_of_fold = BlockRidge.learn(sample, cosine_kernel(index), cls.strength)
         return cls(finder, wording, index, ridge), out_of_fold
 
-    def curves(self, query: Query) -> Array:
+    def _compare(self, query: Query) -> tuple[Array, float]:
         names = self.wording.encode(self.finder.names_in(query.texts))
-        return self.ridge.curves(query, self.index.similarities(names))
+        return self.index.similarities(names), 1
+
+    def _among(self, corpus: IndexedCorpus, rows: Array) -> Array:
+        return self.index.among(rows)
 
     def without(self, removal: Removal) -> Self:
-        ridge = self.ridge.without(removal, cosine_kernel(self.index), NAME_STRENGTH)
+        ridge = self.ridge.without(removal, cosine_kernel(self.index), self.strength)
         return replace(self, ridge=ridge, index=self.index.without(removal.gone))
 
     def for_lengths(self, curves: Array, lengths: Array) -> Array:
@@ -98,7 +133,7 @@ class NameRidge(Source, stored_as="name_ridge"):
 
 
 @dataclass(frozen=True)
-class CovariateRidge(Source, stored_as="covariate_ridge"):
+class CovariateRidge(KernelRidge, stored_as="covariate_ridge"):
     """Similarity is wording * (floor + (1 - floor) * covariates) + alone * covariates.
 
     So the same words count for more between documents from the same place, as in the paper's
@@ -106,6 +141,7 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
     """
 
     name = "covariates"
+    strength = 0.1
     blur_weights = BlurWeights(finest=0, fine=0.1, medium=0.2, broad=0.2)
 
     coding: CovariateCoding
@@ -125,9 +161,7 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
         gram = source._combine(
             sample.similarities, cosine_kernel(index)(corpus.sample)(corpus.sample)
         )
-        ridge, out_of_fold = BlockRidge.learn(
-            sample, source._kernel(corpus), COVARIATE_STRENGTH, gram
-        )
+        ridge, out_of_fold = BlockRidge.learn(sample, source._kernel(corpus), cls.strength, gram)
 
         def with_some_missing(holdout: Holdout) -> Array:
             """The network must learn to do without covariates, even if every document has them."""
@@ -136,13 +170,16 @@ class CovariateRidge(Source, stored_as="covariate_ridge"):
 
         return replace(source, ridge=ridge), with_some_missing
 
-    def curves(self, query: Query) -> Array:
+    def _compare(self, query: Query) -> tuple[Array, Array]:
         sets = self.coding.encode(query.covariates)
         combined = self._combine(query.similarities, self.index.similarities(sets))
-        return self.ridge.curves(query, combined) * _has_items(sets)[:, None]
+        return combined, _has_items(sets)[:, None]
+
+    def _among(self, corpus: IndexedCorpus, rows: Array) -> Array:
+        return self._combine(corpus.comparer.exact.among(rows), self.index.among(rows))
 
     def without(self, removal: Removal) -> Self:
-        ridge = self.ridge.without(removal, self._kernel(removal.before), COVARIATE_STRENGTH)
+        ridge = self.ridge.without(removal, self._kernel(removal.before), self.strength)
         return replace(self, ridge=ridge, index=self.index.without(removal.gone))
 
     def _kernel(self, corpus: IndexedCorpus) -> Kernel:
@@ -163,13 +200,14 @@ def _has_items(sets: WeightedSets) -> Array:
 
 
 @dataclass(frozen=True)
-class LinkRidge(Source, stored_as="link_ridge"):
+class LinkRidge(KernelRidge, stored_as="link_ridge"):
     """Two texts are similar if the same unlabelled documents are among the nearest to both.
 
     That links texts from one office and time even where they share few words themselves.
     """
 
     name = "links"
+    strength = 0.3
     blur_weights = BlurWeights(finest=None, fine=0, medium=0.1, broad=0.1)
 
     index: SetIndex
@@ -187,18 +225,21 @@ class LinkRidge(Source, stored_as="link_ridge"):
         sets = _links(sample.unlabelled_neighbors, n_unlabelled, cls.ranks)
         index = SetIndex.build(sets, np.ones(sets.items.width), corpus.sample)
         ridge, out_of_fold = BlockRidge.learn(
-            sample, cosine_kernel(index), LINK_STRENGTH, only_sample=True
+            sample, cosine_kernel(index), cls.strength, only_sample=True
         )
         return cls(index, ridge, weight), lambda holdout: weight * out_of_fold(holdout)
 
-    def curves(self, query: Query) -> Array:
+    def _compare(self, query: Query) -> tuple[Array, float]:
         if query.corpus.unlabelled is None:
             raise ValueError("its undated documents are missing")
         sets = _links(query.unlabelled_neighbors, len(query.corpus.unlabelled), self.ranks)
-        return self.weight * self.ridge.curves(query, self.index.similarities(sets))
+        return self.index.similarities(sets), self.weight
+
+    def _among(self, corpus: IndexedCorpus, rows: Array) -> Array:
+        return self.index.among(rows)
 
     def without(self, removal: Removal) -> Self:
-        ridge = self.ridge.without(removal, cosine_kernel(self.index), LINK_STRENGTH)
+        ridge = self.ridge.without(removal, cosine_kernel(self.index), self.strength)
         return replace(self, ridge=ridge, index=self.index.without(removal.gone))
 
 
@@ -233,6 +274,9 @@ class LocalRidge(Source, stored_as="local_ridge"):
 
     def curves(self, query: Query) -> Array:
         return self._sum(query.corpus, query.neighbors, n_jobs=1, title=None)
+
+    def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
+        return self.curves(query), self.curves(replace(query, neighbors=omission.neighbors))
 
     def without(self, removal: Removal) -> Self:
         return self

@@ -11,6 +11,7 @@ from ..._base.parallel import map_ranges
 from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
 from ..neighbors import Neighbors
+from ..omission import Omission
 from .base import BlurWeights, Form, LabelWeights, OutOfFold, Query, Removal, Sample, Source
 from .blocks import ROWS_AT_ONCE
 
@@ -33,6 +34,9 @@ class NeighborVote(Source, stored_as="neighbor_vote"):
 
     def curves(self, query: Query) -> Array:
         return self._vote(query.corpus, query.neighbors)
+
+    def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
+        return self.curves(query), self._vote(query.corpus, omission.neighbors)
 
     def without(self, removal: Removal) -> Self:
         return self
@@ -66,7 +70,7 @@ class BroadVote(Source, stored_as="broad_vote"):
                 rows = holdout.rows[start:stop]
                 similarities = sample.similarities[rows]
                 similarities[holdout.folds[rows, None] == holdout.folds[:n_sample]] = 0
-                return source._mean(similarities)
+                return _mean(*source._sums(similarities))
 
             with blas_threads(1):
                 parts = map_ranges(vote, len(holdout.rows), ROWS_AT_ONCE, sample.options.n_jobs)
@@ -75,12 +79,25 @@ class BroadVote(Source, stored_as="broad_vote"):
         return source, out_of_fold
 
     def curves(self, query: Query) -> Array:
-        return self._mean(query.similarities[:, : len(self.targets)])
+        return _mean(*self._sums(query.similarities[:, : len(self.targets)]))
+
+    def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
+        sums, totals = self._sums(query.similarities[:, : len(self.targets)])
+        curves, (texts, entries) = _mean(sums, totals), omission.among_first(len(self.targets))
+        weights = query.similarities[texts, entries, None] ** 1.5
+        np.subtract.at(sums, texts, weights * self.targets[entries])
+        np.subtract.at(totals, texts, weights)
+        # What rounding leaves of a text's only parallel is no vote.
+        return curves, _mean(sums.clip(0), totals) * (omission.neighbors.similarities[:, :1] > 0)
 
     def without(self, removal: Removal) -> Self:
         return replace(self, targets=removal.after.targets.matrix[: len(self.targets)].toarray())
 
-    def _mean(self, similarities: Array) -> Array:
+    def _sums(self, similarities: Array) -> tuple[Array, Array]:
         weights = np.sqrt(similarities)
         weights *= similarities
-        return weights @ self.targets / np.maximum(weights.sum(axis=1, keepdims=True), 1e-20)
+        return weights @ self.targets, weights.sum(axis=1, keepdims=True)
+
+
+def _mean(sums: Array, totals: Array) -> Array:
+    return sums / np.maximum(totals, 1e-20)
