@@ -8,10 +8,11 @@ from typing import Any
 
 import click
 
+from .._base.atomic import atomic_write
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.results import check_results_path, write_results
-from .._report.report import SUFFIXES, check_report_size, write_report
+from .._report.report import SUFFIXES, check_report_size, render_report
 from .._results.estimates import Estimates
 from .._results.units import Unit, Years
 from .._storage import container, load
@@ -57,19 +58,11 @@ class Outputs:
         note: str | None,
     ) -> None:
         if self.report is not None:
-            write_report(
-                self.report,
-                target.model,
-                corpus,
-                estimates,
-                covariates=query.covariates.columns(),
-                place_names=target.place_names,
-                note=note,
-                known=known,
-                group=target.group,
-                command=typed_command(),
-                inputs=self.inputs,
-            )
+            check_output(self.report, [*corpus.sources, *known.sources], suffixes=SUFFIXES)
+            about = {"note": note, "command": typed_command()}
+            page = render_report(target, corpus, query, estimates, known, **about)
+            with atomic_write(self.report) as file:
+                file.write(page)
             say(f"Wrote the report to {self.report}; open it in a browser.")
 
     def put_model(self, model: TextEstimator[Any]) -> None:

@@ -1,7 +1,8 @@
 """The data for the charts of dates, or of another quantity."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from dataclasses import asdict
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from .._results.curves import visible_part
 from .._results.estimates import DateEstimates
 from .._results.explanations import Parallel
 from .._results.rolling import RollingDates, Segment
-from .._results.units import Unit
+from .._results.units import Unit, Years
+from .._targets.dates import DateTarget
 from .._targets.quantities import QuantityTarget
 from .._targets.query import Query
 from .drawing import Data, Drawing
@@ -26,8 +28,10 @@ _MOST_DOTS = 6000
 # The years of so many of the first and of the last documents count as thinly covered.
 _THIN_SHARE = 0.005
 
+SomeQuantity = TypeVar("SomeQuantity", bound=QuantityTarget)
 
-class DateDrawing(Drawing[QuantityTarget]):
+
+class QuantityDrawing(Drawing[SomeQuantity]):
     def page(self) -> Data:
         unit = self.target.unit
         return super().page() | {
@@ -47,11 +51,14 @@ class DateDrawing(Drawing[QuantityTarget]):
 
     def answers(self, query: Query, estimates: DateEstimates) -> list[Data]:
         unit, alone = self.target.unit, self.target.by_wording_alone(query, estimates)
-        positions = self._positions(estimates)
+        positions, others = self._positions(estimates), estimates.without_parallel
+        is_limited = np.isfinite(estimates._limits).any(axis=1)
         return [
             {
                 "estimate": unit.label(estimates.estimate[row]),
-                "range": self.target.unit.range_label(estimates.lower[row], estimates.upper[row]),
+                "range": unit.range_label(estimates.lower[row], estimates.upper[row]),
+                "withoutParallel": None if np.isnan(others[row]) else unit.label(others[row]),
+                "limits": unit.range_label(*estimates._limits[row]) if is_limited[row] else None,
                 "positions": positions[row],
                 "expectedError": unit.error_label(estimates.expected_error[row]),
                 "conflict": alone.get(row),
@@ -103,6 +110,29 @@ class DateDrawing(Drawing[QuantityTarget]):
         points = np.column_stack([estimates.estimate, estimates.lower, estimates.upper])
         rows = self.target.unit.positions(points).tolist()
         return [[round(x) if np.isfinite(x) else None for x in row] for row in rows]
+
+
+class DateDrawing(QuantityDrawing[DateTarget]):
+    def answers(self, query: Query, estimates: DateEstimates) -> list[Data]:
+        """With the year that each text states, and the rows that it names in a table of limits."""
+        answers = super().answers(query, estimates)
+        for answer, stated in zip(answers, self.target.stated(query, estimates), strict=True):
+            if stated:
+                answer["stated"] = {
+                    "year": stated.label,
+                    "start": stated.date.start,
+                    "end": stated.date.end,
+                    "disagreement": stated.disagreement,
+                }
+        if self.target.limits_table is not None:
+            conflicts, label = self.target.limits_conflicts(query).tolist(), Years().range_label
+            for row, cited in enumerate(self.target.cited(query)):
+                answers[row]["limitsConflict"] = conflicts[row]
+                answers[row]["cited"] = [
+                    asdict(x) | {"years": label(x.earliest, x.latest), "remark": x.remark}
+                    for x in cited
+                ]
+        return answers
 
 
 def _curves(estimates: DateEstimates, unit: Unit) -> Iterator[dict[str, Any] | None]:

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
+from .._base.labels import is_missing
 from .._io.corpus import Corpus
 from .._io.table import distinct_names
 from .._results.estimates import Estimates
@@ -15,15 +14,20 @@ from .._targets.target import PARALLELS_CITED, Target, is_unfamiliar
 from .collection import shown_cells
 from .drawing import Data
 from .kinds import drawing_of
+from .restorations import other_readings, restored_spans
 
 _FLAGS = {
     "no_evidence": "no evidence",
     "none_of_these": "none of these",
     "unfamiliar": "unfamiliar wording",
     "conflict": "conflict with its limits",
+    "limits_conflict": "limits that cannot all hold",
+    "fragile": "fragile",
 }
 # The columns whose numbers the page writes as years, if the answers are years.
-_YEARS = ("estimate", "lower", "upper")
+_YEARS = ("estimate", "lower", "upper", "without parallel")
+# These stand next to the answer, in this order, if any document has them.
+_BESIDE_ANSWER = ("fragile", "stated_year", "stated_conflict")
 
 
 def describe_overview(
@@ -36,14 +40,15 @@ def describe_overview(
 
 def describe_answers(target: Target, query: Query, estimates: Estimates) -> list[Data]:
     lacking, unfamiliar = estimates.no_evidence.tolist(), is_unfamiliar(estimates).tolist()
-    limited = list(map(any, np.isfinite(query.limits).tolist()))
-    n_known = len(target.model.documents_)
+    fragile, n_known = estimates.fragile.tolist(), len(target.model.documents_)
+    covariates = query.covariates.columns()
     return [
         {
             "nKnown": n_known,
             "noEvidence": lacking[row],
             "unfamiliar": unfamiliar[row],
-            "limited": limited[row],
+            "fragile": fragile[row],
+            "using": [name for name, cells in covariates.items() if not is_missing(cells[row])],
         }
         | answer
         for row, answer in enumerate(drawing_of(target).answers(query, estimates))
@@ -65,15 +70,20 @@ def describe_evidence(target: Target, query: Query) -> tuple[list[Data], list[Da
             spans,
         )
 
+    notation, asked = target.model.notation_, {"restored": target.restored} | query.keywords
+    explanations = target.model.explain_all(query.texts, PARALLELS_CITED, **asked)
     evidence = [
         {
             "phrases": [_phrase(phrase, unit) for phrase in explanation.phrases],
             "parallels": list(map(cite, explanation.parallels)),
             **_habits(explanation.habits),
+            "otherReading": other,
         }
-        for explanation in target.model.explain_all(query.texts, PARALLELS_CITED, **query.keywords)
+        for explanation, other in zip(explanations, other_readings(target, query), strict=True)
     ]
-    return evidence, list(map(dict, known))
+    records = list(map(dict, known))
+    spans = restored_spans([record["text"] for record in records], notation)
+    return evidence, [x | {"restored": each} for x, each in zip(records, spans, strict=True)]
 
 
 def _phrase(phrase: Phrase, unit: Unit) -> tuple[int, int, float, int, str | None]:
@@ -92,12 +102,21 @@ def _habits(habits: list[Habit]) -> dict[str, Any]:
     return {"habits": {"labels": list(map(str, habits[0].rates)), "rows": rows}}
 
 
-def answer_columns(target: Target, estimates: Estimates) -> dict[str, list[Any]]:
+def answer_columns(target: Target, query: Query, estimates: Estimates) -> dict[str, list[Any]]:
     """The doubts about an estimate stand next to it, and its parallel after them."""
     unit, columns = target.unit, {}
-    results = target.columns(estimates)
-    for name, cells in sorted(results.items(), key=lambda column: column[0] == "parallels"):
-        if name == "expected_error":
+    results = target.columns(estimates, query)
+    names = [name for name in results if name not in _BESIDE_ANSWER]
+    names.sort(key=lambda name: (name.startswith("without_"), name == "parallels"))
+    beside = names.index("no_evidence")
+    names[beside:beside] = [name for name in _BESIDE_ANSWER if any(results.get(name, ()))]
+    for name in names:
+        cells = results[name]
+        if name == "limited_by":
+            columns["limited by"] = ["; ".join(rows) or None for rows in cells]
+        elif name == "stated_conflict":
+            columns["disagrees with"] = cells
+        elif name == "expected_error":
             columns[f"expected error ({unit.plural})" if unit.plural else "expected error"] = cells
         elif name == "parallels":
             columns["closest parallel"] = [str(ids[0]) if ids else None for ids in cells]

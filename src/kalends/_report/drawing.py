@@ -28,6 +28,7 @@ class Drawing(Generic[SomeTarget]):
             "known": self.target.known,
             "ifUnfamiliar": self.target.if_unfamiliar,
             "release": release(),
+            "readsRestored": self.target.restored,
         }
 
     def overview(self, estimates: Any, name_of: Callable[[Any], str]) -> Data:
@@ -35,7 +36,7 @@ class Drawing(Generic[SomeTarget]):
         raise NotImplementedError
 
     def answers(self, query: Query, estimates: Any) -> list[Data]:
-        """Each text's verdict and distribution."""
+        """Each text's verdict and distribution, and its answer without the closest parallel."""
         raise NotImplementedError
 
     def shared(self, estimates: Any) -> Data:

@@ -1,14 +1,14 @@
 """Which drawing each kind of answer gets."""
 
 from .._targets.target import Target
-from .dates import DateDrawing
+from .dates import DateDrawing, QuantityDrawing
 from .drawing import Drawing
 from .labels import LabelDrawing
 from .places import PlaceDrawing
 
 _DRAWINGS: dict[str, type[Drawing]] = {
     "date": DateDrawing,
-    "value": DateDrawing,
+    "value": QuantityDrawing,
     "label": LabelDrawing,
     "place": PlaceDrawing,
 }

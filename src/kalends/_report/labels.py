@@ -32,12 +32,14 @@ class LabelDrawing(Drawing[LabelTarget]):
 
     def answers(self, query: Query, estimates: LabelEstimates) -> list[Data]:
         names, nones, answers = self.target.labels, estimates.none_probability.tolist(), []
+        others = estimates.without_parallel.tolist()
         for row, shares in enumerate(np.nan_to_num(estimates.probabilities)):
             likeliest = np.argsort(-shares, kind="stable")[:_LABELS_IN_ANSWER].tolist()
             answers.append(
                 {
                     "estimate": names[likeliest[0]],
                     "shares": [(names[code], round(shares.item(code), 3)) for code in likeliest],
+                    "withoutParallel": None if others[row] is None else str(others[row]),
                     "stranger": estimates.none_of_these.item(row),
                     "none": None if np.isnan(none := nones[row]) else round(none, 3),
                 }

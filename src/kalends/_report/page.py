@@ -14,8 +14,8 @@ _STYLES = ("page", "tables", "charts", "case", "decisions", "print")
 _SCRIPTS = (
     *("elements", "source", "links", "spelling", "saving", "tables", "offsets", "text", "editor"),
     *("axes", "charts", "places", "distribution", "along", "colors", "tree"),
-    *("question", "verdict", "catalogue", "footnote", "phrases", "parallels", "arguments"),
-    *("tools", "decisions", "case_layout", "case"),
+    *("question", "verdict", "limits", "catalogue", "footnote", "phrases", "parallels"),
+    *("arguments", "tools", "decisions", "case_layout", "case"),
     *("overview", "documents", "concordance", "map", "checks", "reuse", "about", "main"),
 )
 

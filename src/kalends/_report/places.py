@@ -69,6 +69,7 @@ class PlaceDrawing(Drawing[PlaceTarget]):
         """Each cell to shade has its number, its probability and that of the denser cells."""
         probabilities, areas, answers = estimates.probabilities, estimates.area.tolist(), []
         names, codes = np.unique(self._cell_names(estimates.cells), return_inverse=True)
+        name = self.target.name
         for row, denser in enumerate(denser_shares(estimates.cells, probabilities)):
             # A region that is the whole Earth has no outline to draw.
             bounded = areas[row] != EARTH_AREA_KM2
@@ -77,10 +78,12 @@ class PlaceDrawing(Drawing[PlaceTarget]):
             in_thousandths = np.rint(1000 * np.array([probabilities[row], denser])).astype(int)
             shares = np.bincount(codes, probabilities[row])
             likeliest = np.argsort(-shares, kind="stable")[:_PLACES_RANKED].tolist()
+            other = estimates.without_parallel[row]
             answers.append(
                 {
-                    "estimate": self.target.name(*estimates.estimate[row].tolist()),
+                    "estimate": name(*estimates.estimate[row].tolist()),
                     "place": _points(estimates.estimate[row]),
+                    "withoutParallel": None if np.isnan(other[0]) else name(*other.tolist()),
                     "expectedError": f"{rounded_measure(estimates.expected_error[row])} km",
                     "area": area_label(areas[row]),
                     "shares": [(names.item(n), round(shares.item(n), 3)) for n in likeliest],

@@ -10,9 +10,10 @@ import numpy as np
 from .._base.atomic import atomic_write
 from .._base.types import FilePath, Table
 from .._io.corpus import Corpus
+from .._io.limits_table import LimitsTable
 from .._io.outputs import check_output
 from .._io.reading import read_frame
-from .._results.estimates import Estimates
+from .._results.estimates import DateEstimates, Estimates
 from .._targets.kinds import target_of
 from .._targets.query import Query
 from .._targets.target import Model, PlaceNames, Target
@@ -30,6 +31,7 @@ from .kinds import drawing_of
 from .maps import describe_map
 from .page import render_page
 from .provenance import describe_provenance
+from .restorations import restored_spans
 from .spelling import folded_document, query_rules
 
 if TYPE_CHECKING:
@@ -59,6 +61,8 @@ def write_report(
     group: str | None = None,
     command: str | None = None,
     inputs: Iterable[FilePath] = (),
+    restored: bool = False,
+    limits_table: LimitsTable | None = None,
 ) -> None:
     """Write the estimates for some documents, with their evidence, as one HTML file.
 
@@ -76,7 +80,8 @@ def write_report(
         are marked beside the estimates, and one with an open end is a limit. A data frame's
         columns are found by their names, as a file's are.
     estimates : optional
-        What ``model.estimate`` gave for them, if you have it or chose a level or limits.
+        What ``model.estimate`` gave for them, if you have it or chose a level or limits. Pass
+        the `restored` and the `limits_table` that they were made with too.
     title : str, optional
         The heading; by default the name of the corpus's file.
     note : str, optional
@@ -95,8 +100,13 @@ def write_report(
         What a reader should run to repeat the result, such as the name of your script.
     inputs : iterable of paths
         Further files or folders that must not be overwritten, such as a model.
+    restored : bool
+        Answer from the editors' restorations too. A case shows the other answer beside it.
+    limits_table : LimitsTable, optional
+        Its rows limit the dates of the texts that name them, and are cited.
     """
-    target = target_of(model, getattr(estimates, "level", 0.9), place_names, group)
+    level = getattr(estimates, "level", 0.9)
+    target = target_of(model, level, place_names, group, restored, limits_table)
     corpus, known = as_corpus(corpus), Corpus([], []) if known is None else as_corpus(known)
     check_output(path, [*corpus.sources, *known.sources, *inputs], suffixes=SUFFIXES)
     check_report_size(corpus)
@@ -105,9 +115,26 @@ def write_report(
         estimates = target.estimate(query)
     if len(estimates) != len(corpus):
         raise ValueError(f"There are {len(estimates):,} estimates for {len(corpus):,} documents.")
+    if isinstance(estimates, DateEstimates):
+        query = replace(query, limits=estimates._limits)
+    page = render_report(target, corpus, query, estimates, known, title, note, command)
+    with atomic_write(path) as file:
+        file.write(page)
 
+
+def render_report(
+    target: Target,
+    corpus: Corpus,
+    query: Query,
+    estimates: Estimates,
+    known: Corpus,
+    title: str | None = None,
+    note: str | None = None,
+    command: str | None = None,
+) -> bytes:
     shown, described = Collection(target, corpus), Collection(target, known)
-    table = describe_table(target, {"id": shown.names} | answer_columns(target, estimates), corpus)
+    columns = {"id": shown.names} | answer_columns(target, query, estimates)
+    table = describe_table(target, columns, corpus)
     order = np.argsort(estimates.no_evidence, kind="stable").tolist()
     answers = {
         "overview": describe_overview(target, query, estimates),
@@ -115,7 +142,7 @@ def write_report(
         "map": _map(shown, described),
         "problems": [list_problems(target, corpus, known)],
         "suspects": [_suspects(target)],
-        "about": describe_provenance(model, command, corpus),
+        "about": describe_provenance(target.model, command, corpus),
     }
     views = ["", *(["map"] if answers["map"] else []), "checks", "about"]
     data = {"mode": "report", "views": views, "note": note or "", "answers": answers}
@@ -124,9 +151,7 @@ def write_report(
         "folded": list(map(folded_document, table["rows"], corpus.texts)),
         "spelling": query_rules(),
     }
-    page = render_page(title or default_title(corpus, "Estimates"), data)
-    with atomic_write(path) as file:
-        file.write(page)
+    return render_page(title or default_title(corpus, "Estimates"), data)
 
 
 def _cases(
@@ -139,10 +164,12 @@ def _cases(
         if (row := described.row_of_known(parallel["id"], parallel["text"])) >= 0:
             parallel["catalogue"] = described.catalogue.entry(row)
     along = {row: describe_along(target, query.take([row])) for row in _longest(texts)}
+    restored = restored_spans(texts, target.model.notation_)
     cases = [
         {
             "name": shown.names[row],
             "text": text,
+            "restored": restored[row],
             "record": (label := shown.recorded(row)) and f"recorded {target.kind}: {label}",
             "catalogue": shown.catalogue.entry(row),
             **answers[row],

@@ -10,6 +10,7 @@ from .._report.along import describe_along, is_long
 from .._report.documents import describe_answers, describe_evidence
 from .._report.drawing import Data
 from .._report.kinds import drawing_of
+from .._report.restorations import restored_spans
 from .._targets.query import Query
 from .._targets.target import Target
 from .._text.gaps import strike_out
@@ -43,7 +44,9 @@ class Case:
 
     def describe(self) -> Data:
         (evidence,), known = describe_evidence(self.target, self._read)
-        return self.answer | evidence | {"known": known, "isLong": is_long(self.target, self.text)}
+        (restored,) = restored_spans([self.text], self.target.model.notation_)
+        more = {"known": known, "restored": restored, "isLong": is_long(self.target, self.text)}
+        return self.answer | evidence | more
 
     def along(self) -> Data | None:
         return describe_along(self.target, self._read)

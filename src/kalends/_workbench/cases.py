@@ -85,6 +85,7 @@ class Cases:
         collection, (original, case) = self._collection, self.before_and_after(question)
         entry = case.describe()
         entry["original"] = None if case is original else original.answer
+        entry["isKnown"] = bool(original.left_out)
         for record in entry["known"]:
             row = collection.row_of_known(record["id"], record["text"])
             group = self._groups.of(collection.known_rows[row])

@@ -69,7 +69,8 @@ class Documents:
         collection, (rows, estimates) = self.collection, self._estimated()
         n_rows, n_asked = len(collection.corpus), len(self._wanted)
         answers: dict[str, list[Any]] = {}
-        for name, cells in answer_columns(collection.target, estimates).items() if rows else ():
+        found = answer_columns(collection.target, self.query.take(rows), estimates) if rows else {}
+        for name, cells in found.items():
             answers[name] = list(map(dict(zip(rows, cells, strict=True)).get, range(n_rows)))
         recorded = {
             f"recorded {collection.target.kind}": list(map(collection.recorded, range(n_rows)))

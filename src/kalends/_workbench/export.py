@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .._base.atomic import atomic_write
 from .._base.labels import is_missing
 from .._base.types import FilePath
+from .._io.limits_table import LimitsTable
 from .._io.outputs import check_output
 from .._io.table import cell_text
 from .._report.provenance import describe_provenance
@@ -39,6 +40,8 @@ def write_case(
     title: str | None = None,
     place_names: PlaceNames | None = None,
     command: str | None = None,
+    restored: bool = False,
+    limits_table: LimitsTable | None = None,
 ) -> None:
     """Write one text's estimate and evidence as a page to print, as the workbench saves it.
 
@@ -64,12 +67,13 @@ def write_case(
         Known documents to leave out.
     limits : (earliest, latest)
         What is known of the date. None is an open end.
-    level, title, place_names, command
+    level, title, place_names, command, restored, limits_table
         As in `explore`.
     """
     if text is None and id is None:
         raise ValueError("Give a text, or the id of a document.")
-    documents = Documents(target_of(model, level, place_names), corpus)
+    target = target_of(model, level, place_names, None, restored, limits_table)
+    documents = Documents(target, corpus)
     shown = documents.collection.corpus
     check_output(path, shown.sources, suffixes=SUFFIXES)
     earliest, latest = ("" if is_missing(end) else cell_text(end) for end in limits)

@@ -9,6 +9,7 @@ from .._base.extras import import_extra
 from .._base.types import FilePath
 from .._decisions.table import DecisionTable
 from .._io.corpus import Corpus
+from .._io.limits_table import LimitsTable
 from .._report.kinds import drawing_of
 from .._report.page import render_page
 from .._report.report import default_title
@@ -91,6 +92,8 @@ def explore(
     command: str | None = None,
     decisions: FilePath | None = None,
     label: str | None = None,
+    restored: bool = False,
+    limits_table: LimitsTable | None = None,
     browser: bool = True,
 ) -> Workbench:
     """Open a page on this computer, on which a reader can question a model's estimates.
@@ -109,7 +112,7 @@ def explore(
         default it is the column that matches the model's `groups`, if one does.
     level : float
         The probability of intervals and regions.
-    title, note, place_names, command
+    title, note, place_names, command, restored, limits_table
         As in `write_report`.
     decisions : path, optional
         A .csv or .tsv table in which to keep the reader's decisions. `apply_decisions` reads it.
@@ -118,7 +121,8 @@ def explore(
     browser : bool
         Open the page in the default browser.
     """
-    documents = Documents(target_of(model, level, place_names, group), corpus)
+    target = target_of(model, level, place_names, group, restored, limits_table)
+    documents = Documents(target, corpus)
     table = None if decisions is None else DecisionTable(decisions)
     workbench = open_workbench(documents, title, note, command, table, label)
     if browser:

@@ -69,13 +69,20 @@ class Case {
     fill(parts.footnote, !isEmpty && footnoteBox(sentence));
     fill(parts.verdict, isEmpty ? `Its ${PAGE.kind} appears here as you type.` : verdict(entry));
     fill(parts.original, entry.original && !isEmpty && ["Originally: ", verdict(entry.original)]);
-    fill(parts.doubts, doubts(entry));
+    fill(parts.beside, !isEmpty && besideVerdict(entry, parallels));
+    fill(parts.doubts, doubts(entry, parallels));
+    fill(parts.cited, citedTable(entry, this.ours.offsets));
     fill(
       parts.distribution,
       !entry.noEvidence && fitted(() => distributionFigure(entry, parallels)),
     );
     const sides = Object.entries(entry.phrases.length ? phraseSides(entry) : {});
     if (parallels.length) sides.push(["shared", "shared with the parallel"]);
+    if ([entry, ...parallels].some(({ restored }) => restored.length)) {
+      sides.push(["restored", "[restored or lost]"]);
+    }
+    if (entry.stated) sides.push(["stated", "states the year"]);
+    if (entry.cited?.length) sides.push(["cited", "in the table of limits"]);
     fill(parts.key, sides.map(([kind, name]) => html("mark", { class: kind }, name)));
     fill(parts.phrases, phraseTable(entry, this.ours.offsets, tools?.strike));
     fill(parts.habits, habitTable(entry));
@@ -118,6 +125,8 @@ class Case {
     const found = this.found ? [{ ...this.found, kind: "found" }] : [];
     this.ours.setSpans([
       ...phraseSpans(this.entry),
+      ...restoredSpans(this.entry),
+      ...datingSpans(this.entry),
       ...struck,
       ...found,
       ...sharedSpans(parallel?.passages ?? [], 0),
@@ -128,10 +137,10 @@ class Case {
     if (!parallel) return;
     fill(this.parts["parallel-heading"], parallelHeading(parallel, this.tools?.leaveOutGroup));
     fill(this.parts["parallel-catalogue"], catalogueEntry(parallel.catalogue));
-    const spans = sharedSpans(parallel.passages, 1);
+    const spans = [...sharedSpans(parallel.passages, 1), ...restoredSpans(parallel)];
     if (isSame) return this.theirs.setSpans(spans);
     this.theirs.setText(parallel.text, spans);
-    if (spans[0]?.start >= this.theirs.end) this.theirs.reveal(spans[0].start);
+    if (parallel.passages[0]?.[2] >= this.theirs.end) this.theirs.reveal(spans[0].start);
   }
 
   /** The chart along the text takes longer, so it waits for a pause in the typing. */

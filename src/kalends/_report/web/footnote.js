@@ -22,13 +22,22 @@ function answerInProse(answer) {
 function findingSentence(entry, name, parallels) {
   const subject = name === null ? "this text" : name + bracketed(shelfmark(entry.catalogue));
   const corpus = counted(entry.nKnown, `${PAGE.known} document`);
-  const lead = `Compared with ${corpus} by ${PAGE.release}, the wording of ${subject}`;
+  const judged = entry.isKnown ? " (not counting itself or its copies)" : "";
+  const isDamaged = entry.restored.length > 0;
+  const wording = isDamaged && !PAGE.readsRestored ? "surviving wording" : "wording";
+  const besides = [
+    isDamaged && PAGE.readsRestored && "the editor’s restorations",
+    ...entry.using.map((column) => `its ${column}`),
+  ].filter(Boolean);
+  const aside = besides.length ? `, taken with ${inProse.format(besides)},` : "";
+  const lead =
+    `Compared with ${corpus}${judged} by ${PAGE.release}, the ${wording} of ${subject}${aside}`;
   if (entry.noEvidence) return `${lead} gives no estimate of its ${PAGE.kind}.`;
   const cited = parallels.slice(0, PARALLELS_IN_FOOTNOTE).map(({ id, label, catalogue }) =>
     id + bracketed(shelfmark(catalogue), RECORDED_AS[PAGE.kind] + label)
   );
   const closest = `; the closest ${cited.length > 1 ? "parallels are" : "parallel is"} `;
-  const verb = entry.limited ? "points, within its known limits, to" : "points to";
+  const verb = entry.limits ? `points, within its known limits (${entry.limits}), to` : "points to";
   const value = PAGE.kind === "value" ? "a value of " : "";
   const rest = cited.length ? closest + inProse.format(cited) : "";
   return `${lead} ${verb} ${value}${answerInProse(entry)}${rest}.`;
@@ -37,11 +46,19 @@ function findingSentence(entry, name, parallels) {
 /** `changes` are the reader's arguments, as `changesOf` lists them. */
 function footnote(entry, name, parallels, changes) {
   const unlike = `Its wording is unlike that of the ${PAGE.known} documents`;
+  const [other, used] = [otherReading(entry), entry.cited?.filter((row) => row.used) ?? []];
+  const fragile = `The result hangs on one document. ${withoutParallel(entry, parallels)}`;
   return [
     findingSentence(entry, name, parallels),
+    entry.fragile && fragile,
+    other && `${OTHER_READING} it points to ${answerInProse(other)}` +
+      `${other.fragile ? ", which hangs on one document" : ""}.`,
+    entry.stated && statedSentence(entry.stated),
+    used.length > 0 && `It names ${inProse.format(used.map(citation))}.`,
+    entry.limitsConflict && LIMITS_CONFLICT,
     changes.map(([verb, object]) => `${verb}: ${object}.`),
     entry.unfamiliar && `${unlike}, so the result is less sure than stated.`,
-    entry.conflict && `The wording alone points to ${entry.conflict}, against those limits.`,
+    entry.conflict && `The wording alone points to ${entry.conflict}, against its limits.`,
     entry.stranger && !entry.noEvidence && "It may well have none of the known labels.",
   ].flat().filter(Boolean).join(" ");
 }

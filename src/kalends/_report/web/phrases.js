@@ -10,10 +10,10 @@ function phraseSpans(entry) {
 }
 
 /** What the two colours mean for this document. */
-function phraseSides({ limited }) {
+function phraseSides({ limits }) {
   const other = { date: "an earlier or later date", value: "a lower or higher value" }[PAGE.kind];
   // The phrases know nothing of a document's limits, which may have moved the estimate.
-  const answer = limited ? `the ${PAGE.kind} that the wording alone gives` : "the estimate";
+  const answer = limits ? `the ${PAGE.kind} that the wording alone gives` : "the estimate";
   return { for: `speaks for ${answer}`, against: `speaks for ${other ?? `another ${PAGE.kind}`}` };
 }
 

@@ -147,6 +147,9 @@ function sharedSpans(passages, side) {
   });
 }
 
+const restoredSpans = ({ restored }) =>
+  restored.map(([start, end]) => ({ start, end, kind: "restored" }));
+
 for (const [event, whole] of [["beforeprint", true], ["afterprint", false]]) {
   addEventListener(
     event,

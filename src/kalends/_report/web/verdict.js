@@ -16,22 +16,56 @@ function uncertainty(answer) {
 
 function verdict(answer) {
   if (answer.noEvidence && answer.conflict) {
-    return "No estimate: its stated limits lie outside the dates of the known documents.";
+    return "No estimate: its limits lie outside the dates of the known documents.";
   }
   if (answer.noEvidence) return "No evidence: the known documents say nothing about this one.";
   const rest = html("span", { class: "quiet" }, ` · ${uncertainty(answer)}`);
-  return [html("strong", {}, isolated(answer.estimate)), rest];
+  const flag = answer.fragile && [" ", html("span", { class: "flag" }, "fragile")];
+  return [html("strong", {}, isolated(answer.estimate)), rest, flag];
+}
+
+/** The answer from the text as it was not read, with or without restorations, if it differs. */
+function otherReading(entry) {
+  const other = entry.otherReading;
+  return other && answerInProse(other) !== answerInProse(entry) ? other : null;
+}
+
+const OTHER_READING = PAGE.readsRestored
+  ? "From the surviving letters alone"
+  : "With the editor’s restorations";
+
+/** Such as "Without its closest parallel, A 12, the estimate is 1240." */
+function withoutParallel({ withoutParallel: other }, [closest]) {
+  const name = closest ? `its closest parallel, ${closest.id},` : "the nearest document";
+  return `Without ${name} ${other === null ? "there is no estimate" : `the estimate is ${other}`}.`;
+}
+
+/** What else bears on the answer, and is no cause for doubt. */
+function besideVerdict(entry, parallels) {
+  const [other, { stated }] = [otherReading(entry), entry];
+  const line = (id, ...children) => html("p", { id, class: "quiet" }, children);
+  const year = stated && html("strong", {}, stated.year);
+  return [
+    other && line("other-reading", `${OTHER_READING}: `, verdict(other)),
+    stated && line("stated", "The text states ", year, "."),
+    entry.limits && line("limits", `Known limits: ${entry.limits}.`),
+    !entry.noEvidence && !entry.fragile && line("without", withoutParallel(entry, parallels)),
+  ];
 }
 
 /** The reasons not to take an estimate at its face value. */
-function doubts(entry) {
+function doubts(entry, parallels) {
   const doubt = (name, text) => html("p", { class: "doubt" }, html("strong", {}, name), text);
   const conflict =
-    ` The wording alone points to ${entry.conflict}, which the stated limits all but rule out.` +
+    ` The wording alone points to ${entry.conflict}, which its limits all but rule out.` +
     (entry.noEvidence ? "" : " The estimate keeps to the limits.") +
     " Check them, and whether the text copies one of another time.";
   const stranger = " The likeliest label is only the nearest of those that the corpus has.";
+  const { stated } = entry;
   return [
+    entry.fragile && doubt("It hangs on one document.", ` ${withoutParallel(entry, parallels)}`),
+    stated?.disagreement && doubt("The stated year disagrees.", ` ${statedSentence(stated)}`),
+    entry.limitsConflict && doubt("Its limits cannot all hold.", ` ${LIMITS_CONFLICT}`),
     entry.unfamiliar && doubt("Unfamiliar wording.", ` ${PAGE.ifUnfamiliar}`),
     entry.conflict && doubt("Conflict with its limits.", conflict),
     entry.stranger && !entry.noEvidence && doubt("It may be none of these.", stranger),
