@@ -28,6 +28,7 @@ from harness import (
 
 import kalends
 from kalends import Attributor, Dater, NeighborIndex
+from kalends._text.notation import read
 
 LEVELS = (0.5, 0.8, 0.9)
 N_RESAMPLES = 2000
@@ -163,14 +164,22 @@ def collections(folder: Path) -> None:
     print_dates("Charters, own collection held out", test, ours, theirs)
 
 
+def surviving(columns: Table) -> Table:
+    """For the other methods, which know nothing of brackets."""
+    return columns | {"text": np.array(read(list(columns["text"]), "leiden"), object)}
+
+
 def inscriptions(folder: Path) -> None:
-    train, test = splits(folder, "inscriptions")
+    train, test = splits(folder, "stones")
     known, asked = ({key: each[key] for key in FIND_SPOT} for each in (train, test))
+    dater = Dater().fit(train["text"], train["range"])
     placed = Dater().fit(train["text"], train["range"], covariates=known)
     ours = {
-        "Dater": answers(Dater().fit(train["text"], train["range"]), test["text"]),
+        "Dater": answers(dater, test["text"]),
+        "Dater, `restored=True`": answers(dater, test["text"], restored=True),
         "Dater, given find-spots": answers(placed, test["text"], covariates=asked),
     }
+    train, test = surviving(train), surviving(test)
     title, theirs = "Inscriptions, distance to the range", baseline_dates(train, test)
     print_dates(title, test, ours, theirs, fresh(train, test), to_range=True)
 
@@ -238,7 +247,7 @@ def _share(hits: np.ndarray) -> str:
 
 
 def fit_large(folder: Path, name: str) -> tuple[float, float]:
-    if name == "inscriptions":
+    if name == "stones":
         train = table(folder, name, "train")
         texts, years = train["text"], train["range"]
     else:
@@ -276,7 +285,7 @@ def cost(folder: Path) -> None:
         row("One charter, from a loaded model", duration(single), "", "", "")
         each = timed(lambda: dater.explain_all(test["text"]))[0] / len(test["text"])
         row("Explaining a charter, in a batch", duration(each), "", "", "")
-    for title, name in (("32,750 inscriptions", "inscriptions"), ("200,000 synthetic", "")):
+    for title, name in (("32,750 inscriptions", "stones"), ("200,000 synthetic", "")):
         seconds, megabytes = in_new_process(fit_large, folder, name)
         row(f"Fit {title}", f"{duration(seconds)}, {megabytes:,.0f} MB", "", "", "")
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from accuracy import Table, splits, take
+from accuracy import Table, splits, surviving, take
 from harness import duration, heading, row
 
 from kalends import Dater, Locator, NeighborIndex
@@ -33,12 +33,15 @@ def figures(errors: np.ndarray) -> list[str]:
 
 def accuracy(locator: Locator, train: Table, test: Table) -> None:
     errors = distance_km(locator.estimate(test["text"]).estimate, test["place"])
+    restored = distance_km(locator.estimate(test["text"], restored=True).estimate, test["place"])
+    train, test = surviving(train), surviving(test)
     distances, nearest = NeighborIndex(n_jobs=1).fit(train["text"]).kneighbors(test["text"], 1)
     middle = to_degrees(to_vectors(train["place"]).mean(axis=0, keepdims=True))
     heading("Method", "Mean error (km)", "Median", "Within 25 km")
     row("The training mean", *figures(distance_km(middle, test["place"])))
     row("The nearest text", *figures(distance_km(train["place"][nearest[:, 0]], test["place"])))
     row("`Locator`", *figures(errors))
+    row("`Locator`, `restored=True`", *figures(restored))
     row("`Locator`, without near-copies", *figures(errors[1 - distances[:, 0] < NEAR_COPY]))
 
 
@@ -72,7 +75,7 @@ def small_corpora(train: Table, test: Table) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
-    train, test = map(with_places, splits(parser.parse_args().folder, "inscriptions"))
+    train, test = map(with_places, splits(parser.parse_args().folder, "stones"))
     print(f"{len(train['text']):,} training and {len(test['text']):,} test inscriptions")
 
     heading("Estimator", "Processor time to fit", "To estimate")

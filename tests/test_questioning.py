@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from synthetic import lexicon, write
 
 import kalends
+from kalends._base.sphere import distance_km
 from kalends._ensemble import corpus as corpus_module
 from kalends._ensemble.sources import WordingRidge
 
@@ -137,6 +138,23 @@ def test_the_quick_way_is_near_a_new_fit(large, tmp_path):
     assert_array_equal(kalends.load(tmp_path / "model").predict(QUERIES), found.estimate)
 
 
+def test_a_large_locator_forgets_a_place_without_a_new_fit(tmp_path):
+    places = np.column_stack([YEARS[:700] // 10 / 3, YEARS[:700] // 10 / 6])
+    places[0] = 50, 30
+    model = kalends.Locator(n_jobs=1).fit(TEXTS[:700], places, ids=IDS[:700])
+    quick, new = (model.without(IDS[:40], refit=refit) for refit in (False, True))
+    assert quick._fitted.surface is model._fitted.surface
+    assert model.predict(TEXTS[:1]).tolist() == [[50, 30]]
+    assert quick.predict(TEXTS[:1])[0, 0] < 45
+    found, expected = quick.estimate(QUERIES), new.estimate(QUERIES)
+    apart = distance_km(found.estimate, expected.estimate)
+    assert apart.mean() < 0.5 * expected.expected_error.mean()
+    cited = {*found.parallels.ravel(), *quick.cv_.ids, *(each.id for each in quick.outliers(0.5))}
+    assert not cited & set(IDS[:40])
+    quick.save(tmp_path / "model")
+    assert_array_equal(kalends.load(tmp_path / "model").predict(QUERIES), found.estimate)
+
+
 def test_the_tolerance_on_the_charters(charters):
     known = [each for each in charters if each["split"] == "train"][::6]
     asked = [each["text"] for each in charters if each["split"] == "test"][::5]
@@ -155,6 +173,8 @@ def assert_ridge_is_solved(model):
         exact = np.linalg.solve(gram[np.ix_(block, block)], corpus.targets.matrix[block].toarray())
         share = ridge.sample_share * len(block) / corpus.n_sample
         assert_allclose(ridge.dual[block], share * exact, atol=1e-4)
+    left = corpus.sample[corpus.comparer.documents.scales[corpus.sample] > 0]
+    assert_allclose(ridge.diagonal[left], np.linalg.inv(gram[np.ix_(left, left)]).diagonal(), 1e-3)
 
 
 def test_the_ridge_is_corrected_exactly(large):

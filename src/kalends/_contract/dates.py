@@ -25,6 +25,7 @@ from .._scoring.errors import mean
 from .._scoring.validation import VALIDATION_LEVEL
 from .documents import GivenTexts, dated_documents, find_works, usable_rows
 from .estimator import (
+    FRAGILE_MOVE,
     N_PARALLELS,
     DocumentEstimator,
     Findings,
@@ -196,6 +197,9 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         unlikely = distributions.tail_probabilities(limits) < CONFLICT_PROBABILITY
         no_evidence = findings.no_evidence | outside
         omitted = dated.omitted(limits) if dated.omitted else Omitted(median, no_evidence)
+        errors = np.where(outside, np.nan, dated.expected_errors(limits))
+        moved = np.abs(omitted.answers - median) > FRAGILE_MOVE * errors + self.documents_.step
+        moved |= (omitted.answers < lower) | (omitted.answers > upper)
         return DateEstimates(
             estimate=median,
             lower=lower,
@@ -204,11 +208,9 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             no_evidence=no_evidence,
             unfamiliar=findings.unfamiliar,
             conflict=unlikely & ~findings.no_evidence,
-            fragile=omitted.is_fragile(
-                (omitted.answers < lower) | (omitted.answers > upper), no_evidence
-            ),
+            fragile=omitted.is_fragile(moved, no_evidence),
             without_parallel=omitted.answers,
-            expected_error=np.where(outside, np.nan, dated.expected_errors(limits)),
+            expected_error=errors,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
             _distributions=distributions,

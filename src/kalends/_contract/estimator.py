@@ -55,6 +55,11 @@ class Findings:
     habits: Callable[[int, int], list[Habit]] = lambda number, n_habits: []
 
 
+# An estimate is fragile if it moves by so many times its expected error. That is about as far as a
+# 90% interval reaches, unless the interval spans two rival answers.
+FRAGILE_MOVE = 2
+
+
 class Omitted(NamedTuple):
     """The texts' answers without their nearest documents."""
 
@@ -144,9 +149,9 @@ class DocumentEstimator(TextEstimator[FitType]):
         ids : one id, or several
             Of the documents to leave out, as `documents_.ids` has them. Their copies stay.
         refit : bool
-            A `Dater` of 500 documents or more that loses up to a fifth of them only takes them
+            An estimator of 500 documents or more that loses up to a fifth of them only takes them
             out of its evidence, which is far quicker and nearly the same. True fits it again,
-            as the other estimators always are.
+            as the paper's estimators always are.
         """
         documents = self._fitted.documents
         kept = np.delete(np.arange(len(documents)), documents.rows_of(ids))

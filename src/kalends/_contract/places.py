@@ -20,6 +20,7 @@ from .._results.places import Location, PlacedDocuments, PlaceOutlier, PlaceVali
 from .._scoring.validation import VALIDATION_LEVEL
 from .documents import GivenTexts, placed_documents, usable_rows
 from .estimator import (
+    FRAGILE_MOVE,
     N_PARALLELS,
     DocumentEstimator,
     Findings,
@@ -109,14 +110,16 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
         wording = self._wording(texts, restored)
         location, findings, omitted = self._locate(wording, N_PARALLELS, level, omitting=True)
         assert omitted is not None
-        inside = location.regions.hold(cell_holding(location.regions.cells, omitted.answers))
+        moved = ~location.regions.hold(cell_holding(location.regions.cells, omitted.answers))
+        distances = distance_km(omitted.answers, location.places)
+        moved |= distances > FRAGILE_MOVE * location.expected_errors
         return PlaceEstimates(
             estimate=location.places,
             expected_error=location.expected_errors,
             level=level,
             no_evidence=findings.no_evidence,
             unfamiliar=findings.unfamiliar,
-            fragile=omitted.is_fragile(~inside, findings.no_evidence),
+            fragile=omitted.is_fragile(moved, findings.no_evidence),
             without_parallel=omitted.answers,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,

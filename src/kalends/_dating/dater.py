@@ -41,10 +41,6 @@ from .training import date_task
 from .uncertainty import Tested, Uncertainty
 from .undated import N_RELIED_ON, UndatedEstimates, masses_of, without_own_fold
 
-# With fewer documents left than this number or share, `without` fits again. A small corpus is quick
-# to fit, and a large loss would change the cells and the weights too much.
-LEAST_KEPT, LEAST_KEPT_SHARE = 500, 0.8
-
 
 @dataclass(frozen=True)
 class DateModel(Stored, stored_as="date_model"):
@@ -274,10 +270,8 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
 
     def _keeping(self, rows: Array) -> Self:
         fit, model, ensemble = self._fitted, self._fitted.model, self._fitted.model.ensemble
-        documents, n_kept = fit.documents._take(rows), len(set(ensemble.document_entries[rows]))
-        timeline = fit.uncertainty.timeline
-        is_small = n_kept < max(LEAST_KEPT, LEAST_KEPT_SHARE * len(ensemble.corpus))
-        if is_small or documents.span != fit.documents.span:
+        documents, timeline = fit.documents._take(rows), fit.uncertainty.timeline
+        if not ensemble.can_keep(rows) or documents.span != fit.documents.span:
             return self._fitted_to(rows)
         reduced = copy(self)
         reduced._state = replace(

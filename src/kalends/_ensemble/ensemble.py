@@ -29,6 +29,9 @@ from .sparse_rows import SparseRows
 
 # Texts are answered in batches of about so many characters, which the threads share.
 BATCH_CHARACTERS = 150_000
+# With fewer entries left than this number or share, a new fit is better than `keeping`. A small
+# corpus is quick to fit, and a large loss would change the cells and the weights too much.
+LEAST_KEPT, LEAST_KEPT_SHARE = 500, 0.8
 # Sizes that are compiled into the C. A file records them, since its answers depend on them.
 COMPILED = {
     "neighbors": N_NEIGHBORS,
@@ -164,6 +167,11 @@ class Ensemble(Stored, stored_as="ensemble"):
         rows = self.citations.items.take(self.citations.offsets[rest], mode="clip")
         known = covariates and covariates.take(rows)
         return self.answer([texts[row] for row in rows], N_NEIGHBORS, options, known, rest)
+
+    def can_keep(self, rows: Array) -> bool:
+        """Whether `keeping` only these documents comes close to a new fit."""
+        n_kept = len(np.unique(self.document_entries[rows]))
+        return n_kept >= max(LEAST_KEPT, LEAST_KEPT_SHARE * len(self.corpus))
 
     def keeping(
         self,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -19,10 +20,10 @@ from .._ensemble.merging import Merged
 from .._ensemble.neighbors import N_NEIGHBORS
 from .._ensemble.sources import SOURCES
 from .._ensemble.training import HeldOut, Task, train_ensemble
-from .._results.place_cells import cell_holding
+from .._results.place_cells import PlaceCells, cell_holding
 from .._results.places import Location, PlacedDocuments, PlaceValidation
 from .._results.shifts import Shift
-from .._scoring.places import validate_places
+from .._scoring.places import revalidate_places, validate_places
 from .._scoring.validation import VALIDATION_LEVEL
 from .._text.keys import shuffled_rows
 from .._text.notation import NotationChoice
@@ -166,6 +167,26 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
     def _extras(self, rows: Array) -> dict[str, Any]:
         return {"unlocated": self._fitted.unlocated}
 
+    def _keeping(self, rows: Array) -> Self:
+        fit, ensemble = self._fitted, self._fitted.model.ensemble
+        if not ensemble.can_keep(rows):
+            return self._fitted_to(rows)
+        documents, cells = fit.documents._take(rows), fit.model.chooser.cells
+        ensemble = ensemble.keeping(rows, partial(_targets, cells), documents.places, self._options)
+        examples = np.unique(np.column_stack([ensemble.document_entries, documents.places]), axis=0)
+        entries, places = examples[:, 0].astype(int), examples[:, 1:].copy()
+        chooser = PlaceChooser(cells, places, nearest_cells(cells, places), entries)
+        reduced = copy(self)
+        reduced._state = replace(
+            fit,
+            documents=documents,
+            model=replace(fit.model, ensemble=ensemble, chooser=chooser),
+            cv=revalidate_places(fit.cv, rows, documents),
+            group_cv=fit.group_cv and revalidate_places(fit.group_cv, rows, documents),
+            held_out_tails=fit.held_out_tails[np.isin(fit.cv.rows, rows)],
+        )
+        return reduced
+
     def _for_known(self) -> Self:
         other, fit = copy(self), self._fitted
         other._state = replace(fit, model=replace(fit.model, novelty=USUAL_NOVELTY))
@@ -183,13 +204,16 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         return Options(self.method, self.n_jobs, self.progress)
 
 
+def _targets(cells: PlaceCells, places: Array) -> sparse.csr_array:
+    ones, rows = np.ones(len(places), np.float32), np.arange(len(places))
+    return sparse.csr_array((ones, (rows, nearest_cells(cells, places))), (len(rows), len(cells)))
+
+
 def _task(chooser: PlaceChooser, surface: Surface) -> Task:
-    cells, homes = chooser.cells, chooser.homes
-    ones, rows = np.ones(len(homes), np.float32), np.arange(len(homes))
-    targets = sparse.csr_array((ones, (rows, homes)), (len(homes), len(cells)))
+    targets = _targets(chooser.cells, chooser.places)
     return Task(
         targets=targets,
-        vagueness=np.zeros(len(homes)),
+        vagueness=np.zeros(len(chooser.places)),
         allowed=lambda rows: targets[rows].toarray(),
         characters=word_rules(order=5, unit="char"),
         sources=SOURCES,

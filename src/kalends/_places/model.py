@@ -113,6 +113,8 @@ def _choose(
     answers: Answers,
     available: Array | bool,
 ) -> tuple[Array, Choice]:
+    # A cell whose documents were all taken out would give their place away.
+    available = available & (ensemble.corpus.totals > 0)
     probabilities = (repeats.mix(answers.probabilities, answers, ensemble) + 1e-30) * available
     probabilities /= probabilities.sum(axis=1, keepdims=True)
     neighbors = Neighbors(answers.neighbors, answers.similarities)

@@ -43,8 +43,8 @@ class DateEstimates(Displayed):
         The wording points to another time than the text's limits allow. The estimate keeps to the
         limits, so do not trust it until you know which is right.
     fragile : ndarray of bool
-        The answer hangs on one document: `without_parallel` lies outside the interval, or nothing
-        else gives evidence.
+        The answer hangs on one document: `without_parallel` lies outside the interval or over
+        twice the expected error away, or nothing else gives evidence.
     without_parallel : ndarray
         The estimate without the nearest document, and those of its copies that have its date. It
         is close to what `without` would give, which is slower.
@@ -190,7 +190,7 @@ class PlaceEstimates(Displayed):
         The text is less like the corpus than nearly all its documents of that length are. It may
         come from a place that the corpus does not cover, which no estimate or region can show.
     fragile : ndarray of bool
-        `without_parallel` lies outside the region, or nothing else gives evidence.
+        As in `DateEstimates`, with the region for the interval.
     without_parallel : ndarray of shape (n_texts, 2)
         The estimate without the nearest document.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)

@@ -73,10 +73,11 @@ class BlockRidge(Stored, stored_as="block_ridge"):
 
     dual: Array  # a row for each document, so that the mean curve is similarities @ dual
     sample_share: float
-    # In omitting a document, so many stand in for its block. They account for a little less of it
-    # than the whole block would, so about this share too much would be taken out.
-    n_stand_ins: int = 16
-    excess: float = 0.1
+    # The diagonal of the inverse of each block's system. Outside the sample it is a lower bound.
+    diagonal: Array
+    n_stand_ins: int = 16  # for its block, in omitting a document
+    # Where less than this share of a cell's documents is left, the cell's curve fades to nothing.
+    least_left: float = 0.1
 
     @classmethod
     def learn(
@@ -105,7 +106,8 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             (corpus.n_sample if only_sample else len(corpus.comparer.exact.rows), n_cells),
             np.float32,
         )
-        dual[corpus.sample] = sample_share * ridge.dual
+        diagonal = np.ones(len(dual), np.float32)
+        dual[corpus.sample], diagonal[corpus.sample] = sample_share * ridge.dual, ridge.diagonal
 
         def fit_block(block: Array) -> Array:
             """Fill in the block's dual, and return its part of the sample's curves."""
@@ -115,6 +117,7 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             with _factorizing(factor, options.n_jobs):
                 solution = cho_solve((factor, True), targets, check_finite=False)
             dual[block] = weights = len(block) / n_used * solution
+            diagonal[block] = factor.diagonal() ** -2
 
             def curves(start: int, stop: int) -> Array:
                 return similarities_of(corpus.sample[start:stop]) @ weights
@@ -135,7 +138,7 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             own[apart] = sample_share * own[apart] + from_other_blocks[holdout.rows[apart]]
             return own
 
-        return cls(dual, sample_share), out_of_fold
+        return cls(dual, sample_share, diagonal), out_of_fold
 
     def without(self, removal: Removal, kernel: Kernel, strength: float) -> Self:
         """Correct the dual of each block that loses documents.
@@ -143,7 +146,7 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         With A the inverse of its system, new targets add A @ their change. Dropping the documents
         S then subtracts A[:, S] @ A[S, S]^-1 @ dual[S], which leaves exactly the others' solution.
         """
-        corpus, dual = removal.before, self.dual.copy()
+        corpus, dual, diagonal = removal.before, self.dual.copy(), self.diagonal.copy()
         for number, block in enumerate(self._blocks(corpus)):
             is_here = np.isin(removal.changed, block)
             if not len(places := block.searchsorted(removal.changed[is_here])):
@@ -159,12 +162,12 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             share = self.sample_share * len(block) / corpus.n_sample
             own = dual[block] + share * inverse @ removal.target_changes[is_here].toarray()
             gone = np.isin(block[places], removal.gone)
-            own -= inverse[:, gone] @ np.linalg.solve(
-                inverse[places[gone]][:, gone], own[places[gone]]
-            )
+            steps = np.linalg.solve(inverse[places[gone]][:, gone], inverse[:, gone].T).T
+            own -= steps @ own[places[gone]]
+            diagonal[block] -= np.einsum("ij,ij->i", steps, inverse[:, gone])
             own[places[gone]] = 0
             dual[block] = own
-        return replace(self, dual=dual)
+        return replace(self, dual=dual, diagonal=diagonal)
 
     def curves_omitting(
         self,
@@ -177,7 +180,8 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         """The curves with and without each text's nearest document.
 
         A document adds its dual, times the part of its similarity that the other documents of its
-        block do not account for. Those nearest to the text stand in for all of them.
+        block do not account for. Those nearest to the text stand in for all of them. They leave
+        too much unaccounted for, in about the same proportion as they do of the document itself.
         """
         corpus, curves = query.corpus, self.curves(query, similarities)
         omitted = np.zeros_like(curves)
@@ -192,16 +196,21 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             others, near = (
                 each[:, : self.n_stand_ins] for each in (nearest.rows, nearest.similarities)
             )
-            gram = among(np.column_stack([others, entries]))[:, :, :-1] * (near > 0)[:, None]
+            gram = among(np.column_stack([others, entries]))
+            gram, itself = gram[:, :, :-1] * (near > 0)[:, None], gram[:, -1, -1]
             system, places = gram[:, :-1] * (near > 0)[:, :, None], np.arange(others.shape[1])
             system[:, places, places] += strength + corpus.vagueness[others]
-            accounted = (gram[:, -1:] @ np.linalg.solve(system, near[:, :, None])).ravel()
-            own = similarities[texts, entries] - accounted
+            solved = np.linalg.solve(system, np.stack([near, gram[:, -1]], axis=2))
+            of_text, of_itself = (gram[:, -1:] @ solved)[:, 0].T
+            unaccounted = 1 / self.diagonal[entries].clip(1e-6) - strength
+            shares = (unaccounted - corpus.vagueness[entries]) / (itself - of_itself).clip(1e-6)
+            # The whole block also has the copies that go with a document.
+            shares[np.bincount(texts)[texts] > 1] = 1
+            own = (similarities[texts, entries] - of_text) * shares.clip(0, 1)
             np.add.at(omitted, texts, own[:, None] * self.dual[entries])
-        # Any remnant would stand out in a cell that had few other documents. Without any, it is 0.
+        # Any remnant would stand out in a cell that had few other documents.
         left = (omission.totals / corpus.totals.clip(1e-9)).astype(np.float32)
-        rest = curves - (1 - self.excess * left) * omitted
-        return curves, rest * (left / self.excess).clip(max=1)
+        return curves, (curves - omitted) * (left / self.least_left).clip(max=1)
 
     def _blocks(self, corpus: IndexedCorpus) -> list[Array]:
         return [corpus.sample, *(corpus.other_blocks if self.sample_share < 1 else [])]

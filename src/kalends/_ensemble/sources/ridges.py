@@ -157,7 +157,7 @@ class CovariateRidge(KernelRidge, stored_as="covariate_ridge"):
             return None
         sets = coding.encode(sample.documents.covariates)
         index = SetIndex.build(sets, coding.weights, corpus.comparer.exact.rows)
-        source = cls(coding, index, BlockRidge(np.empty(0), 1))
+        source = cls(coding, index, BlockRidge(np.empty(0), 1, np.empty(0)))
         gram = source._combine(
             sample.similarities, cosine_kernel(index)(corpus.sample)(corpus.sample)
         )
