@@ -23,6 +23,8 @@ class Collection:
     def __init__(self, target: Target, corpus: Corpus, known_rows: Array | None = None) -> None:
         self.target, self.corpus = target, corpus
         self.known_rows = _match(target, corpus) if known_rows is None else known_rows
+        # Those that were learnt from by the year that they state, for want of a record.
+        self.stated_rows = set[int]()
 
     def with_known(self, rows: Array) -> "Collection":
         """This collection, followed by those of these rows of the model that it lacks."""
@@ -97,7 +99,7 @@ class Collection:
         )
         if written is None and known_row >= 0:
             return self.target.label(self.target.model.documents_.record(known_row))
-        return written
+        return f"{written} (stated)" if row in self.stated_rows else written
 
     @cached_property
     def _range_label(self) -> Callable[[bytes], str | None]:

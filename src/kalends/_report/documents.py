@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._base.labels import is_missing
+from .._contract.passages import Words
 from .._io.corpus import Corpus
 from .._io.table import distinct_names
 from .._results.estimates import Estimates
@@ -57,7 +58,7 @@ def describe_answers(target: Target, query: Query, estimates: Estimates) -> list
 
 def describe_evidence(target: Target, query: Query) -> tuple[list[Data], list[Data]]:
     """Each text's evidence, and the parallels' records, which are stored once however cited."""
-    drawing, unit = drawing_of(target), target.unit
+    drawing, unit, notation = drawing_of(target), target.unit, target.model.notation_
     known: dict[tuple[Any, ...], int] = {}
 
     def cite(parallel: Parallel) -> tuple[int, float, list[Any]]:
@@ -70,11 +71,16 @@ def describe_evidence(target: Target, query: Query) -> tuple[list[Data], list[Da
             spans,
         )
 
-    notation, asked = target.model.notation_, {"restored": target.restored} | query.keywords
+    def folds_a_number(phrase: str) -> bool:
+        words = Words(phrase, target.model._fitted.passages.words, notation, restored=True)
+        return bool((words.fingerprints != words.as_written).any())
+
+    asked = {"restored": target.restored} | query.keywords
     explanations = target.model.explain_all(query.texts, PARALLELS_CITED, **asked)
     evidence = [
         {
             "phrases": [_phrase(phrase, unit) for phrase in explanation.phrases],
+            "anyNumber": any(folds_a_number(phrase.text) for phrase in explanation.phrases),
             "parallels": list(map(cite, explanation.parallels)),
             **_habits(explanation.habits),
             "otherReading": other,
@@ -113,7 +119,8 @@ def answer_columns(target: Target, query: Query, estimates: Estimates) -> dict[s
     for name in names:
         cells = results[name]
         if name == "limited_by":
-            columns["limited by"] = ["; ".join(rows) or None for rows in cells]
+            if any(cells):
+                columns["limited by"] = ["; ".join(rows) or None for rows in cells]
         elif name == "stated_conflict":
             columns["disagrees with"] = cells
         elif name == "expected_error":

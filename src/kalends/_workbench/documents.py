@@ -15,6 +15,7 @@ from .._report.documents import answer_columns, describe_overview, describe_tabl
 from .._report.report import as_corpus
 from .._report.spelling import folded, folded_document
 from .._results.estimates import Estimates
+from .._targets.dates import DateRecords
 from .._targets.records import Records
 from .._targets.target import Target
 from .once import once
@@ -48,6 +49,8 @@ class Documents:
         if records is not None and len(wanted):
             limits[wanted] = records.query(target).limits
         limits[is_known] = np.nan
+        if isinstance(records, DateRecords):
+            whole.stated_rows.update(records.stated_rows[is_known[records.stated_rows]].tolist())
         self._wanted = wanted[~is_known[wanted]]
         self.collection = whole
         self.query = replace(query, ids=whole.names, ranges=whole.ranges, limits=limits)

@@ -15,3 +15,10 @@ function catalogueEntry(catalogue) {
     line("quiet", others.map(([name, cell]) => [isolated(name), ": ", isolated(cell)])),
   ];
 }
+
+/** The same in one line, for a row of a table. */
+function briefEntry(catalogue = {}) {
+  const { title, summary, place } = catalogue;
+  const line = [title, summary, place, keptAt(catalogue)].filter(Boolean).join(" · ");
+  return line && html("small", { class: "brief quiet", dir: "auto", title: line }, line);
+}

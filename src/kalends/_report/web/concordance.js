@@ -15,7 +15,7 @@ function phraseView(values) {
   if (box.value) askPhrase({ phrase: box.value });
   const indexing = awaited(askOnce("prepare"), () => null, "Indexing the documents…");
   const help = "Letter case, punctuation, u/v, i/j and ae/æ/e make no difference. " +
-    "Write * for any letters, as in eccles*, or alone for any one word.";
+    "A number stands for any number. Write * for any letters, as in eccles*, or alone for any one word.";
   const form = submittedTo(follow, html("h2", {}, "Follow a phrase"), box);
   return [card(form, quiet(help)), results, indexing];
 }

@@ -8,11 +8,18 @@ function parallelsOf({ parallels, known }) {
 
 /** The closest known documents. `open` shows the chosen one, and `leaveOut` sets one aside. */
 function parallelTable(parallels, chosenId, open, leaveOut) {
-  const rows = parallels.map(({ id, label, similarity, passages, offsets }) => {
+  const rows = parallels.map(({ id, label, similarity, passages, offsets, catalogue }) => {
     const [, , start, end] = passages[0] ?? [0, 0, 0, 0];
     const longest = shortened(offsets.slice(start, end), 300);
     const node = () => button("Leave out", () => leaveOut(id), { "aria-label": `Leave out ${id}` });
-    return [id, label, similarity.toFixed(2), longest, ...(leaveOut ? [{ node }] : [])];
+    const named = () => html("span", {}, isolated(id), briefEntry(catalogue));
+    return [
+      { value: id, node: named },
+      label,
+      similarity.toFixed(2),
+      longest,
+      ...(leaveOut ? [{ node }] : []),
+    ];
   });
   const columns = [
     "Document",
@@ -23,7 +30,7 @@ function parallelTable(parallels, chosenId, open, leaveOut) {
   ];
   const choose = (cells) => open(parallels[rows.indexOf(cells)]);
   const table = new Table("Closest parallels", columns, rows, { choose });
-  table.pick(rows.find(([id]) => id === chosenId) ?? rows[0]);
+  table.pick(rows.find(([{ value }]) => value === chosenId) ?? rows[0]);
   return rows.length > 0 && [bar(html("h3", {}, "Closest parallels"), table.saver), table.node];
 }
 

@@ -48,7 +48,8 @@ function phraseTable(entry, offsets, strike) {
   });
   const range = PAGE.kind === "date" ? "Attested" : "Their values";
   const columns = shown(["Phrase", "Speaks", "Texts", range, "Weight", ""]);
-  return titledTable("Telling phrases", columns, rows);
+  const note = entry.anyNumber && "A number in a phrase stands for any number.";
+  return titledTable("Telling phrases", columns, rows, { note });
 }
 
 /** Common words and marks, with their rates here and in each leading label's documents. */
