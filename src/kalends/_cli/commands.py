@@ -53,12 +53,7 @@ def inspect(**given: Any) -> None:
 @options.level
 @options.using
 @options.more_documents("--undated", "More documents to date, in another file or folder.")
-@click.option(
-    "--wider-than",
-    type=click.IntRange(min=0),
-    metavar="YEARS",
-    help="Also date, within their range, documents whose range is wider than this.",
-)
+@options.wider_than
 @options.models
 @click.option("--all", "everything", is_flag=True, help="With --model: date dated documents too.")
 @options.limits
@@ -392,6 +387,7 @@ def evaluate(**given: Any) -> None:
 @options.method
 @options.level
 @options.no_browser
+@options.wider_than
 @options.limits
 @options.learn_stated
 @options.damage

@@ -38,8 +38,9 @@ def choose(options: Mapping[str, Any], model: str | None = None) -> Choices:
         shaping = {"method": choices.method, "as": choices.kind, "notation": choices.notation}
         refuse_with_model(**shaping, learn_stated=choices.learn_stated)
         return choices
-    if (choices.label or choices.places) and (choices.limits_table or choices.learn_stated):
-        raise click.UsageError("--limits and --learn-stated are only for dates.")
+    for_dates = choices.limits_table or choices.learn_stated or choices.wider_than is not None
+    if (choices.label or choices.places) and for_dates:
+        raise click.UsageError("--wider-than, --limits and --learn-stated are only for dates.")
     choices = replace(choices, places=choices.places or bool(choices.coordinates))
     if choices.using and choices.method == "paper":
         raise click.UsageError("--using cannot go with --method paper, which reads only the texts.")

@@ -301,6 +301,12 @@ damage = _together(
     notation,
     click.option("--restored", is_flag=True, help="Also read what the editors have restored."),
 )
+wider_than = click.option(
+    "--wider-than",
+    type=click.IntRange(min=0),
+    metavar="YEARS",
+    help="Also date, within their range, documents whose range is wider than this.",
+)
 learn_stated = click.option(
     "--learn-stated/--no-learn-stated",
     default=None,
