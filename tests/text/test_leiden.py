@@ -32,6 +32,7 @@ def wording(text, restored=False):
         ("$ filio & filiae &", "_ filio & filiae _", None),
         ("------ / fil++ κα \u0323 \u0323ς", "_ fil_ κα _ς", None),
         ("[L. Aelius] [Jean-Paul] [1295]", "_ _ _", "L. Aelius Jean-Paul 1295"),
+        ("ἔζησεν vac. 2 ἔτη vacca.", "ἔζησεν ἔτη vacca.", None),
         ("bene mer[enti fecit", "bene merenti fecit", None),
     ],
 )

@@ -48,6 +48,7 @@ _SIGNS = [
     (r"[/|]\d{1,3}(?!\d)", MARKUP),
     # Remarks, doubts, and abbreviations that nobody can expand.
     (rf"\((?:sic!?|vac(?:at|\.)?[ \d]*|[{_DASHES}\d ?!]+)\)", MARKUP),
+    (r"vac(?<!\wvac)\.(?: \d{1,2}(?!\d))?", MARKUP),
     (r"[?!](?=[\])>])", MARKUP),
     # Heidelberg's export gives a corrected word three times, as in vixit#<v>ixit#BIXIT.
     (r"#(?<=[^\s\0]#)[^\s\0#]+#[^\s\0]+", MARKUP),
