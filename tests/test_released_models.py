@@ -125,7 +125,7 @@ def test_no_constant_in_the_code_changes_a_saved_models_answers(path, monkeypatc
                     monkeypatch.setattr(
                         module, constant, value // 2 if type(value) is int else value / 2
                     )
-    monkeypatch.setattr("kalends._dating.clauses.OPENINGS", ["dei", "dedi"])
+    monkeypatch.setattr("kalends._dates.stated.openings._NAMES_OF_YEARS", ["dei", "dedi"])
     assert_answers_as_saved(kalends.load(path), path)
 
 

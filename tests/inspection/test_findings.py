@@ -60,10 +60,11 @@ def test_a_passage_does_not_run_from_one_text_into_the_next():
         ("actum M CC XL viij kalendas", (1248, 1248), "M CC XL viij", 1248, False),
         ("actum DCCCL. V. kalendas", (850, 850), "DCCCL", 850, False),
         ("actum DCCC", (800, 800), "DCCC", 800, False),
-        ("actum Mccxlv", (1245, 1245), "Mccxlv", 1245, True),
-        ("actum MoCCoXLVto", (1245, 1245), "MoCCoXLVto", 1245, True),
+        ("actum Mccxlv", (1245, 1245), "Mccxlv", 1245, False),
+        ("actum MoCCoXLVto", (1245, 1245), "MoCCoXLVto", 1245, False),
+        ("fait en mil et trente", (1030, 1030), "mil et trente", 1030, True),
         ("anno domini Mccxlv", (1245, 1245), "Mccxlv", 1245, False),
-        ("1245. Actum Mccxlv", (1245, 1245), "Mccxlv", 1245, True),
+        ("1030. Fait en mil trente", (1030, 1030), "mil trente", 1030, True),
     ],
 )
 def test_own_year(text, years, numeral, year, is_read):

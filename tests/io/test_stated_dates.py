@@ -5,6 +5,8 @@ import pytest
 
 from kalends import stated_dates
 from kalends._dates.stated.years import find_stated_dates
+from kalends._dating.clauses import DatingClauses
+from kalends._text.rules import word_rules
 
 BODY = "Notum sit omnibus quod ego Petrus dedi monachis terram meam quae est iuxta pontem. " * 3
 
@@ -41,6 +43,8 @@ LATIN = {
     "anno Domini MXC, sub domno abbate": 1090,
     "anno Domini mille-\nsimo ducen-\ntesimo nono": 1209,
     "anno Domini .DCCC0.LXX0.VIII0.": 878,
+    "anno Domini M o CC o L mo nono": 1259,
+    "anno gratie Mccxlv": 1245,
     "[anno] Domini MCCXLV": 1245,
     "anno d(omi)ni mill(esim)o CC° XII°": 1212,
 }
@@ -91,6 +95,12 @@ def test_a_dating_clause(clause, year):
     assert stated_dates([BODY + clause, f"{clause}. {BODY}"]).tolist() == [[year, year]] * 2
 
 
+@pytest.mark.parametrize("clause", CLAUSES)
+def test_dater_reads_no_word_of_a_year_that_is_stated(clause):
+    (found,), (hidden,) = find_stated_dates([clause]), DatingClauses.of("auto").blank([clause])
+    assert set(word_rules().tokens(hidden[found.start : found.end])) <= {"#", "one", "a", "dix"}
+
+
 @pytest.mark.parametrize(
     "words",
     [
@@ -115,6 +125,10 @@ def test_a_dating_clause(clause, year):
         "anno Domini, eo modo quo supra",
         "Signum (M.) Caroli regis",
         "D M S",
+        "The law was changed in December 2012.",
+        "The data suggest that between November 2012 and now",
+        "since 1245",
+        "Datum era DCC--- / in pace",
         "usque ad annum Domini MCCL",
         "natus anno Domini MCCL",
         "per litteras sub data anno Domini MCCL",

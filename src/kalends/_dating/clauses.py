@@ -1,41 +1,16 @@
-"""Find the clauses in which a document states its own year."""
+"""Hide the clauses in which a document states its own year."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 from .._base.arrays import Array
+from .._dates.stated.openings import STEMS, TOKENS, clause_pattern
 from .._native import core
 from .._storage import Stored
-from .._text.rules import ShingleRules, word_rules
+from .._text.rules import ShingleRules
 
-OPENINGS = [
-    "anno",
-    r"ann[iu]s? (?:ab|domini|dominic\w+|regni|imperii)",
-    r"indi[ct]+ion\w*",
-    "incarna[ct]ion[ei]s?",
-    "mill?esim[oa]",
-    r"[deinoqst]\w{1,6}[cg]entesim[oa]",
-    r"in the (?:\w+ ){0,3}year",
-    r"year of (?:our lord|grace|the reign)",
-    "l an",
-    r"en lan",
-    r"im jahre?",
-    r"nach (?:[ck]h?ristu?[ies]+|gott?es) geburt\w*",
-]
-# The words skipped after an opening. A regnal year with the ruler's titles seldom has more.
-CLAUSE_WORDS = 10
-# It is ten times as quick to try the pattern only near four characters that a match must have.
-# Each stem gives the least and the most characters from the start of a match to the stem's last.
-# A space stands for anything but a letter.
-STEMS = {
-    **dict.fromkeys(
-        [" ann", " ind", " inc", " mil", " yea", " l a", " en ", " im ", " nac"], (2, 2)
-    ),
-    "n th": (4, 4),
-    "esim": (9, 14),
-}
 TEXTS_AT_ONCE = 256
 
 Spans = list[tuple[int, int]]
@@ -54,9 +29,7 @@ class DatingClauses(Stored, stored_as="dating_clauses"):
         """From `Dater`'s parameter."""
         if dating_clause != "auto":
             return cls(dating_clause, {})
-        pattern = rf"(?<!\S)(?:{'|'.join(OPENINGS)})(?!\S)(?: \S+){{0,{CLAUSE_WORDS}}}"
-        tokens = replace(word_rules(keep_numbers=True), fold="typography")
-        return cls(pattern, dict(STEMS), tokens)
+        return cls(clause_pattern(), dict(STEMS), TOKENS)
 
     def __post_init__(self) -> None:
         if not isinstance(self.pattern, str | None):

@@ -2,34 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._dates.words import roman_value
+from .._dates.stated.numbers import Wording
 from .._dating.clauses import DatingClauses
 from .._text.rules import word_rules
 from .findings import Excerpt, StatedYear
 
 # In a wider range, such as a century, some sum of money or measure of land would fall by chance.
 WIDEST_RANGE = 20
-# Years were first counted from the Incarnation in 525. An earlier text's numeral is something else.
-FIRST_ROMAN_YEAR = 525
-# Scribes often write the thousands, hundreds, tens and units apart: M. CC. XL. V.
-MOST_PARTS = 5
-
-_TOKENS = replace(word_rules(keep_numbers=True), fold="typography")
 _DIGITS = re.compile(r"(?<!\d)(?<!\d,)\d{3,4}(?!\d|,\d{3})")
-# The o of an ordinal may follow each part, as in MoCCoXLVo, and a longer ending the last.
-_ROMAN = re.compile(r"([mdclxvij][mdclxvijo]*?)(?:mo|to|no|a)?")
 
 
 def find_stated_years(texts: list[str], years: Array) -> list[StatedYear]:
     clauses, found = DatingClauses.of("auto"), []
     for row in np.flatnonzero(~np.isnan(years).all(axis=1)).tolist():
         text = texts[row]
-        if not (places := list(_own_years(text, *years[row].tolist()))):
+        # An editor's year in brackets is a leak too.
+        if not (places := list(_own_years(Wording(text, text), *years[row].tolist()))):
             continue
         (without_clauses,) = clauses.blank([text])
         seen = _letters_read(without_clauses)
@@ -51,34 +43,24 @@ def _letters_read(text: str) -> Array:
     return marks
 
 
-def _own_years(text: str, earliest: float, latest: float) -> Iterator[tuple[int, int, int]]:
-    """Yield the start, the end and the year of each numeral that gives the document's date."""
+def _own_years(words: Wording, earliest: float, latest: float) -> Iterator[tuple[int, int, int]]:
+    """Yield the start, the end and the year of each number that gives the document's date.
+
+    The record shows that it is the year, so that no dating clause is needed.
+    """
     is_narrow = latest - earliest <= WIDEST_RANGE
-    tokens, spans = _TOKENS.tokens(text), _TOKENS.spans(text)
-    for first, token in enumerate(tokens):
-        if not token.isalpha():
-            for number in map(int, _DIGITS.findall(token)):
-                year = -number if latest < 0 or -number == earliest else number
-                if year in (earliest, latest) or (is_narrow and earliest <= year <= latest):
-                    yield spans.item(first, 0), spans.item(first, 1), year
-        elif is_narrow and token[0] in "md":
-            for n_parts, letters in reversed(list(_numerals(tokens[first : first + MOST_PARTS]))):
-                start, end = spans.item(first, 0), spans.item(first + n_parts - 1, 1)
-                year = roman_value(letters)
-                # DCCC is as often an amount, and "mix" and "mi" are words.
-                is_doubtful = year % 100 == 0 or len(letters) < 3 or letters == "mix"
-                if is_doubtful and not (earliest == latest and text[start : start + 2].isupper()):
-                    continue
-                if len(letters) > 1 and max(earliest, FIRST_ROMAN_YEAR) <= year <= latest:
-                    yield start, end, year
-                    break
-
-
-def _numerals(tokens: list[str]) -> Iterator[tuple[int, str]]:
-    """Yield how many of the first tokens could be one Roman numeral, and its plain letters."""
-    letters = ""
-    for n_parts, token in enumerate(tokens, 1):
-        if not (part := _ROMAN.fullmatch(token)):
-            return
-        letters += part[1].replace("o", "").replace("j", "i")
-        yield n_parts, letters
+    for place, word in enumerate(words.words):
+        for number in () if word.isalpha() else map(int, _DIGITS.findall(word)):
+            year = -number if latest < 0 or -number == earliest else number
+            if year in (earliest, latest) or (is_narrow and earliest <= year <= latest):
+                yield words.spans[place][0], words.spans[place][1], year
+    for likeliest in words.numbers() if is_narrow else ():
+        readings = (x for x in words.readings(likeliest.first) if earliest <= x.value <= latest)
+        if (found := next(readings, None)) and words.words[found.first].isalpha():
+            start, end = words.span(found)
+            # DCCC is as often an amount, and "mix" and "mi" are words.
+            letters = "".join(words.words[found.first : found.stop])
+            is_doubtful = found.value % 100 == 0 or len(letters) < 3 or letters == "mix"
+            is_capitals = len(letters) > 1 and words.text[start : start + 2].isupper()
+            if not is_doubtful or (earliest == latest and is_capitals):
+                yield start, end, found.value

@@ -140,4 +140,3 @@ ENGLISH = Language(
     links="and|et",
 )  # fmt: skip
 LANGUAGES = (LATIN, LATIN_CARDINALS, FRENCH, GERMAN, ENGLISH)
-LARGE = re.compile("|".join(x.values[n] for x in LANGUAGES for n in (100, 1000)) + "|[cg]ent[iou]")

@@ -8,16 +8,16 @@ from typing import NamedTuple, Self
 
 from ..._text.leiden import batches
 from ..._text.notation import read
-from ..._text.rules import GAP, word_rules
+from ..._text.rules import GAP
 from ..words import plain, roman_value
 from . import wording
-from .number_words import FRENCH, GERMAN, LANGUAGES, LARGE, SCORE, Language, simplified
+from .number_words import FRENCH, GERMAN, LANGUAGES, SCORE, Language, simplified
+from .openings import LARGE_WORD, TOKENS
 
 # Years were first counted from the Incarnation in 525. A smaller number is something else.
 FIRST_YEAR, LAST_YEAR = 525, 2100
 # "tusent iar vnd drew hundert iar vnd dar nach in dem vier vnd zwainczigisten"
 MOST_WORDS = 18
-TOKENS = word_rules(keep_numbers=True)
 
 # An ordinal's o may follow each part, as in MoCCoXLVto, and a longer ending the last.
 # Machines that read print or handwriting take that o for a zero.
@@ -32,6 +32,9 @@ _NO_NUMERALS = re.compile(
 _MISREAD_I = re.compile(r"(?<=[xlc]v)l+$|(?<=[xc]l)l+$|(?<=x)lll$")
 # Hundreds and scores may be counted: XVc is 1500, Vc 500, and IIIIxx 80.
 _COUNTED_ROMAN = re.compile(r"(m?)(x?(?:v?i{1,4}|v|ix|iv))(c|xx)([lxvi]*)")
+_LARGE_WORD, _LARGE_NUMERAL = re.compile(LARGE_WORD), re.compile("[mdↀ]|[iux]*[cↄ]")
+# An ordinal's raised ending is often copied as a word of its own.
+_RAISED = frozenset(["o", "mo", "to", "e", "me"])
 _DIGITS = re.compile(r"(?:an+o|ao)?(?:\d\d?\.\d\d?\.)?(\d{3,4})(?:o|mo|t?en|sten|th)?")
 
 
@@ -47,7 +50,7 @@ class Wording:
 
     def __init__(self, text: str, read: str) -> None:
         """`read` is the text without its editor's signs. Every letter has kept its place."""
-        self.text, self._read = text, read
+        self.text, self._read, self.has_signs = text, read, read != text
         self.words = TOKENS.tokens(read)
         if GAP in read:
             self.words = [word.strip(GAP) or GAP for word in self.words]
@@ -94,7 +97,9 @@ class Wording:
         """The years that could start at a word, the likeliest first."""
         if digits := _DIGITS.fullmatch(self.words[first]):
             found = [Number(int(digits[1]), first, first + 1, None)]
-            if found[0].value % 100 == 0:
+            if found[0].value % 100 == 0 and wording.YEAR_AFTER.match(
+                self.line(first + 1, first + 2)
+            ):
                 found += self._readings(first, GERMAN)
         else:
             found = [x for language in LANGUAGES for x in self._readings(first, language)]
@@ -110,6 +115,8 @@ class Wording:
         has_commas = self.words[first] in ("m", "mo") and self._follows_comma(first + 1)
         for place, word in enumerate(self.words[first : first + MOST_WORDS], first):
             new, letters = _spelt(word, language), _roman(word)
+            if numeral and word in _RAISED:
+                continue
             if new == () and parts:
                 numeral, is_linked = "", True
                 continue
@@ -157,9 +164,9 @@ class Wording:
 @lru_cache(maxsize=1 << 16)
 def _is_large(word: str) -> bool:
     """Whether a word has hundreds or thousands in it, as some word of every year does."""
-    if _DIGITS.fullmatch(word) or max(_roman_parts(_roman(word)), default=0) >= 100:
+    if _LARGE_NUMERAL.match(word) and max(_roman_parts(_roman(word)), default=0) >= 100:
         return True
-    return bool(LARGE.search(simplified(word)))
+    return bool(_LARGE_WORD.fullmatch(word) or _DIGITS.fullmatch(word))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -29,7 +29,8 @@ _MONTH = _any(r"""ian(?:uar\w*|uier|ner)? f[ea][bu](?:ruar\w*|rier|er)? mar(?:[c
     merz\w* a[pu]r(?:il\w*)? ma[iy](?:[ieo]|as|en)? iu[in]n?(?:[ieoy]|i[io]|ias|g)? iuil+et
     iul(?:[iy]e?|i[io]|ias)? aug(?:ust\w*)? aou?s?t (?:sept?|o[ck]t|nou|de[cz])(?:[eo]m?b\w*)?""")
 # The vernacular verbs are common in any prose, so they count only with the next word of a formula.
-_DONE = _any(r"""a[ck]t(?:um|a) dat(?:um|a)? fact(?:um|a) script(?:um|a) gest(?:um|a)
+_DONE = _any(r"""a[ck]t(?:um|a) datum fact(?:um|a) script(?:um|a) gest(?:um|a)
+    data?(?:(?=_$)|_(?:est|fuit|apud|an+o|die|per|sub|mense|pridie|[kc]al\w*|id\w*|non\w*|[xui]+))
     (?:f(?:ai|e)[ct]+e?[sz]?|d[ou]n+e+[sz]?|pas+e+s?)_(?:a|au|et|le|ce|l_an|lan|en_l_?an|so[uz]\w+)
     fu(?:t|rent)?_(?:f(?:ai|e)[ct]+e?[sz]?|d[ou]n+e+[sz]?)
     (?:g[iey]u[eiy]n|y[oe]uen|wr[iey]t+[eiy]n|dated|done)_(?:at+e?|[uv]nder|this|the)
@@ -51,7 +52,6 @@ ERA_AFTER = re.compile(
 )
 YEAR_BEFORE = re.compile(rf" {_YEAR} (?:(?:uero|autem|igitur|uidelicet|scilicet|etc|of) )?$")
 ANNO = re.compile(r" (?:an+o|ao) (?:\S+ )?$")
-ORDINAL = re.compile(r"\w+(?:les+|ent[ei]n?s+)[ie]m")
 YEAR_AFTER = re.compile(r" (?:an+o|[iy]a[ah]?re?|mense|indi[ct]+\w*) ")
 DAY_BEFORE = re.compile(
     rf" {_MONTH} (?:(?:the )?\d\d?(?:st|nd|r?d|th)? |de |of )?$| [0-3]?\d (?:0?\d|1[0-2]|[iux]+) $"

@@ -8,11 +8,12 @@ import numpy as np
 
 from ..._base.arrays import Array
 from ..._base.checks import as_texts
-from ..._text.leiden import RESTORED, roles_of
+from ..._text.leiden import LOST, RESTORED, roles_of
 from ..._text.rules import GAP
 from . import wording
 from .number_words import LATIN
 from .numbers import Number, Wording
+from .openings import ORDINAL
 
 # A date within so many words of either end of a text heads it or closes it.
 EDGE_WORDS = 12
@@ -112,7 +113,7 @@ def _is_year(words: Wording, number: Number, before: str, is_done: bool, is_at_e
     if (
         wording.ERA_BEFORE.search(before)
         or wording.ERA_AFTER.match(after)
-        or (language is LATIN and stop - first > 1 and wording.ORDINAL.match(words.words[first]))
+        or (language is LATIN and stop - first > 1 and re.match(ORDINAL, words.words[first]))
         or (wording.SPANISH_ERA.search(before) and not in_digits)
     ):
         return True
@@ -123,14 +124,14 @@ def _is_year(words: Wording, number: Number, before: str, is_done: bool, is_at_e
         is_latin = bool(wording.ANNO.search(before))
         return is_done or (is_distinct and is_latin) or (is_at_edge and (is_latin or not in_digits))
     if words.words[first].count(".") == 2 or wording.DAY_BEFORE.search(before):
-        return value > 1000 and (is_done or (is_at_edge and _is_dateline(words, number)))
+        return value > 1100 and (is_done or (is_at_edge and _is_dateline(words, number)))
     if wording.YEAR_AFTER.match(following):
         return is_distinct and (is_done or (is_at_edge and not in_digits))
     return is_distinct and bool(wording.DONE_NEAR.search(before))
 
 
 def _is_dateline(words: Wording, number: Number) -> bool:
-    """Whether a date stands alone or after a place, as in "Wien, den 3. Mai 1901", in no sentence."""
+    """Whether a date stands in no sentence, but alone or after a place: Wien, 3. Mai 1901."""
     stop = number.stop
     if stop < len(words.words) and words.words[stop].isalpha() and not words.is_capitalised(stop):
         return False
@@ -152,7 +153,7 @@ def _is_legible(words: Wording, number: Number) -> bool:
     return not (
         (is_cut and number.value % 10 == 0)
         or _MISREAD_C.search(text, start, end)
-        or ("[" in text and (roles_of(text)[start:end] & RESTORED).any())
+        or (words.has_signs and (roles_of(text)[start:end] & (RESTORED | LOST)).any())
     )
 
 
