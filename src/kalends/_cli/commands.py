@@ -362,7 +362,7 @@ def reuse(**given: Any) -> None:
 @options.level
 @options.using
 @options.learn_stated
-@options.notation
+@options.damage
 @options.reading_with_dates
 @options.decisions
 def evaluate(**given: Any) -> None:

@@ -75,6 +75,7 @@ def run(
     }
     table |= {name: columns[name] for name in _COLUMNS_OF_ATTRIBUTE}
     table["reason"] = found.reason.tolist()
+    table |= {name: columns[name] for name in ("fragile", "without_parallel")}
     if compare:
         table |= target.compared(query.texts, found.claim)
     outputs.put_table(table, records.wanted)

@@ -74,6 +74,7 @@ class ChangeFinder(Generic[Estimates]):
             return self.columns(found) | {
                 "states": self.states(found),
                 "no_evidence": found.no_evidence,
+                "unfamiliar": found.unfamiliar & ~found.no_evidence,
             }
 
         judge = SegmentJudge(words, max(window, piece_length(known, words)), read)
@@ -86,6 +87,7 @@ class ChangeFinder(Generic[Estimates]):
                 **{name: column.item(number) for name, column in places.items()},
                 **self.answers(each),
                 no_evidence=each.no_evidence,
+                unfamiliar=each.mean("unfamiliar") > 0.5,
             )
             for number, each in enumerate(judged)
         ]

@@ -29,6 +29,7 @@ from .._base.sparse_types import Items
 from .._base.types import Dates, Ids, Labels, Table, Texts
 from .._base.years import check_level
 from .._contract.dates import DateEstimator
+from .._contract.estimator import DocumentEstimator
 from .._contract.places import PlaceEstimator
 from .._dating.shifts import thin_covariates
 from .._kernel.estimator import KernelEstimator, leaves_one_out, predict_left_out
@@ -75,6 +76,7 @@ def evaluate(
     level: float = 0.9,
     within: Sequence[float] | None = None,
     period: float | None = None,
+    restored: bool = False,
     random_state: int | None = 0,
     progress: bool = True,
 ) -> Evaluation:
@@ -115,6 +117,8 @@ def evaluate(
         Report the share of errors up to each limit. By default 10 and 25, or 25 and 100 km.
     period : float or None
         The width of the periods that errors are broken down by. By default a round number.
+    restored : bool
+        Also read the restorations of the tested texts, as `Dater.estimate` can.
     random_state : int or None
         Seeds the shuffling.
     progress : bool
@@ -133,6 +137,8 @@ def evaluate(
     for name, given in (extras | {"covariates": covariates}).items():
         if given is not None and not has_fit_parameter(estimator, name):
             raise ValueError(f"The fit of {type(estimator).__name__} does not take {name}.")
+    if restored and not isinstance(estimator, DocumentEstimator):
+        raise ValueError(f"{type(estimator).__name__} does not take restored.")
     task: CategoryTask | NumberTask
     dates, ids = None, None if ids is None else np.array(ids)
     if kind == "category":
@@ -152,7 +158,7 @@ def evaluate(
         # The tested documents stand in for the undated ones, so a column must help them no more.
         theirs = Covariates.read(undated_covariates, len(undated or ()))
         asked = thin_covariates(known, as_texts(X), theirs)[0]
-    experiment = _Experiment(estimator, X, task, codes, level, known, asked, extras)
+    experiment = _Experiment(estimator, X, task, codes, level, known, asked, extras, restored)
     scheme = make_scheme(cv, usable, codes, works, task.strata, random_state)
     tested = usable
     if isinstance(task, CategoryTask) and isinstance(cv, int | str):
@@ -199,6 +205,7 @@ class _Experiment:
     covariates: Covariates | None
     tested_covariates: Covariates | None
     extras: dict[str, Any]  # for the `fit` of every fold
+    restored: bool
 
     def run(
         self, scheme: Scheme, whole: _WholeFit | None, links: Links, title: str | None
@@ -264,15 +271,18 @@ class _Experiment:
         self, model: Any, queries: Any, known: dict[str, Any]
     ) -> tuple[np.ndarray, np.ndarray | None, PlaceEstimates | None]:
         """The predictions, with any intervals or regions, in one pass if the model allows."""
-        task = self.task
+        task, restored = self.task, self.restored
         if isinstance(task, CategoryTask):
-            return task.shaped(model.predict(queries, **known)), None, None
+            options = known | ({"restored": True} if restored else {})
+            return task.shaped(model.predict(queries, **options)), None, None
         inner, texts = past_transformers(getattr(model, "best_estimator_", model), queries)
         if isinstance(inner, PlaceEstimator):
-            located = inner.estimate(texts, self.level)
+            located = inner.estimate(texts, self.level, restored=restored)
             return task.shaped(located.estimate), None, located if task.has_place else None
         if isinstance(inner, DateEstimator):
-            dated = inner._for_known()._estimate(inner._wording(texts), self.level, **known)
+            dated = inner._for_known()._estimate(
+                inner._wording(texts, restored), self.level, **known
+            )
             bounds = np.column_stack([dated.lower, dated.upper])
             return task.shaped(dated.estimate), bounds[:, None], None
         if gives_std(model):

@@ -36,6 +36,8 @@ class Segment:
         From an estimator of labels, as in `LabelEstimates`.
     estimate, lower, upper : float or None
         From an estimator of dates, as in `DateEstimates`.
+    unfamiliar : bool
+        Most of it is unlike the known documents, as in `DateEstimates`.
     """
 
     start: int
@@ -50,6 +52,7 @@ class Segment:
     estimate: float | None = None
     lower: float | None = None
     upper: float | None = None
+    unfamiliar: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +88,7 @@ class Rolling(Displayed):
             {name: getattr(self, name) for name in OFFSETS}
             | {"segment": (middles[:, None] >= starts).sum(axis=1)}
             | {name: getattr(self.estimates, name) for name in self.ANSWERS}
+            | {"unfamiliar": self.estimates.unfamiliar & ~self.estimates.no_evidence}
         )
 
 

@@ -100,6 +100,13 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
             "none_probability": if_evidence(estimates, none),
         }, {"unfamiliar": is_unfamiliar(estimates).tolist()}
 
+    def _cells(self, answers: Array) -> list[Any]:
+        return list(answers.tolist())
+
+    def _with_and_without(self, estimates: LabelEstimates, row: int) -> tuple[str, str | None]:
+        label, other = estimates.label[row], estimates.without_parallel[row]
+        return str(label), None if other is None or other == label else str(other)
+
     def _extent(self) -> str:
         sizes = Counter(self.model.documents_.labels.tolist())
         named = [f"{label} ({size:,})" for label, size in sizes.most_common(LABELS_NAMED)]

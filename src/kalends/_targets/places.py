@@ -87,6 +87,14 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
         first = {name: if_evidence(estimates, cells) for name, cells in answers.items()}
         return first, {"unfamiliar": is_unfamiliar(estimates).tolist()}
 
+    def _cells(self, answers: Array) -> list[Any]:
+        return [self.name(*place) for place in answers.tolist()]
+
+    def _with_and_without(self, estimates: PlaceEstimates, row: int) -> tuple[str, str | None]:
+        places = estimates.estimate[row], estimates.without_parallel[row]
+        place, other = self._cells(np.array(places))
+        return place, other
+
     def _extent(self) -> str:
         """Swapped columns, a lost minus sign and a slipped decimal point show here."""
         north, east = _unwrapped(self.model.documents_.places).T

@@ -97,6 +97,15 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
             "unfamiliar": is_unfamiliar(estimates).tolist(),
         }
 
+    def _cells(self, answers: Array) -> list[Any]:
+        return self.unit.cells(answers)
+
+    def _with_and_without(self, estimates: DateEstimates, row: int) -> tuple[str, str | None]:
+        lower, upper = estimates.lower[row], estimates.upper[row]
+        other = estimates.without_parallel[row]
+        label = self.unit.label(other) if other < lower or other > upper else None
+        return self.answer(estimates.estimate[row], lower, upper), label
+
     def _extent(self) -> str:
         first, last = map(self.unit.label, self.model.documents_.span)
         return f"The {self.kind}s run from {first} to {last}."

@@ -110,6 +110,7 @@ class Records:
             )
         options = self._extras()
         options.update(kind=self.task, level=self.choices.level, within=self.error_limits)
+        options.update(restored=self.choices.restored)
         return evaluate(
             self._chosen_estimator(), known.texts, self.answers, folds, ids=known.ids, **options
         )

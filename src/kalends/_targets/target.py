@@ -133,7 +133,11 @@ class Target(Generic[SomeModel, SomeEstimates]):
         lacking = estimates.no_evidence.tolist()
         first, last = self._columns(estimates)
         parallels = [ids[:PARALLELS_CITED] for ids in related_parallels(estimates)]
-        return first | {"no_evidence": lacking, "parallels": parallels} | last
+        fragility = {
+            "fragile": estimates.fragile.tolist(),
+            "without_parallel": if_evidence(estimates, self._cells(estimates.without_parallel)),
+        }
+        return first | {"no_evidence": lacking, "parallels": parallels} | last | fragility
 
     def describe_model(self, n_wanted: int) -> Iterator[Statement]:
         """What was learnt from, and how well it is estimated when held out."""
@@ -177,8 +181,35 @@ class Target(Generic[SomeModel, SomeEstimates]):
                 is_doubt=True,
                 details=[self.if_unfamiliar],
             )
+        yield from self._fragility(query, estimates)
         if n_lacking := int(estimates.no_evidence.sum()):
             yield Statement(f"No evidence, and so no answer, for {counted(n_lacking, 'document')}.")
+
+    def _fragility(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
+        if not (n_answers := int((~estimates.no_evidence).sum())):
+            return
+        if not len(rows := np.flatnonzero(estimates.fragile)):
+            yield Statement("No answer hangs on one document.")
+            return
+        details = []
+        for row in rows[:DETAILS_SHOWN].tolist():
+            answer, other = self._with_and_without(estimates, row)
+            without = f"without {estimates.parallels[row, 0]}, {other or 'no evidence'}"
+            details.append(f"{query.ids[row]}: {answer}; {without}")
+        yield Statement(
+            f"Hanging on one document, and so marked fragile: {len(rows):,} of "
+            f"{counted(n_answers, 'answer')}. Check that parallel before you cite one.",
+            is_doubt=True,
+            details=some_details(details, len(rows)),
+        )
+
+    def _with_and_without(self, estimates: SomeEstimates, row: int) -> tuple[str, str | None]:
+        """A fragile answer, and the one without its parallel unless that only lacks evidence."""
+        raise NotImplementedError
+
+    def _cells(self, answers: Array) -> list[Any]:
+        """Some answers, in one cell each."""
+        raise NotImplementedError
 
     def _validations(self, measure: str) -> Iterator[tuple[str, Any]]:
         """Each held-out test that could be made, with its name."""

@@ -9,7 +9,7 @@ from ..._text.rules import word_rules
 TOKENS = word_rules(keep_numbers=True)
 
 # Every year in words has one of these.
-ORDINAL = r"(?:mil+|(?:(?:d[uo]|t[re]|qu|se|o[ct]|n[ouia])\w{0,7})?[cg]ent)[ei][sn]{1,2}[ie]m\w*"
+ORDINAL = r"(?:mil+|(?:(?:d[uo]|t[re]|qu|se|o[ct]|n[ouia])\w{0,6})?[cg]ent)[ei][sn]{1,2}[ie]m\w*"
 _MILLE = r"mil+e?"
 _CENT = r"\w*(?:c|g|ch)en(?:[sz]|t[sz]?|tum?|ti\w*|tos)"
 _THOUSAND = r"(?:ein)?(?:th?|d)[aou]{0,2}[uwůú][eo]?s+[aei]u?n[tdg]\w*"
