@@ -107,7 +107,7 @@ def test_the_table_may_stand_in_the_corpus_folder(run, rows, suffix):
 
 def test_prints_the_findings(run, rows, tables):
     rows[1]["text"] = rows[0]["text"]
-    rows[2] |= {"year": 1245, "text": rows[2]["text"] + " Mccxlv"}
+    rows[2] |= {"year": 1090, "text": rows[2]["text"] + " mil nonante"}
     rows[3] |= {"year": 1245, "text": rows[3]["text"] + " 1245"}
     rows[87]["text"] = "ἐν ἀρχῇ ἦν ὁ λόγος καὶ ὁ λόγος ἦν πρὸς τὸν θεόν καὶ θεὸς ἦν ὁ λόγος οὗτος"
     for row in rows[:60]:
@@ -116,7 +116,7 @@ def test_prints_the_findings(run, rows, tables):
     printed = run("inspect corpus.csv").out
     assert '"Archives de l\'Aube": 60 texts' in printed
     assert "and 57 more" in printed
-    assert re.search(r"would read: 1 text.\n.*\n +0002 \(1245\).*Mccxlv", printed)
+    assert re.search(r"would read: 1 text.\n.*\n +0002 \(1090\).*mil nonante", printed)
     assert re.search(r"would not read: 1 text.\n.*\n +0003 ", printed)
     assert re.search(r"another language than the rest: 1 text.\n.*\n +0087 .* ἐν", printed)
     assert re.search(r"disagree: 2 texts in 1 set.\n.*\n +0000 \(\d+\), 0001", printed)

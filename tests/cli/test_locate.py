@@ -36,6 +36,7 @@ def test_a_saved_model_locates_a_file_without_coordinates(placed, run, tables):
     tables.write("new.csv", [{"id": row["id"], "text": row["text"]} for row in placed[80:]])
     run("locate new.csv --model model --out second.csv --level 50")
     first, second = tables.read("first.csv"), tables.read("second.csv")
+    assert [row.pop("without_parallel")[-3:] in ("° E", "° W") for row in second] == [True] * 8
     assert [{name: row[name] for name in second[0]} for row in first] == second
     assert "16 to locate" in run("locate corpus.csv --unlocated new.csv").out
     assert "`kalends locate --model`" in run("date corpus.csv --model model", code=1).err

@@ -1,10 +1,15 @@
-"""The commands' outputs and model files."""
+"""The commands' outputs and model files.
+
+Every command needs this module, so it imports the pages only when a report is asked for.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,17 +17,17 @@ from .._base.atomic import atomic_write
 from .._io.corpus import Corpus
 from .._io.outputs import check_output
 from .._io.results import check_results_path, write_results
-from .._report.report import SUFFIXES, check_report_size, render_report
-from .._results.estimates import Estimates
-from .._results.units import Unit, Years
+from .._results.units import Years
 from .._storage import container, load
 from .._storage.errors import ForeignFileError, ModelFileError
-from .._targets.query import Query
-from .._targets.target import Columns, Target
-from .._text.estimator import TextEstimator
+from .answers import for_reading
 from .console import counted, say, show_table, typed_command
 
-_YEAR_COLUMNS = {"estimate", "lower", "upper", "without_parallel"}
+if TYPE_CHECKING:
+    from .._results.estimates import Estimates
+    from .._targets.query import Query
+    from .._targets.target import Target
+    from .._text.estimator import TextEstimator
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Outputs:
         if self.out is not None:
             check_results_path(self.out, self.inputs)
         if self.report is not None:
+            from .._report.report import SUFFIXES
+
             others = given(self.out)
             check_output(self.report, self.inputs, suffixes=SUFFIXES, other_outputs=others)
         if self.save is not None:
@@ -46,6 +53,8 @@ class Outputs:
 
     def check_size(self, corpus: Corpus) -> None:
         if self.report is not None:
+            from .._report.report import check_report_size
+
             check_report_size(corpus)
 
     def put_report(
@@ -58,6 +67,8 @@ class Outputs:
         note: str | None,
     ) -> None:
         if self.report is not None:
+            from .._report.report import SUFFIXES, render_report
+
             check_output(self.report, [*corpus.sources, *known.sources], suffixes=SUFFIXES)
             about = {"note": note, "command": typed_command()}
             page = render_report(target, corpus, query, estimates, known, **about)
@@ -70,26 +81,20 @@ class Outputs:
             model.save(self.save)
             say(f"Saved the model to {self.save}.")
 
-    def put_table(
-        self, results: Mapping[str, Sequence[Any]], corpus: Corpus, unit: Unit | None = None
-    ) -> None:
+    def put_table(self, results: Mapping[str, Sequence[Any]], corpus: Corpus) -> None:
         """Write the results, or print them if no file was named."""
         if self.out is not None:
             write_results(self.out, results, corpus, inputs=self.inputs)
             say(f"Wrote {counted(len(corpus), 'row')} to {self.out}.")
         elif len(corpus):
             say()
-            show_table({"id": corpus.ids, **_for_reading(results, unit)})
+            show_table({"id": corpus.ids, **results})
 
-
-def _for_reading(results: Mapping[str, Sequence[Any]], unit: Unit | None) -> Columns:
-    """A file keeps years BC as negative numbers, and the same columns whatever its texts."""
-    names = [name for name in results if not name.startswith("stated_")]
-    names[3:3] = [name for name in results if name not in names and any(results[name])]
-    shown = {name: list(results[name]) for name in names}
-    for name in shown.keys() & _YEAR_COLUMNS if isinstance(unit, Years) else ():
-        shown[name] = [year and Years().label(year) for year in shown[name]]
-    return shown
+    def put_answers(
+        self, results: Mapping[str, Sequence[Any]], corpus: Corpus, target: Target | None = None
+    ) -> None:
+        in_years = target is not None and target.kind == "date" and target.unit == Years()
+        self.put_table(results if self.out else for_reading(results, in_years), corpus)
 
 
 def _check_replaces_only_a_model(path: str) -> None:

@@ -169,7 +169,7 @@ def fill_in(
     columns = target.columns(estimates, query)
     if compare and isinstance(target, LabelTarget):
         columns |= target.compared(query.texts)
-    outputs.put_table(*records.table(target, columns), unit=target.unit)
+    outputs.put_answers(*records.table(target, columns), target)
     outputs.put_report(target, wanted, query, estimates, records.corpus, page_note(records, saved))
     if edition is not None:
         edition.add(records, target, estimates)

@@ -13,9 +13,10 @@ from .._io.columns import shortened
 from .._io.corpus import Corpus
 from .._io.results import check_results_path
 from .._results.rolling import OFFSETS, RollingDates, RollingLabels
-from .._results.units import Unit
 from .._targets.query import Query
 from .._targets.target import Target
+from .._text.notation import choose_notation
+from .._text.notation import read as read_wording
 from .console import counted, say, warn
 from .corpora import Reading, input_paths, read, read_more, rows_named
 from .decisions import decided
@@ -63,7 +64,11 @@ def run(
     rows = rows_named(corpus, of) if of and more is None else records.wanted_rows
     if more is not None:
         rows = len(corpus) + rows_named(more, of)
-    usable = has_words(records.corpus.texts[row] for row in rows)
+    texts = records.corpus.texts
+    notation = (
+        saved.model.notation_ if saved else choose_notation(choices.notation or "auto", texts)
+    )
+    usable = has_words(read_wording([texts[row] for row in rows], notation, choices.restored))
     if n_empty := int((~usable).sum()):
         warn(f"Warning: Left out {counted(n_empty, 'chosen document')} without any words.")
     if not len(wanted := records.corpus.select(rows[usable])):
@@ -77,10 +82,10 @@ def run(
     results = _roll(target, target.query(records.corpus).take(rows[usable]), window, step)
     n_divided = sum(bool(each.changes) for each in results)
     say(f"Found a likely change in {n_divided:,} of {counted(len(wanted), 'document')}.")
-    _put(outputs, wanted, target.unit, list(map(_segment_columns, results, wanted.texts)))
+    _put(outputs, wanted, target, list(map(_segment_columns, results, wanted.texts)))
     if windows is not None:
         tables = [each._columns() for each in results]
-        _put(Outputs(outputs.inputs, windows), wanted, target.unit, tables)
+        _put(Outputs(outputs.inputs, windows), wanted, target, tables)
     put_picture(plot, "the text", lambda: plots.rolling(results[0]))
 
 
@@ -124,7 +129,7 @@ def _segment_columns(result: Result, text: str) -> dict[str, Any]:
     return columns | {"opening": np.array(openings)}
 
 
-def _put(outputs: Outputs, wanted: Corpus, unit: Unit, tables: list[dict[str, Any]]) -> None:
+def _put(outputs: Outputs, wanted: Corpus, target: Target, tables: list[dict[str, Any]]) -> None:
     """One table for all the documents. Without evidence the answer is left empty."""
     rows = np.repeat(np.arange(len(wanted)), [len(table["start"]) for table in tables])
     names = dict.fromkeys(name for table in tables for name in table)
@@ -134,9 +139,9 @@ def _put(outputs: Outputs, wanted: Corpus, unit: Unit, tables: list[dict[str, An
         for name, cells in joined.items():
             values = table.get(name, np.full(len(lacking), None))
             if name in DATES:
-                values = np.array(unit.cells(values), dtype=object)
+                values = np.array(target.unit.cells(values), dtype=object)
             elif values.dtype.kind == "f" and name != "label":
                 values = np.where(np.isnan(values), np.array(None), values.round(3))
             is_answer = name in ANSWERS or name.startswith("p(")
             cells += np.where(lacking & is_answer, np.array(None), values).tolist()
-    outputs.put_table(joined, wanted.select(rows), unit)
+    outputs.put_answers(joined, wanted.select(rows), target)

@@ -78,7 +78,7 @@ def run(
     table |= {name: columns[name] for name in ("fragile", "without_parallel")}
     if compare:
         table |= target.compared(query.texts, found.claim)
-    outputs.put_table(table, records.wanted)
+    outputs.put_answers(table, records.wanted)
 
 
 def _labels(names: list[str], classes: np.ndarray) -> np.ndarray:

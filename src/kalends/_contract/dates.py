@@ -209,7 +209,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             unfamiliar=findings.unfamiliar,
             conflict=unlikely & ~findings.no_evidence,
             fragile=omitted.is_fragile(moved, no_evidence),
-            without_parallel=omitted.answers,
+            without_parallel=omitted.if_evidence(no_evidence),
             expected_error=errors,
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,

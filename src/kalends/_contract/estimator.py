@@ -70,6 +70,10 @@ class Omitted(NamedTuple):
         """`no_evidence` is that of the answers with those documents."""
         return (differs | self.no_evidence) & ~no_evidence
 
+    def if_evidence(self, no_evidence: Array) -> Array:
+        """The answers, with NaN where the nearest document gave the only evidence."""
+        return np.where(self.no_evidence & ~no_evidence, np.nan, self.answers.T).T
+
 
 @dataclass(frozen=True)
 class Outdated(Stored, stored_as="outdated"):

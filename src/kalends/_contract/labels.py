@@ -217,7 +217,8 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
     def _estimates(self, found: Attribution) -> LabelEstimates:
         probabilities, findings = found.probabilities, found.findings
         omitted = found.omitted or Omitted(probabilities, findings.no_evidence)
-        label, other = (likeliest(self.classes_, each) for each in (probabilities, omitted.answers))
+        label = likeliest(self.classes_, probabilities)
+        other = likeliest(self.classes_, omitted.if_evidence(findings.no_evidence))
         return LabelEstimates(
             label=label,
             probability=probabilities.max(axis=1),

@@ -120,7 +120,7 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             no_evidence=findings.no_evidence,
             unfamiliar=findings.unfamiliar,
             fragile=omitted.is_fragile(moved, findings.no_evidence),
-            without_parallel=omitted.answers,
+            without_parallel=omitted.if_evidence(findings.no_evidence),
             parallels=self.documents_.ids[findings.parallel_rows],
             similarities=findings.similarities,
             probabilities=location.probabilities,

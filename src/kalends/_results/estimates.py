@@ -47,7 +47,7 @@ class DateEstimates(Displayed):
         twice the expected error away, or nothing else gives evidence.
     without_parallel : ndarray
         The estimate without the nearest document, and those of its copies that have its date. It
-        is close to what `without` would give, which is slower.
+        is close to what `without` would give, which is slower. NaN if nothing else gives evidence.
     expected_error : ndarray
         The mean error, in years, of texts like this one.
     parallels, similarities : ndarray of shape (n_texts, n_parallels)

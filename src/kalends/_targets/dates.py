@@ -32,7 +32,7 @@ _ARCHIVE_COLUMNS = "archive", "archiv", "collection", "cartulary", "fonds"
 class DateTarget(QuantityTarget):
     kind, known, purpose, command = "date", "dated", "to date", "date"
     if_unfamiliar = QuantityTarget.if_unfamiliar.replace("values", "years")
-    remedy = " The best remedy is a few dated documents of its own, even fifteen."
+    remedy = " The best remedy is to add about fifteen dated documents of its own."
 
     def ranges(self, corpus: Corpus) -> Array:
         return corpus.dates(by_day=self.unit == Days())
@@ -271,8 +271,8 @@ def _describe_lack(corpus: Corpus, n_stating: int) -> str:
     columns = f" If one of {listing(corpus.columns)} holds the dates, name it with the date option."
     return (
         f"{corpus.name} has no dated documents, and {'only one' if n_stating else 'none'} of its "
-        f"texts states a year.{columns * bool(corpus.columns)} The best remedy is to date a few of "
-        "them, even fifteen, in a column 'date' or a folder's metadata table."
+        f"texts states a year.{columns * bool(corpus.columns)} The best remedy is to date about "
+        "fifteen of them, in a column 'date' or a folder's metadata table."
     )
 
 

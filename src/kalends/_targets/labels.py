@@ -105,7 +105,7 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
 
     def _with_and_without(self, estimates: LabelEstimates, row: int) -> tuple[str, str | None]:
         label, other = estimates.label[row], estimates.without_parallel[row]
-        return str(label), None if other is None or other == label else str(other)
+        return str(label), None if other is None else str(other)
 
     def _extent(self) -> str:
         sizes = Counter(self.model.documents_.labels.tolist())

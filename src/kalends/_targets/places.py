@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -88,7 +89,7 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
         return first, {"unfamiliar": is_unfamiliar(estimates).tolist()}
 
     def _cells(self, answers: Array) -> list[Any]:
-        return [self.name(*place) for place in answers.tolist()]
+        return [None if isnan(place[0]) else self.name(*place) for place in answers.tolist()]
 
     def _with_and_without(self, estimates: PlaceEstimates, row: int) -> tuple[str, str | None]:
         places = estimates.estimate[row], estimates.without_parallel[row]

@@ -103,7 +103,7 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
     def _with_and_without(self, estimates: DateEstimates, row: int) -> tuple[str, str | None]:
         lower, upper = estimates.lower[row], estimates.upper[row]
         other = estimates.without_parallel[row]
-        label = self.unit.label(other) if other < lower or other > upper else None
+        label = self.unit.label(other) if np.isfinite(other) else None
         return self.answer(estimates.estimate[row], lower, upper), label
 
     def _extent(self) -> str:

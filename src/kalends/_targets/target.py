@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from .._base.arrays import Array
+from .._base.checks import has_words
 from .._base.plurals import counted
 from .._base.types import Table
 from .._base.years import check_level
@@ -183,7 +184,11 @@ class Target(Generic[SomeModel, SomeEstimates]):
             )
         yield from self._fragility(query, estimates)
         if n_lacking := int(estimates.no_evidence.sum()):
-            yield Statement(f"No evidence, and so no answer, for {counted(n_lacking, 'document')}.")
+            n_empty = int((~has_words(query.texts)).sum())
+            yield Statement(
+                f"No evidence, and so no answer, for {counted(n_lacking, 'document')}"
+                + (f" ({n_empty:,} without any words)." if n_empty else ".")
+            )
 
     def _fragility(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
         if not (n_answers := int((~estimates.no_evidence).sum())):
@@ -204,7 +209,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
         )
 
     def _with_and_without(self, estimates: SomeEstimates, row: int) -> tuple[str, str | None]:
-        """A fragile answer, and the one without its parallel unless that only lacks evidence."""
+        """An answer, and the one without its parallel if there is any."""
         raise NotImplementedError
 
     def _cells(self, answers: Array) -> list[Any]:
