@@ -76,7 +76,7 @@ static void fill_by_planes(kl_counters *counters, uint32_t most, size_t width, v
 /* No sum passes the query's norm or, for products, the Cauchy-Schwarz bound. */
 static double highest_sum(const kl_counters *counters, double query_norm) {
     const kl_terms *terms = &counters->terms;
-    bool products = terms->postings->counted && terms->measure->metric != KL_OVERLAP;
+    bool products = terms->postings->counted && !kl_takes_minimum(terms->measure->metric);
     return products ? sqrt(query_norm * counters->largest_norm) : query_norm;
 }
 

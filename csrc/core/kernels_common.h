@@ -78,6 +78,8 @@ KERNEL void distances(kl_metric metric, const double *shared, double query_norm,
     if (metric == KL_COSINE) distances_under(KL_COSINE, shared, query_norm, norms, n, out);
     if (metric == KL_TANIMOTO) distances_under(KL_TANIMOTO, shared, query_norm, norms, n, out);
     if (metric == KL_OVERLAP) distances_under(KL_OVERLAP, shared, query_norm, norms, n, out);
+    if (metric == KL_CONTAINMENT)
+        distances_under(KL_CONTAINMENT, shared, query_norm, norms, n, out);
 }
 
 KERNEL void survey(double *restrict values, size_t n, size_t n_lanes, int64_t *restrict best) {
@@ -167,9 +169,18 @@ KERNEL void add_products(kl_lanes *factors, kl_lanes *values, size_t stride, siz
     }
 }
 
-#define KL_KERNELS(name, tiny, transpose)                                                    \
-    {                                                                                        \
-        name, {fill_narrow, peaks_narrow, reaching_narrow},                                  \
-            {fill_wide, peaks_wide, reaching_wide}, tiny, transpose, join_masks, add_scaled, \
-            add_products, add_eight, sieve, widen, distances, survey, sign                   \
-    }
+#define KL_KERNELS(name, tiny, transpose)          \
+    {name,                                         \
+     {fill_narrow, peaks_narrow, reaching_narrow}, \
+     {fill_wide, peaks_wide, reaching_wide},       \
+     tiny,                                         \
+     transpose,                                    \
+     join_masks,                                   \
+     add_scaled,                                   \
+     add_products,                                 \
+     add_eight,                                    \
+     sieve,                                        \
+     widen,                                        \
+     distances,                                    \
+     survey,                                       \
+     sign}

@@ -9,7 +9,7 @@ double kl_measure_norm(const kl_measure *measure, kl_row row) {
             sum += (uint32_t)row.counts[i];
             squares += (uint64_t)(uint32_t)row.counts[i] * (uint32_t)row.counts[i];
         }
-        return (double)(measure->metric == KL_OVERLAP ? sum : squares);
+        return (double)(kl_takes_minimum(measure->metric) ? sum : squares);
     }
     double norm = 0;
     for (size_t i = 0; i < row.size; i++) {

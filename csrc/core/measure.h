@@ -6,8 +6,12 @@
 
 #include "base.h"
 
-/* Resemblance, Type 3, is Type 2 on rows without counts. */
-typedef enum { KL_COSINE, KL_TANIMOTO, KL_OVERLAP } kl_metric;
+/* Resemblance, Type 3, is Type 2 on rows without counts. Containment is the overlap, Type 4, as a
+ * share of the query alone. */
+typedef enum { KL_COSINE, KL_TANIMOTO, KL_OVERLAP, KL_CONTAINMENT } kl_metric;
+
+/* Whether f(u, v) is min(u, v). */
+KL_INLINE bool kl_takes_minimum(kl_metric metric) { return metric >= KL_OVERLAP; }
 
 /* Shingle counts as compressed rows, all borrowed. */
 typedef struct {
@@ -46,7 +50,7 @@ KL_INLINE bool kl_measure_is_whole(const kl_measure *measure) {
 /* Whether f(u, v) is u v. KL_PRODUCT_OF_COUNTS then gives the same terms, and as a constant it
  * lets the compiler drop the other cases from a loop. */
 KL_INLINE bool kl_measure_multiplies_counts(const kl_measure *measure) {
-    return !measure->g && measure->metric != KL_OVERLAP;
+    return !measure->g && !kl_takes_minimum(measure->metric);
 }
 
 #define KL_PRODUCT_OF_COUNTS ((kl_measure){.metric = KL_COSINE})
@@ -57,7 +61,7 @@ KL_INLINE double kl_measure_weight(const kl_measure *measure, int32_t column) {
 
 /* The paper's f(u, v) where g is the identity. */
 KL_INLINE double kl_whole_term(kl_metric metric, double u, double v) {
-    return metric == KL_OVERLAP ? KL_MIN(u, v) : u * v;
+    return kl_takes_minimum(metric) ? KL_MIN(u, v) : u * v;
 }
 
 /* The paper's f(u, v), times the shingle's weight. It is rounded to a multiple of 2^-38, so that
@@ -74,7 +78,8 @@ KL_INLINE double kl_distance(kl_metric metric, double shared, double query_norm,
     double above = metric == KL_COSINE ? shared * shared : shared;
     double below = metric == KL_COSINE     ? query_norm * norm
                    : metric == KL_TANIMOTO ? query_norm + norm - shared
-                                           : KL_MIN(query_norm, norm);
+                   : metric == KL_OVERLAP  ? KL_MIN(query_norm, norm)
+                                           : query_norm;
     below = KL_MAX(below, 0x1p-100);
     double ratio = above / below;
     /* Sums too large to be exact must still put a text at distance 0 from itself. */
@@ -88,7 +93,8 @@ KL_INLINE double kl_shared_needed(kl_metric metric, double distance, double quer
     double similarity = 1 - distance - 0x1p-40;
     return similarity * (metric == KL_COSINE     ? sqrt(query_norm * norm)
                          : metric == KL_TANIMOTO ? (query_norm + norm) / (1 + similarity)
-                                                 : KL_MIN(query_norm, norm));
+                         : metric == KL_OVERLAP  ? KL_MIN(query_norm, norm)
+                                                 : query_norm);
 }
 
 double kl_measure_norm(const kl_measure *measure, kl_row row);

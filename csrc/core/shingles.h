@@ -17,8 +17,25 @@ size_t kl_shingler_most(const kl_shingler *shingler, size_t size);
 /* Read a text, leave the starts of its units in tokens->starts, and count its shingles. */
 size_t kl_shingler_cut(const kl_shingler *shingler, kl_tokens *tokens, kl_text text);
 
+/* There are so few digits and operators that any two tables of them have the same short shingles.
+ * So where symbols are kept, a shingle of those alone takes in more of them, up to so many bytes.
+ */
+enum { KL_FIGURES_SHINGLE = 32 };
+
+KL_INLINE bool kl_is_figure(const kl_tokens *tokens, size_t i) {
+    return tokens->bytes[tokens->starts[i]] < 'A';
+}
+
 KL_INLINE kl_text kl_shingle_at(kl_shingler shingler, const kl_tokens *tokens, size_t i) {
-    size_t start = tokens->starts[i], end = tokens->starts[i + shingler.order];
+    size_t start = tokens->starts[i], last = i + shingler.order;
+    if (shingler.rules.keep_symbols && !shingler.characters && shingler.order > 1) {
+        size_t past = i;
+        while (past < tokens->count && kl_is_figure(tokens, past) &&
+               tokens->starts[past] - start < KL_FIGURES_SHINGLE)
+            past++;
+        last = KL_MAX(last, past);
+    }
+    size_t end = tokens->starts[last];
     return (kl_text){tokens->bytes + start, end - start - !shingler.characters};
 }
 

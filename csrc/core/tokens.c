@@ -11,8 +11,9 @@ enum { LAST_FOLDED_LETTER = 0x119 };
 /* Bit positions in byte_traits, a byte apart so that eight bytes' traits pack by shifting. */
 enum { IN_WORD = 0, NOT_ASCII_LETTER = 8, NOT_NUMERAL = 16, NUMERAL_CAPITAL = 24 };
 static uint32_t byte_traits[256];
-/* The same, but the signs that may divide a word or stand for one are left to read_word. */
-static uint32_t typographic_byte_traits[256];
+/* The same, by fold_typography and keep_symbols. The signs that those read are left to read_word.
+ */
+static uint32_t traits_under[2][2][256];
 static uint8_t folded_byte[256];
 
 /* v to u and j to i: each is the letter before it. */
@@ -34,8 +35,12 @@ void kl_tokens_setup(void) {
                                 (uint32_t)(numeral && byte < 'a') << NUMERAL_CAPITAL;
         kl_role role = byte < 0x80 ? kl_glyph_lookup(byte)->role : KL_NO_ROLE;
         bool sign = kl_may_divide_word(role) || role == KL_ET_SIGN;
-        typographic_byte_traits[byte] =
-            sign ? 1u << IN_WORD | 1u << NOT_ASCII_LETTER | 1u << NOT_NUMERAL : byte_traits[byte];
+        bool symbol = byte < 0x80 && kl_unicode_lookup(byte)->symbol;
+        const uint32_t special = 1u << IN_WORD | 1u << NOT_ASCII_LETTER | 1u << NOT_NUMERAL;
+        for (int typography = 0; typography < 2; typography++)
+            for (int symbols = 0; symbols < 2; symbols++)
+                traits_under[typography][symbols][byte] =
+                    (typography && sign) || (symbols && symbol) ? special : byte_traits[byte];
         folded_byte[byte] = as_vowel((uint8_t)byte);
     }
 }
@@ -69,6 +74,10 @@ static uint8_t *fold_spelling(uint8_t *word, const uint8_t *end) {
         *out++ = folded_byte[byte];
     }
     return out;
+}
+
+KL_INLINE bool folds_spelling(kl_text_rules rules, size_t n_letters, bool ascii) {
+    return rules.fold_spelling && (!rules.fold_cautiously || (ascii && n_letters > 2));
 }
 
 /* Close the token written from tokens->size to `end`. */
@@ -109,7 +118,8 @@ KL_INLINE void write_word(kl_tokens *tokens, uint32_t *word, size_t length, size
     for (size_t i = 0; i < length; i++)
         out =
             kl_utf8_write(tokens->rules.fold_variants ? kl_without_variant(word[i]) : word[i], out);
-    if (tokens->rules.fold_spelling) out = fold_spelling(tokens->bytes + tokens->size, out);
+    if (folds_spelling(tokens->rules, length, out == tokens->bytes + tokens->size + length))
+        out = fold_spelling(tokens->bytes + tokens->size, out);
     finish_token(tokens, out, start, end);
 }
 
@@ -117,6 +127,14 @@ static size_t read_et_sign(kl_tokens *tokens, kl_text text, size_t start) {
     size_t end = start, length = kl_read_et_sign(text.bytes, text.size, &end, tokens->word);
     if (length) write_word(tokens, tokens->word, length, start, end);
     return end;
+}
+
+/* Straight after a word, a hyphen or an exclamation mark is punctuation, unless "=" follows. */
+static void read_symbol(kl_tokens *tokens, kl_text text, uint32_t code, size_t start, size_t end) {
+    bool after_word = start && byte_traits[text.bytes[start - 1]];
+    bool before_equals = end < text.size && text.bytes[end] == '=';
+    if ((code == '-' || code == '!') && after_word && !before_equals) return;
+    finish_token(tokens, kl_utf8_write(code, tokens->bytes + tokens->size), start, end);
 }
 
 /* Write tokens->word to tokens->composed in plain letters, and return its new length. */
@@ -141,7 +159,7 @@ typedef struct {
 } scanned_word;
 
 /* Gather the characters of the word at `at`, if one starts there, and return where it stopped.
- * A sign for "et" needs no further work, and is written as a token at once. */
+ * A symbol or a sign for "et" needs no further work, and is written as a token at once. */
 KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typography,
                            scanned_word *found) {
     uint32_t *word = tokens->word, last_letter = 0;
@@ -167,10 +185,12 @@ KL_INLINE size_t scan_word(kl_tokens *tokens, kl_text text, size_t at, bool typo
             }
             if (last == KL_DIGIT && (code == '.' || code == ',') && digit_at(text, next))
                 kind = KL_DIGIT;
-            if (kind == KL_SEPARATOR) {
+            bool symbol = tokens->rules.keep_symbols && character->symbol;
+            if (kind == KL_SEPARATOR || symbol) {
                 if (found->length) break;
-                return typography && glyph->role == KL_ET_SIGN ? read_et_sign(tokens, text, at)
-                                                               : next;
+                if (typography && glyph->role == KL_ET_SIGN) return read_et_sign(tokens, text, at);
+                if (symbol) read_symbol(tokens, text, code, at, next);
+                return next;
             }
             found->ordinal |= kind == KL_ORDINAL && found->length;
             if (kind == KL_SILENT || kind == KL_ORDINAL) continue;
@@ -247,7 +267,7 @@ KL_INLINE bool copy_letters(kl_tokens *tokens, kl_text text, size_t start, size_
         out = kl_utf8_write(code, out);
         lowest = KL_MIN(lowest, code);
     }
-    if (tokens->rules.fold_spelling && lowest <= LAST_FOLDED_LETTER)
+    if (folds_spelling(tokens->rules, end - start, false) && lowest <= LAST_FOLDED_LETTER)
         out = fold_spelling(tokens->bytes + tokens->size, out);
     finish_token(tokens, out, start, end);
     return true;
@@ -263,7 +283,7 @@ KL_INLINE bool may_hold_ae(const uint8_t *word) {
 /* What read_word does to ASCII letters that cannot be a numeral. */
 KL_INLINE void copy_word(kl_tokens *tokens, kl_text text, size_t start, size_t end) {
     uint8_t *out = tokens->bytes + tokens->size, lower = tokens->rules.lowercase ? 0x20 : 0;
-    bool unfolded = tokens->rules.fold_spelling;
+    bool unfolded = folds_spelling(tokens->rules, end - start, true);
     if (end - start <= SHORT_WORD && start + SHORT_WORD < text.size) {
         uint8_t letters[SHORT_WORD];
         memcpy(letters, text.bytes + start, SHORT_WORD);
@@ -314,7 +334,7 @@ KL_INLINE void read_runs(kl_tokens *shared, kl_text text, bool typography) {
         uint8_t last_block[BLOCK] = {0};
         const uint8_t *block = text.bytes + base;
         if (text.size - base < BLOCK) block = memcpy(last_block, block, text.size - base);
-        block_traits bits = classify(block, typography ? typographic_byte_traits : byte_traits);
+        block_traits bits = classify(block, traits_under[typography][tokens.rules.keep_symbols]);
 
         uint64_t after_word = bits.in_word << 1 | open_run;
         uint64_t starts = bits.in_word & ~after_word, ends = after_word & ~bits.in_word;

@@ -19,8 +19,12 @@ typedef struct {
     bool fold_spelling;   /* v as u, j as i, and ae as e */
     bool fold_typography; /* see typography.h */
     bool keep_numbers, keep_underdots;
-    bool prepared; /* the text is the user's own tokens, joined by spaces */
+    bool prepared;      /* the text is the user's own tokens, joined by spaces */
     bool fold_variants; /* see kl_without_variant */
+    bool keep_symbols;  /* each is a token */
+    /* fold_spelling spares words of one or two letters, which may be variables, and words with
+     * letters beyond ASCII, which may be Polish or Danish. */
+    bool fold_cautiously;
 } kl_text_rules;
 
 typedef struct {
@@ -48,9 +52,9 @@ KL_INLINE size_t kl_largest_text(const kl_text *texts, size_t n_texts) {
     return largest;
 }
 
-/* An ampersand is the one token that needs no more than a byte and no separator. */
+/* An ampersand or a symbol needs no more than a byte and no separator. */
 KL_INLINE size_t kl_most_tokens(kl_text_rules rules, size_t size) {
-    return rules.prepared || rules.fold_typography ? size + 1 : size / 2 + 1;
+    return rules.prepared || rules.fold_typography || rules.keep_symbols ? size + 1 : size / 2 + 1;
 }
 
 /* An upper bound on the characters of the tokens and their spaces. "&" becomes three: "et ". */

@@ -19,6 +19,7 @@ typedef struct {
     uint8_t combining_class;
     bool unsettled; /* a word with this character may change under kl_unicode_compose */
     bool decomposes;
+    bool symbol; /* an operator, a sign of currency, an emoji or the like */
     int32_t to_lower;
 } kl_character;
 

@@ -13,6 +13,7 @@ BRACKETS = "()[]{}<>⟨⟩\u2329\u232a\u3008\u3009⟦⟧⟪⟫〚〛⌈⌉⌊⌋
 STRUCK_BRACKETS = "≮≯\u0338"  # they decompose into a bracket and the stroke
 INSIDE_WORDS = "\u0640\u05f3\u05f4\u034f"  # tatweel, geresh, gershayim, grapheme joiner
 ORDINAL_SIGNS = "°ºªᵒᵃ"
+OPERATORS = "<>≮≯!#%&*-/@\\‰"  # which would otherwise count as brackets or punctuation
 ZERO_WIDTH_SPACE = "\u200b"
 PICTOGRAPHS = range(0x1F000, 0x1FC00)
 HANGUL_FOLLOWERS = [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
@@ -174,6 +175,11 @@ def describe_glyph(code: int) -> Record:
     return kind, role, int(variant), len(letters), tuple(letters or [0]), int(simple), *offsets
 
 
+def is_symbol(char: str) -> bool:
+    pictured = unicodedata.category(char)[0] == "S" or ord(char) in PICTOGRAPHS
+    return char in OPERATORS or (pictured and kind_of(char) == SEPARATOR)
+
+
 def describe_character(code: int) -> Record:
     """A kl_character."""
     char = chr(code)
@@ -182,6 +188,7 @@ def describe_character(code: int) -> Record:
         unicodedata.combining(char),
         int(is_unsettled(char)),
         int(code in canonical_pairs()),
+        int(is_symbol(char)),
         ord(char.lower()[0]) - code,
     )
 

@@ -2,45 +2,22 @@
 
 #include "../core/hashes.h"
 #include "../core/kernels.h"
+#include "lookup.h"
 
 enum { GUESSES = 8, STRIDE = 16, LISTS_AHEAD = 16 };
 /* Opening a list takes about as long as reading this many of its positions. */
 enum { LIST_COST = 16 };
 
-/* One set in a hash table, to compare with others. */
-typedef struct {
-    uint64_t *slots;
-    size_t mask, size;
-} lookup;
-
-/* A sparse table mispredicts less, until it outgrows the cache. */
-static size_t table_size(size_t size) {
-    return kl_power_of_two(KL_MAX(2 * size, KL_MIN(8 * size, (size_t)1 << 14)));
-}
-
 KL_INLINE kl_set set_at(const kl_join *join, size_t position) {
     return kl_sets_at(&join->sets, (size_t)join->row_at[position]);
 }
 
-static lookup lookup_for(const kl_join *join, const int64_t *positions, size_t n, kl_arena *arena) {
+static kl_lookup lookup_for(const kl_join *join, const int64_t *positions, size_t n,
+                            kl_arena *arena) {
     int64_t largest = 0;
     for (size_t i = 0; i < n; i++) largest = KL_MAX(largest, join->size_at[positions[i]]);
-    return (lookup){kl_arena_take(arena, table_size((size_t)largest), sizeof(uint64_t)), 0, 0};
-}
-
-KL_INLINE size_t slot_for(lookup table, uint64_t fingerprint) {
-    size_t slot = fingerprint & table.mask;
-    /* One test, which is seldom true: the slot is neither empty nor this fingerprint's. */
-    while (KL_MIN(table.slots[slot], table.slots[slot] ^ fingerprint))
-        slot = (slot + 1) & table.mask;
-    return slot;
-}
-
-static void load(lookup *table, kl_set set) {
-    const lookup loaded = *table = (lookup){table->slots, table_size(set.size) - 1, set.size};
-    memset(loaded.slots, 0, (loaded.mask + 1) * sizeof(uint64_t));
-    for (size_t i = 0; i < set.size; i++)
-        loaded.slots[slot_for(loaded, set.fingerprints[i])] = set.fingerprints[i];
+    return (kl_lookup){kl_arena_take(arena, kl_lookup_size((size_t)largest), sizeof(uint64_t)), 0,
+                       0};
 }
 
 /* A little less than two sets of these sizes must share. */
@@ -50,14 +27,14 @@ KL_INLINE double shared_needed(const kl_join *join, size_t size, size_t other_si
 }
 
 /* Add the pair if it is close enough. The later set is in the table. */
-static bool compare(const kl_join *join, lookup table, size_t earlier, size_t later,
+static bool compare(const kl_join *join, kl_lookup table, size_t earlier, size_t later,
                     kl_found *found) {
     kl_set set = set_at(join, earlier);
     int64_t most_shared = (int64_t)set.size;
     double needed = shared_needed(join, table.size, set.size);
     for (size_t first = 0; first < set.size; first += STRIDE) {
         for (size_t i = first; i < KL_MIN(first + STRIDE, set.size); i++)
-            most_shared -= !table.slots[slot_for(table, set.fingerprints[i])];
+            most_shared -= !table.slots[kl_lookup_slot(table, set.fingerprints[i])];
         if ((double)most_shared < needed) return false;
     }
     double resemblance =
@@ -166,7 +143,7 @@ kl_status kl_join_search(const kl_join *join, const kl_clusters *clusters, const
                          size_t n_positions, size_t budget, kl_found *found) {
     size_t n_rows = join->sets.n_rows;
     kl_arena arena = {0};
-    lookup table = lookup_for(join, positions, n_positions, &arena);
+    kl_lookup table = lookup_for(join, positions, n_positions, &arena);
     uint32_t *meetings = kl_arena_take(&arena, n_rows, sizeof *meetings);
     uint32_t *met = kl_arena_take(&arena, n_rows, sizeof *met);
     /* For each cluster, the last position that reached it. Position 0 reaches none. */
@@ -192,7 +169,7 @@ kl_status kl_join_search(const kl_join *join, const kl_clusters *clusters, const
             continue;
         }
         kl_set_prefetch(set_at(join, met[0]), 256);
-        load(&table, set_at(join, position));
+        kl_lookup_load(&table, set_at(join, position));
         for (size_t i = 0; i < n_met; i++) {
             uint32_t *reached = clusters ? reached_by + clusters->cluster_at[met[i]] : NULL;
             if (reached && *reached == position) continue;
@@ -207,12 +184,12 @@ kl_status kl_join_search(const kl_join *join, const kl_clusters *clusters, const
 kl_status kl_join_guess(const kl_join *join, const int64_t *positions, size_t n_positions,
                         kl_found *found) {
     kl_arena arena = {0};
-    lookup table = lookup_for(join, positions, n_positions, &arena);
+    kl_lookup table = lookup_for(join, positions, n_positions, &arena);
     for (; found->n_searched < n_positions && !arena.failed; found->n_searched++) {
         uint32_t position = (uint32_t)positions[found->n_searched];
         int64_t first = join->list_offsets[position], last = join->list_offsets[position + 1];
         size_t enough = found->count + KL_GUESSED_PAIRS;
-        load(&table, set_at(join, position));
+        kl_lookup_load(&table, set_at(join, position));
         for (uint32_t guess = 0; guess < GUESSES && first < last && found->count < enough;
              guess++) {
             uint32_t random = kl_scramble(position * GUESSES + guess);

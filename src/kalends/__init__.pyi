@@ -7,9 +7,15 @@ from ._base.checks import RoundedDateWarning as RoundedDateWarning
 from ._base.checks import SameWorkWarning as SameWorkWarning
 from ._base.checks import StrayDateWarning as StrayDateWarning
 from ._base.checks import StrayPlaceWarning as StrayPlaceWarning
+from ._cleaning.job import deduplicate as deduplicate
 from ._contract.dates import DateEstimator as DateEstimator
 from ._contract.labels import LabelEstimator as LabelEstimator
 from ._contract.places import PlaceEstimator as PlaceEstimator
+from ._copies.find import choose_representatives as choose_representatives
+from ._copies.find import find_copies as find_copies
+from ._copies.overlaps import Overlaps as Overlaps
+from ._copies.overlaps import find_overlaps as find_overlaps
+from ._copies.repeats import cut_repeats as cut_repeats
 from ._dates.parser import parse_date as parse_date
 from ._dates.stated.years import stated_dates as stated_dates
 from ._dating.dater import Dater as Dater
@@ -43,6 +49,7 @@ from ._report.report import write_report as write_report
 from ._restoring.restorer import Restorer as Restorer
 from ._results.concordance import Concordance as Concordance
 from ._results.concordance import Occurrence as Occurrence
+from ._results.deduplication import Deduplication as Deduplication
 from ._results.documents import DatedDocuments as DatedDocuments
 from ._results.documents import LabelledDocuments as LabelledDocuments
 from ._results.estimates import DateEstimates as DateEstimates
@@ -88,8 +95,6 @@ from ._results.verification import LabelScores as LabelScores
 from ._results.verification import Verification as Verification
 from ._reuse.find import find_reuse as find_reuse
 from ._search.copies import SimilarPairs as SimilarPairs
-from ._search.copies import choose_representatives as choose_representatives
-from ._search.copies import find_copies as find_copies
 from ._search.copies import similar_pairs as similar_pairs
 from ._search.index import NeighborIndex as NeighborIndex
 from ._search.pairwise import pairwise_distances as pairwise_distances

@@ -18,6 +18,8 @@ from kalends import (
 )
 from kalends._native import core
 from kalends._search import bands, clusters, join, pairs, radius
+from kalends._search.sets import ShingleSets
+from kalends._text.rules import ShingleRules
 
 
 def spell(numbers):
@@ -69,14 +71,13 @@ def steps(request, monkeypatch):
 def test_pairs_and_clusters_are_exact(seed, n_words, rules, steps):
     texts = corpus(seed, n_words=n_words)
     truth = resemblances(texts, **rules)
-    with_shingles = np.flatnonzero(truth.diagonal())
     for least in (0.01, 0.2, 1 / 3, 0.5, 0.7, 0.9, 1):
         found, rows = similar_pairs(iter(texts), least, n_jobs=2, **rules)
         assert_array_equal(rows, np.argwhere(np.triu(truth >= least, 1)))
         assert_allclose(found, truth[tuple(rows.T)], atol=1e-15)
-        linked = truth[np.ix_(with_shingles, with_shingles)] >= least
-        numbers = find_copies([texts[row] for row in with_shingles], least, fold=False, **rules)
-        assert_array_equal(numbers, connected_components(linked)[1])
+        sets = ShingleSets.of_texts(texts, ShingleRules.of(Shingler(**rules)), 2, False)
+        numbers = clusters.find_clusters(join.Join.of(sets, least, 2, False))
+        assert_array_equal(numbers, connected_components(truth >= least)[1])
 
 
 def test_no_texts_and_empty_texts_have_no_pairs():
@@ -188,7 +189,7 @@ def test_a_large_cluster_is_found_without_listing_its_pairs(n_changed, n_pairs_l
     random, rows = np.random.default_rng(0), np.tile(np.arange(60), (5000, 1))
     for _ in range(n_changed):
         rows[np.arange(5000), random.integers(60, size=5000)] = random.integers(500, size=5000)
-    assert not find_copies(list(map(spell, rows))).any()
+    assert not find_copies(list(map(spell, rows)), count_common=True).any()
     assert sum(n_pairs_listed) < 5000
 
 
@@ -199,6 +200,15 @@ def test_too_many_pairs_are_refused_before_they_are_listed(n_pairs_listed):
         with pytest.raises(ValueError, match="More than 250,000,000 pairs"):
             ask()
     assert 0 < sum(n_pairs_listed) < pairs.MAX_FOUND / 100
+
+
+@pytest.mark.parametrize("n_changed", [0, 1])
+def test_so_are_those_just_past_the_limit(n_changed, n_pairs_listed):
+    texts = [spell([*range(9), *[n] * n_changed]) for n in range(30_000)]
+    for ask in (lambda: similar_pairs(texts), NeighborIndex().fit(texts).similar_pairs):
+        with pytest.raises(ValueError, match="More than 250,000,000 pairs"):
+            ask()
+    assert sum(n_pairs_listed) < pairs.MAX_FOUND / 10
 
 
 def test_the_limit_on_pairs_is_exact(monkeypatch, steps):

@@ -149,10 +149,14 @@ def locate(**given: Any) -> None:
     "-n",
     "--count",
     type=click.IntRange(min=1),
-    default=5,
-    show_default=True,
     metavar="N",
-    help="Neighbours for each document.",
+    help="Neighbours for each document; by default 5.",
+)
+@click.option(
+    "--min-similarity",
+    type=click.FloatRange(0, 1, min_open=True),
+    metavar="SHARE",
+    help="List all neighbours that are so similar or, with -n, the nearest of them.",
 )
 @click.option("--group", metavar="COLUMN", help="Skip neighbours with the same value here.")
 @options.models
@@ -204,14 +208,36 @@ def rolling(**given: Any) -> None:
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @options.out
-@options.file_option("--unique", "Write the corpus with only one document from each cluster.")
+@options.file_option(
+    "--unique", "Write the kept rows, unchanged, to a file, a new folder of shards, or -.", "PATH"
+)
+@click.option(
+    "--keep",
+    metavar="RULE",
+    help="Which copy to keep: longest (the default), first, max:COLUMN or min:COLUMN.",
+)
+@options.file_option(
+    "--others",
+    "Drop what copies or contains one of these texts, and not the corpus's own copies.",
+    "PATH",
+    multiple=True,
+)
+@click.option("--others-text", metavar="COLUMN", help="Their column of texts, if it differs.")
+@click.option(
+    "--cut-repeats",
+    type=click.IntRange(min=5),
+    metavar="N",
+    help="Also cut out the passages of N or more words that an earlier document has.",
+)
+@click.option("--count-common", is_flag=True, help="Count wording that most documents share.")
+@click.option("--fold", is_flag=True, help="Ignore ligatures, accents, hyphenation and the like.")
 @click.option(
     "--min-similarity",
     type=click.FloatRange(0, 1, min_open=True),
     default=0.7,
     show_default=True,
     metavar="SHARE",
-    help="The share of their runs of words that copies have in common.",
+    help="The share of their runs of words that copies have in common; 1 is the same text.",
 )
 @click.option(
     "--order",
@@ -227,7 +253,10 @@ def rolling(**given: Any) -> None:
 )
 @options.reading
 def copies(**given: Any) -> None:
-    """Find clusters of copies, and write the corpus without them."""
+    """Find clusters of copies, and write the corpus without them.
+
+    CORPUS may also be a folder of JSON Lines or Parquet shards, or - for standard input.
+    """
     from .copies import run
 
     run(**given)

@@ -1,16 +1,21 @@
 """`kalends copies`."""
 
+import sys
 from collections.abc import Sequence
-from typing import Any
+from contextlib import nullcontext, redirect_stdout
+from typing import Any, BinaryIO
 
+import click
 import numpy as np
 
-from .._io.corpus import Corpus
-from .._io.document_table import as_unique_table
-from .._io.results import check_results_path
-from .._search.copies import choose_representatives, find_copies
-from .console import counted, say
-from .corpora import input_paths, read
+from .._cleaning.destinations import Destination, check_outside_shards
+from .._cleaning.documents import Documents, StreamedDocuments
+from .._cleaning.job import Job, found_sources, open_documents, open_others
+from .._copies.rules import CopyRules
+from .._io.shards.finding import STANDARD_STREAM
+from .._results.deduplication import Deduplication
+from .console import counted, say, show_table, warn
+from .corpora import input_paths, read, reading_options
 from .files import Outputs, given
 
 
@@ -19,45 +24,113 @@ def run(
     paths: Sequence[str],
     out: str | None,
     unique: str | None,
+    others: Sequence[str],
+    others_text: str | None,
+    keep: str | None,
+    cut_repeats: int | None,
+    count_common: bool,
+    fold: bool,
     reading: dict[str, Any],
     **likeness: Any,
 ) -> None:
-    inputs = input_paths(paths, reading)
-    outputs = Outputs(inputs, out)
-    if unique is not None:
-        check_results_path(unique, inputs, other_outputs=given(out))
-    corpus = read(paths, reading, dates=False)
+    if others and keep is not None:
+        raise click.UsageError("--keep chooses among a corpus's own copies, which --others leaves.")
+    if others_text is not None and not others:
+        raise click.UsageError("--others-text needs --others.")
+    if cut_repeats is not None and unique is None:
+        raise click.UsageError("--cut-repeats needs --unique, for the texts that are left.")
+    rules = CopyRules.chosen(fold=fold or None, **likeness)
+    job = Job(rules, keep or "longest", cut_repeats, count_common)
+    options = reading_options(reading)
+    # The rows have standard output to themselves.
+    stream: BinaryIO | None = sys.stdout.buffer if unique == STANDARD_STREAM else None
+    with (
+        redirect_stdout(sys.stderr) if stream else nullcontext(),
+        found_sources(paths, others) as (sources, more),
+    ):
+        inputs = input_paths(paths, reading, *others, *(str(x.path) for x in (*sources, *more)))
+        outputs, destination = Outputs(inputs, out), None
+        if out is not None:
+            check_outside_shards(out, inputs, [*sources, *more])
+        if unique is not None:
+            destination = Destination(unique, sources, inputs, stream, given(out))
+        documents = open_documents(
+            sources, options, job.keep, lambda files: read(files, reading, dates=False)
+        )
+        tests = open_others(more, options, others_text) if others else None
+        found = job.run(documents, tests, destination)
 
-    clusters = find_copies(corpus.texts, **likeness)
-    chosen, sizes = _representatives(corpus, clusters), np.bincount(clusters)
-    n_clusters, n_spare = int((sizes > 1).sum()), len(corpus) - len(chosen)
+        if isinstance(documents, StreamedDocuments):
+            _say_what_was_read(documents, paths)
+        if tests is None:
+            _report_copies(found, documents, outputs if out or not unique else None)
+        else:
+            _report_overlaps(found, documents, outputs)
+        if cut_repeats is not None:
+            cut = found.characters_cut
+            say(
+                f"Cut {counted(int(cut.sum()), 'character')} of repeated passages out of "
+                f"{counted(int(np.count_nonzero(cut)), 'document')}."
+            )
+        if unique is not None:
+            place = "standard output" if stream else unique
+            say(f"Wrote {counted(int(found.kept.sum()), 'row')} to {place}.")
+
+
+def _say_what_was_read(documents: StreamedDocuments, paths: Sequence[str]) -> None:
+    name = "standard input" if paths[0] == STANDARD_STREAM else paths[0]
+    source = name if len(documents.shards) == 1 else counted(len(documents.shards), "shard")
+    used = dict.fromkeys(pair for each in documents.used for pair in each.items())
+    columns = ", ".join(f"{role} from {column!r}" for role, column in used)
+    source += f" ({columns})" if used else ""
+    say(f"Read {counted(len(documents.ids), 'document')} from {source}.")
+    if documents.n_blank:
+        warn(f"Warning: no text in {counted(documents.n_blank, 'document')}; such rows are kept.")
+
+
+def _report_copies(found: Deduplication, documents: Documents, outputs: Outputs | None) -> None:
+    leaders = np.where(found.kept, np.arange(len(found.ids)), found.matches)
+    sizes = np.bincount(leaders, minlength=len(leaders))
+    n_clusters, n_spare = int((sizes > 1).sum()), int((~found.kept).sum())
     if n_clusters:
         say(
             f"Found {counted(n_clusters, 'cluster')} of copies, with "
             f"{counted(n_clusters + n_spare, 'document')}; the largest has {sizes.max():,}. "
-            f"Keeping one from each would leave out {n_spare:,}."
+            f"Keeping one from each leaves out {n_spare:,}."
         )
     else:
         say("Found no copies.")
-
-    is_chosen = chosen[clusters] == np.arange(len(corpus))
-    if out is not None or unique is None:
+    if found.n_formulaic > 1:
+        say(
+            f"{counted(found.n_formulaic, 'document')} differ in little, but what they share is in "
+            "much of the corpus. Add --count-common to take them for copies."
+        )
+    if outputs is not None:
         # The largest clusters come first, each led by its representative.
-        rows = np.lexsort((~is_chosen, clusters, -sizes[clusters]))[: n_clusters + n_spare]
+        rows = np.lexsort((~found.kept, leaders, -sizes[leaders]))[: n_clusters + n_spare]
+        is_kept = found.kept[rows]
         results = {
-            "cluster": np.cumsum(is_chosen[rows]).tolist(),
-            "cluster_size": sizes[clusters[rows]].tolist(),
-            "representative": [corpus.ids[row] for row in chosen[clusters[rows]]],
-            "kept": is_chosen[rows].tolist(),
+            "cluster": np.cumsum(is_kept).tolist(),
+            "cluster_size": sizes[leaders[rows]].tolist(),
+            "representative": [found.ids[row] for row in leaders[rows].tolist()],
+            "kept": is_kept.tolist(),
+            "similarity": np.where(is_kept, 1, found.similarities[rows].round(4)).tolist(),
         }
-        outputs.put_table(results, corpus.select(rows))
-    if unique is not None:
-        table = as_unique_table(corpus.select(is_chosen), sizes[clusters[is_chosen]].tolist())
-        Outputs(inputs, unique).put_table(*table)
+        outputs.put_table(results, documents.select(rows))
 
 
-def _representatives(corpus: Corpus, clusters: np.ndarray) -> np.ndarray:
-    """Among identical texts the ids decide, so that the order of the rows does not."""
-    by_id = sorted(range(len(corpus)), key=corpus.ids.__getitem__)
-    texts = [corpus.texts[row] for row in by_id]
-    return np.array(by_id, np.int64)[choose_representatives(texts, clusters[by_id])]
+def _report_overlaps(found: Deduplication, documents: Documents, outputs: Outputs) -> None:
+    n_containing, rows = int(found.contained.sum()), np.flatnonzero(~found.kept)
+    say(
+        f"Compared with {counted(len(found.match_ids), 'other text')}: "
+        f"{len(rows) - n_containing:,} of the documents copy one, "
+        f"and {n_containing:,} more contain one."
+    )
+    results = found.to_columns()
+    if outputs.out is not None:
+        del results["id"]
+        outputs.put_table(results, documents.select(rows))
+    elif len(rows):
+        say()
+        show_table(results)
+        say()

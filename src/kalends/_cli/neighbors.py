@@ -1,7 +1,7 @@
 """`kalends neighbors`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -9,9 +9,13 @@ import numpy as np
 from .._base.labels import as_groups
 from .._search.delta import DELTAS
 from .._search.index import NeighborIndex
+from .._search.join import ROUNDING
+from .console import say
 from .corpora import input_paths, read, read_more, rows_named
 from .delta_neighbors import nearest_by_delta
 from .files import Outputs, load_model, refuse_with_model
+
+USUAL_COUNT = 5
 
 
 def run(
@@ -20,7 +24,8 @@ def run(
     out: str | None,
     of: Sequence[str],
     queries: str | None,
-    count: int,
+    count: int | None,
+    min_similarity: float | None,
     group: str | None,
     save: str | None,
     model: str | None,
@@ -38,6 +43,9 @@ def run(
         raise click.UsageError(
             "--n-words is for --metric burrows_delta, cosine_delta or eder_delta."
         )
+    if by_delta and min_similarity is not None:
+        raise click.UsageError("Delta is a distance, so it takes no --min-similarity.")
+    lists_all, count = count is None and min_similarity is not None, count or USUAL_COUNT
     outputs = Outputs(input_paths(paths, reading, queries, model), out, save=save)
     corpus = read(paths, reading, dates=False)
     asking = corpus if queries is None else read_more(queries, reading)
@@ -45,48 +53,83 @@ def run(
     groups = as_groups(None if group is None else corpus.labels(group), len(corpus))
 
     if by_delta:
+        _say_how_numbers_are_read(similarity.get("keep_numbers", False))
         texts = [asking.texts[row] for row in rows]
         own_groups = groups[rows] if queries is None else np.full(len(rows), -1)
         distances, found = nearest_by_delta(
             texts, corpus.texts, own_groups, groups, count, similarity
         )
-        found = np.array(corpus.ids, dtype=object)[found]
-        askers, results = _one_row_each(found, np.isfinite(distances), "delta", distances)
+        near = Neighbors.of(distances, np.array(corpus.ids, dtype=object)[found])
+        near = near.where(np.isfinite(near.distances))
+        askers, results = _one_row_each(near, len(rows), "delta", near.distances)
         outputs.put_table(results, asking.select(rows[askers]))
         return
 
     if model is not None:
         index = load_model(model, NeighborIndex, "neighbors")
     else:
-        index = NeighborIndex(n_neighbors=count, **similarity)
+        # A threshold promises every neighbour, which only exact search finds.
+        exact: dict[str, Any] = {} if min_similarity is None else {"method": "exact"}
+        index = NeighborIndex(n_neighbors=count, **exact, **similarity)
         # Row numbers serve where ids repeat, but a saved index has to know the ids.
         index.fit(corpus.texts, ids=None if save is None else corpus.ids)
-    if model is None and queries is None:
-        distances, found = _within_corpus(index, rows, groups, count)
+    _say_how_numbers_are_read(index.keep_numbers)
+    is_within = model is None and queries is None
+    texts = [asking.texts[row] for row in rows]
+    if lists_all:
+        assert min_similarity is not None
+        distances, found = index.radius_neighbors(texts, 1 - min_similarity)
+        askers = np.repeat(np.arange(len(rows)), list(map(len, found)))
+        near = Neighbors(askers, np.concatenate(found), np.concatenate(distances))
+        if is_within:
+            places = np.argsort(index.ids_)[np.sort(index.ids_).searchsorted(near.found)]
+            near = near.where(groups[places] != groups[rows[askers]])
+    elif is_within:
+        near = Neighbors.of(*_within_corpus(index, rows, groups, count))
     else:
-        texts = [asking.texts[row] for row in rows]
-        distances, found = index.kneighbors(texts, min(count, len(index.ids_)))
+        near = Neighbors.of(*index.kneighbors(texts, min(count, len(index.ids_))))
+    near = near.where(near.distances < min(1, 1 - (min_similarity or 0) + ROUNDING))
     if model is None and save is None:
-        found = np.array(corpus.ids, dtype=object)[found]
+        near = near._replace(found=np.array(corpus.ids, dtype=object)[near.found])
 
     outputs.put_model(index)
-    askers, results = _one_row_each(found, distances < 1, "similarity", 1 - distances)
+    askers, results = _one_row_each(near, len(rows), "similarity", 1 - near.distances)
     outputs.put_table(results, asking.select(rows[askers]))
 
 
+class Neighbors(NamedTuple):
+    """Ordered by the document that asks, and then nearest first."""
+
+    askers: np.ndarray
+    found: np.ndarray
+    distances: np.ndarray
+
+    @classmethod
+    def of(cls, distances: np.ndarray, found: np.ndarray) -> "Neighbors":
+        return cls(np.arange(len(found)).repeat(found.shape[1]), found.ravel(), distances.ravel())
+
+    def where(self, kept: np.ndarray) -> "Neighbors":
+        return Neighbors(*(column[kept] for column in self))
+
+
+def _say_how_numbers_are_read(keep_numbers: bool) -> None:
+    if not keep_numbers:
+        say("All numbers are read alike; --keep-numbers tells them apart.")
+
+
 def _one_row_each(
-    found: np.ndarray, is_related: np.ndarray, measure: str, values: np.ndarray
+    near: Neighbors, n_askers: int, measure: str, values: np.ndarray
 ) -> tuple[np.ndarray, dict[str, list]]:
-    """A row for each neighbour. A document that shares nothing with any keeps an empty one."""
-    askers, ranks = np.nonzero(is_related | (np.arange(found.shape[1]) == 0))
-    related = is_related[askers, ranks].tolist()
+    """A row for each neighbour. A document that has none keeps an empty one."""
+    alone = np.setdiff1d(np.arange(n_askers), near.askers)
+    places = near.askers.searchsorted(alone)
     columns = {
-        "rank": ranks + 1,
-        "neighbor": found[askers, ranks],
-        measure: values[askers, ranks].round(4),
+        "rank": 1 + np.arange(len(near.askers)) - near.askers.searchsorted(near.askers),
+        "neighbor": near.found,
+        measure: values.round(4),
     }
-    return askers, {
-        name: [cell if kept else None for cell, kept in zip(cells.tolist(), related, strict=True)]
+    return np.insert(near.askers, places, alone), {
+        name: np.insert(cells.astype(object), places, np.full(len(places), None)).tolist()
         for name, cells in columns.items()
     }
 

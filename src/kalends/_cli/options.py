@@ -217,13 +217,14 @@ similarity = _bundled(
                 "cosine",
                 "tanimoto",
                 "overlap",
+                "containment",
                 "burrows_delta",
                 "cosine_delta",
                 "eder_delta",
             ]
         ),
         "metavar": "NAME",
-        "help": "resemblance (the default), cosine, tanimoto, overlap, "
+        "help": "resemblance (the default), cosine, tanimoto, overlap, containment, "
         "burrows_delta, cosine_delta or eder_delta.",
     },
     n_words={
@@ -242,7 +243,7 @@ similarity = _bundled(
     keep_numbers={"is_flag": True, "help": "Tell numbers apart; by default all are alike."},
     keep_underdots={"is_flag": True, "help": "Treat dots under letters as spelling."},
 )
-out = file_option("--out", "Write the table to a .csv, .tsv, .xlsx or .jsonl file.")
+out = file_option("--out", "Write the table to a .csv, .tsv, .xlsx, .jsonl or .parquet file.")
 report = file_option("--report", "Write the evidence to an .html file.")
 edition = file_option(
     "--edition", "Copy the XML edition to this new folder, with the results in it.", "FOLDER"

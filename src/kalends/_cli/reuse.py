@@ -1,10 +1,12 @@
 """`kalends reuse`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from .._io.columns import shortened
 from .._io.corpus import Corpus
+from .._io.table import distinct_names
 from .._results.reuse import Reuse, Rows
 from .._reuse.find import find_reuse
 from .console import say, show_table
@@ -25,7 +27,7 @@ def run(
     reading: dict[str, Any],
 ) -> None:
     outputs = Outputs(input_paths(paths, reading, others), out)
-    corpus = both = read(paths, reading, dates="auto")
+    corpus = both = more = read(paths, reading, dates="auto")
     second: dict[str, Any] = {}
     if others is not None:
         more = read_more(others, reading, dates="auto")
@@ -42,7 +44,7 @@ def run(
     )
     say(f"Found {reuse.summary()}.")
     if out is not None:
-        outputs.put_table(*_table(reuse, rows, both, len(corpus)))
+        outputs.put_table(*_table(reuse, rows, corpus, more, both))
     elif len(reuse):
         overview = reuse.overview()
         overview["text"] = [shortened(text, SHOWN_CHARACTERS) for text in overview["text"]]
@@ -52,11 +54,19 @@ def run(
         say("Add --out FILE for every passage, with its place in both documents.")
 
 
-def _table(reuse: Reuse, rows: Rows, both: Corpus, n_texts: int) -> tuple[dict[str, Any], Corpus]:
-    """The columns of results, and the document that each row is about."""
+def _table(
+    reuse: Reuse, rows: Rows, corpus: Corpus, more: Corpus, both: Corpus
+) -> tuple[dict[str, Any], Corpus]:
+    """The columns of results, and each row's document. Without --others, all three are one."""
     columns = reuse.to_columns(rows)
-    documents = both.select(columns["row"] + n_texts * columns.get("in_others", 0))
-    unwanted = {"id", "row", "other_row"} | ({"in_others"} if len(both) == n_texts else set())
+    if rows == "passages" and more is not corpus:
+        documents, theirs = corpus.select(columns["row"]), more.select(columns["other_row"]).columns
+        names = distinct_names((f"other_{name}" for name in theirs), list(documents.columns))
+        added = dict(zip(names, theirs.values(), strict=True))
+        documents = replace(documents, columns={**documents.columns, **added})
+    else:
+        documents = both.select(columns["row"] + len(corpus) * columns.get("in_others", 0))
+    unwanted = {"id", "row", "other_row"} | ({"in_others"} if more is corpus else set())
     for name in columns:
         if name.endswith(("earliest", "latest")):
             columns[name] = reuse.unit.cells(columns[name])

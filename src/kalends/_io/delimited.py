@@ -17,12 +17,19 @@ _MAX_CELL_CHARACTERS = 2**31 - 1
 
 def read_delimited(name: str, text: str, known: Collection[str], usual_separator: str) -> Table:
     """Read a table with whichever separator brings out the most known column names."""
+    _, rows = split_rows(name, text, known, usual_separator)
+    return table_from_grid(name, rows, known, delimited=True)
+
+
+def split_rows(
+    name: str, text: str, known: Collection[str], usual_separator: str
+) -> tuple[str, Rows]:
+    """Return the separator and all the rows, with any blank ones and those above the header."""
     with _long_cells():
         separator, sample = _sample(text, known, usual_separator)
         header = find_header(sample, known)
         width = len(sample[header.row]) if sample else 0
-        rows = _split(name, text.split("\n"), separator, header.row, width)
-    return table_from_grid(name, rows, known, delimited=True)
+        return separator, _split(name, text.split("\n"), separator, header.row, width)
 
 
 def looks_like_table(text: str, known: Collection[str]) -> bool:

@@ -61,7 +61,9 @@ def read_excel(path: Path, known: Collection[str], sheet: str | None) -> Table:
     if len(found) != 1:
         titles = listing(each.title for each in sheets)
         raise ValueError(f"{path.name} has the sheets {titles}; choose one with the sheet option.")
-    return table_from_grid(path.name, found[0].grid, known, delimited=False)
+    table = table_from_grid(path.name, found[0].grid, known, delimited=False)
+    table.sheet = found[0].title
+    return table
 
 
 def _likeliest(sheets: list[_Sheet], known: Collection[str]) -> list[_Sheet]:

@@ -35,6 +35,7 @@ _RESULT_HEADINGS = (
     ["id", "estimated_latitude", "estimated_longitude"],
     ["id", "rank", "neighbor"],
     ["id", "cluster", "cluster_size", "representative"],
+    ["id", "dropped_for", "relation", "similarity"],
     ["id", "family", "formula", "n_words"],
     ["id", "family", "formula", "n_documents"],
     ["id", "family", "formula", "earliest", "latest"],
@@ -195,7 +196,7 @@ def _document_files(folder: Path, skip: Path | None, problems: list[Problem]) ->
     documents = [
         file
         for file in files
-        if _is_document(file)
+        if is_document(file)
         and not (skip and file.name == skip.name and file.resolve() == skip.resolve())
     ]
     known = {file.stem.lower() for file in documents}.union(_NOT_DOCUMENTS)
@@ -212,7 +213,7 @@ def has_named_authors(folder: Path) -> bool:
     return bool(authors_and_works([file.name for file in _document_files(folder, None, [])]))
 
 
-def _is_document(file: Path) -> bool:
+def is_document(file: Path) -> bool:
     is_readable = file.suffix.lower() in _DOCUMENT_SUFFIXES or is_openiti(file)
     return is_readable and file.stem.lower() not in _NOT_DOCUMENTS
 
@@ -240,7 +241,7 @@ def _is_users_table(file: Path) -> bool:
 
 def belongs_to_corpus(file: Path) -> bool:
     """Tell whether a file in a corpus folder, there now or not, is a document or describes them."""
-    return _is_document(file) or _is_named_metadata(file) or _is_users_table(file)
+    return is_document(file) or _is_named_metadata(file) or _is_users_table(file)
 
 
 def _read_file(

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from .compression import is_compressed
 from .delimited import looks_like_table, read_delimited
 from .document_table import restore_document_table
 from .excel import read_excel
@@ -11,13 +12,13 @@ from .gutenberg import without_licence
 from .json_tables import read_json, read_json_lines
 from .parquet import read_parquet
 from .table import Table
-from .text_files import is_compressed, read_text
+from .text_files import read_text
 
 _DELIMITED = (".csv", ".tsv", ".tab")
-_JSON_LINES = (".jsonl", ".ndjson")
+JSON_LINES = (".jsonl", ".ndjson")
 _EXCEL = (".xlsx", ".xlsm")
 #: The endings that mark a file in a folder as a table. A .json or .gz file may be anything.
-TABLE_SUFFIXES = (*_DELIMITED, *_EXCEL, ".parquet", *_JSON_LINES)
+TABLE_SUFFIXES = (*_DELIMITED, *_EXCEL, ".parquet", *JSON_LINES)
 
 
 def read_table(
@@ -26,11 +27,11 @@ def read_table(
     """Read a table by its suffix. `known` holds the keys of the headings to look for."""
     if path.suffix.lower() in _EXCEL:
         return restore_document_table(read_excel(path, known, sheet), delimited=False)
-    if path.suffix.lower() == ".parquet":
+    if path.suffix.lower() in (".parquet", ".pq"):
         return read_parquet(path)
     unpacked = Path(path.stem) if is_compressed(path) else path
     suffix = unpacked.suffix.lower()
-    if suffix not in (*_DELIMITED, *_JSON_LINES, ".json", ".txt"):
+    if suffix not in (*_DELIMITED, *JSON_LINES, ".json", ".txt"):
         raise ValueError(
             f"Cannot read {path.name}: "
             "save it as .csv, .tsv, .xlsx, .json, .jsonl, .parquet, .txt, .conllu or .xml."
@@ -38,7 +39,7 @@ def read_table(
     text, encodings = read_text(path, encoding)
     if suffix == ".json":
         table = read_json(path.name, text)
-    elif suffix in _JSON_LINES:
+    elif suffix in JSON_LINES:
         table = read_json_lines(path.name, text)
     elif suffix in _DELIMITED or looks_like_table(text, known):  # Excel saves tables as .txt too.
         table = read_delimited(path.name, text, known, "," if suffix == ".csv" else "\t")

@@ -12,7 +12,7 @@ def read_json_lines(name: str, text: str) -> Table:
     if re.match(r"\s*\[\s*\{", text):
         return read_json(name, text)
     lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-    records = [_decode(name, line, number) for number, line in lines.items()]
+    records = [decoded(name, line, number) for number, line in lines.items()]
     return _table(name, records, [f"{name}, line {number}" for number in lines])
 
 
@@ -21,7 +21,7 @@ def read_json(name: str, text: str) -> Table:
     # Many programs give JSON Lines the ending .json.
     if not text.strip() or _is_json_lines(text):
         return read_json_lines(name, text)
-    content = _decode(name, text, 1)
+    content = decoded(name, text, 1)
     if isinstance(content, dict):
         arrays = [value for value in content.values() if _is_array_of_objects(value)]
         content = arrays[0] if len(arrays) == 1 else None
@@ -39,7 +39,7 @@ def _is_array_of_objects(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
-def _decode(name: str, text: str, first_line: int) -> Any:
+def decoded(name: str, text: str, first_line: int) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -33,15 +33,19 @@ def read_parquet(path: Path) -> Table:
             check_cells(stored.metadata.num_rows, stored.metadata.num_columns)
             groups = map(stored.metadata.row_group, range(stored.num_row_groups))
             check_expansion(path, sum(group.total_byte_size for group in groups))
-            data = stored.read()
-            names, columns = data.column_names, list(map(_cells, data.schema, data.columns))
-            _add_pandas_index(data, names, columns)
+            return as_table(path.name, stored.read())
         except (ValueError, OSError, OverflowError, NotImplementedError, KeyError) as error:
             raise ValueError(f"{path.name} cannot be read as Parquet: {error}") from error
+
+
+def as_table(name: str, data: Any) -> Table:
+    """From an Arrow table."""
+    names, columns = data.column_names, list(map(_cells, data.schema, data.columns))
+    _add_pandas_index(data, names, columns)
     return Table(
-        path.name,
+        name,
         dict(zip(distinct_names(names), columns, strict=True)),
-        [f"{path.name}, row {n}" for n in range(1, data.num_rows + 1)],
+        [f"{name}, row {n}" for n in range(1, data.num_rows + 1)],
     )
 
 

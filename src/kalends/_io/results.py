@@ -1,4 +1,4 @@
-"""Write results as CSV, Excel or JSON Lines."""
+"""Write results as CSV, Excel, JSON Lines or Parquet."""
 
 import codecs
 import csv
@@ -18,6 +18,7 @@ import numpy as np
 from .._base.atomic import atomic_write
 from .._base.extras import import_extra
 from .._base.types import FilePath
+from .compression import format_of, is_compressed, packing
 from .corpus import Corpus
 from .excel import EXCEL_ROWS
 from .formulas import escape_formula
@@ -36,9 +37,13 @@ def check_results_path(
     path: FilePath, inputs: Iterable[FilePath] = (), *, other_outputs: Iterable[FilePath] = ()
 ) -> None:
     """Raise the error that `write_results` would raise for this path; see `check_output`."""
-    check_output(path, inputs, suffixes=_WRITERS, other_outputs=other_outputs)
-    if Path(path).suffix.lower() == ".xlsx":
+    is_packed = is_compressed(Path(path)) and format_of(Path(path)) in (".csv", ".tsv", ".jsonl")
+    suffixes = None if is_packed else _WRITERS
+    check_output(path, inputs, suffixes=suffixes, other_outputs=other_outputs)
+    if (suffix := Path(path).suffix.lower()) == ".xlsx":
         import_extra("openpyxl", "Excel files")
+    elif suffix in (".parquet", ".zst", ".lz4"):
+        import_extra("pyarrow", f"{suffix} files")
 
 
 def write_results(
@@ -56,7 +61,7 @@ def write_results(
     Parameters
     ----------
     path : path
-        Ends in .csv, .tsv, .xlsx or .jsonl.
+        Ends in .csv, .tsv, .xlsx, .jsonl or .parquet. Text may be compressed, as in .jsonl.gz.
     results : mapping of str to sequence
         Columns with one value for each document. A value may be a list, such as of parallels.
     corpus : Corpus
@@ -77,8 +82,8 @@ def write_results(
     names = distinct_names(corpus.columns, list(columns))
     for name, cells in zip(names, corpus.columns.values(), strict=True):
         columns[name] = _plain_column(cells)
-    with atomic_write(path) as file:
-        _WRITERS[Path(path).suffix.lower()](file, columns)
+    with atomic_write(path) as stored, packing(stored, Path(path)) as file:
+        _WRITERS[format_of(Path(path))](file, columns)
 
 
 def _plain_column(values: Iterable[Any]) -> list[Any]:
@@ -113,6 +118,21 @@ def _write_json_lines(file: BinaryIO, columns: Columns) -> None:
     for row in zip(*columns.values(), strict=True):
         record = dict(zip(columns, row, strict=True))
         file.write(_encoded(json.dumps(record, ensure_ascii=False) + "\n"))
+
+
+def _write_parquet(file: BinaryIO, columns: Columns) -> None:
+    import pyarrow as arrow
+    from pyarrow import parquet
+
+    def as_array(cells: list[Any]) -> Any:
+        """A column whose values have no one type becomes text."""
+        with suppress(arrow.ArrowException, OverflowError, UnicodeError):
+            if not any(isinstance(cell, dict) for cell in cells):
+                return arrow.array(cells)
+        texts = [None if cell is None else _encoded(_flat_text(cell)) for cell in cells]
+        return arrow.array(texts, arrow.string())
+
+    parquet.write_table(arrow.table({name: as_array(columns[name]) for name in columns}), file)
 
 
 def _write_delimited(file: BinaryIO, columns: Columns, separator: str) -> None:
@@ -202,4 +222,5 @@ _WRITERS: dict[str, Any] = {
     ".tsv": partial(_write_delimited, separator="\t"),
     ".xlsx": _write_excel,
     ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
 }

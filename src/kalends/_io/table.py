@@ -52,6 +52,8 @@ class Table:
     documents: list[Document] = field(default_factory=list)
     #: The column that holds the dates from those documents' markup.
     xml_date: str | None = None
+    #: The title of the sheet, if it was read from a workbook.
+    sheet: str | None = None
 
     @classmethod
     def from_records(cls, name: str, records: list[dict[str, Any]], places: list[str]) -> "Table":

@@ -1,11 +1,10 @@
 """Turn the bytes of a file into text."""
 
-import gzip
 import io
 import re
-import zlib
 from pathlib import Path
 
+from .compression import is_compressed, unpacking, unpacking_error
 from .limits import check_expansion
 
 _ENCODINGS = [
@@ -20,10 +19,6 @@ _LEAST_CONFIDENCE = 0.06
 # of ASCII is cut down to its two ends.
 _LONG_ASCII_RUN = re.compile(rb"(?<![\x01-\x7f])([\x01-\x7f]{100})[\x01-\x7f]+([\x01-\x7f]{100})")
 _UNPACKING_STEP_BYTES = 1 << 20
-
-
-def is_compressed(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
 
 
 def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
@@ -63,15 +58,15 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
 
 
 def _unpack(path: Path) -> bytes:
-    """Unpack in steps, because the size that a gzip file states cannot be trusted."""
+    """Unpack in steps, because the size that a compressed file states cannot be trusted."""
     data = io.BytesIO()
-    try:
-        with gzip.open(path) as file:
-            while step := file.read(_UNPACKING_STEP_BYTES):
-                data.write(step)
+    with path.open("rb") as stored, unpacking(stored, path) as file:
+        while step := file.read(_UNPACKING_STEP_BYTES):
+            data.write(step)
+            try:
                 check_expansion(path, data.tell())
-    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise ValueError(f"{path.name} cannot be read as a gzip file: {error}.") from None
+            except ValueError as error:
+                raise unpacking_error(path, error) from None
     return data.getvalue()
 
 

@@ -38,7 +38,7 @@ cdef extern from "shingles.h" nogil:
         size_t size
     ctypedef struct kl_text_rules:
         bint lowercase, fold_spelling, fold_typography, keep_numbers, keep_underdots, prepared
-        bint fold_variants
+        bint fold_variants, keep_symbols, fold_cautiously
     ctypedef struct kl_shingler:
         kl_text_rules rules
         size_t order
@@ -77,7 +77,7 @@ cdef extern from "vocabulary.h" nogil:
 
 cdef extern from "exact.h" nogil:
     ctypedef enum kl_metric:
-        KL_COSINE, KL_TANIMOTO, KL_OVERLAP
+        KL_COSINE, KL_TANIMOTO, KL_OVERLAP, KL_CONTAINMENT
     ctypedef struct kl_rows:
         const int64_t *offsets
         const int32_t *columns

@@ -197,3 +197,92 @@ cdef class Join:
             status = kl_join_guess(&self.c, &positions[0], positions.shape[0], &found)
         raise_for(status)
         return pairs[:found.count]
+
+
+cdef extern from "../pairs/set_matcher.h" nogil:
+    ctypedef struct kl_wording:
+        kl_sets own, common
+    ctypedef struct kl_listing:
+        pass
+    ctypedef struct kl_matched:
+        pass
+    ctypedef struct kl_set_matcher:
+        kl_wording wording
+        const int64_t *rows
+        size_t n_rows
+        const uint8_t *levels
+        size_t n_slots
+        double least
+        bint containment
+        uint32_t *heads
+        size_t n_heads
+        kl_listing *listings
+        size_t n_listings, n_done
+    size_t kl_set_matcher_prefix(const kl_set_matcher *, size_t size)
+    void kl_set_matcher_list_all(kl_set_matcher *)
+    kl_status kl_set_matcher_list_unmatched(kl_set_matcher *, size_t n_more, kl_matched *)
+    kl_status kl_set_matcher_match(const kl_set_matcher *, const kl_wording *, kl_matched *)
+    kl_status kl_wording_set_apart(int64_t *offsets, uint64_t *fingerprints, size_t n_rows, const uint64_t *common,
+                                   size_t n_common, int64_t *common_offsets, uint64_t *common_fingerprints)
+
+MATCHED = np.dtype([("row", np.int64), ("similarity", np.float64)])
+
+
+def set_apart(int64_t[::1] offsets not None, uint64_t[::1] fingerprints not None, const uint64_t[::1] common not None):
+    """Take the common shingles out of compressed rows, in place, and return them as such rows."""
+    cdef size_t n_rows = Sets(offsets, fingerprints).c.n_rows
+    # Pages that are never written take no memory.
+    result = np.empty(n_rows + 1, np.int64), np.empty(fingerprints.shape[0], np.uint64)
+    cdef int64_t[::1] new_offsets = result[0]
+    cdef uint64_t[::1] new = result[1]
+    with nogil:
+        status = kl_wording_set_apart(
+            &offsets[0], &fingerprints[0], n_rows, &common[0], common.shape[0], &new_offsets[0], &new[0]
+        )
+    raise_for(status)
+    return result[0], result[1][:new_offsets[n_rows]]
+
+
+cdef class SetMatcher:
+    cdef kl_set_matcher c
+    cdef tuple owners
+
+    def __cinit__(self, Sets own not None, Sets common not None, const uint8_t[::1] levels not None,
+                  const int64_t[::1] rows not None, double least, bint containment):
+        require(own.c.n_rows == common.c.n_rows and levels.shape[0] > 0 and 0 < least <= 1)
+        require_below(&rows[0], rows.shape[0], own.c.n_rows)
+        self.c = kl_set_matcher(kl_wording(own.c, common.c), &rows[0], rows.shape[0], &levels[0], levels.shape[0],
+                            least, containment, NULL, 0, NULL, 0, 0)
+        cdef size_t i, room = 1
+        for i in range(self.c.n_rows):
+            room += kl_set_matcher_prefix(&self.c, own.c.offsets[rows[i] + 1] - own.c.offsets[rows[i]])
+        if room >> 32:
+            raise ValueError("The texts to be matched have too many shingles; give them in parts.")
+        cdef uint32_t[::1] heads = np.zeros(4 * room, np.uint32)
+        cdef uint32_t[::1] listings = np.empty(room * sizeof(kl_listing) // 4, np.uint32)
+        self.c.heads, self.c.n_heads, self.c.listings = &heads[0], heads.shape[0], <kl_listing *>&listings[0]
+        self.owners = (own, common, levels, rows, heads, listings)
+
+    def list_all(self):
+        with nogil:
+            kl_set_matcher_list_all(&self.c)
+
+    def list_unmatched(self, size_t n_more):
+        """The matches of up to so many further rows."""
+        n_more = min(n_more, self.c.n_rows - self.c.n_done)
+        result = np.empty(n_more, MATCHED)
+        cdef uint8_t[::1] out = result.view(np.uint8)
+        with nogil:
+            status = kl_set_matcher_list_unmatched(&self.c, n_more, <kl_matched *>&out[0])
+        raise_for(status)
+        return result
+
+    def match(self, Sets own not None, Sets common not None):
+        require(own.c.n_rows == common.c.n_rows)
+        cdef kl_wording queries = kl_wording(own.c, common.c)
+        result = np.empty(own.c.n_rows, MATCHED)
+        cdef uint8_t[::1] out = result.view(np.uint8)
+        with nogil:
+            status = kl_set_matcher_match(&self.c, &queries, <kl_matched *>&out[0])
+        raise_for(status)
+        return result

@@ -1,4 +1,5 @@
-METRICS = {"cosine": KL_COSINE, "tanimoto": KL_TANIMOTO, "resemblance": KL_TANIMOTO, "overlap": KL_OVERLAP}
+METRICS = {"cosine": KL_COSINE, "tanimoto": KL_TANIMOTO, "resemblance": KL_TANIMOTO, "overlap": KL_OVERLAP,
+           "containment": KL_CONTAINMENT}
 
 
 cdef class Rows:

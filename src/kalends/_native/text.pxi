@@ -94,11 +94,11 @@ cdef class Cutter:
 
     def __cinit__(self, int order, bint characters, bint lowercase, bint fold_spelling,
                   bint fold_typography, bint fold_variants, bint keep_numbers, bint keep_underdots,
-                  bint prepared):
+                  bint prepared, bint keep_symbols=False, bint fold_cautiously=False):
         require(order > 0)
         self.c.rules = kl_text_rules(
             lowercase, fold_spelling, fold_typography, keep_numbers, keep_underdots, prepared,
-            fold_variants
+            fold_variants, keep_symbols, fold_cautiously
         )
         self.c.order, self.c.characters = order, characters
 

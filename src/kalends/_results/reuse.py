@@ -91,7 +91,10 @@ class PassageFamily:
     n_words : int
         The length of its first witness.
     witnesses : sequence of Witness
-        The earliest first, and the undated last.
+        In order of date, after the undated of `others` and before those of `texts`.
+    n_undated : int
+        How many of its documents have no date. Unless it is 0, the first witness may not be the
+        oldest.
     """
 
     number: int
@@ -99,6 +102,7 @@ class PassageFamily:
     n_documents: int
     n_words: int
     witnesses: Sequence[Witness] = field(repr=False)
+    n_undated: int
 
 
 class Stretches(NamedTuple):
@@ -125,6 +129,7 @@ class FamilyTable(NamedTuple):
     formula: Array
     n_documents: Array
     n_words: Array
+    n_undated: Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -206,6 +211,7 @@ class Reuse:
         else:
             columns = {"n_documents": table.n_documents, "n_words": table.n_words}
             columns |= self._witness_columns(table.witnesses.take(table.offsets[:-1]))
+            columns["n_undated"] = table.n_undated
         return {"family": numbers, "formula": table.formula[numbers], **columns}
 
     def __len__(self) -> int:
@@ -234,6 +240,7 @@ class Reuse:
             "family": [family.number for family in families],
             "kind": ["formula" if family.formula else "borrowing" for family in families],
             "documents": [family.n_documents for family in families],
+            "undated": [family.n_undated for family in families],
             "words": [family.n_words for family in families],
             "first in": [first.id for first in firsts],
             "date": [self._date_label(first) for first in firsts],
@@ -294,6 +301,7 @@ class Reuse:
                 table.n_documents.item(number),
                 table.n_words.item(number),
                 Listing(np.arange(*table.offsets[number : number + 2]), self._family_witnesses),
+                table.n_undated.item(number),
             )
             for number in numbers.tolist()
         ]

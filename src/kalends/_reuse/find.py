@@ -42,7 +42,7 @@ def find_reuse(
         A second corpus. Only passages that `texts` share with it are then found.
     years, other_years : array-like of shape (n,) or (n, 2), or None
         Each document's year, or its earliest and latest, with NaN or None if unknown. They put a
-        family's witnesses in order.
+        family's witnesses in order. The undated of `others` come first, and those of `texts` last.
     ids, other_ids : array-like or None
         What results call the documents; by default their positions.
     min_words : int
@@ -80,7 +80,12 @@ def find_reuse(
     numbers = sequences.texts_at(spans[:, 0])
     words = spans - sequences.starts[numbers, None]
     stretches = Stretches(order[numbers], character_spans(ordered, cutter, numbers, words))
-    return Reuse(documents, len(texts), *_tables(families, stretches, by_date, formula_documents))
+    # An undated text of the others, such as a Bible, is more likely the source than a borrower.
+    is_undated = ~np.isfinite(documents.ranges).any(axis=1)
+    is_source = is_undated & (np.arange(len(documents)) >= len(texts))
+    by_date = by_date[np.argsort(~is_source[by_date], kind="stable")]
+    tables = _tables(families, stretches, by_date, is_undated, formula_documents)
+    return Reuse(documents, len(texts), *tables)
 
 
 def _documents(corpora: list[tuple[list[str], Any, Any, str]]) -> DatedDocuments:
@@ -111,7 +116,11 @@ def _documents(corpora: list[tuple[list[str], Any, Any, str]]) -> DatedDocuments
 
 
 def _tables(
-    families: Families, stretches: Stretches, by_date: Array, formula_documents: int
+    families: Families,
+    stretches: Stretches,
+    by_date: Array,
+    is_undated: Array,
+    formula_documents: int,
 ) -> tuple[PassageTable, FamilyTable]:
     """Put everything in order. `stretches` has the witnesses, then both sides of the matches."""
     matches, n_witnesses = families.matches, len(families.witnesses)
@@ -122,6 +131,7 @@ def _tables(
     begins_family = np.diff(owners, prepend=-1) != 0
     begins_document = begins_family | (np.diff(ranks[in_order], prepend=-1) != 0)
     n_documents = np.bincount(owners[begins_document])
+    n_undated = np.bincount(owners, begins_document & is_undated[stretches.rows[in_order]])
     n_words = _lengths(families.witnesses[in_order[begins_family]])
     formula = (n_documents >= formula_documents) | families.in_common_wording
 
@@ -133,6 +143,7 @@ def _tables(
         formula=formula[listed],
         n_documents=n_documents[listed],
         n_words=n_words[listed],
+        n_undated=n_undated[listed].astype(np.int64),
     )
 
     our_ranks, their_ranks = ranks[n_witnesses:].reshape(2, -1)

@@ -37,7 +37,7 @@ class NeighborIndex(TextEstimator[Store], stored_as="NeighborIndex"):
 
     Parameters
     ----------
-    metric : {"resemblance", "cosine", "tanimoto", "overlap"}
+    metric : {"resemblance", "cosine", "tanimoto", "overlap", "containment"}
         The paper's Types 3, 1, 2 and 4.
     order : int
         Words or characters in a shingle.

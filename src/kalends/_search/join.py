@@ -66,7 +66,7 @@ class Join:
         """Ready to find all pairs with at least this resemblance, which is above 0."""
         row_at = np.argsort(sets.sizes, kind="stable")
         # A set shares at least 2t / (1 + t) of itself with a larger one, and t with a smaller one.
-        rule = PrefixRule(_levels(sets), (2 * least / (1 + least), least))
+        rule = PrefixRule(commonness(sets), (2 * least / (1 + least), least))
         prefixes, lists = _list_prefixes(sets, row_at, rule, n_jobs, progress)
         return cls._of_lists(sets, row_at, prefixes, lists, least, n_jobs, progress)
 
@@ -91,7 +91,7 @@ class Join:
         progress: bool,
     ) -> Self:
         """Ready to find possible pairs, in which each set has its share of the other's weight."""
-        rule = PrefixRule(_levels(sets), shares, weights)
+        rule = PrefixRule(commonness(sets), shares, weights)
         prefixes, lists = _list_prefixes(sets, row_at, rule, n_jobs, progress)
         return cls._of_lists(sets, row_at, prefixes, lists, 0, n_jobs, progress)
 
@@ -145,7 +145,7 @@ class Join:
         while len(waiting):
             costs = self.lengths[waiting] + self.size_at[waiting]
             share = max(costs.sum() // (STEPS_PER_THREAD * thread_count(self.n_jobs)), LEAST_STEP)
-            shares, left = [waiting[start:stop] for start, stop in _spans(costs, share)], []
+            shares, left = [waiting[start:stop] for start, stop in spans_costing(costs, share)], []
             for positions, found in zip(
                 shares, map_ordered(work, shares, self.n_jobs), strict=True
             ):
@@ -155,7 +155,7 @@ class Join:
 
     def guess(self, positions: Array) -> Iterator[Array]:
         """A few of the pairs of these positions, in time that does not depend on their lists."""
-        spans = _spans(self.size_at[positions], CHUNK_SHINGLES)
+        spans = spans_costing(self.size_at[positions], CHUNK_SHINGLES)
         return map_ordered(
             lambda span: self.native.guess(positions[slice(*span)]), spans, self.n_jobs
         )
@@ -167,12 +167,14 @@ def check_resemblance(value: Any) -> float:
     return float(value)
 
 
-def _levels(sets: ShingleSets) -> Array:
-    total = max(len(sets.fingerprints), 1)
+def commonness(sets: ShingleSets, rows: Array | None = None) -> Array:
+    """The levels of a `PrefixRule`, among these rows or all."""
+    rows = np.arange(len(sets)) if rows is None else rows
+    total = max(int(sets.sizes[rows].sum()), 1)
     n_sampled = min(total, max(LEAST_SAMPLED, int(SAMPLED_SHARE * total)))
-    rows = np.flatnonzero(np.random.default_rng(0).random(len(sets)) < n_sampled / total)
+    rows = rows[np.random.default_rng(0).random(len(rows)) < n_sampled / total]
     counts = np.zeros(max(n_sampled // SAMPLED_PER_SLOT, min(total, LEAST_SLOTS)), np.uint32)
-    for start, stop in _spans(sets.sizes[rows], 16 * CHUNK_SHINGLES):
+    for start, stop in spans_costing(sets.sizes[rows], 16 * CHUNK_SHINGLES):
         sets.native.count(rows[start:stop], counts)
     levels = LEVELS_PER_DOUBLING * np.log2(counts + np.uint32(1), dtype=np.float32)
     return np.minimum(levels, core.N_LEVELS - 1).astype(np.uint8)
@@ -186,7 +188,7 @@ def _parities(sets: ShingleSets, row_at: Array, n_jobs: int | None) -> Array:
     def write(span: tuple[int, int]) -> None:
         native.write_parities(row_at[slice(*span)], parities[slice(*span)])
 
-    list(map_ordered(write, _spans(sizes, CHUNK_SHINGLES), n_jobs))
+    list(map_ordered(write, spans_costing(sizes, CHUNK_SHINGLES), n_jobs))
     return parities
 
 
@@ -208,7 +210,7 @@ def _list_prefixes(
         )
 
     step = min(max(total // LEAST_CHUNKS, LEAST_CHUNK_SHINGLES), CHUNK_SHINGLES)
-    spans = _spans(sets.sizes[row_at], step) or [(0, 0)]
+    spans = spans_costing(sets.sizes[row_at], step) or [(0, 0)]
     title = "Indexing" if progress else None
     chunks = list(with_progress(map_ordered(choose, spans, n_jobs), title, len(spans), lambda _: 1))
 
@@ -225,7 +227,7 @@ def _list_prefixes(
     return prefixes, Lists(words, np.concatenate([[0], np.cumsum(n_lists)]), searched, lengths)
 
 
-def _spans(costs: Array, step: int) -> list[tuple[int, int]]:
+def spans_costing(costs: Array, step: int) -> list[tuple[int, int]]:
     """Successive ranges that each cost about `step`, or hold one item that costs more."""
     starts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // step, prepend=-1))
     return list(pairwise([*starts.tolist(), len(costs)]))

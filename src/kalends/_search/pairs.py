@@ -8,10 +8,13 @@ import numpy as np
 from .._base.arrays import Appender, Array
 from .._base.checks import MAX_DENSE_CELLS
 from .join import Join
+from .sets import ShingleSets
 
 MAX_FOUND = MAX_DENSE_CELLS // 4
 # To foresee a result past the limit, up to this share of the documents is searched first.
 FORESEEN_SHARE, FIRST_FORESEEN = 1 / 256, 4
+# Just past the limit, a sample convinces only if it has so many. It may then be this share.
+CONVINCING, LARGEST_FORESEEN_SHARE = 2048, 1 / 8
 RISK = 1e-9  # that a result within the limit is refused
 
 
@@ -49,6 +52,13 @@ def refuse_too_many(join: Join) -> None:
         foresee_count(lambda some: sum(map(len, join.search(some))), len(join), len(join))
 
 
+def refuse_too_many_equal(sets: ShingleSets) -> None:
+    """The pairs of equal sets are counted without a search."""
+    if len(sets) * (len(sets) - 1) // 2 > MAX_FOUND:
+        n_equal = np.unique(sets.digests[sets.sizes > 0], return_counts=True)[1]
+        check_found((n_equal * (n_equal - 1) // 2).sum())
+
+
 def sample_of(n_documents: int, share: float) -> Array:
     return np.random.default_rng(0).choice(n_documents, int(share * n_documents), replace=False)
 
@@ -58,7 +68,8 @@ def foresee_count(count: Callable[[Array], float], n_queries: int, most_each: fl
 
     `count` gives the number of pairs of some queries. The sample doubles until it is convincing.
     """
-    sample, total, start = sample_of(n_queries, FORESEEN_SHARE), 0.0, 0
+    share = np.clip(CONVINCING / n_queries, FORESEEN_SHARE, LARGEST_FORESEEN_SHARE)
+    sample, total, start = sample_of(n_queries, share), 0.0, 0
     while start < len(sample):
         stop = min(max(2 * start, FIRST_FORESEEN), len(sample))
         total, start = total + count(sample[start:stop]), stop
@@ -66,6 +77,8 @@ def foresee_count(count: Callable[[Array], float], n_queries: int, most_each: fl
         # By Chernoff's bound, this is minus the log of the chance of so many within the limit.
         if found > at_limit and found * log(found / at_limit) - found + at_limit > -log(RISK):
             check_found(total * n_queries / stop)
+        if stop >= FORESEEN_SHARE * n_queries and found <= at_limit:
+            return
 
 
 def check_found(n_pairs: float) -> None:

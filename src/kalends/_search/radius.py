@@ -41,6 +41,8 @@ def indexed_pairs(
     snapshot: Snapshot, least: float, n_jobs: int | None, progress: bool
 ) -> tuple[Array, Array]:
     """The similarities and rows of all pairs, by a join or by a scan, whichever is the quicker."""
+    if snapshot.measure.metric == "containment":
+        raise ValueError("Containment has a direction, which a pair has not; use radius_neighbors.")
     scanning = scan_cost(len(snapshot), len(snapshot.rows.columns))
     if snapshot.measure.idf or snapshot.measure.transforms_counts:
         scanning *= FRACTIONAL_SLOWDOWN
@@ -85,6 +87,7 @@ def _join(
     """A join, and what searching it costs. Past the `budget`, that is only a lower bound."""
     sets = ShingleSets.of_columns(snapshot.rows.offsets, snapshot.rows.columns)
     if not (snapshot.measure.counted or snapshot.measure.idf):
+        pairs.refuse_too_many_equal(sets)
         join = Join.of(sets, least, n_jobs, progress)
         return join, join.cost
     documents = snapshot.documents(skip_self=False)

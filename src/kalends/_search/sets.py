@@ -1,6 +1,6 @@
 """Documents as sets of shingles, each known by its fingerprint. No vocabulary is needed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,12 +10,9 @@ from .._base.arrays import Appender, Array
 from .._native import core
 from .._text.counts import MOST_GROWTH, check_corpus_size, count_documents
 from .._text.rules import ShingleRules
-from .._text.spaces import LONGEST_WORDS, lacks_spaces
 from .._text.vocabulary import Vocabulary
 
 STEP_SHINGLES, CACHED_SHINGLES = 1 << 20, 1 << 14
-# So many characters tell a text about as well as two words do.
-CHARACTER_ORDER = 6
 # Room is reserved for the estimated whole, since moving takes time and unused room no memory. An
 # early estimate can be far too high, so past this many shingles it is capped as a `Counter`'s is.
 FREELY_RESERVED = 1 << 28
@@ -35,22 +32,11 @@ class ShingleSets:
         rules: ShingleRules,
         n_jobs: int | None,
         progress: bool,
-        for_copies: bool = False,
     ) -> Self:
-        """With `for_copies`, a text that is too short for a shingle is one shingle itself, and a
-        text without spaces is cut into shingles of characters.
-        """
-
-        def read(batch: list[Any]) -> tuple[Array, Array]:
-            offsets, fingerprints, _ = rules.cutter.count(batch)
-            if for_copies:
-                return _with_odd_texts(offsets, fingerprints, batch, rules)
-            return offsets, fingerprints
-
         total, appender = count_documents(texts), Appender()
         check_corpus_size(total)
         offsets, fingerprints = np.zeros(1, np.int64), np.empty(0, np.uint64)
-        for new_offsets, new in rules.map_batches(read, texts, n_jobs, progress):
+        for new_offsets, new, _ in rules.map_batches(rules.cutter.count, texts, n_jobs, progress):
             offsets = appender.append("offsets", offsets, new_offsets[1:] + len(fingerprints))
             check_corpus_size(len(offsets) - 1)
             most = max(MOST_GROWTH, FREELY_RESERVED / (offsets[-1] + 1))
@@ -73,6 +59,13 @@ class ShingleSets:
     @property
     def sizes(self) -> Array:
         return np.diff(self.offsets)
+
+    @property
+    def digests(self) -> Array:
+        """A number for each set, which only equal sets share."""
+        sums, filled = np.zeros(len(self), np.uint64), self.sizes > 0
+        sums[filled] = np.add.reduceat(self.fingerprints, self.offsets[:-1][filled])
+        return sums
 
     @property
     def native(self) -> core.Sets:
@@ -100,29 +93,3 @@ def scrambled(numbers: Array) -> Array:
         numbers = numbers * np.uint64(odd)
         numbers ^= numbers >> np.uint64(32)
     return numbers
-
-
-def _with_odd_texts(
-    offsets: Array, fingerprints: Array, batch: list[Any], rules: ShingleRules
-) -> tuple[Array, Array]:
-    """Read again the texts that have too few words for their shingles to tell their copies."""
-    sizes, again = np.diff(offsets), {}
-    for row in np.flatnonzero(sizes == 0).tolist():
-        if whole := " ".join(rules.cutter.strings(batch[row], single_tokens=True)):
-            again[row] = np.array(
-                [core.fingerprint(whole.encode(errors="surrogatepass"))], np.uint64
-            )
-    if rules.unit == "word" and rules.tokenizer is None:
-        characters = replace(rules, unit="char", order=CHARACTER_ORDER)
-        lengths = np.fromiter(map(len, batch), np.int64, len(batch))
-        n_words = np.where(sizes > 0, sizes + rules.order - 1, 1)
-        for row in np.flatnonzero(lengths > LONGEST_WORDS * n_words).tolist():
-            if lacks_spaces([batch[row]]):
-                again[row] = characters.cutter.count([batch[row]])[1]
-    if not again:
-        return offsets, fingerprints
-    parts, done = [], 0
-    for row in sorted(again):
-        parts += [fingerprints[done : offsets[row]], again[row]]
-        sizes[row], done = len(again[row]), offsets[row + 1]
-    return np.concatenate([[0], np.cumsum(sizes)]), np.concatenate([*parts, fingerprints[done:]])

@@ -14,10 +14,10 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.types import FilePath
-from .._search import copies
+from .._copies import find as copies
+from .._copies.rules import CopyRules
 from .._search.join import check_resemblance
 from .._search.sets import ShingleSets
-from .._text.rules import ShingleRules
 from ._candidates import Candidates
 from ._clusters import LINK, Clusters, links_within
 from ._exchange import Tally, run_tasks
@@ -55,7 +55,7 @@ def find_copies(
     least = check_resemblance(min_similarity)
     options: dict[str, Any] = given.arguments
     options.update(min_similarity=least, n_jobs=1, progress=False)
-    rules = copies.copy_rules(*(options[name] for name in signature(copies.copy_rules).parameters))
+    rules = CopyRules.chosen(*(options[name] for name in signature(CopyRules.chosen).parameters))
     with working_in(folder) as scratch:
         corpus = StagedCorpus.write(texts, Columns(text, None), shard_size, scratch)
         search = CopySearch(
@@ -78,7 +78,7 @@ class CopySearch:
 
     corpus: StagedCorpus
     shard_size: int
-    rules: ShingleRules
+    rules: CopyRules
     find_copies: Callable[[list[str]], Array]
     first_equals: Callable[[int], Array]
     frequencies: Tally
@@ -124,7 +124,7 @@ class CopySearch:
 
     def _sets(self, rows: Array) -> ShingleSets:
         texts = self.corpus.texts(rows)
-        return ShingleSets.of_texts(texts, self.rules, 1, False, for_copies=True)
+        return self.rules.sets(texts, 1, False)
 
 
 def _read_lazily(path: Path, starts: list[int]) -> dask.array.Array:

@@ -1,0 +1,1 @@
+"""Deduplication from files to files, for `deduplicate` and `kalends copies`."""
