@@ -194,9 +194,9 @@ def distance(u, v, metric, g, weight):
         return 1.0
     if metric == "resemblance":
         return 1 - sum(map(weight, u.keys() & v.keys())) / sum(map(weight, u.keys() | v.keys()))
-    if metric == "overlap":
+    if metric in ("overlap", "containment"):
         totals = [sum(weight(s) * n for s, n in counts.items()) for counts in (u & v, u, v)]
-        return 1 - totals[0] / min(totals[1:])
+        return 1 - totals[0] / (min(totals[1:]) if metric == "overlap" else totals[1])
     pairs = [(weight(s) * g(u[s]), weight(s) * g(v[s])) for s in u.keys() | v.keys()]
     shared = sum(a * b for a, b in pairs)
     if metric == "cosine":

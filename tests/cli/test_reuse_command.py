@@ -39,3 +39,15 @@ def test_others_keep_their_dates_and_their_file(quoting, run, tables):
     assert [row["id"] for row in witnesses] == ["bull", "0001", "0000", "0002"]
     assert [row["in_others"] for row in witnesses] == ["True", "False", "False", "False"]
     assert "older.csv" in run("reuse corpus.csv --others older.csv --out older.csv", code=1).err
+
+
+def test_an_undated_source_comes_first_and_keeps_its_columns(rows, run, tables):
+    verse = {"id": "Gen 1", "book": "Genesis", "text": " ".join(rows[0]["text"].split()[:40])}
+    tables.write("bible.csv", [verse])
+    run("reuse corpus.csv --others bible.csv --out passages.csv")
+    row = next(row for row in tables.read("passages.csv") if row["id"] == "0000")
+    assert (row["archive"], row["other_id"], row["other_book"]) == ("A", "Gen 1", "Genesis")
+    assert "book" not in row
+    run("reuse corpus.csv --others bible.csv --rows families --out families.csv")
+    first = tables.read("families.csv")[0]
+    assert (first["id"], first["book"], first["n_undated"]) == ("Gen 1", "Genesis", "1")

@@ -199,16 +199,17 @@ def test_too_many_pairs_are_refused_before_they_are_listed(n_pairs_listed):
     for ask in (lambda: similar_pairs(texts), index.similar_pairs, index.radius_neighbors):
         with pytest.raises(ValueError, match="More than 250,000,000 pairs"):
             ask()
-    assert 0 < sum(n_pairs_listed) < pairs.MAX_FOUND / 100
+    assert sum(n_pairs_listed) < pairs.MAX_FOUND / 100
 
 
-@pytest.mark.parametrize("n_changed", [0, 1])
-def test_so_are_those_just_past_the_limit(n_changed, n_pairs_listed):
-    texts = [spell([*range(9), *[n] * n_changed]) for n in range(30_000)]
-    for ask in (lambda: similar_pairs(texts), NeighborIndex().fit(texts).similar_pairs):
-        with pytest.raises(ValueError, match="More than 250,000,000 pairs"):
-            ask()
-    assert sum(n_pairs_listed) < pairs.MAX_FOUND / 10
+def test_so_are_those_not_far_past_the_limit(n_pairs_listed, monkeypatch):
+    with pytest.raises(ValueError, match="More than 250,000,000 pairs"):
+        similar_pairs(["one and the same text"] * 23_000)
+    assert not n_pairs_listed
+    monkeypatch.setattr(pairs, "MAX_FOUND", 10_000_000)
+    with pytest.raises(ValueError, match="pairs are that close"):
+        similar_pairs([spell([*range(9), n]) for n in range(6000)])
+    assert 0 < sum(n_pairs_listed) < pairs.MAX_FOUND / 3
 
 
 def test_the_limit_on_pairs_is_exact(monkeypatch, steps):

@@ -240,10 +240,10 @@ class Reuse:
             "family": [family.number for family in families],
             "kind": ["formula" if family.formula else "borrowing" for family in families],
             "documents": [family.n_documents for family in families],
-            "undated": [family.n_undated for family in families],
             "words": [family.n_words for family in families],
             "first in": [first.id for first in firsts],
             "date": [self._date_label(first) for first in firsts],
+            "undated": [family.n_undated for family in families],
             "text": [first.text for first in firsts],
         }
 
