@@ -1,5 +1,6 @@
 """The nearest documents by Delta, which no index can find."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.checks import check_cells
 from .._search.delta import N_WORDS, Delta
-from .._text.rules import ShingleRules
-from .._text.shingler import Shingler
+from .._text.rules import word_rules
 
 CELLS_AT_ONCE = 10_000_000
 
@@ -23,9 +23,9 @@ def nearest_by_delta(
 ) -> tuple[Array, Array]:
     """The distances and rows of each text's nearest outside its group. NaN stands for none."""
     check_cells(len(texts), len(corpus), "Ask about fewer documents with --of or --queries.")
-    settings: dict[str, Any] = {"order": 1, "lowercase": True} | similarity
+    settings: dict[str, Any] = {"fold": False} | similarity
     metric, n_words = settings.pop("metric"), settings.pop("n_words", N_WORDS)
-    delta = Delta.of(corpus, metric, ShingleRules.of(Shingler(**settings)), n_words)
+    delta = Delta.of(corpus, metric, replace(word_rules(), **settings), n_words)
     count, step = min(count, len(corpus)), max(1, CELLS_AT_ONCE // len(corpus))
     distances, found = np.empty((len(texts), count)), np.empty((len(texts), count), int)
     for start in range(0, len(texts), step):

@@ -7,10 +7,12 @@ have odd letters.
 
 import numpy as np
 from scipy import sparse
-from sklearn.decomposition import TruncatedSVD
+from scipy.sparse.linalg import svds
 
-from .._base.arrays import Array
-from .._text.shingler import Shingler
+from .._base.arrays import Appender, Array
+from .._text.counts import Counter, ShingleCounts
+from .._text.rules import word_rules
+from .._text.vocabulary import Vocabulary
 
 # Shorter texts, and smaller corpora, are too irregular to be judged.
 LEAST_WORDS, LEAST_TEXTS = 8, 5
@@ -33,10 +35,10 @@ def find_other_language(texts: list[str], n_jobs: int | None, progress: bool) ->
     """Return the rows of those texts, the clearest case first."""
 
     def count(order: int, unit: str, of: list[str]) -> sparse.csr_array:
-        shingler = Shingler(
-            order, unit, lowercase=True, fold=True, n_jobs=n_jobs, progress=progress
-        )
-        return sparse.csr_array(shingler.fit_transform(of), dtype=np.float32)
+        counter = Counter(word_rules(order, unit), Vocabulary(), n_jobs, progress)
+        rows = counter.learn(of, ShingleCounts.empty(counted=True), Appender())
+        shape = len(of), len(counter.vocabulary)
+        return sparse.csr_array((rows.counts, rows.columns, rows.offsets), shape, np.float32)
 
     if len(texts) < LEAST_TEXTS:
         return []
@@ -84,8 +86,8 @@ def _as_shares(counts: sparse.csr_array) -> sparse.csr_array:
 
 def _two_sides(words: sparse.csr_array) -> tuple[Array, Array]:
     """Split the texts where their words differ most."""
-    with np.errstate(divide="ignore", invalid="ignore"):  # The texts may all be the same.
-        points = TruncatedSVD(2, random_state=0).fit_transform(words.sqrt())
+    directions, sizes, _ = svds(words.sqrt().astype(float), 2, random_state=0)
+    points = (directions * sizes)[:, np.argsort(-sizes)]
     # Two languages have few words in common, so their texts point in two directions.
     angles = np.arctan2(points[:, 1], np.abs(points[:, 0]))
     is_above = angles > angles.mean()

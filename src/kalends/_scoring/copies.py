@@ -10,8 +10,8 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.sparse_types import SparseCounts
 from .._search.clusters import find_clusters, link
-from .._search.index import NeighborIndex
 from .._search.join import Join
+from .._search.plain_index import PlainIndex
 from .._search.radius import scan_cost
 from .._search.sets import ShingleSets
 
@@ -44,7 +44,7 @@ def number_copies(documents: list[str] | SparseCounts, n_jobs: int | None, progr
         places = np.arange(n_distinct)
     if n_distinct < 2:
         return places
-    index = NeighborIndex(
+    index = PlainIndex(
         recall=RECALL,
         n_neighbors=min(N_SEARCHED, n_distinct - 1),
         lowercase=True,

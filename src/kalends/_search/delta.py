@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from .._base.arrays import Appender, Array
 from .._base.checks import check_count
@@ -85,6 +84,8 @@ class Delta:
         if self.metric == "cosine_delta":
             cosines = _unit_rows(z_scores) @ _unit_rows(self.reference).T
             return np.subtract(1, cosines, out=cosines).clip(0, 2, out=cosines)
+        from scipy.spatial.distance import cdist  # slow to import, and seldom needed
+
         distances, n_words = np.empty((len(z_scores), len(self.reference))), len(self.columns)
         reference = self.reference
         if self.metric == "eder_delta":

@@ -16,7 +16,7 @@ from .._base.parallel import run_ranges
 from .._native import core
 from .._storage import Stored
 from .._text.counts import ShingleCounts
-from .._text.minhash import affine_permutations
+from .._text.permutations import affine_permutations
 from .exact import ExactSearch, empty_neighbors, mean_size
 from .queries import Queries
 

@@ -16,6 +16,7 @@ from .._base.types import Texts
 from .._native import core
 from .counts import count_documents
 from .estimator import TextEstimator
+from .permutations import affine_permutations
 from .rules import Folding, ShingleRules, Tokenizer
 
 if TYPE_CHECKING:
@@ -36,16 +37,6 @@ def shingle_hash(shingle: bytes | str) -> int:
     """
     encoded = shingle.encode(errors="surrogatepass") if isinstance(shingle, str) else shingle
     return core.fingerprint(encoded) & 0xFFFFFFFF
-
-
-@lru_cache(maxsize=16)
-def affine_permutations(count: int, seed: int) -> Array:
-    """Odd multipliers over increments, drawn as datasketch draws them."""
-    generator = np.random.RandomState(seed)
-    multipliers = 2 * generator.randint(2**31, size=count, dtype=np.uint32) + np.uint32(1)
-    parameters = np.stack([multipliers, generator.randint(2**32, size=count, dtype=np.uint32)])
-    parameters.flags.writeable = False
-    return parameters
 
 
 @lru_cache(maxsize=16)
