@@ -31,67 +31,64 @@ _ISLAMIC_YEAR = r"(?:a\.? ?h\.? ?\d{1,4}(?:[-–]\d+)?|\d{1,4}(?:[-–]\d+)? ?(?
 _OPENING, _CLOSING = r"^([^\d]*)", r"(?=\??[)\]]?\.?$)"
 _LETTERS_WITH_STROKES = str.maketrans("łø", "lo")
 
-# Applied in order.
+# Applied in order. They are compiled on first use, since plain years need none.
 _REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"[‐‑−]", "-"),
-        (TIME, ""),
-        # Whatever the feast is called, such a day lies within the year.
-        (
-            rf"\b(?:(?:\d\d?|two|three|eight|deux|trois|huit|zwei|drei|acht) )?(?:{_DAY_WORDS})"
-            rf"(?: (?:\w+[ao]|next|prochain|nachst|[ivx]+\.?|[2-6]\.?)){{0,2}},? (?:{_NEAR})\b"
-            r"(?!\.? ?\d{3})[^\d()\[\]]*(?<![-/x] )",
-            "# ",
-        ),
-        (r"\bapr\.? (?=l[ea] |l['’])", "apres "),
-        # Catalogues leave unknown digits blank: 13--, 13uu, [185-?].
-        (rf"{_OPENING}(1\d|20)(?:xx|uu|- ?-|––|—+|\?\?|\.\.\.?|__|\*\*){_CLOSING}", r"\1\g<2>00s"),
-        (rf"^([^\d]*\[[^\d]*)(1\d\d|20\d)[-–]{_CLOSING}", r"\1\g<2>0 x \g<2>9"),
-        (rf"{_OPENING}(1\d\d|20\d)[u_*]{_CLOSING}", r"\1\g<2>0 x \g<2>9"),
-        # Of a year in two calendars, the one marked as Islamic is dropped: AH 512/1118.
-        (rf"^{_ISLAMIC_YEAR} ?(?:[/=]|(?=[(\[]))| ?[/=(\[] ?{_ISLAMIC_YEAR}[)\]]?$", ""),
-        # Abbreviations and signs that would be cut into the wrong tokens.
-        (r"\bc:a\b|\bab\.|^([(\[]?)[vh]\. ?(?=\d{3,4}(?![\d.]))", r"\1circa "),  # vers, hacia
-        (r"\+ ?/ ?-|\+-", "±"),
-        (r"[‒—―]|^([^-]*\d ?)--(?= ?\d)", r"\1–"),
-        (r"(?<=\d)(?:οσ|ου)\b", "th"),
-        (r"(?<=\d)[\[\]](?=\d)", ""),  # 94[8]
-        (r"^<(.*)>$", r"\1"),
-        (r"(?:^|(?<=[ ,;]))[a-h]\)(?= )", "|"),  # a) 772 b) 775
-        # Ranges that are open at one end: ?-1250, from 1250, 1250-.
-        (r"^[(\[]?(?:\?|\.\.\.?) ?[-–/x×]|^-/|^×|^(?:to|until|till|bis)\b", "<"),
-        (r"^(?:from|dal|od) ((?:\d\d? )?(?:[a-z]+\.? ?)?\d+)$", r">\1"),
-        (r"(?:[-–/x×] ?(?:\?|\.\.\.?)|(?<=\d{4}) ?[-–]|×|(?<=\d)\+)[)\]]?$", ">"),
-        # Further spellings of a range, a year and a decade.
-        (r"(?<=\d{3}) ?\.\. ?(?=\d{3})", "–"),
-        (r"^(\d{3,4})年(?:\d\d?月(?:\d\d?日)?)?$", r"\1"),
-        (r"\b(?:annees|anni|anos|jaren) (\d{3}0)\b", r"\1s"),
-        (r"\bl['’]an (?=\d{3})", ""),  # A shorter year may be of the French Republic.
-        (r"\bm[. ]+(?=[cd])(d?)[. ]*(c*)[. ]+([clx]*)[. ]*([vix]*)\.?$", r"m\1\2\3\4"),  # M.DC.XLV
-        (r"^(-?\d{3,4}|-\d\d?)\.\d+$|^(-?\d+)[.,]00?$|^(-?\d{3,4}),\d$", r"\1\2\3"),
-        # A day and month in figures become "#", which stands for any month.
-        (r"(?<!\d)(\d{4})(?:0\d|1[0-2]|99)(?:[0-2]\d|3[01]|99)(?!\d)", r"\1 #"),
-        (rf"(?<!\d)(\d{{3,4}})([-–/.])(?:{_MONTH}|00)\2(?:{_DAY}|00)(?!\d)", r"\1 #"),
-        (
-            rf"(?<!\d)(?:{_DAY}([-–/. ]) ?{_MONTH}|{_MONTH}([-/.]){_DAY})(?:\1|\2) ?"
-            rf"(\d{{3,4}}(?!\d)|\d\d?{_ERA_FOLLOWS})",
-            r"# \3",
-        ),
-        (rf"(?<![\d/–-]){_DAY}(?! x )[-/. ] ?{_ROMAN_MONTH}[-/. ] ?(\d{{3,4}})(?!\d)", r"# \1"),
-        (rf"(?<!\d)(\d{{3,4}})(?: (?!x )|\. ?){_ROMAN_MONTH}(?:[. ]+{_DAY})?\.?$", r"\1 #"),
-        (rf"(?<![\d/–-])(?:{_MONTH}[/.]|0[1-9]-)(\d{{4}})(?!\d)", r"# \1"),
-        (rf"(?<!\d)({_DAY})[-/]([a-z]{{3,}})[-/](?=\d{{3}})", r"\1 \2 "),  # 12-Mar-1245
-        # Centuries and their parts: 1. V. 13. Jh., C13, s. xiii in., 13thC.
-        (r"\b([1-4])\. ?v\. ?(?=\d\d?\.|des\b)", r"\1 viertel "),
-        (r"\bc([1-9]|1\d|20)(?:th)?\b", r"\1 century"),
-        (r"\b([ivx]+) ?([1-4])[/⁄]4\b", r"\2 quarter \1"),  # s. xiii 2/4
-        (r"\b((?:s|saec)\.? ?[ivx]+) ?([12])\b(?![/⁄])", r"\2 half \1"),
-        (r"\b([ivx]+) in\b", r"\1 ineunte"),
-        (r"\b(mi|mid|early|late)-(?=[a-z]{3})(?!mid|late)", r"\1 "),  # mi-juillet
-        (r"(?<=\d)(st|nd|rd|th)(?=c\b)", r"\1 "),
-        (r"(?<=[a-z])-(?=c\b|cent)|(?<=\bj)\.?-(?=c\b)", " "),
-    ]
+    (r"[‐‑−]", "-"),
+    (TIME, ""),
+    # Whatever the feast is called, such a day lies within the year.
+    (
+        rf"\b(?:(?:\d\d?|two|three|eight|deux|trois|huit|zwei|drei|acht) )?(?:{_DAY_WORDS})"
+        rf"(?: (?:\w+[ao]|next|prochain|nachst|[ivx]+\.?|[2-6]\.?)){{0,2}},? (?:{_NEAR})\b"
+        r"(?!\.? ?\d{3})[^\d()\[\]]*(?<![-/x] )",
+        "# ",
+    ),
+    (r"\bapr\.? (?=l[ea] |l['’])", "apres "),
+    # Catalogues leave unknown digits blank: 13--, 13uu, [185-?].
+    (rf"{_OPENING}(1\d|20)(?:xx|uu|- ?-|––|—+|\?\?|\.\.\.?|__|\*\*){_CLOSING}", r"\1\g<2>00s"),
+    (rf"^([^\d]*\[[^\d]*)(1\d\d|20\d)[-–]{_CLOSING}", r"\1\g<2>0 x \g<2>9"),
+    (rf"{_OPENING}(1\d\d|20\d)[u_*]{_CLOSING}", r"\1\g<2>0 x \g<2>9"),
+    # Of a year in two calendars, the one marked as Islamic is dropped: AH 512/1118.
+    (rf"^{_ISLAMIC_YEAR} ?(?:[/=]|(?=[(\[]))| ?[/=(\[] ?{_ISLAMIC_YEAR}[)\]]?$", ""),
+    # Abbreviations and signs that would be cut into the wrong tokens.
+    (r"\bc:a\b|\bab\.|^([(\[]?)[vh]\. ?(?=\d{3,4}(?![\d.]))", r"\1circa "),  # vers, hacia
+    (r"\+ ?/ ?-|\+-", "±"),
+    (r"[‒—―]|^([^-]*\d ?)--(?= ?\d)", r"\1–"),
+    (r"(?<=\d)(?:οσ|ου)\b", "th"),
+    (r"(?<=\d)[\[\]](?=\d)", ""),  # 94[8]
+    (r"^<(.*)>$", r"\1"),
+    (r"(?:^|(?<=[ ,;]))[a-h]\)(?= )", "|"),  # a) 772 b) 775
+    # Ranges that are open at one end: ?-1250, from 1250, 1250-.
+    (r"^[(\[]?(?:\?|\.\.\.?) ?[-–/x×]|^-/|^×|^(?:to|until|till|bis)\b", "<"),
+    (r"^(?:from|dal|od) ((?:\d\d? )?(?:[a-z]+\.? ?)?\d+)$", r">\1"),
+    (r"(?:[-–/x×] ?(?:\?|\.\.\.?)|(?<=\d{4}) ?[-–]|×|(?<=\d)\+)[)\]]?$", ">"),
+    # Further spellings of a range, a year and a decade.
+    (r"(?<=\d{3}) ?\.\. ?(?=\d{3})", "–"),
+    (r"^(\d{3,4})年(?:\d\d?月(?:\d\d?日)?)?$", r"\1"),
+    (r"\b(?:annees|anni|anos|jaren) (\d{3}0)\b", r"\1s"),
+    (r"\bl['’]an (?=\d{3})", ""),  # A shorter year may be of the French Republic.
+    (r"\bm[. ]+(?=[cd])(d?)[. ]*(c*)[. ]+([clx]*)[. ]*([vix]*)\.?$", r"m\1\2\3\4"),  # M.DC.XLV
+    (r"^(-?\d{3,4}|-\d\d?)\.\d+$|^(-?\d+)[.,]00?$|^(-?\d{3,4}),\d$", r"\1\2\3"),
+    # A day and month in figures become "#", which stands for any month.
+    (r"(?<!\d)(\d{4})(?:0\d|1[0-2]|99)(?:[0-2]\d|3[01]|99)(?!\d)", r"\1 #"),
+    (rf"(?<!\d)(\d{{3,4}})([-–/.])(?:{_MONTH}|00)\2(?:{_DAY}|00)(?!\d)", r"\1 #"),
+    (
+        rf"(?<!\d)(?:{_DAY}([-–/. ]) ?{_MONTH}|{_MONTH}([-/.]){_DAY})(?:\1|\2) ?"
+        rf"(\d{{3,4}}(?!\d)|\d\d?{_ERA_FOLLOWS})",
+        r"# \3",
+    ),
+    (rf"(?<![\d/–-]){_DAY}(?! x )[-/. ] ?{_ROMAN_MONTH}[-/. ] ?(\d{{3,4}})(?!\d)", r"# \1"),
+    (rf"(?<!\d)(\d{{3,4}})(?: (?!x )|\. ?){_ROMAN_MONTH}(?:[. ]+{_DAY})?\.?$", r"\1 #"),
+    (rf"(?<![\d/–-])(?:{_MONTH}[/.]|0[1-9]-)(\d{{4}})(?!\d)", r"# \1"),
+    (rf"(?<!\d)({_DAY})[-/]([a-z]{{3,}})[-/](?=\d{{3}})", r"\1 \2 "),  # 12-Mar-1245
+    # Centuries and their parts: 1. V. 13. Jh., C13, s. xiii in., 13thC.
+    (r"\b([1-4])\. ?v\. ?(?=\d\d?\.|des\b)", r"\1 viertel "),
+    (r"\bc([1-9]|1\d|20)(?:th)?\b", r"\1 century"),
+    (r"\b([ivx]+) ?([1-4])[/⁄]4\b", r"\2 quarter \1"),  # s. xiii 2/4
+    (r"\b((?:s|saec)\.? ?[ivx]+) ?([12])\b(?![/⁄])", r"\2 half \1"),
+    (r"\b([ivx]+) in\b", r"\1 ineunte"),
+    (r"\b(mi|mid|early|late)-(?=[a-z]{3})(?!mid|late)", r"\1 "),  # mi-juillet
+    (r"(?<=\d)(st|nd|rd|th)(?=c\b)", r"\1 "),
+    (r"(?<=[a-z])-(?=c\b|cent)|(?<=\bj)\.?-(?=c\b)", " "),
 ]
 _DECADE_OR_OPEN_RANGE = re.compile(r"(?:1\d\d|20\d)-\?")
 _MARGIN = re.compile(r"([-–]?)(\d+) ?\(?± ?(\d+)\)?", re.ASCII)
@@ -120,7 +117,7 @@ def standard_spelling(label: str) -> str:
     if _GARBLED_YEAR.search(label):
         raise ValueError("write the year in plain digits")
     for pattern, replacement in _REWRITES:
-        label = pattern.sub(replacement, label)
+        label = re.sub(pattern, replacement, label)
     return _MARGIN.sub(_range_of_margin, label)
 
 

@@ -16,8 +16,8 @@ _BLANKS = ["", "na", "nan", "none", "null", "99999999", "xxxx", "xxxxxx", "xxxxx
 
 _WHOLE_LABELS = frozenset([*_BLANKS, *_MARKS.replace("_", "").split()])
 _MARK = "|".join(sorted(_MARKS.split(), key=len, reverse=True)).replace("_", "[., ]+")
-_UNKNOWN_END = re.compile(rf"^(?:{_MARK})\.?(?=[-–/]\d)|(?<=\d[-–/])(?:{_MARK})\.?$")
-_OPENING_MARK = re.compile(rf"^[(\[]?(?:{_MARK})\b\.?[)\]]?[,:;]? ?")
+_UNKNOWN_END = rf"^(?:{_MARK})\.?(?=[-–/]\d)|(?<=\d[-–/])(?:{_MARK})\.?$"
+_OPENING_MARK = rf"^[(\[]?(?:{_MARK})\b\.?[)\]]?[,:;]? ?"
 
 
 def is_undated(label: str) -> bool:
@@ -28,4 +28,4 @@ def is_undated(label: str) -> bool:
 
 def without_undated_mark(label: str) -> str:
     """Return the editor's guess in "n.d. [c. 1250]", and "?-1250" for "unknown-1250"."""
-    return _OPENING_MARK.sub("", _UNKNOWN_END.sub("?", label))
+    return re.sub(_OPENING_MARK, "", re.sub(_UNKNOWN_END, "?", label))

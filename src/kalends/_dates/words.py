@@ -114,10 +114,10 @@ _MONTH_BEGINNINGS = (
 #: The number of the month that a word names.
 MONTH_NUMBERS = {
     month[:n]: number
-    for month in _MONTHS.split()
+    for number, beginning in enumerate(map(re.compile, _MONTH_BEGINNINGS), 1)
+    for month in filter(beginning.match, _MONTHS.split())
     for n in range(3, len(month) + 1)
-    for number, beginning in enumerate(_MONTH_BEGINNINGS, 1)
-    if WORDS[month[:n]][0] == "M" and re.match(beginning, month[:n])
+    if WORDS[month[:n]][0] == "M" and beginning.match(month[:n])
 }
 
 _ROMAN = re.compile("m{0,2}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4})")

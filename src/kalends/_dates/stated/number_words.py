@@ -12,7 +12,7 @@ from ..words import plain
 
 # A twenty that multiplies the number before it, as in quatre-vingts and threescore.
 SCORE = -20
-MOST_PARTS = 6  # ein-tausend-sechs-hundert-vier-und-zwanzig
+MOST_PARTS, MOST_LETTERS = 6, 60  # ein-tausend-sechs-hundert-vier-und-zwanzig
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,17 +26,22 @@ class Language:
         """The values that a `simplified` word joins: none for a link, and None for other words."""
         if re.fullmatch(self.links, letters):
             return ()
-        if not (found := self._compound.fullmatch(letters)):
-            return None
-        values = list(self.values)
-        # The groups are those of each value in turn, for each part of the word.
-        return tuple(values[n % len(values)] for n, x in enumerate(found.groups()) if x)
+        return self._split(letters, 0, MOST_PARTS) if len(letters) <= MOST_LETTERS else None
+
+    def _split(self, letters: str, start: int, n_parts: int) -> tuple[int, ...] | None:
+        for end in range(len(letters), start, -1) if n_parts else ():
+            if found := self._part.fullmatch(letters, start, end):
+                value = list(self.values)[(found.lastindex or 0) - 1]
+                if re.compile(self.ending).fullmatch(letters, end):
+                    return (value,)
+                if rest := self._split(letters, end, n_parts - 1):
+                    return value, *rest
+        return None
 
     @cached_property
-    def _compound(self) -> re.Pattern[str]:
-        part = "|".join(f"({letters})" for letters in self.values.values())
-        later = f"(?:(?:{self.joints})(?:{part}))??" * (MOST_PARTS - 1)
-        return re.compile(f"(?:{part}){later}(?:{self.ending})")
+    def _part(self) -> re.Pattern[str]:
+        values = "|".join(f"({letters})" for letters in self.values.values())
+        return re.compile(f"(?:^|(?<=.)(?:{self.joints}))(?:{values})")
 
 
 def simplified(word: str) -> str:
@@ -87,7 +92,7 @@ FRENCH = Language(
         1: "h?ung?|une|prem[ie]+r|primer", 2: "d(?:eu|ou)l?[xsz]|d[uo]s|second",
         3: "tr(?:oi|ei|oe)[sxz]|troi|tier[sz]", 4: "(?:qu?|k|c)atre?|quart",
         5: "[cs]h?i[ue]?n(?:c|q|cq|k)u?|quint", 6: "si[xsz]|sie[sx]", 7: "sept?|set|siet",
-        8: "h?(?:ui|oi|wi|oui)c?t", 9: "n(?:eu|ue|oeu|o)f|neu|n(?:eu|o)u(?=i?es?me)",
+        8: "h?(?:ui|oi|wi|oui)c?t", 9: "n(?:eu|ue|oeu|o)f|neu|n(?:eu|o)ui?es?me",
         10: "di[xsz]",
         11: "(?:o|u|ou)n[zs]e?", 12: "d(?:ou|o)(?:ze?|se)", 13: "tr[ea]i?(?:ze?|se)",
         14: "(?:qu?|k|c)ator[zs]e?", 15: "(?:qu|k)in[zs]e?", 16: "s(?:ei?|ai)(?:ze?|se)",

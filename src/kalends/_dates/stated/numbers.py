@@ -97,8 +97,8 @@ class Wording:
         """The years that could start at a word, the likeliest first."""
         if digits := _DIGITS.fullmatch(self.words[first]):
             found = [Number(int(digits[1]), first, first + 1, None)]
-            if found[0].value % 100 == 0 and wording.YEAR_AFTER.match(
-                self.line(first + 1, first + 2)
+            if found[0].value % 100 == 0 and re.match(
+                wording.YEAR_AFTER, self.line(first + 1, first + 2)
             ):
                 found += self._readings(first, GERMAN)
         else:
@@ -151,7 +151,7 @@ class Wording:
 
     def _start_of_count(self, first: int, stop: int) -> int:
         """Where the number starts that belongs to the next word, as V does in MCCX V kalendas."""
-        if self._follows_comma(stop) or not wording.COUNTED.match(self.line(stop, stop + 4)):
+        if self._follows_comma(stop) or not re.match(wording.COUNTED, self.line(stop, stop + 4)):
             return stop
         for place in range(stop - 1, max(first, stop - 4), -1):
             if self._follows_comma(place) or self.words[place - 1] in wording.ARTICLES:

@@ -1,10 +1,8 @@
 """The words around a year, which show that it is one, and whose it is.
 
 The patterns are for small letters without accents, with u for v, i for j and e for ae. Every word
-has a space on each side.
+has a space on each side. They are compiled on first use, which spares a command that needs few.
 """
-
-import re
 
 
 def _any(words: str) -> str:
@@ -44,42 +42,42 @@ _MEASURE = _any(r"""sol(?:id\w+|s|z)? libr\w+ lib liures? denar\w+ deniers? marc
     porc[io]s? oues anguil+\w+ aure[io]s? bi[sz]ant\w+ million\w* copies""")
 
 # An era's name before or after a number shows that it is a year.
-ERA_BEFORE = re.compile(rf" {_ERA}{_within(7)}| (?:a d|ad dni) $")
-ERA_NEXT = re.compile(rf" (?:{_ERA}|{_ERA} {_LORD}) (?:an+[oi]s? )?$")
-ERA_AFTER = re.compile(
+ERA_BEFORE = rf" {_ERA}{_within(7)}| (?:a d|ad dni) $"
+ERA_NEXT = rf" (?:{_ERA}|{_ERA} {_LORD}) (?:an+[oi]s? )?$"
+ERA_AFTER = (
     rf" (?:an+o |[iy]a[ah]?re?n? )?(?:(?:ab?|nach|post) (?:\S+ )?)?(?:{_ERA}|{_LORD} {_ERA}"
     r"|a d|n chr) "
 )
-YEAR_BEFORE = re.compile(rf" {_YEAR} (?:(?:uero|autem|igitur|uidelicet|scilicet|etc|of) )?$")
-ANNO = re.compile(r" (?:an+o|ao) (?:\S+ )?$")
-YEAR_AFTER = re.compile(r" (?:an+o|[iy]a[ah]?re?|mense|indi[ct]+\w*) ")
-DAY_BEFORE = re.compile(
+YEAR_BEFORE = rf" {_YEAR} (?:(?:uero|autem|igitur|uidelicet|scilicet|etc|of) )?$"
+ANNO = r" (?:an+o|ao) (?:\S+ )?$"
+YEAR_AFTER = r" (?:an+o|[iy]a[ah]?re?|mense|indi[ct]+\w*) "
+DAY_BEFORE = (
     rf" {_MONTH} (?:(?:the )?\d\d?(?:st|nd|r?d|th)? |de |of )?$| [0-3]?\d (?:0?\d|1[0-2]|[iux]+) $"
 )
-IN_DATELINE = re.compile(rf" (?:{_MONTH}|\d+\w*|[iux]+|am|den|d|le|ce|the|of|de|st) ")
-PREPOSITION = re.compile(r" (?:on|in|by|from|since|en|im|uom|seit|bis|depuis|des) ")
+IN_DATELINE = rf" (?:{_MONTH}|\d+\w*|[iux]+|am|den|d|le|ce|the|of|de|st) "
+PREPOSITION = r" (?:on|in|by|from|since|en|im|uom|seit|bis|depuis|des) "
 # The Spanish era began in 38 BC.
-SPANISH_ERA, SPANISH_ERA_LEAD = re.compile(r" h?era $"), 38
+SPANISH_ERA, SPANISH_ERA_LEAD = r" h?era $", 38
 
 # The verb of a dating clause. The place and the day may stand between it and the year.
-DONE_NEAR, DONE_BEFORE = (re.compile(f" {_DONE}{_within(n)}") for n in (2, 24))
+DONE_NEAR, DONE_BEFORE = (f" {_DONE}{_within(n)}" for n in (2, 24))
 
 # An amount, a length of time, or a year of another era.
-NO_YEAR_BEFORE = re.compile(
+NO_YEAR_BEFORE = (
     " "
     + _any(rf"""{_MEASURE} ann[oi]s annorum etatis aged? no nr numero page? fol
         (?:omni|quo\w+|unoquoque|singulo|pro|per|e[au]\w+|a|chas?c?[uq]\w+|par|[iy]ede\w)_{_YEAR}
         (?:mundi|urbis|urbe_condita|hegire|hegira|hiira|world|monde|welt|diocletiani|martyrum)""")
     + " $"
 )
-NO_YEAR_AFTER = re.compile(
+NO_YEAR_AFTER = (
     " "
     + _any(rf"""{_MEASURE} annos annorum years b_c bce? u_chr uor_chr\w* au_i_c auant_i\w*
         ante_christum ab_urbe a_creatione a_mundi of_the_(?:world|hegira)""")
     + " "
 )
 # A number just before one of these is its own, and no part of the year.
-COUNTED = re.compile(
+COUNTED = (
     " "
     + _any(rf"""{_MEASURE} [kc]a?l(?:end(?:as|arum)?)? id(?:us|uum)? non(?:as|arum)?
         die_(?:mensis|{_MONTH}) mensis_{_MONTH} tage?s? daye? iours?""")
@@ -88,7 +86,7 @@ COUNTED = re.compile(
 ARTICLES = frozenset(["dem", "den", "am", "im"])
 
 # The year of another act or event, or the end of a term.
-ANOTHERS = re.compile(
+ANOTHERS = (
     " "
     + _any(r"""sub_dat[ao] de_dat[ao] (?:cuius|quarum|quorum)_dat\w+ be[ae]?r[iy]n?ge?_date
         (?:which|that)_(?:was|were|is)_dated en_date de_la_date des_datum datiert natus nata born
@@ -100,13 +98,13 @@ ANOTHERS = re.compile(
     + f"(?P<term>{_within(8)})"
 )
 # An act that recites another opens the quotation so, and afterwards speaks again.
-QUOTATION = re.compile(
+QUOTATION = (
     " "
     + _any(r"""in_hec_uerba (?:cuius|quarum|quorum)_(?:\S+_)?tenor tenor\w*_(?:talis|sequi\w+)
         sub_hac_forma de_uerbo_ad_uerbum in_these_wordes? in_these_words la_teneur mot_a_mot
         wort_(?:ze|zu|czu)_worte?""")
     + " "
 )
-RESUMPTION = re.compile(
+RESUMPTION = (
     " " + _any(r"datum data teste_me teste_rege nos_(?:autem|igitur|uero) giuen donne geben") + " "
 )

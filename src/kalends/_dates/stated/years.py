@@ -83,11 +83,11 @@ def _mention(words: Wording, number: Number, done: int) -> _Mention | None:
     """The number as a year, if the words after `done`, where the last year ended, make it one."""
     year, first, stop, _ = number
     before = words.line(max(done, first - _CONTEXT_WORDS), first)
-    is_done = bool(wording.DONE_BEFORE.search(before))
+    is_done = bool(re.search(wording.DONE_BEFORE, before))
     is_at_edge = first < EDGE_WORDS or stop > len(words.words) - EDGE_WORDS
     if not _is_year(words, number, before, is_done, is_at_edge):
         return None
-    if wording.SPANISH_ERA.search(before):
+    if re.search(wording.SPANISH_ERA, before):
         year -= wording.SPANISH_ERA_LEAD
     (start, end), latest = words.span(number), year
     if (second := _SECOND_YEAR.match(words.text, end)) and str(year + 1).endswith(second[1]):
@@ -100,34 +100,34 @@ def _is_year(words: Wording, number: Number, before: str, is_done: bool, is_at_e
     value, first, stop, language = number
     following = words.line(stop, stop + 5)
     after = " " if re.search("[,;:]", words.marks_before(stop)) else following
-    if _CURRENCY.search(words.marks_before(first)) or wording.NO_YEAR_AFTER.match(after):
+    if _CURRENCY.search(words.marks_before(first)) or re.match(wording.NO_YEAR_AFTER, after):
         return False
     # M, MI and DC are also words and initials.
     if stop - first == 1 and len(words.words[first]) <= 2:
-        return bool(wording.ERA_NEXT.search(before)) and words.is_capitalised(first)
-    if wording.ERA_NEXT.search(before):
+        return bool(re.search(wording.ERA_NEXT, before)) and words.is_capitalised(first)
+    if re.search(wording.ERA_NEXT, before):
         return True
-    if wording.NO_YEAR_BEFORE.search(before):
+    if re.search(wording.NO_YEAR_BEFORE, before):
         return False
     in_digits = words.words[first][-1].isdigit() and language is None
     if (
-        wording.ERA_BEFORE.search(before)
-        or wording.ERA_AFTER.match(after)
+        re.search(wording.ERA_BEFORE, before)
+        or re.match(wording.ERA_AFTER, after)
         or (language is LATIN and stop - first > 1 and re.match(ORDINAL, words.words[first]))
-        or (wording.SPANISH_ERA.search(before) and not in_digits)
+        or (re.search(wording.SPANISH_ERA, before) and not in_digits)
     ):
         return True
 
     # Without an era, it takes two signs. Sums are mostly round, and prose has many years in digits.
     is_distinct = value % 50 != 0
-    if wording.YEAR_BEFORE.search(before):
-        is_latin = bool(wording.ANNO.search(before))
+    if re.search(wording.YEAR_BEFORE, before):
+        is_latin = bool(re.search(wording.ANNO, before))
         return is_done or (is_distinct and is_latin) or (is_at_edge and (is_latin or not in_digits))
-    if words.words[first].count(".") == 2 or wording.DAY_BEFORE.search(before):
+    if words.words[first].count(".") == 2 or re.search(wording.DAY_BEFORE, before):
         return value > 1100 and (is_done or (is_at_edge and _is_dateline(words, number)))
-    if wording.YEAR_AFTER.match(following):
+    if re.match(wording.YEAR_AFTER, following):
         return is_distinct and (is_done or (is_at_edge and not in_digits))
-    return is_distinct and bool(wording.DONE_NEAR.search(before))
+    return is_distinct and bool(re.search(wording.DONE_NEAR, before))
 
 
 def _is_dateline(words: Wording, number: Number) -> bool:
@@ -137,9 +137,9 @@ def _is_dateline(words: Wording, number: Number) -> bool:
         return False
     for place in range(number.first - 1, -1, -1):
         word = words.line(place, place + 1)
-        if wording.PREPOSITION.match(word):
+        if re.match(wording.PREPOSITION, word):
             return False
-        if not wording.IN_DATELINE.match(word):
+        if not re.match(wording.IN_DATELINE, word):
             if re.search(r"[.!?\n]", words.marks_before(place + 1)):
                 break
             if not words.is_capitalised(place):
@@ -158,10 +158,10 @@ def _is_legible(words: Wording, number: Number) -> bool:
 
 
 def _is_anothers(words: Wording, number: Number) -> bool:
-    found = wording.ANOTHERS.search(words.line(number.first - _CONTEXT_WORDS, number.first))
-    if found and not wording.DONE_BEFORE.search(found["term"] or found["event"]):
+    found = re.search(wording.ANOTHERS, words.line(number.first - _CONTEXT_WORDS, number.first))
+    if found and not re.search(wording.DONE_BEFORE, found["term"] or found["event"]):
         return True
     return bool(
-        wording.RESUMPTION.search(words.line(number.stop, len(words.words)))
-        and wording.QUOTATION.search(words.line(0, number.first))
+        re.search(wording.RESUMPTION, words.line(number.stop, len(words.words)))
+        and re.search(wording.QUOTATION, words.line(0, number.first))
     )
