@@ -125,7 +125,7 @@ def main() -> None:
     beside_peers("synthetic", many)
 
     heading("Job", "Documents", "A tenth of them", "All", "Growth", "Memory")
-    find_copies = partial(kalends.find_copies, n_jobs=THREADS, progress=False)
+    find_copies = partial(kalends.find_copies, count_common=True, n_jobs=THREADS, progress=False)
     tenfold("Texts to pairs", lambda texts: similar_pairs(texts, THRESHOLD, order=ORDER), few, many)
     random, text = np.random.default_rng(0), " ".join(" ".join(few[:9]).split()[:200])
     for name, share in (("identical texts", 0), ("copies that lack 2% of their words", 0.02)):
