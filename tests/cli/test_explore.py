@@ -252,3 +252,19 @@ def test_it_counts_as_the_terminal_does_and_opens_on_answers(
     assert [row[0] for row in answers["table"]["rows"][:8]] == [
         x["id"] for x in rows[81:] + rows[2:3]
     ]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_year_that_was_learnt_from_the_text_is_not_called_a_record(
+    run, rows, tables, monkeypatch
+):
+    for row in rows[1:80]:
+        row |= {"text": f"{row['text']} Datum anno domini {row['year']}.", "year": ""}
+    rows[80]["year"] = "1100-1300"
+    tables.write("corpus.csv", rows)
+    table = {}
+    monkeypatch.setattr(kalends.Workbench, "wait", lambda x: table.update(ask(x.url, "table")))
+    assert "80 dated, 8 to date" in run("explore corpus.csv --wider-than 50 --no-browser").out
+    recorded = {row[0]: row[table["columns"].index("recorded date")] for row in table["rows"]}
+    assert recorded["0000"] == str(rows[0]["truth"])
+    assert recorded["0001"] == f"{rows[1]['truth']} (stated)"

@@ -85,7 +85,6 @@ class Cases:
         collection, (original, case) = self._collection, self.before_and_after(question)
         entry = case.describe()
         entry["original"] = None if case is original else original.answer
-        entry["isKnown"] = bool(original.left_out)
         for record in entry["known"]:
             row = collection.row_of_known(record["id"], record["text"])
             group = self._groups.of(collection.known_rows[row])
@@ -93,22 +92,23 @@ class Cases:
             record["catalogue"] = collection.catalogue.entry(row)
         if (id := question.get("id", str)) is not None:
             row = collection.row_named(id)
-            entry["record"] = self._record(row, original)
+            entry |= self._record(row, original)
             entry["catalogue"] = collection.catalogue.entry(row)
             entry["text"] = original.text if question.get("text", str) is None else None
         return entry
 
-    def _record(self, row: int, original: Case) -> str | None:
+    def _record(self, row: int, original: Case) -> dict[str, Any]:
         if (recorded := self._collection.recorded(row)) is None:
-            return None
+            return {}
         facts = [f"recorded {self._target.kind}: {recorded}"]
         if (n_others := len(original.left_out) - 1) > 0:
             facts.append(f"judged without itself and its copies or passages ({n_others:,})")
         elif original.left_out:
             facts.append("judged without itself")
-        if (labels := original.target.labels) and recorded not in labels:
+        if is_sole := bool(labels := original.target.labels) and recorded not in labels:
             facts.append("no other document has its label, so that cannot be the answer")
-        return " · ".join(facts)
+        known_as = recorded if original.left_out else None
+        return {"record": " · ".join(facts), "knownAs": known_as, "isSoleOfLabel": is_sole}
 
     def text(self, question: Question) -> str:
         return self._collection.corpus.texts[self._collection.row_named(question.text("id"))]

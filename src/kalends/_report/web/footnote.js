@@ -5,7 +5,9 @@ const RECORDED_AS = { date: "dated ", value: "value ", label: "", place: "from "
 const inProse = new Intl.ListFormat("en-GB");
 const bracketed = (...parts) => parts.some(Boolean) ? ` (${parts.filter(Boolean).join("; ")})` : "";
 
-const shelfmark = (catalogue) => catalogue?.shelfmark && keptAt(catalogue);
+/** What tells a reader which document an id stands for. */
+const reference = (catalogue) =>
+  catalogue?.shelfmark ? keptAt(catalogue) : shortened(catalogue?.title ?? "", 150);
 
 /** Such as "about 1247 (90% interval: 1221 to 1270)". */
 function answerInProse(answer) {
@@ -20,9 +22,9 @@ function answerInProse(answer) {
 }
 
 function findingSentence(entry, name, parallels) {
-  const subject = name === null ? "this text" : name + bracketed(shelfmark(entry.catalogue));
+  const subject = name === null ? "this text" : name + bracketed(reference(entry.catalogue));
   const corpus = counted(entry.nKnown, `${PAGE.known} document`);
-  const judged = entry.isKnown ? " (not counting itself or its copies)" : "";
+  const judged = entry.knownAs ? " (not counting itself or its copies)" : "";
   const isDamaged = entry.restored.length > 0;
   const wording = isDamaged && !PAGE.readsRestored ? "surviving wording" : "wording";
   const besides = [
@@ -34,7 +36,7 @@ function findingSentence(entry, name, parallels) {
     `Compared with ${corpus}${judged} by ${PAGE.release}, the ${wording} of ${subject}${aside}`;
   if (entry.noEvidence) return `${lead} gives no estimate of its ${PAGE.kind}.`;
   const cited = parallels.slice(0, PARALLELS_IN_FOOTNOTE).map(({ id, label, catalogue }) =>
-    id + bracketed(shelfmark(catalogue), RECORDED_AS[PAGE.kind] + label)
+    id + bracketed(reference(catalogue), RECORDED_AS[PAGE.kind] + label)
   );
   const closest = `; the closest ${cited.length > 1 ? "parallels are" : "parallel is"} `;
   const verb = entry.limits ? `points, within its known limits (${entry.limits}), to` : "points to";
@@ -53,6 +55,12 @@ function footnote(entry, name, parallels, changes) {
     entry.fragile && fragile,
     other && `${OTHER_READING} it points to ${answerInProse(other)}` +
       `${other.fragile ? ", which hangs on one document" : ""}.`,
+    entry.knownAs && `Its known ${PAGE.kind} is ${entry.knownAs}` +
+      `${
+        entry.isSoleOfLabel
+          ? ", which no other document has, so that it could not be the answer"
+          : ""
+      }.`,
     entry.stated && statedSentence(entry.stated),
     used.length > 0 && `It names ${inProse.format(used.map(citation))}.`,
     entry.limitsConflict && LIMITS_CONFLICT,
