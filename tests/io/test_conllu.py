@@ -29,3 +29,8 @@ def test_a_damaged_row_is_named(tmp_path):
     (tmp_path / "a.conllu").write_text("# sent_id = 1\n1 Ego ego PRON\n")
     with pytest.raises(ValueError, match="CoNLL-U: line 2"):
         read_corpus(tmp_path / "a.conllu")
+
+
+def test_a_year_among_the_comments_dates_a_document(tmp_path):
+    (tmp_path / "a.conllu").write_text("# newdoc\n# meta::year = 1300\n1\tdedi\n")
+    assert read_corpus(tmp_path).years.tolist() == [[1300, 1300]]

@@ -298,9 +298,35 @@ def test_a_databases_mark_for_unknown_is_no_year():
 def test_plain_labels_are_read_as_the_grammar_reads_them():
     years = [100, 817, 999, 1000, 1201, 1245, 1999, 2099]
     months = [word for word, meaning in WORDS.items() if meaning == ("M", 0) and word.isalpha()]
-    labels = [f"{a}{link}{b}" for a in years for b in years if a <= b for link in "-x–"]
-    labels += [
-        f"{day} {month} {year}" for day in (1, 28) for month in months for year in (817, 1245)
-    ]
+    labels = [f"{a}{link}{b}" for a in years for b in years if a <= b for link in [*"-x–", " x "]]
+    for day, year in [(1, 817), (28, 817), (1, 1245), (28, 1245)]:
+        labels += [f"{day} {month} {year}" for month in months]
+        labels += [f"{year} {month} {day}" for month in months]
+        labels += [f"{day}.{gap}{month}.{gap}{year}" for month in (1, 12) for gap in ("", " ")]
     for label in [*map(str, years), *labels]:
         assert parse_date(label) == _parse_by_grammar(label, None, None), label
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        "Mon. before Michaelmas",
+        "die lune proxima post festum sancti Michaelis",
+        "segunda-feira antes da Páscoa",
+        "w poniedziałek po Wielkanocy",
+        "måndag före påsk",
+        "в понедельник после Пасхи",
+        "morrow of All Saints",
+        "Friday in the octave of Easter",
+        "St Andrew's Day,",
+    ],
+)
+def test_a_day_named_by_a_feast_lies_in_its_year(day):
+    assert parse_date(f"{day} 1304") == (1304, 1304)
+
+
+def test_a_feast_does_not_hide_doubt_of_the_year():
+    assert parse_date("feast of St John, before 1304") == (None, 1304)
+    assert parse_date("di prima del 1304") == (None, 1304)
+    with pytest.raises(ValueError, match="'eve' is not understood"):
+        parse_date("eve of 1304")

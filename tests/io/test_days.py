@@ -3,11 +3,12 @@
 import datetime
 
 import numpy as np
+import polars as pl
 import pytest
 
 import kalends
 from kalends._base.days import as_days, as_decimal_years
-from kalends._base.years import decimal_year
+from kalends._base.years import as_ranges, decimal_year
 from kalends._dates.column import parse_column
 from kalends._dates.days import parse_days
 from kalends._dates.words import _MONTHS, MONTH_NUMBERS
@@ -146,3 +147,8 @@ def test_days_and_months_in_parquet(tmp_path):
     ]:
         pandas.DataFrame({"text": ["a"], "date": column}).to_parquet(tmp_path / "a.parquet")
         assert shown(kalends.read_corpus(tmp_path / "a.parquet")) == [expected]
+
+
+def test_a_polars_time_keeps_the_day_of_its_zone():
+    times = pl.Series([datetime.datetime(2020, 1, 1, 0, 30)]).dt.replace_time_zone("Europe/Berlin")
+    assert as_ranges(times, "years").tolist() == [[2020, 2020]]

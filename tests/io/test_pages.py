@@ -141,6 +141,31 @@ def test_a_transcribers_losses_and_corrections_are_in_brackets(folder):
     assert read_corpus(folder({"a.xml": xml})).texts == ["de[di ---] <terram>"]
 
 
+def test_a_drop_capital_goes_to_the_line_beside_it(folder):
+    def placed(text, left, top):
+        corners = f"{left},{top} {left + 40},{top} {left + 40},{top + 20} {left},{top + 20}"
+        return f"<TextLine><Coords points='{corners}'/>{reading(text)}</TextLine>"
+
+    text = f"<TextRegion>{placed('amen', 10, 10)}{placed('ciant omnes', 52, 60)}</TextRegion>"
+    capital = f"<TextRegion type='drop-capital'>{placed('S', 10, 58)}</TextRegion>"
+    assert read_corpus(folder({"a.xml": page(text + capital)})).texts == ["amen Sciant omnes"]
+
+
+def test_a_word_may_have_only_glyphs(folder):
+    word = f"<Word><Glyph>{reading('e')}</Glyph><Glyph>{reading('t')}</Glyph></Word>"
+    assert read_corpus(folder({"a.xml": lines(f"<TextLine>{word}</TextLine>")})).texts == ["et"]
+
+
+def test_a_divided_word_is_spelt_as_the_whole(folder):
+    halves = "".join(
+        f"<TextLine><String CONTENT='{half}' SUBS_TYPE='HypPart{n}' SUBS_CONTENT='Zucker'/>"
+        "</TextLine>"
+        for n, half in [(1, "Zuk"), (2, "ker,")]
+    )
+    xml = alto(f"<TextBlock>{halves}</TextBlock>")
+    assert read_corpus(folder({"a.xml": xml})).texts == ["Zucker,"]
+
+
 def test_a_drop_capital_may_be_a_word(folder):
     xml = page(region("O", attributes="type='drop-capital'") + region("Lord"))
     assert read_corpus(folder({"a.xml": xml})).texts == ["O Lord"]

@@ -392,6 +392,11 @@ def test_a_quoted_text_may_have_lines_and_separators(read, separator, header, te
         ("cp1251", "Се яз, князь великий, пожаловал есмь игумена с братьею"),
         ("koi8-r", "Се яз, князь великий, пожаловал есмь игумена с братьею"),
         ("cp866", "Се яз, князь великий, пожаловал есмь игумена с братьею"),
+        ("mac-roman", "Heute früh schenkte der Fürst dem Kloster größere Äcker"),
+        ("cp850", "Ce matin le vieux prince a donné à l'abbaye sa forêt et ses prés"),
+        ("cp852", "My, Władysław, z łaski Bożej król, oznajmujemy wszystkim, którzy to ujrzą"),
+        ("cp737", "Ο βασιλιάς έδωσε στο μοναστήρι τη γη"),
+        ("iso8859-6", "هذا ما اشترى فلان بن فلان من الدار التي في المدينة"),
         ("euc-kr", "오늘 아침 늙은 왕은 수도원에 땅과 사람들을 주었다"),
         ("cp1254", "Bu mektubu gören herkes bilsin ki bağımı kardeşime bağışladım"),
         ("cp1255", "אנחנו העדים החתומים מטה מעידים על הדברים האלה"),
@@ -408,7 +413,7 @@ def test_code_pages(read, encoding, text, n_rows_before):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("cp737", "Ο βασιλιάς έδωσε στο μοναστήρι τη γη"), ("cp862", "אנחנו העדים החתומים מטה")],
+    [("cp1252", "la città è bella"), ("kz1048", "ӘҒҚ ҢӨҰ ҮҺІ")],
 )
 def test_an_encoding_that_cannot_be_told_is_asked_for(read, encoding, text):
     content = f"text\n{text}\n".encode(encoding)

@@ -315,6 +315,7 @@ def test_cei_footnote_letters_are_told_from_letters_above_the_line(read):
         ("<date notAfter='1470-04-22'>before 22 April 1470</date>", [NAN, 1470]),
         ("before <date notAfter='1470-04-22'>22 April 1470</date>", [NAN, 1470]),
         ("<date notAfter='1250'>1250</date>", [NAN, 1250]),
+        ("Vor 1250<date notBefore='1250-01-01' notAfter='1250-12-31'/>", [NAN, 1250]),
         ("<date notBefore='1230'/><date notAfter='1240'/>", [1230, 1240]),
         ("<date>Monday</date> <date when='1245-03-12+01:00'/>", [1245, 1245]),
         ("<date when-iso='124'/>", [1240, 1249]),
@@ -354,6 +355,11 @@ def witnesses(*descriptions):
     return f"<listWit>{listed}</listWit>"
 
 
+def manuscript(description, year):
+    origin = f"<history><origin><origDate when='{year}'/></origin></history>"
+    return f"<sourceDesc><msDesc>{description}{origin}</msDesc></sourceDesc>"
+
+
 def events(**years):
     dates = "".join(f"<date type='{kind}' when='{year}'/>" for kind, year in years.items())
     return f"<fileDesc><sourceDesc><bibl><bibl>{dates}</bibl></bibl></sourceDesc></fileDesc>"
@@ -371,6 +377,18 @@ def events(**years):
         ("<creation when='2015'/><origin><origDate when='1311'/></origin>", 1311),
         ("<origDate when='1500' type='document'/><origDate when='1311' type='content'/>", 1311),
         ("<origin><origPlace>York 1234</origPlace><geo>53.9 1.083</geo> 1311</origin>", 1311),
+        ("<origDate when='1311'/><origDate when='1700' type='binding'/>", 1311),
+        ("<origin><p>Written at <origPlace>Ely</origPlace> in 1311.</p></origin>", 1311),
+        ("<origDate when-custom='1311' datingMethod='https://x.org/entity/Q11184'/>", 1311),
+        ("<origDate when-iso='13110305/09'/>", 1311),
+        ("<correspAction type='sent' when='1311'/>", 1311),
+        (manuscript("<msItem><origDate when='1311'/></msItem>", 1850), 1311),
+        (
+            manuscript("<msItem><filiation>Copy</filiation><docDate>1311</docDate></msItem>", 1850),
+            1311,
+        ),
+        (manuscript("<head><origDate when='1311'/></head><filiation>Copy</filiation>", 1850), 1311),
+        (manuscript("<filiation>Abschrift, <origDate when='1850'/></filiation>", 1311), 1311),
         ("<origDate period='#a'/><category xml:id='a'><date when='1311'/></category>", 1311),
         (events(written=1730, premiere=1731, print=1732), 1730),
         (events(written="", print=1732, premiere=1731), 1731),
@@ -424,6 +442,7 @@ def test_dates_of_prefaces_comments_and_quotations_lose(read, front, body):
         ("<sourceDesc><msDesc n='copy'><origDate when='1500'/></msDesc></sourceDesc>", "copy"),
         (witnesses(("", ""), ("", 1500)), "may be a later copy"),
         (witnesses(("", 1500), ("", 1311)), "may be a later copy"),
+        (manuscript("<support>Copy on paper</support>", 1850), "may be a later copy"),
     ],
 )
 def test_a_date_that_cannot_be_used_is_reported(read, header, reason):
@@ -447,6 +466,73 @@ def test_a_date_that_cannot_be_used_is_reported(read, header, reason):
 def test_the_stated_year_settles_whose_date_a_witness_has(read, listed, year, source):
     corpus = read(tei("<p>Ego dedi. Datum anno Domini MCCCXI.</p>", witnesses(*listed)))
     assert (corpus.years.tolist(), corpus.date_sources) == ([[year, year]], [source])
+
+
+@pytest.mark.parametrize(
+    ("front", "body"),
+    [
+        ("<docDate when='1438'/>", ""),
+        ("", "<closer><dateline><date when='1438'/></dateline></closer>"),
+    ],
+)
+def test_a_manuscript_made_after_the_day_of_issue_is_a_copy(read, front, body):
+    for made, year in [(1850, 1438), (1437, 1437)]:
+        assert read(tei(f"<p>a</p>{body}", manuscript("", made), front)).years[0, 0] == year
+
+
+@pytest.mark.parametrize(
+    ("date", "days"),
+    [
+        ("notBefore='1891-10-15' notAfter='1891-12-31'>nach 1891", ["1891-10-15", "1891-12-31"]),
+        ("when='1893-06-20'>[vor dem 22. 6. 1893?]", ["NaT", "1893-06-22"]),
+    ],
+)
+def test_open_words_lose_to_two_ends_and_keep_their_day(read, date, days):
+    corpus = read(tei("<p>a</p>", front=f"<docDate {date}</docDate>"))
+    assert corpus.days.astype(str).tolist() == [days]
+
+
+@pytest.mark.parametrize("said", ["Same as findspot", "Unknown, probably findspot.", "Fundort"])
+def test_a_pointer_to_the_findspot_is_no_place(read, said):
+    found = "<provenance type='found'><placeName>Ostia</placeName></provenance>"
+    assert read(tei("<p>a</p>", f"<origPlace>{said}</origPlace>{found}")).labels("place") == [
+        "Ostia"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<w>dedi</w><hi>xii</hi><w>solidos</w>", "dedi xii solidos"),
+        ("<supplied>An</supplied><w>ton</w><supplied>ius</supplied>", "[An]ton[ius]"),
+        ("ex<placeName>Roma</placeName> d<name>Artois</name>", "ex Roma dArtois"),
+        ("a <delSpan to='e'/>b <anchor id='e'/>c", "a c"),
+        ("a <delSpan spanTo='#e'/>b <note><anchor xml:id='e'/></note>c", "a c"),
+        (
+            "a <delSpan spanTo='#e'/>b <delSpan spanTo='#f'/>c <pb xml:id='f'/>d <pb xml:id='e'/>e",
+            "a e",
+        ),
+        ("<anchor xml:id='e'/>a <delSpan spanTo='#e'/>b", "a b"),
+        (
+            "a <mod type='del'>b</mod> <hi rend='strikethrough'>c</hi> <add type='gloss'>d</add>",
+            "a",
+        ),
+        ("<choice><orig>a</orig><reg cert='low'>b</reg><reg cert='0.9'>c</reg></choice>", "c"),
+        ("<choice><abbr>a</abbr><choice><expan>b</expan><expan>c</expan></choice></choice>", "b"),
+        ("<app><rdgGrp><rdgGrp><lem>a</lem></rdgGrp><rdg>b</rdg></rdgGrp></app>", "a"),
+        ("<orig>vt</orig><reg>ut</reg>", "ut"),
+        ("ter<metamark>-</metamark><lb/>ram <metamark>hic</metamark>", "terram"),
+        ("<cit><quote>a</quote><ref>Mt 1</ref></cit>", "a"),
+        ("<ruby><rb>a</rb><rp>(</rp><rt>b</rt><rp>)</rp></ruby>", "a"),
+        (
+            "<seg type='letterhead'><seg rend='left'>Presse</seg><seg rend='right'>wien</seg></seg>"
+            "<seg type='letterhead'>telephon</seg>",
+            "Presse wien telephon",
+        ),
+    ],
+)
+def test_markup_of_transcription(read, body, text):
+    assert read(tei(f"<p>{body}</p>")).texts == [text]
 
 
 def test_a_letter_has_its_own_title_and_the_coordinates_of_its_place(read):

@@ -34,7 +34,9 @@ def as_dates(years: Any, name: str, step: float) -> Array:
 def read_ends(years: Any, name: str, fractions: bool) -> Array:
     """The ends of the ranges as they are given, which may be out of order."""
     try:
-        values = np.asarray(unmasked(years))
+        # NumPy would move a polars time from its own zone to UTC, and perhaps to another day.
+        has_zone = getattr(getattr(years, "dtype", None), "time_zone", None)
+        values = np.asarray(years.to_list() if has_zone else unmasked(years))
         if values.dtype.kind == "M":
             values = values.astype("M8[D]").astype(object)
         if values.dtype.kind in "mcb" or values.ndim == 0:

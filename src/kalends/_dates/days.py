@@ -95,7 +95,7 @@ def _usual_order(labels: Iterable[str]) -> Order | None:
 
 
 def _read(label: str, order: Order | None) -> Days:
-    label = _ORDINAL_ENDING.sub("", _ZONE.sub("", _TIME.sub("", label)))
+    label = _ORDINAL_ENDING.sub("", _ZONE.sub("", _TIME.sub("", label))).lstrip("[(")
     label = _UNKNOWN_DAY.sub("", _COMPACT.sub(r"\1-\2-\3", label))
     try:
         firsts, lasts = zip(*(_range(part, order) for part in label.split(" or ")), strict=True)

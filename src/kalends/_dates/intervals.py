@@ -7,6 +7,8 @@ import numpy as np
 
 _DAY_OR_MORE = re.compile(r"(-?\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d)(?:T.*)?)?)?")
 _SHORT_END = re.compile(r"(-?\d{4}(?:-\d\d){1,2})(?:T[^/]*)?/(\d\d(?:-\d\d)?)(T.*|:.*)?")
+_BASIC_DAY = re.compile(r"(?<!\d)(\d{4})(0[1-9]|1[0-2])([0-3]\d)(?!\d)")
+_BASIC_END = re.compile(r"(?<=/)(0[1-9]|1[0-2])([0-3]\d)$")
 _AMOUNT = r"(?:(\d{1,6}(?:[.,]\d+)?)%s)?"
 _DURATION = re.compile(f"P(?=.){_AMOUNT * 4 % tuple('YMWD')}(?:T{_AMOUNT % 'H'}[\\d.,MS]*)?")
 
@@ -15,6 +17,8 @@ def in_full(interval: str) -> str:
     """Return "1845-03-05/09" or "1240/P10Y" with two whole dates, and anything else as it is."""
     if "/" not in interval:
         return interval
+    if _BASIC_DAY.search(interval):
+        interval = _BASIC_END.sub(r"\1-\2", _BASIC_DAY.sub(r"\1-\2-\3", interval))
     if short := _SHORT_END.fullmatch(interval):
         start, end, time = short.groups()
         if time and time.startswith(":"):

@@ -15,7 +15,12 @@ from .words import WORDS
 MAX_DATE_LENGTH = 300
 # Most labels are a year, a range, or a day and month with a year; those skip the grammar.
 _YEAR = r"([1-9]\d\d|1\d{3}|20\d\d)"
-_PLAIN = re.compile(rf"(?:(?:[1-9]|1\d|2[0-8]) ([A-Za-z]+) )?{_YEAR}|{_YEAR}[-x–]{_YEAR}", re.ASCII)
+_DAY = r"(?:[1-9]|1\d|2[0-8])"
+_PLAIN = re.compile(
+    rf"(?:{_DAY} ([A-Za-z]+) |{_DAY}\. ?(?:[1-9]|1[0-2])\. ?)?{_YEAR}"
+    rf"|{_YEAR} ([A-Za-z]+) {_DAY}|{_YEAR}(?:[-x–]| x ){_YEAR}",
+    re.ASCII,
+)
 
 
 def parse_date(written: object, *, reigns: ReignTable | None = None) -> Span:
@@ -53,7 +58,7 @@ def parse_date(written: object, *, reigns: ReignTable | None = None) -> Span:
 def parse_label(written: str, reigns: Reigns | None, short_form: ShortForm | None) -> Span:
     """Read a label. `short_form` says what the likes of "1201-12" mean, if that is known."""
     if match := _PLAIN.fullmatch(written):
-        month, year, first, last = match.groups()
+        month, year, first, last = match[1] or match[4], match[2] or match[3], match[5], match[6]
         if year and (not month or (not reigns and WORDS.get(month.lower()) == ("M", 0))):
             return int(year), int(year)
         if first and len(first) <= len(last) and int(first) <= int(last):

@@ -17,14 +17,29 @@ TIME = (
 _DAY_WORDS = (
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)?days?|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche"
     r"|jours?|(?:mon|men|diens|zins|donners|frei|fri|sams|sonn|sunn|sun)?tage?n?|mittwoch|mitwuch"
-    r"|sonnabend|feria|dominica|sabbat[oi]|die(?= (?:lun|mar|mer|[ij]ov|ven|sab|dom))|domenica"
+    r"|sonnabend|feria|dominica|sabbat[oi]|domenica"
+    r"|die (?:luna?e|martis|mercurii|[ij]ovis|veneris|sabb?ati|dominic[ao])"
     r"|(?:lune|marte|mercole|giove|vener)di|lunes|martes|miercoles|jueves|viernes|saba[td]o|domingo"
     r"|(?:maan|dins|woens|donder|vrij|zater|zon)dag|weeks?|woche|semaine"
+    r"|(?:mon|tues?|wed|thur?s?|fri|sat|sun|lun|mer|jeu|ven|sam|dim)\.?|(?:mo|di|mi|do|fr|sa|so)\."
+    r"|(?:man|tirs|tis|ons|tors|fre|lor|son)dag(?:en)?|(?:segunda|terca|quarta|quinta|sexta)-feira"
+    r"|dilluns|dimarts|dimecres|dijous|divendres|dissabte|diumenge"
+    r"|poniedzialek|wtorek|srod[ae]|czwartek|piatek|sobot[aeu]|niedziel[ae]"
+    r"|pondeli|utery|stred[au]|ctvrtek|patek|nedel[ei]"
+    r"|понедельник|вторник|сред[ау]|четверг|пятниц[ау]|суббот[ау]|воскресенье"
+    r"|δευτερα|τριτη|τεταρτη|πεμπτη|παρασκευη|σαββατο|κυριακη"
 )
 _NEAR = (
     r"before|after|bef|aft|following|avant|apres|av|ap|apr|devant|vor|nach|ante|post|infra|prima"
-    r"|dopo|antes|despues|voor|na"
+    r"|dopo|antes|despues|voor|na|depois|apos|abans|despres|fore?|efter|etter|przed|pred|po|перед"
+    r"|после|до|πριν|μετα"
 )
+# These name a day by a feast with no such word: "the morrow of All Saints", "St Andrew's Day".
+_FEAST = (
+    r"eve|morrow|vigil[ei]?a?|octave?[as]?s?|quindene|feast|veille|lendemain|fete|festo|crastino"
+    r"|(?:st\.?|saint) (?=[a-z' ]+ day\b)"
+)
+_OF_THE_YEAR = rf"\b(?:ca?|circa|about|um|vers|{_NEAR})\.? ?\d{{3}}"
 _ERA_FOLLOWS = r"(?= ?(?:a\.? ?d|b\.? ?c|c\.?e|[nv]\.? ?chr))"
 _ISLAMIC_YEAR = r"(?:a\.? ?h\.? ?\d{1,4}(?:[-–]\d+)?|\d{1,4}(?:[-–]\d+)? ?(?:a\.? ?)?h\b\.?)"
 # Words and an opening bracket, with no figure among them, and the marks that may close a label.
@@ -37,9 +52,10 @@ _REWRITES = [
     (TIME, ""),
     # Whatever the feast is called, such a day lies within the year.
     (
-        rf"\b(?:(?:\d\d?|two|three|eight|deux|trois|huit|zwei|drei|acht) )?(?:{_DAY_WORDS})"
-        rf"(?: (?:\w+[ao]|next|prochain|nachst|[ivx]+\.?|[2-6]\.?)){{0,2}},? (?:{_NEAR})\b"
-        r"(?!\.? ?\d{3})[^\d()\[\]]*(?<![-/x] )",
+        rf"\b(?:(?:(?:\d\d?|two|three|eight|deux|trois|huit|zwei|drei|acht|[wvв]e?|во) )?"
+        rf"(?:{_DAY_WORDS})(?: (?:\w+[ao]|next|prochain|nachst|[ivx]+\.?|[2-6]\.?)){{0,2}}"
+        rf",? (?:{_NEAR}|(?:in|on) the (?:{_FEAST}))|(?:{_FEAST})(?!\.? ?\d))\b"
+        rf"(?!\.? ?(?:of |de )?\d{{3}})(?:(?!{_OF_THE_YEAR})[^\d()\[\]])*(?<![-/x] )",
         "# ",
     ),
     (r"\bapr\.? (?=l[ea] |l['’])", "apres "),

@@ -52,7 +52,7 @@ _WORDS_BY_SYMBOL = {
         das jahre jahres annum por roku rok ar lundi mardi mercredi jeudi vendredi samedi dimanche
         montag dienstag mittwoch donnerstag freitag samstag sonntag n_s n_st nouv_st nouveau_style
         new_style monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu
-        thur thurs fri sat sun""",
+        thur thurs fri sat sun at written composed issued geschrieben entstanden ecrit scritto""",
 }
 # These may also be cut to their first three letters or more.
 _MONTHS = """january february march april may june july august september october november december

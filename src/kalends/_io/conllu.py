@@ -48,6 +48,7 @@ def _sentences(text: str) -> Iterator[tuple[dict[str, str], list[tuple[int, str]
 def _record(comments: dict[str, str]) -> dict[str, str | float]:
     """Return what the comments at a document's start say of it, such as "# meta::author = Bede"."""
     named = {re.sub(r"^(meta::|newdoc )", "", key): value for key, value in comments.items()}
+    named["date"] = named.get("date") or named.get("year", "")
     return {key: value for key, value in named.items() if value and not _OF_THE_SENTENCE.match(key)}
 
 

@@ -123,9 +123,9 @@ def _read_files(
     outcomes: dict[Path, FileContents | Exception] = {}
     n_parts = len(folder.parts)
     places = {file: "/".join(file.parts[n_parts:]) for file in files}
-    for file in files:
+    for file, place in places.items():
         try:
-            outcomes[file] = _read_file(file, places[file], encoding, read_xml)
+            outcomes[file] = _read_file(file, place, encoding, read_xml)
         except (ValueError, OSError) as error:
             if file == path or isinstance(error, XPathError):
                 raise

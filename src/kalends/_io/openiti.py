@@ -17,8 +17,8 @@ _EDITORS_SECTION = re.compile(r"### \|(?:EDITOR|PARATEXT|APPENDIX)\|")
 _TAG = re.compile(
     r"^#+(?: (?:\$[A-Z_]+\$|\$+|@(?: RAW)?)(?=\s|$))?"  # a paragraph, a biography or an event
     r"|(?:Page|Folio)(?:Beg|End|Start)?V\w*|\bMilestone\d+|\bms[A-Z]?\d+|\bNoPage\w*"
-    r"|@[!-~]*@|@[A-Z]+\d*"  # names, years, and the parts of a report
-    r"|%~%|%|~~|!\[[^\[\]]*\]\([^()]*\)"  # the halves of a verse, and pictures
+    r"|@[!-~]*@|@[A-Z]+\d*|\bY[A-Z]?\d+\b"  # names, years, and the parts of a report
+    r"|%~%|%|~~|#|!\[[^\[\]]*\]\([^()]*\)"  # the halves of a verse, and pictures
 )
 
 

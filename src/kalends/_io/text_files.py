@@ -7,14 +7,22 @@ from pathlib import Path
 from .compression import is_compressed, unpacking, unpacking_error
 from .limits import check_expansion
 
-_ENCODINGS = [
-    *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"],
+_USUAL_ENCODINGS = [
+    *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
     *[f"cp{page}" for page in range(1250, 1258)],
-    *["iso8859-2", "iso8859-5", "koi8-r", "koi8-u", "cp866", "mac-cyrillic", "cp874"],
+]
+_ENCODINGS = [
+    *_USUAL_ENCODINGS,
+    *[f"iso8859-{part}" for part in (2, 5, 6, 7)],
+    *[f"cp{page}" for page in (720, 737, 850, 852, 855, 857, 862, 866, 874)],
+    *["mac-roman", "mac-latin2", "mac-greek", "mac-cyrillic", "koi8-r", "koi8-u"],
     *["gb18030", "big5", "cp932", "euc_jp", "euc_kr"],
 ]
 # A few words in one of these encodings get 0.1 or more, and those in another mostly get less.
 _LEAST_CONFIDENCE = 0.06
+# Fewer different bytes outside ASCII fit some code page by chance: "à è" is good Russian in one.
+_LEAST_SIGNS = 3
+_JUDGED_BYTES = 1 << 14
 # The detector judges by the first 16 KB that it is shown, and ASCII tells it nothing. So a long run
 # of ASCII is cut down to its two ends.
 _LONG_ASCII_RUN = re.compile(rb"(?<![\x01-\x7f])([\x01-\x7f]{100})[\x01-\x7f]+([\x01-\x7f]{100})")
@@ -31,14 +39,16 @@ def read_text(path: Path, encoding: str | None) -> tuple[str, dict[str, str]]:
         shown = _LONG_ASCII_RUN.sub(rb"\1\2", data)
         # Terminal codes and DOS's end-of-file mark make a short text look binary to the detector.
         shown = shown.replace(b"\x1a", b" ").replace(b"\x1b", b" ")
-        found = chardet.detect(shown, max_bytes=len(shown) + 1, include_encodings=_ENCODINGS)
+        has_signs = sum(byte > 127 for byte in set(shown[:_JUDGED_BYTES])) >= _LEAST_SIGNS
+        possible = _ENCODINGS if has_signs else _USUAL_ENCODINGS
+        found = chardet.detect(shown, max_bytes=len(shown) + 1, include_encodings=possible)
         encoding = found["encoding"]
         if encoding is None:
             raise ValueError(f"{path.name} is not text, or needs the encoding option.")
         if not data.isascii() and not encoding.lower().startswith("utf"):
             _refuse_damaged_utf8(path, data)
             # An accent or two give no confidence, and are taken if they are Western European.
-            is_doubtful = found["confidence"] < _LEAST_CONFIDENCE
+            is_doubtful = not has_signs or found["confidence"] < _LEAST_CONFIDENCE
             if is_doubtful and data.decode(encoding, "replace") != data.decode("cp1252", "replace"):
                 raise ValueError(
                     f"{path.name} is in an encoding that cannot be told. Name it, such as cp1252, "

@@ -8,7 +8,7 @@ from itertools import chain
 from ..._dates.intervals import in_full
 from ..._dates.parser import Span, parse_date
 from ..._dates.spans import LAST_YEAR
-from ..._dates.words import word_list
+from ..._dates.words import WORDS, plain, word_list
 from ..document import StatedDate
 from .markup import kind_of, value_words
 from .parsing import Element
@@ -38,9 +38,14 @@ _CHRISTIAN_CALENDAR = re.compile(
     # Epigraphers also use datingMethod for the grounds of a date.
     r"|pala?eogr|letter|prosopo|archa?eol|context|onomast|nomencl|titulat|internal|iconogr"
 )
+# The Julian and the Gregorian calendar, and each of them extended backwards.
+_IN_WIKIDATA = ("Q11184", "Q12138", "Q1985786", "Q1985727")
 _BEFORE_YEAR = re.compile(r"^(before |after )?(?=-?\d)")
 _NAMES_MONTH = re.compile(r"\d-\d|\d{7}")
+_WITHIN_YEAR = re.compile(r"\d{3}-(?!01(-01)?$|12(-31)?$)\d")
 _CIRCA = re.compile(r"circa|ca?\.?|approx.*|about|around|vers|um")
+_WORD = re.compile(r"[^\W\d]+|[^\w\s]")
+_OF_CIRCA = {word.split("_")[0] for word in WORDS if WORDS[word][0] == "~"} | {*"~≈∼±+vh", "ab"}
 _NOT_OF_A_DATE = frozenset(
     word_list(
         """origPlace placeName settlement region country district bloc geogName address pubPlace
@@ -122,7 +127,9 @@ def _one_date(element: Element) -> StatedDate | None:
     if label := _label_from_attributes(element, values):
         when, first, last = (value for value, _ in values)
         days = f"{first}/{last}" if (first and last) or not when else in_full(when)
-        return StatedDate(label, source, in_full=days)
+        # Where the words have opened the range, they also give its day.
+        is_opened = when and None in span_of(label)
+        return StatedDate(label, source, in_full="" if is_opened else days)
     if inner := element.xpath("date | dateRange | origDate"):
         return stated_date(inner) or _date_in_words(element, source)
     return _date_in_words(element, source)
@@ -156,7 +163,8 @@ def _named_period(element: Element, period: str, source: str) -> StatedDate:
 
 @lru_cache(maxsize=256)
 def _is_christian(calendar: str) -> bool:
-    return bool(_CHRISTIAN_CALENDAR.search(" ".join(value_words(calendar))))
+    words = " ".join(value_words(calendar))
+    return calendar.endswith(_IN_WIKIDATA) or bool(_CHRISTIAN_CALENDAR.search(words))
 
 
 def _foreign_calendar(element: Element, attribute: str) -> str:
@@ -197,6 +205,9 @@ def _label_from_attributes(element: Element, values: list[tuple[str, str]]) -> s
     if not (earliest or latest):
         return label
     said = [] if _foreign_calendar(element, "calendar") else _wordings(element)
+    if earliest and latest and earliest < latest:
+        # Words can only add "circa" to a range, and parsing them is slow.
+        said = [words for words in said if not _OF_CIRCA.isdisjoint(_WORD.findall(plain(words)))]
     bare = [words if all(span_of(words)) else _REMARK.sub(" ", words).strip() for words in said]
     written = next((words for words in bare if any(span_of(words))), "")
     days = [value for value, _ in values if _NAMES_MONTH.search(value)]
@@ -204,17 +215,24 @@ def _label_from_attributes(element: Element, values: list[tuple[str, str]]) -> s
     is_of_day = bool(days) and not (written in said and written.strip("[]").isdigit())
     if None in (earliest, latest) and _closes_open_end(label, written, is_of_day):
         return written
-    if earliest and earliest == latest and _is_wider(span_of(written), earliest):
+    is_part_of_year = first and last and any(map(_WITHIN_YEAR.search, days))
+    if (
+        earliest
+        and earliest == latest
+        and not is_part_of_year
+        and _is_wider(span_of(written), earliest)
+    ):
         return written  # The attribute only serves to sort a date such as "1132-1140".
     # A range already holds the doubt that precision="low" states, so only "circa" widens it.
     is_range = earliest and latest and (earliest < latest or (first and last and days))
     # Doubt of a day is not doubt of its year, but 1 January may stand for the whole year.
     is_of_year = not any(re.search(r"\d-(?!01(-01)?$)|\d{3}(?!0101)\d{4}$", day) for day in days)
     approximate = _BEFORE_YEAR.sub(r"\1c. ", label)
+    says_more = written and span_of(written) != (earliest, latest)
     circa = (
         (_says_circa(element) and (is_of_year or earliest != latest))
         or (is_of_year and not is_range and _is_imprecise(element))
-        or (written and span_of(written) == span_of(approximate))
+        or (says_more and span_of(written) == span_of(approximate))
     )
     return approximate if circa else label
 

@@ -10,7 +10,7 @@ from .date_labels import HAS_VALUE, covering_label, date_words, span_of, stated_
 from .documents import Member
 from .markup import HEADING_DATELINE, kind_of
 from .parsing import Element
-from .search import Search, searches
+from .search import Scope, Search, searches
 from .witnesses import is_copy, is_original
 
 _STATES_YEAR = f"{HAS_VALUE} or contains(translate(., '123456789', '000000000'), '000')"
@@ -22,6 +22,8 @@ _OF_SOMETHING_ELSE = frozenset(
         listOrg listChange back witListPar diplomaticAnalysis"""
     )
 )
+#: The types of a date that belongs to an object's later life.
+_OF_LATER_EVENT = re.compile(r"bind|einband|reliure|re-?use|restor|addition|discover|found|acqui")
 #: These hold a date among other things, so they count only if their own words have a year.
 _PROSE = ("origin", "creation", "issued", "dateline", "seg")
 _YEAR = re.compile(r"(?<![\d,])(?<!\d\d\d\.)\d{3,4}(?!\d)")
@@ -48,11 +50,16 @@ _OF_WORDING_IN_SOURCE = searches(
 _IN_SOURCE = searches(
     ".//origin//origDate", ".//origDate", (".//origin//date", f".//origin[{HAS_VALUE}]")
 )
+_OF_CONTENTS = searches(
+    ".//msItem/*[self::docDate or self::origDate]", "(. | msDesc)/head/origDate"
+)
+_OF_COPYING = searches(".//origin//origDate", ".//filiation//origDate")
 _IN_HEADER = searches(
     f".//correspAction[@type='sent']/{_DATE}",
+    f".//correspAction[@type='sent'][{HAS_VALUE}]",
     f".//creation//{_DATE}",
     f".//creation[{HAS_VALUE}]",
-    ".//msItem/docDate",
+    ".//msItem/*[self::docDate or self::origDate]",
 )
 _FROM_EDITOR = searches(
     f".//chDesc/issued//{_DATE}",
@@ -68,6 +75,8 @@ _IN_TEXT = searches(
     f"(. | front | body | body/*[1] | div[1])/head//{_DATE}[{_STATES_YEAR}]",
     tuple(f".//{tag}[not(ancestor::front)]/date[{_STATES_YEAR}]" for tag in ("opener", "closer")),
 )
+# These give the day of an act or a letter, whenever its manuscript was made.
+_OF_ISSUE = searches(".//docDate[not(ancestor::titlePage)]", f".//dateline//{_DATE}[{HAS_VALUE}]")
 _OF_WRITING, _OF_PUBLICATION = searches(
     f"{_EVENTS}[{_WRITING}]",
     f"{_EVENTS}[{_PUBLICATION} or parent::bibl[@type='firstEdition']]",
@@ -80,19 +89,20 @@ _LAST_IN_HEADER = searches(".//origin", ".//creation[not(listChange)]")
 _YEARS_BETWEEN_STYLES = 1
 
 
-def find_date(member: Member, listed: list[Element], wording: str) -> StatedDate | None:
+def find_date(member: Member, whole: Scope, listed: list[Scope], wording: str) -> StatedDate | None:
     """Return the date from the most trusted place that has one; several there are alternatives.
 
     `listed` are the document's witnesses, and `wording` is its text.
     """
-    header, text, whole = member.header, member.text, member.whole
-    elsewhere = set(listed)
+    header, text = Scope(member.header), Scope(member.text)
+    elsewhere = {witness.root for witness in listed}
     return (
         _first(header, _OF_WORDING_IN_SOURCE, set())
-        or _older(_first(header, _IN_SOURCE, elsewhere), _first(header, _IN_HEADER, elsewhere))
+        or _of_manuscript_or_work(header, text, elsewhere)
         or stated_date(_OF_WRITING(whole))
         or _first(text, _FROM_EDITOR, elsewhere)
         or _of_original(listed)
+        or next(filter(None, map(_of_copied_text, listed)), None)
         or _of_first_publication(whole)
         or _first(text, _IN_TEXT, elsewhere)
         or _settled_by_wording(listed, wording)
@@ -103,15 +113,20 @@ def find_date(member: Member, listed: list[Element], wording: str) -> StatedDate
     )
 
 
-def _first(root: Element | None, paths: list[Search], elsewhere: set[Element]) -> StatedDate | None:
-    for path in [] if root is None else paths:
-        found = [each for each in path(root) if _is_own(each, root, elsewhere) and _is_date(each)]
-        if found and (date := stated_date(found)):
-            return date
+def _first(scope: Scope, paths: list[Search], elsewhere: set[Element]) -> StatedDate | None:
+    for path in paths:
+        if found := path(scope):
+            own = [
+                each for each in found if _is_own(each, scope.root, elsewhere) and _is_date(each)
+            ]
+            if date := stated_date(own):
+                return date
     return None
 
 
 def _is_date(element: Element) -> bool:
+    if _OF_LATER_EVENT.search(element.get("type", "").lower()):
+        return False
     if element.tag not in _PROSE or element.xpath(HAS_VALUE):
         return True
     words = date_words(element)
@@ -137,22 +152,37 @@ def _is_own(date: Element, root: Element, elsewhere: set[Element]) -> bool:
     return True
 
 
-def _older(of_manuscript: StatedDate | None, of_work: StatedDate | None) -> StatedDate | None:
+def _of_manuscript_or_work(
+    header: Scope, text: Scope, elsewhere: set[Element]
+) -> StatedDate | None:
     """A manuscript that was made after its text was written is a copy."""
-    if of_manuscript and of_work and (span_of(of_work.label)[1] or inf) < _start(of_manuscript):
+    of_work = _first(header, _IN_HEADER, elsewhere)
+    if not (of_manuscript := _first(header, _IN_SOURCE, elsewhere)):
         return of_work
-    return of_manuscript or of_work
+    of_work = of_work or _first(text, _OF_ISSUE, elsewhere)
+    return of_work if _is_older(of_work, of_manuscript) else of_manuscript
 
 
-def _of_witness(witness: Element) -> StatedDate | None:
+def _of_copied_text(witness: Scope) -> StatedDate | None:
+    """Return the older date, where a copy's description has one for its text and one for itself."""
+    of_text = _first(witness, [*_OF_CONTENTS, _OF_COPYING[0]], set())
+    is_copied = any(_is_older(of_text, _first(witness, [path], set())) for path in _OF_COPYING)
+    return of_text if is_copied else None
+
+
+def _is_older(date: StatedDate | None, other: StatedDate | None) -> bool:
+    return bool(date and other and (span_of(date.label)[1] or inf) < _start(other))
+
+
+def _of_witness(witness: Scope) -> StatedDate | None:
     return _first(witness, _IN_SOURCE, set())
 
 
-def _of_original(listed: list[Element]) -> StatedDate | None:
+def _of_original(listed: list[Scope]) -> StatedDate | None:
     return next(filter(None, map(_of_witness, filter(is_original, listed))), None)
 
 
-def _settled_by_wording(listed: list[Element], wording: str) -> StatedDate | None:
+def _settled_by_wording(listed: list[Scope], wording: str) -> StatedDate | None:
     """A witness of the year that the text states has the act's date. A later one is a copy."""
     if not (dates := list(filter(None, map(_of_witness, listed)))):
         return None
@@ -172,7 +202,7 @@ def _settled_by_wording(listed: list[Element], wording: str) -> StatedDate | Non
     return StatedDate(label, "the year that the text states")
 
 
-def _of_first_witness(listed: list[Element]) -> StatedDate | None:
+def _of_first_witness(listed: list[Scope]) -> StatedDate | None:
     """Return the first witness's date if it is the earliest: editions list the original first."""
     if any(map(is_original, listed)):
         return None
@@ -181,13 +211,13 @@ def _of_first_witness(listed: list[Element]) -> StatedDate | None:
     return earliest if dates and earliest is dates[0] else None
 
 
-def _of_any_witness(listed: list[Element]) -> StatedDate | None:
+def _of_any_witness(listed: list[Scope]) -> StatedDate | None:
     """Return a date to report. It may be the day of the copying or that of the document."""
     date = next(filter(None, map(_of_witness, listed)), None)
     return date and replace(date, fault="it belongs to a witness that may be a later copy")
 
 
-def _of_first_publication(whole: Element) -> StatedDate | None:
+def _of_first_publication(whole: Scope) -> StatedDate | None:
     """Return the earlier of a play's or a novel's first performance and first printing."""
     dates = [date for element in _OF_PUBLICATION(whole) if (date := stated_date([element]))]
     return min(dates, key=_start, default=None)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from .markup import DIVISIONS, has_own_words, is_left_out, kind_of
 from .parsing import XML_ID, Element, outermost
-from .search import header_of
 
 _TEI = ("TEI", "TEI.2")
 _DOCUMENT_TYPES = ("charter", "document", "letter", "deed", "urkunde", "brief", "lettre", "charte")
@@ -38,7 +37,7 @@ class Member:
 
     @property
     def header(self) -> Element | None:
-        return header_of(self.whole)
+        return next(self.whole.iterchildren("teiHeader"), None)
 
     @property
     def own_id(self) -> str:
@@ -117,8 +116,10 @@ def _encloses_no_document(element: Element) -> bool:
 
 
 def _between(element: Element, ancestor: Element) -> list[Element]:
-    ancestors = list(element.iterancestors())
-    return ancestors[: ancestors.index(ancestor)]
+    between = []
+    while (element := element.getparent()) is not ancestor:
+        between.append(element)
+    return between
 
 
 def transcription(text: Element) -> list[Element]:
@@ -134,9 +135,13 @@ def transcription(text: Element) -> list[Element]:
     ]
     if not editions:
         return [body]
-    editions = list(filter(has_own_words, outermost(editions)))
-    if any(edition.get("subtype") == "primary" for edition in editions):
-        editions = [x for x in editions if x.get("subtype", "primary") == "primary"]
+    editions = outermost(editions)
+    primary = [x for x in editions if x.get("subtype", "primary") == "primary" and has_own_words(x)]
+    editions = (
+        primary if any(x.get("subtype") for x in primary) else list(filter(has_own_words, editions))
+    )
+    if len(editions) < 2:
+        return editions
     best = min(map(_version, editions), default=None)
     return [edition for edition in editions if _version(edition) == best]
 

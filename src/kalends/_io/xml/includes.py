@@ -1,5 +1,6 @@
 """Put the parts that XInclude points to in their place, if they lie in the corpus's folder."""
 
+import os
 import re
 from collections.abc import Sequence
 from copy import deepcopy
@@ -20,15 +21,25 @@ _NEVER_READ = ("publicationStmt", "classDecl", "revisionDesc", "editionStmt")
 _ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|[/\\]{2}")
 _POINTER_TO_ID = re.compile(r"([\w.-]+)|element\(([\w.-]+)\)")
 
+#: For a folder and an address, the file that is meant or why it is not read.
+Targets = dict[tuple[str, str], Path | str]
+
 
 class _Unavailable(Exception):
     """A part cannot be included. The message says why."""
 
 
 class Includes:
-    """The parts of one file. `folder` is the corpus's, with its links resolved."""
+    """The parts of one file.
 
-    def __init__(self, folder: Path, members_are_read: bool) -> None:
+    `folder` is the corpus's, with its links resolved. Its files may share one dict of `targets`,
+    since they often all point to the same parts.
+    """
+
+    def __init__(
+        self, folder: Path, members_are_read: bool, targets: Targets | None = None
+    ) -> None:
+        self._targets = {} if targets is None else targets
         self._folder = folder
         self._members_are_read = members_are_read
         # Each file's elements by their ids, with its root under None.
@@ -64,6 +75,7 @@ class Includes:
         return [found[element] for element in elements]
 
     def _expand(self, root: Element, chain: list[tuple[Path, str | None]]) -> None:
+        has_parts = False
         for include in outermost(list(root.iterdescendants(XINCLUDE))):
             holders = {holder.tag for holder in include.iterancestors()}
             if not holders.isdisjoint(_NEVER_READ):
@@ -72,16 +84,19 @@ class Includes:
             try:
                 part = self._part(include, chain)
             except _Unavailable as reason:
-                if "encodingDesc" not in holders:
-                    self.failures.append(f"The part {include.get('href', '')!r} {reason}.")
+                if "encodingDesc" in holders:
+                    include.clear(keep_tail=True)
+                    continue
+                self.failures.append(f"The part {include.get('href', '')!r} {reason}.")
                 part = ""  # The file's fallback is usually an error message, not its words.
             include.clear(keep_tail=True)
-            include.tag = "included-part"
+            include.tag, has_parts = "included-part", True
             if isinstance(part, str):
                 include.text = part
             else:
                 include.append(part)
-        etree.strip_tags(root, "included-part")
+        if has_parts:
+            etree.strip_tags(root, "included-part")
 
     def _part(self, include: Element, chain: list[tuple[Path, str | None]]) -> Element | str:
         path, pointer = self._target(include, chain[-1][0]), include.get("xpointer")
@@ -115,18 +130,26 @@ class Includes:
 
     def _target(self, include: Element, holder: Path) -> Path:
         href = unquote(include.get("href", ""))
+        if not href:
+            return holder.resolve()
+        key = os.path.dirname(holder), href  # noqa: PTH120 (a Path takes far longer to make)
+        if key not in self._targets:
+            self._targets[key] = self._look_for(href, holder.parent)
+        if isinstance(target := self._targets[key], str):
+            raise _Unavailable(target)
+        return target
+
+    def _look_for(self, href: str, start: Path) -> Path | str:
+        """Return the file, or why it is not read."""
         if "\0" in href:
-            raise _Unavailable("does not exist")
+            return "does not exist"
         # Even resolving a path on another computer would reach out to it.
-        holder = holder.resolve()
-        path = None if _ADDRESS.match(href) else (holder.parent / (href or holder.name)).resolve()
+        path = None if _ADDRESS.match(href) else (start / href).resolve()
         if path is None or not path.is_relative_to(self._folder):
-            raise _Unavailable("lies outside the corpus's folder, and was not read")
-        if path != holder and any(map(is_hidden, path.relative_to(self._folder).parts)):
-            raise _Unavailable("is a hidden file, and was not read")
-        if not path.is_file():
-            raise _Unavailable("does not exist")
-        return path
+            return "lies outside the corpus's folder, and was not read"
+        if any(map(is_hidden, path.relative_to(self._folder).parts)):
+            return "is a hidden file, and was not read"
+        return path if path.is_file() else "does not exist"
 
     def _element(self, path: Path, pointer: str | None) -> Element:
         if path not in self._elements:

@@ -9,7 +9,7 @@ from . import brackets
 from .lines import LineReader
 from .markup import value_words
 from .parsing import Element
-from .reading_order import ReadingOrder
+from .reading_order import ReadingOrder, with_capitals_in_place
 from .roles import REGIONS
 from .spacing import JOIN, LINE_END, count_words, resolve_spacing
 
@@ -48,14 +48,16 @@ class PageReader:
         wanted = set(chosen or [])
         lines: list[str] = []
         follows_capital = False
-        for line in self._order.lines(whole):
+        ordered = self._order.lines(whole)
+        types_of = {line: self._all_types(line) for line in ordered}
+        capitals = {line for line in ordered if _DROP_CAPITAL.search(types_of[line])}
+        for line in with_capitals_in_place(ordered, capitals):
             holders = [line, *line.iterancestors()]
             region = next((holder for holder in holders if holder.tag in REGIONS), line)
             kind, text = self._type(region), self._lines.read(line)
-            types = " ".join(value_words(" ".join(map(self._type, holders))))
             if chosen is None:
                 is_apart = any(holder.tag in _APART for holder in holders)
-                keep = region is whole or not (is_apart or _NOT_THE_TEXT.search(types))
+                keep = region is whole or not (is_apart or _NOT_THE_TEXT.search(types_of[line]))
             else:
                 keep = not wanted.isdisjoint([*holders, *line.iterdescendants()])
             keep = keep and self._dropped.isdisjoint(holders)
@@ -64,8 +66,11 @@ class PageReader:
             if keep and text:
                 # The capital of "O Lord" is a word of its own.
                 lines.append(JOIN + text if follows_capital and not _OWN_WORD.match(text) else text)
-                follows_capital = len(text) <= 2 and bool(_DROP_CAPITAL.search(types))
+                follows_capital = len(text) <= 2 and line in capitals
         return brackets.finish(join_lines(lines))
+
+    def _all_types(self, line: Element) -> str:
+        return " ".join(value_words(" ".join(map(self._type, [line, *line.iterancestors()]))))
 
     def _type(self, region: Element) -> str:
         if custom := _TYPE_IN_CUSTOM.search(region.get("custom", "")):

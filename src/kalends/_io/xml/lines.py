@@ -1,7 +1,8 @@
 """Take the words of one line from PAGE or ALTO, with the tags that a transcriber has set on it."""
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping, Set
+from itertools import pairwise
 
 from . import brackets
 from .parsing import Element
@@ -26,6 +27,7 @@ class LineReader:
         styles = root.xpath("Styles/TextStyle[contains(@FONTSTYLE, 'strikethrough')]/@ID")
         self._struck_styles = frozenset(styles)
         self._continued = ""
+        self._rejoined = _rejoined_words(root)
 
     def read(self, line: Element) -> str:
         words = in_order(list(line.iterchildren("Word", "String", "HYP")))
@@ -33,7 +35,7 @@ class LineReader:
         if self._is_struck(line):
             return ""
         if line.find("String") is not None:
-            return _alto_text(kept)
+            return _alto_text(kept, self._rejoined)
         if len(kept) < len(words) or not _main_reading(line).strip():
             return " ".join(map(self._page_text, kept))
         return self._page_text(line)
@@ -48,7 +50,8 @@ class LineReader:
         )
 
     def _page_text(self, element: Element) -> str:
-        text = _main_reading(element)
+        glyphs = element.iterchildren("Glyph")
+        text = _main_reading(element) or "".join(map(_main_reading, glyphs))
         if "offset:" in (custom := element.get("custom", "")):
             text = self._with_tags(text, custom)
         return text.strip().replace("\n", LINE_END)
@@ -106,8 +109,18 @@ def _main_reading(element: Element) -> str:
     return ""
 
 
-def _alto_text(words: list[Element]) -> str:
-    text = " ".join(_alto_word(word) for word in words if word.tag != "HYP")
+def _rejoined_words(root: Element) -> dict[Element, str]:
+    """Respell a divided word's first half by the whole, as where "Zucker" is cut "Zuk-ker"."""
+    rejoined = {}
+    for first, second in pairwise(root.xpath(".//String[starts-with(@SUBS_TYPE, 'HypPart')]")):
+        whole, end = first.get("SUBS_CONTENT", ""), second.get("CONTENT", "").rstrip(".,;:!?")
+        if first.get("SUBS_TYPE") < second.get("SUBS_TYPE") and whole.endswith(end):
+            rejoined[first] = whole.removesuffix(end)
+    return rejoined
+
+
+def _alto_text(words: list[Element], rejoined: Mapping[Element, str]) -> str:
+    text = " ".join(rejoined.get(word) or _alto_word(word) for word in words if word.tag != "HYP")
     # Both halves of a divided word are kept, so that it is whole even across two pages.
     if words and (words[-1].tag == "HYP" or words[-1].get("SUBS_TYPE") == "HypPart1"):
         text = text.rstrip(HYPHENS) + "¬"

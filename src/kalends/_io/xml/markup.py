@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..._dates.words import plain, word_list
 from .parsing import Element, has_words
 from .roles import ROLES, Role
+from .spacing import HYPHENS
 
 #: Divisions that sum the document up.
 _SUMMARIES = frozenset(
@@ -36,6 +37,7 @@ _LATER_MARK = re.compile(
     r"\b(?:(?:en)?dors|(?:a ?)?tergo|docket|stamp|postmark|(?:archiv)?stempel|ruckverm|rueckverm"
     r"|archiv(?:e|al|ist)? ?(?:note|mark|number|vermerk|signatur))"
 )
+_STRUCK_OUT = re.compile(r"\b(del(et\w+)?\b|strike|struck|overstrike|line through|crossed|cancel)")
 _WITHIN_WORD = re.compile(r"\b(su[pb]|ital|small|bold|init|drop|lig|syl|morph|char|letter\b|.*fix)")
 _ON_ITS_OWN_LINE = re.compile(r"\b(left|right|cent(er|re)(ed|d)?|letterhead)\b")
 _OMISSION = re.compile(r"\b(omi[ts]|om\b|forg[eo]t|err|ausgelassen|auslassung|oubli|added|corr)")
@@ -111,7 +113,11 @@ def _kind(tag: str, *items: tuple[str, str]) -> Kind:
     role = ROLES.get(tag, Role.UNKNOWN)
     if is_later or (is_passage and has_type(_DESCRIPTIONS, "type", "subtype")):
         role = Role.APART if role in (Role.BLOCK, Role.APART) else Role.NOTE
-    elif tag in ("ref", "seg") and "note" in attributes.get("type", "").lower():
+    elif (
+        (tag in ("ref", "seg") and "note" in attributes.get("type", "").lower())
+        or (tag in ("mod", "hi", "seg") and _STRUCK_OUT.search(said("type", "rend")))
+        or (tag == "add" and "gloss" in said("type"))
+    ):
         role = Role.NOTE
     elif tag == "seg" and _ON_ITS_OWN_LINE.search(said("type", "rend")):
         role = Role.BLOCK
@@ -170,8 +176,18 @@ def _first_of_two_readings(element: Element) -> Role | None:
     """TEI P4 has no `choice`, and may put the two readings side by side."""
     following = None if element.tail else element.getnext()
     pair = (element.tag, None if following is None else following.tag)
-    is_replaced = pair in (("abbr", "expan"), ("sic", "corr")) and has_words(following)
+    is_pair = pair in (("abbr", "expan"), ("sic", "corr"), ("orig", "reg"))
+    is_replaced = is_pair and element.getparent().tag != "choice" and has_words(following)
     return Role.NOTE if is_replaced else None
+
+
+def _reference(element: Element) -> Role | None:
+    # Beside a quotation it names the source.
+    return Role.NOTE if element.getparent().tag == "cit" else _superscript(element)
+
+
+def _metamark(element: Element) -> Role | None:
+    return Role.LETTERS if (element.text or "").strip() in set(HYPHENS) else None
 
 
 def _regularisation(element: Element) -> Role | None:
@@ -197,8 +213,10 @@ _BY_SURROUNDINGS: dict[str, Callable[[Element], Role | None]] = {
     "del": _deletion,
     "dateline": _dateline,
     "seg": _segment,
-    **dict.fromkeys(["sup", "hi", "ref"], _superscript),
-    **dict.fromkeys(["abbr", "sic"], _first_of_two_readings),
+    **dict.fromkeys(["sup", "hi"], _superscript),
+    "ref": _reference,
+    "metamark": _metamark,
+    **dict.fromkeys(["abbr", "sic", "orig"], _first_of_two_readings),
     "reg": _regularisation,
     "index": _index,
     **dict.fromkeys(["damage", "unclear"], _damage),

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from .documents import Member
+from lxml import etree
+
 from .entities import UNKNOWN_ENTITY
 from .markup import DIVISIONS, kind_of
 from .parsing import XML_ID, XML_LANG, Element
-from .search import Search, searches
+from .search import Scope, Search, searches
 from .text import own_words
 from .witnesses import is_original
 
@@ -25,8 +26,11 @@ _OF_ISSUE = " or ".join(
 )
 # What stands where a place is not known, or is given elsewhere in the header.
 _NO_PLACE = re.compile(
-    r"\W*(?:(?:as |at |the |probably |presumably )*(?:find.?spot|fundort)|unknown|uncertain"
-    r"|not (?:known|recorded)|unbekannt|inconnue?|ignot[oa]|sconosciut[oa]|[so]\. ?[lo])\W*",
+    r"\W*+(?:(?:as|at|the|same|near|see|wie|probably|presumably|possibly|perhaps|fundort"
+    r"|find.?(?:spot|place)|place of (?:discovery|finding)|lieu de d[eé]couverte"
+    r"|luogo di (?:ritrova|rinveni)mento"
+    r"|unknown|uncertain|not (?:known|recorded)|unbekannt|inconnue?|ignot[oa]|sconosciut[oa]"
+    r"|[so]\. ?[lo])\b\W*+)++",
     re.IGNORECASE,
 )
 
@@ -102,7 +106,7 @@ _COORDINATES = Search(
         for place in ("teiHeader//origin", _SENT, "teiHeader//creation", ".//chDesc/issued", _FOUND)
     )
 )
-_OWN_COORDINATES = Search("geo | location[not(placeName)]/geo")
+_OWN_COORDINATES = etree.XPath("geo | location[not(placeName)]/geo")
 _DEGREES = re.compile(
     r"\s*([+-]?\d+(?:\.\d+)?)(?:\s*[,;]\s*|\s+)([+-]?\d+(?:\.\d+)?)\s*"
     r"|\s*([+-]?\d+(?:,\d+)?);?\s+([+-]?\d+(?:,\d+)?)\s*"
@@ -112,13 +116,12 @@ _NAMES = ("persName", "orgName", "name", "rs", "placeName", "settlement", "autho
 
 
 def usual_columns(
-    member: Member, parts: list[Element], listed: list[Element]
+    whole: Scope, parts: list[Element], listed: list[Scope]
 ) -> dict[str, str | float]:
     """Return the columns for which a document has a value.
 
     `parts` hold its text, and `listed` are its witnesses.
     """
-    whole = member.whole
     source = listed[0] if listed else whole
     if len(listed) > 1:
         source = next(filter(is_original, listed), source)
@@ -134,8 +137,8 @@ def usual_columns(
 
 def cell(found: Iterable[Element | str]) -> str:
     """Return the words of some elements or attributes, each once, with semicolons between."""
-    values = (value if isinstance(value, str) else _name(value) for value in found)
-    tidy = (" ".join(UNKNOWN_ENTITY.sub("", value).split()) for value in values)
+    values = [value if isinstance(value, str) else _name(value) for value in found]
+    tidy = [" ".join(UNKNOWN_ENTITY.sub("", value).split()) for value in values]
     return "; ".join(dict.fromkeys(filter(None, tidy)))
 
 
@@ -145,15 +148,15 @@ def _name(element: Element) -> str:
     return str(element.get("key") or element.get("ref") or element.get("corresp", "")).lstrip("#")
 
 
-def _first(root: Element, paths: list[Search]) -> str:
+def _first(root: Scope, paths: list[Search]) -> str:
     for path in paths:
         if (found := path(root)) and (words := cell(found)):
             return words
     return ""
 
 
-def _summary(whole: Element) -> str:
-    passages = whole.iterdescendants(*DIVISIONS, "p", "ab", "note")
+def _summary(whole: Scope) -> str:
+    passages = (x for x in whole.root.iterdescendants(*DIVISIONS, "p", "ab", "note") if x.keys())
     return (
         _first(whole, _SUMMARIES)
         or cell(passage for passage in passages if kind_of(passage).is_summary)
@@ -161,7 +164,7 @@ def _summary(whole: Element) -> str:
     )
 
 
-def _language(whole: Element, parts: list[Element]) -> str:
+def _language(whole: Scope, parts: list[Element]) -> str:
     """Return the text's language. That of the root comes last, as it is often the editor's."""
     for element in [*parts[:1], *(parts[0].iterancestors() if parts else [])]:
         language = element.get(XML_LANG) or element.get("lang")
@@ -170,7 +173,7 @@ def _language(whole: Element, parts: list[Element]) -> str:
     return _first(whole, _LANGUAGE)
 
 
-def _place(whole: Element) -> dict[str, str | float]:
+def _place(whole: Scope) -> dict[str, str | float]:
     columns: dict[str, str | float] = {}
     geos = _COORDINATES(whole)
     for path in _PLACES:

@@ -30,7 +30,8 @@ class _NothingExternal(etree.Resolver):
 
 def parse(path: Path) -> Element:
     """Return a file's root. Every element but XInclude's `include` loses its namespace."""
-    data = path.read_bytes().lstrip(b" \t\r\n")
+    with path.open("rb", buffering=0) as file:
+        data = file.readall().lstrip(b" \t\r\n")
     if not data:
         raise ValueError(f"{path.name} is empty.")
     # Renaming every element takes longer than parsing, so the root's declaration is taken out.
@@ -75,6 +76,8 @@ def _parse_bytes(data: bytes) -> Element:
 
 def outermost(elements: list[Element]) -> list[Element]:
     """Return the elements that lie within none of the others."""
+    if len(elements) < 2:
+        return elements
     known = set(elements)
     return [element for element in elements if known.isdisjoint(element.iterancestors())]
 

@@ -13,11 +13,12 @@ from .date_labels import covering_label, stated_date, value_label
 from .dates import find_date
 from .documents import Member, as_members, document_elements, transcription
 from .entities import UNKNOWN_ENTITY
-from .includes import Includes
+from .includes import Includes, Targets
 from .layout import PAGE_FORMATS, PageReader
 from .marks import Accepted, take_results
 from .metadata import cell, usual_columns
 from .parsing import Element
+from .search import Scope
 from .text import Transcriber, declared_glyphs, own_words
 from .witnesses import witnesses
 from .xpath import Found, UserXPath
@@ -34,6 +35,7 @@ class XmlReader:
         self._corpus = corpus
         self._in_folder = corpus.is_dir()
         self._folder = (corpus if self._in_folder else corpus.parent).resolve()
+        self._targets: Targets = {}
         self._all: list[UserXPath] = []
         self._documents = self._compile("xpath_documents", xpaths.documents)
         self._text = self._compile("xpath_text", xpaths.text)
@@ -63,7 +65,7 @@ class XmlReader:
     def read(self, path: Path, name: str) -> FileContents:
         """Read a file. Its only document is called `name`."""
         in_folder = self._in_folder
-        includes = Includes(self._folder, members_are_read=in_folder)
+        includes = Includes(self._folder, in_folder, self._targets)
         root = includes.parse(path)
         accepted = take_results(root)
         members = as_members(self._document_elements(root), chosen=bool(self._documents))
@@ -171,12 +173,13 @@ def _edition(
     if len(words) == 1:
         transcriber.count_the_rest(member.whole, parts)
     text = words[0] if len(words) == 1 else " ".join(" ".join(words).split())
-    listed = witnesses(member.whole)
+    whole = Scope(member.whole)
+    listed = witnesses(whole)
     return Document(
         "",
         text,
-        find_date(member, listed, text) if finds_date else None,
-        usual_columns(member, parts, listed),
+        find_date(member, whole, listed, text) if finds_date else None,
+        usual_columns(whole, parts, listed),
         kept=transcriber.kept,
         left_out=transcriber.left_out,
     )

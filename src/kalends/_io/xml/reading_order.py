@@ -1,14 +1,17 @@
 """Put the lines of a PAGE or ALTO file in the order in which they are read."""
 
 import re
-from collections.abc import Iterator
-from math import inf
+from collections.abc import Iterator, Set
+from math import dist, inf
 
 from .parsing import Element
 
 _BLOCKS = ("TextBlock", "ComposedBlock", "Illustration", "GraphicalElement")
 _WITHOUT_LINES = ("Coords", "Shape", "TextEquiv", "Metadata", "Description", "ReadingOrder")
 _INDEX_IN_CUSTOM = re.compile(r"readingOrder\s*\{[^{}]*?index:\s*(\d{1,9})")
+_COORDINATE = re.compile(r"-?\d{1,9}(?:\.\d+)?")
+#: No page has more. Each is compared with every line.
+_MOST_CAPITALS = 100
 
 
 class ReadingOrder:
@@ -31,6 +34,30 @@ class ReadingOrder:
         """Regions that are not listed come last."""
         names = (holder.get("id") or holder.get("ID") for holder in [line, *line.iterancestors()])
         return next((self._places[name] for name in names if name in self._places), inf)
+
+
+def with_capitals_in_place(lines: list[Element], capitals: Set[Element]) -> list[Element]:
+    """Put each drop capital before the line that begins beside it. Files often list it apart."""
+    if not 0 < len(capitals) <= _MOST_CAPITALS:
+        return lines
+    corners = {line: found for line in lines if (found := _top_corners(line))}
+    places: dict[Element, float] = {line: n for n, line in enumerate(lines)}
+    others = [line for line in corners if line not in capitals]
+    for capital in capitals & corners.keys() if others else ():
+        distances = [dist(corners[line][0], corners[capital][1]) for line in others]
+        places[capital] = places[others[distances.index(min(distances))]] - 0.5
+    return sorted(lines, key=places.__getitem__)
+
+
+def _top_corners(line: Element) -> list[tuple[float, float]]:
+    """Return the top left and the top right corner, if the file gives them."""
+    points = line.xpath("string(Coords/@points)") or line.xpath("concat(@HPOS, ' ', @VPOS)")
+    numbers = list(map(float, _COORDINATE.findall(points)))
+    if len(numbers) < 2:
+        return []
+    width = sum(map(float, _COORDINATE.findall(line.get("WIDTH", ""))))
+    top = min(numbers[1::2])
+    return [(min(numbers[::2]), top), (max(numbers[::2]) + width, top)]
 
 
 def in_order(elements: list[Element]) -> list[Element]:

@@ -38,6 +38,9 @@ class Role(Enum):
     #: In no standard. It is read like letters, and `inspect` names it.
     UNKNOWN = auto()
 
+    # Enum's own hash is written in Python, and a role is looked up for every element.
+    __hash__ = object.__hash__
+
 
 _ELEMENTS = {
     Role.LETTERS: {
@@ -99,7 +102,7 @@ _ELEMENTS = {
         "model.noteLike": "annotation note noteGrp",
         "model.milestoneLike": "fw",
         "transcription": "am del delSpan listTranspose metamark path substJoin transpose",
-        "glosses": "altIdent desc equiv rt",
+        "glosses": "altIdent desc equiv rp rt",
         "model.global.meta": """alt altGrp certainty index interp interpGrp join joinGrp link
             linkGrp precision ptr respons span spanGrp timeline when xptr""",
         "apparatus": "lacunaEnd lacunaStart wit witDetail witEnd witStart",

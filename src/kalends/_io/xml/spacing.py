@@ -17,6 +17,7 @@ _SIGN_AT_JOIN = re.compile(rf"{_SIGN}(?=\s*{JOIN})|{JOIN}\s*{_SIGN}")
 _SIGN_IN_WORD = re.compile(rf"(?<={_LETTER}|[\]>]){_SIGN}(?=[\[<]?({_LETTER}))")
 _ANY_SIGN = re.compile(_SIGN)
 _PARTS_MEET = re.compile(rf"{PART_END}[\s{LINE_END}{JOIN}{HYPHENS}]*+{PART_START}")
+_NAME_AFTER_WORD = re.compile(rf"{WORD_START}(?<=[a-z][a-z].)(?=[A-Z])")
 _BETWEEN_LINES = re.compile(rf"[{LINE_END}{JOIN}][ {LINE_END}{JOIN}]++")
 # In "Vor- und Nachteil" the hyphen stands for the end of a word.
 _NO_CONJUNCTION = r"(?!(?:und|oder|sowie|bzw|and)\s|u\.)"
@@ -28,7 +29,7 @@ _HYPHEN_AT_BREAK = re.compile(
 _HYPHEN_IN_SOURCE = re.compile(
     rf"[‐⸗-](?<=({_LETTER}).)[ \t]*\n\s*{_NO_CONJUNCTION}(?=[\[(<]?([^\W\d_]))"
 )
-_WORD = re.compile(r"\w\S*")
+_NO_WORD = re.compile(r" [^\w ]++(?= )")
 
 
 def resolve_spacing(marked: str) -> str:
@@ -40,7 +41,7 @@ def resolve_spacing(marked: str) -> str:
     if PART_END in text or PART_START in text:
         text = _PARTS_MEET.sub("", text).replace(PART_END, WORD_END).replace(PART_START, WORD_START)
     if WORD_START in text or WORD_END in text:
-        text = text.replace(WORD_END + WORD_START, " ")
+        text = _NAME_AFTER_WORD.sub(" ", text.replace(WORD_END + WORD_START, " "))
         text = text.replace(WORD_START, "").replace(WORD_END, "")
     if "\n" in text and ("-" in text or "‐" in text or "⸗" in text):
         text = _HYPHEN_IN_SOURCE.sub(_joined_unless_capital, text)
@@ -75,4 +76,8 @@ def _strongest_mark(run: re.Match[str]) -> str:
 
 
 def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
+    """Count what stands between spaces, if it has a letter or a figure."""
+    pieces = text.split()
+    if len(pieces) < 2:
+        return int(any(map(str.isalnum, text)))
+    return len(pieces) - len(_NO_WORD.findall(f" {' '.join(pieces)} "))

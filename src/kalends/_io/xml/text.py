@@ -7,6 +7,7 @@ from collections.abc import Mapping, Set
 
 from lxml import etree
 
+from ..._dates.words import word_list
 from . import brackets
 from .markup import LEFT_OUT, TELLING, Kind, footnote_letters, kind_of, role_of, value_words
 from .parsing import XML_ID, Element, has_words, outermost
@@ -18,6 +19,7 @@ from .spacing import (
     PART_START,
     SIGN_END,
     SIGN_START,
+    SPACING,
     WORD_END,
     WORD_START,
     count_words,
@@ -27,18 +29,27 @@ from .spacing import (
 _BREAKS_IN_WORDS = frozenset(
     ["inword", "worddiv", "hyphen", "hyphenated", "hypheninword", "nobreak"]
 )
+_OF_WORDS = frozenset(Role) - {
+    *LEFT_OUT,
+    Role.BREAK,
+    Role.SUPERFLUOUS,
+    Role.GAP,
+    Role.SPACE,
+    Role.SIGN,
+}
 _EDITED = ("expan", "ex", "corr", "reg")
 #: TEI P4 and CEI keep the edited reading in an attribute.
 _EDITED_ATTRIBUTES = {"abbr": "expan", "sic": "corr", "orig": "reg"}
 #: These may hold a few letters of a word, but beside a `w` they hold a word of their own.
-_WORDS_BESIDE_WORDS = ("abbr", "expan", "choice")
+_WORDS_BESIDE_WORDS = frozenset(word_list("abbr add app choice corr expan hi orig reg sic subst"))
 # The Heidelberg database follows a corrected word with "#another notation#THE STONE'S LETTERS".
 _OTHER_NOTATIONS = re.compile(r"#[^\s#]+#[^\s#]+")
 #: How many pieces of text before an apparatus entry are searched for its lemma.
 _LEMMA_REACH = 60
 # The marks around what a `delSpan` strikes out.
 _STRUCK_START, _STRUCK_END = "\x13", "\x14"
-_STRUCK = re.compile(f"{_STRUCK_START}[^{_STRUCK_END}]*{_STRUCK_END}")
+_STRUCK = re.compile(f"([{_STRUCK_START}{_STRUCK_END}])")
+_CERTAINTIES = {"high": 0.75, "medium": 0.5, "low": 0.25}
 
 
 class Transcriber:
@@ -57,12 +68,14 @@ class Transcriber:
         self._bracketed = bracketed
         #: The elements whose place in this text overrules their kind's role.
         self._overruled = dict.fromkeys(dropped, Role.NOTE)
-        self._span_ends: set[Element] = set()
+        #: Each `delSpan`, with the element at which it ends.
+        self._spans: dict[Element, Element] = {}
+        self._span_ends: Counter[Element] = Counter()
         self._pieces: list[str] = []
         self._open_kinds: set[str] = set()
         self._in_word = False
         self._is_epidoc = False
-        self._last_count = "", 0
+        self._last_marked, self._last_resolved, self._last_count = "", "", 0
 
     def read(self, parts: list[Element]) -> str:
         """Return the text of these elements, which are kept whatever their kind."""
@@ -74,15 +87,13 @@ class Transcriber:
                 continue
             self._is_epidoc = part.get("type") == "edition" and _first(part, "ab") is not None
             self._overruled |= dict.fromkeys(footnote_letters(part) - set(parts), Role.NOTE)
-            self._span_ends.update(_span_ends(part))
+            if spans := _deleted_spans(part):
+                self._spans, self._span_ends = spans, Counter(spans.values())
             self._write(part)
             self._pieces.append(" ")
         text = "".join(self._pieces)
-        if self._span_ends:
-            if n_words := sum(map(self._count, _STRUCK.findall(text))):
-                self.left_out["delSpan"] += n_words
-            text = _STRUCK.sub("", text).replace(_STRUCK_START, "").replace(_STRUCK_END, "")
-        text = resolve_spacing(text)
+        text = (self._without_struck(text) if self._spans else text).strip()
+        text = self._last_resolved if text == self._last_marked else resolve_spacing(text)
         return brackets.finish(_OTHER_NOTATIONS.sub("", text) if "#" in text else text)
 
     def count_the_rest(self, whole: Element, parts: list[Element]) -> None:
@@ -102,6 +113,17 @@ class Transcriber:
             if n_words := count_words(" ".join(loose)):
                 self.left_out[kind_of(element).name] += n_words
 
+    def _without_struck(self, marked: str) -> str:
+        kept, n_open = [], 0
+        for piece in _STRUCK.split(marked):
+            if piece in (_STRUCK_START, _STRUCK_END):
+                n_open = max(n_open + (1 if piece == _STRUCK_START else -1), 0)
+            elif not n_open:
+                kept.append(piece)
+            elif n_words := self._count(piece):
+                self.left_out["delSpan"] += n_words
+        return "".join(kept)
+
     def _keep(self, element: Element) -> None:
         if role_of(element, kind_of(element)) in LEFT_OUT and element not in self._dropped:
             self._overruled[element] = Role.BLOCK
@@ -109,17 +131,21 @@ class Transcriber:
     def _leave_out(self, element: Element, kind: Kind) -> None:
         if n_words := len(_all_words(element).split()):
             self.left_out[kind.name] += n_words
+        if self._spans:
+            self._pieces += [_STRUCK_END * self._span_ends[x] for x in element.iterdescendants()]
 
     def _write(self, element: Element) -> None:
         kind = kind_of(element)
         role = self._overruled.get(element) or role_of(element, kind)
-        if role is Role.BREAK:
+        if role in _OF_WORDS:
+            self._write_words(element, role, kind.name)
+        elif role is Role.BREAK:
             self._pieces.append(self._break(element))
         elif role in LEFT_OUT or (role is Role.SUPERFLUOUS and not self._is_epidoc):
             self._leave_out(element, kind)
             is_apart = role is Role.APART or kind.role in (Role.BLOCK, Role.APART)
             self._pieces.append(" " if is_apart else "")
-            if self._span_ends and element.tag == "delSpan" and element.get("spanTo"):
+            if element in self._spans:
                 self._pieces.append(_STRUCK_START)
         elif role is Role.GAP:
             self._pieces.append(brackets.gap(element.attrib))
@@ -129,8 +155,8 @@ class Transcriber:
             self._pieces.append(sign)
         else:
             self._write_words(element, role, kind.name)
-        if element in self._span_ends:
-            self._pieces.append(_STRUCK_END)
+        if self._spans and element in self._span_ends:
+            self._pieces.append(_STRUCK_END * self._span_ends[element])
 
     def _write_words(self, element: Element, role: Role, name: str) -> None:
         pieces, tag, was_in_word = self._pieces, element.tag, self._in_word
@@ -146,8 +172,10 @@ class Transcriber:
             role = Role.CORRECTED if tag == "sic" else role
         elif role is Role.CHOICE:
             self._write_choice(element)
-        else:
+        elif len(element) or "\n" in (element.text or ""):
             self._write_content(element)
+        else:
+            pieces.append(element.text or "")
         self._in_word = was_in_word
         text = "".join(pieces[start:])
         if counted:
@@ -162,7 +190,7 @@ class Transcriber:
     def _write_content(self, element: Element) -> None:
         add, n_words = self._pieces.append, 0
         # Some editions put every word in an element, so the simplest of those are read in place.
-        is_simple = not (self._in_word or self._overruled or self._span_ends)
+        is_simple = not (self._in_word or self._overruled or self._spans)
         text = element.text
         for child in element:
             if text:
@@ -193,13 +221,16 @@ class Transcriber:
         return text
 
     def _count(self, marked: str) -> int:
-        marked = marked.strip()
-        if marked.isalnum():
+        if (inner := marked.strip(SPACING)).isalnum():
             return 1
+        if inner.isprintable():
+            return count_words(inner)  # It has no marks.
+        marked = marked.strip()
         # A division often holds nothing but the paragraph that was counted last.
-        if marked != self._last_count[0]:
-            self._last_count = marked, count_words(resolve_spacing(marked))
-        return self._last_count[1]
+        if marked != self._last_marked:
+            self._last_marked, self._last_resolved = marked, resolve_spacing(marked)
+            self._last_count = count_words(self._last_resolved)
+        return self._last_count
 
     def _break(self, element: Element) -> str:
         stated = element.get("break")
@@ -230,7 +261,9 @@ class Transcriber:
     def _write_choice(self, element: Element) -> None:
         options = list(element)
         if element.tag == "app":
-            options = element.xpath("*[not(self::rdgGrp)] | rdgGrp/*")
+            options = element.xpath(
+                "*[not(self::rdgGrp)] | (rdgGrp | rdgGrp/rdgGrp)/*[not(self::rdgGrp)]"
+            )
         readings = self._readings(element, [x for x in options if x not in self._dropped])
         others = [option for option in options if option not in readings]
         # Only EpiDoc shows the written letters beside the edited ones. In an edition with few
@@ -255,7 +288,8 @@ class Transcriber:
         if element.tag == "choice":
             # An empty correction strikes a slip out. Any other empty reading is yet to be filled.
             filled = [x for x in options if x.tag == "corr" or len(x) or has_words(x)]
-            return ([option for option in filled if option.tag in _EDITED] or filled)[:1]
+            edited = [option for option in filled if option.tag in (*_EDITED, "choice")]
+            return sorted(edited or filled, key=_certainty, reverse=True)[:1]
         lemmas = [option for option in options if option.tag == "lem"]
         if element.get("from") or (element.get("loc") and self._repeats_text(element, lemmas)):
             return []
@@ -277,6 +311,8 @@ def own_words(element: Element) -> str:
     """Return the words of a title, a name or the like, without notes, identifiers or brackets."""
     if not len(element):
         return " ".join((element.text or "").split())
+    if len(element) == 1 and element[0].tag == "p" and not (element[0].keys() or len(element[0])):
+        return " ".join(" ".join(element.itertext()).split())  # as most summaries are
     return Transcriber(bracketed=frozenset()).read([element])
 
 
@@ -310,10 +346,20 @@ def _edges(element: Element, role: Role) -> tuple[str, str]:
     return "", ""
 
 
-def _span_ends(part: Element) -> list[Element]:
-    """Return the elements at which the deletions that cross other markup end."""
-    ids = {span.get("spanTo", "").lstrip("#") for span in part.iter("delSpan")}
-    return [element for element in part.iter() if element.get(XML_ID) in ids] if ids else []
+def _deleted_spans(part: Element) -> dict[Element, Element]:
+    """Return the deletions that cross other markup, each with the later element that ends it."""
+    spans: dict[Element, Element] = {}
+    waiting: dict[str, list[Element]] = {}
+    for element in part.iter() if _first(part, "delSpan") is not None else ():
+        spans |= dict.fromkeys(waiting.pop(element.get(XML_ID) or element.get("id"), []), element)
+        if element.tag == "delSpan" and (end := element.get("spanTo") or element.get("to")):
+            waiting.setdefault(end.lstrip("#"), []).append(element)
+    return spans
+
+
+def _certainty(reading: Element) -> float:
+    stated = reading.get("cert", "")
+    return float(stated) if re.fullmatch(r"1|[01]?\.\d+", stated) else _CERTAINTIES.get(stated, 0.5)
 
 
 def _first(root: Element, tag: str) -> Element | None:

@@ -2,9 +2,11 @@
 
 import re
 
+from lxml import etree
+
 from ..._dates.words import plain
 from .parsing import Element, outermost
-from .search import Search
+from .search import Scope, Search
 
 _ORIGINAL = re.compile(r"\b(orig\b|origina|ausfertigung|autograph)")
 _COPY = re.compile(
@@ -12,37 +14,38 @@ _COPY = re.compile(
     r"|transum|transcript\b|inspeximus|apograph|auszug)"
 )
 #: A witness is called an original or a copy in the first words of its description.
-_OPENING_CHARACTERS = 40
+_OPENING = etree.XPath("substring(normalize-space(), 1, 40)")
 _WITNESSES = Search(".//listWit/witness", ".//msDesc[ancestor::sourceDesc]")
-_TYPES = Search(
-    "(. | msDesc)/@*[contains(' type subtype ana n form ', name())]",
-    ".//objectDesc/@*[contains(' type subtype ana n form ', name())]",
-    ".//origin/origDate/@type",
-)
+_TYPED = Search(". | msDesc", ".//objectDesc", ".//origDate[parent::origin]")
+_TYPES = ("type", "subtype", "ana", "n", "form")
 # One of the type "original" describes the witness's source, and not the witness.
 _FILIATION = Search(".//filiation[not(starts-with(@type, 'orig'))]")
+_PARTS_OF_DESCRIPTION = Search(".//support[not(objectType)]", ".//msName", "p")
 _DESCRIPTIONS = Search(".", ".//support", ".//msName", "msDesc/p | p")
 
 
-def witnesses(whole: Element) -> list[Element]:
+def witnesses(whole: Scope) -> list[Scope]:
     """Return the witnesses that a document lists. A lone manuscript is the document itself."""
-    found = _WITNESSES(whole)
-    if len(found) == 1 and found[0].tag == "msDesc":
-        return found if _standing(found[0], _FILIATION(found[0])) == "copy" else []
-    return outermost(found)
+    elements = _WITNESSES(whole)
+    found = list(map(Scope, outermost(elements)))
+    if len(elements) == 1 and elements[0].tag == "msDesc":
+        said = _FILIATION(found[0]) + _PARTS_OF_DESCRIPTION(found[0])
+        return found if _standing(found[0], said) == "copy" else []
+    return found
 
 
-def is_original(witness: Element) -> bool:
+def is_original(witness: Scope) -> bool:
     return _standing(witness, _FILIATION(witness) + _DESCRIPTIONS(witness)) == "original"
 
 
-def is_copy(witness: Element) -> bool:
+def is_copy(witness: Scope) -> bool:
     return _standing(witness, _FILIATION(witness) + _DESCRIPTIONS(witness)) == "copy"
 
 
-def _standing(witness: Element, holders: list[Element]) -> str:
-    openings = (holder.xpath("normalize-space()")[:_OPENING_CHARACTERS] for holder in holders)
-    description = plain(" ".join([*_TYPES(witness), *openings]))
+def _standing(witness: Scope, holders: list[Element]) -> str:
+    types = [value for each in _TYPED(witness) for key, value in each.items() if key in _TYPES]
+    if not (description := plain(" ".join([*types, *map(_OPENING, holders)]))):
+        return ""
     original, copy = _ORIGINAL.search(description), _COPY.search(description)
     # The first word decides between "Original, with a copy" and "Copy of the original".
     if original and (not copy or original.start() < copy.start()):
