@@ -12,6 +12,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.atomic import atomic_write
+from .._base.parallel import map_ordered
 from .._io.compression import format_of, is_compressed
 from .._io.document_table import as_unique_table
 from .._io.formats import TABLE_SUFFIXES
@@ -98,10 +99,12 @@ class Destination:
                 "Read the folder above them, or write one file."
             )
 
-    def write(self, documents: Documents, kept: Array, edits: Edits, sizes: Array) -> None:
+    def write(
+        self, documents: Documents, kept: Array, edits: Edits, sizes: Array, n_jobs: int | None
+    ) -> None:
         """All or nothing, except to a stream. `sizes` has the size of each row's cluster."""
         if self.is_folder:
-            self._write_folder(documents, kept, edits)
+            self._write_folder(documents, kept, edits, n_jobs)
         elif self._shards or self._has_own_format:
             selections = documents.selections(kept, edits)
             with self._opened() as file:
@@ -128,15 +131,21 @@ class Destination:
             with atomic_write(self.typed) as file:
                 yield file
 
-    def _write_folder(self, documents: Documents, kept: Array, edits: Edits) -> None:
+    def _write_folder(
+        self, documents: Documents, kept: Array, edits: Edits, n_jobs: int | None
+    ) -> None:
         folder = Path(self.typed).resolve()
         with tempfile.TemporaryDirectory(".tmp", ".kalends-", folder.parent) as scratch:
-            draft = Path(scratch, folder.name)
-            for number, selection in enumerate(documents.selections(kept, edits)):
+            draft, selections = Path(scratch, folder.name), documents.selections(kept, edits)
+
+            def write_one(number: int) -> None:
                 path = draft / self.sources[number].place
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with atomic_write(path) as file:
-                    documents.copy(number, selection, file, path)
+                    documents.copy(number, selections[number], file, path)
+
+            # Reading a table that is not streamed changes settings of the whole process.
+            list(map_ordered(write_one, range(len(selections)), n_jobs if self._shards else 1))
             documents.check_unchanged()
             if folder.exists():
                 folder.rmdir()

@@ -145,8 +145,9 @@ def ids_of(cells: list[Any] | None, n_rows: int, n_before: int, prefix: str) -> 
     numbers = range(n_before + 1, n_before + n_rows + 1)
     if cells is None:
         return [f"{prefix}{number}" for number in numbers]
-    named = zip(cell_texts(cells), numbers, strict=True)
-    return [name.strip() or f"{prefix}row-{number}" for name, number in named]
+    if all(names := list(map(str.strip, cell_texts(cells)))):
+        return names
+    return [name or f"{prefix}row-{number}" for name, number in zip(names, numbers, strict=True)]
 
 
 class HeldDocuments(Documents):

@@ -62,7 +62,7 @@ class Job:
             sizes = np.ones(len(found.kept), int)
             if others is None:
                 sizes += np.bincount(found.matches[~found.kept], minlength=len(sizes))
-            destination.write(documents, found.kept, edits, sizes)
+            destination.write(documents, found.kept, edits, sizes, self.n_jobs)
         return found
 
     def _copies(self, documents: Documents) -> Deduplication:

@@ -11,7 +11,7 @@ from .._base.arrays import Array
 from .._base.checks import MAX_ORDER
 from .._native import core
 from .._search.join import check_resemblance
-from .._search.sets import ShingleSets
+from .._search.sets import FREELY_RESERVED, ShingleSets
 from .._text.counts import check_corpus_size
 from .._text.rules import Folding, ShingleRules, Tokenizer
 from .._text.spaces import LONGEST_WORDS, lacks_spaces
@@ -19,7 +19,9 @@ from .census import digests_of
 
 # So many characters tell a text about as well as two words do.
 CHARACTER_ORDER = 6
-FIRST_ROOM, GROWTH = 1 << 20, 1 + 1 / 32
+# Room that is never written takes no memory, so at first it grows in leaps. Past `FREELY_RESERVED`
+# it grows in place, which is slower, so that a long stream is never held twice.
+FIRST_ROOM, LEAP, GROWTH = 1 << 20, 16, 1 + 1 / 32
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,14 @@ class CopyRules(ShingleRules):
         for batch in self.map_batches(self.sets_of_batch, texts, n_jobs, progress):
             sizes.append(batch.sizes)
             start, used = used, used + len(batch.fingerprints)
-            if used > len(fingerprints):
-                # In place, so that a stream of unknown length is never held twice.
+            if len(fingerprints) < used <= FREELY_RESERVED:
+                old, fingerprints = (
+                    fingerprints,
+                    np.empty(min(LEAP * used, FREELY_RESERVED), np.uint64),
+                )
+                fingerprints[:start] = old[:start]
+                del old
+            elif used > len(fingerprints):
                 fingerprints.resize(int(GROWTH * used), refcheck=False)
             fingerprints[start:used] = batch.fingerprints
         offsets = np.cumsum(np.concatenate(sizes))

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import Any, BinaryIO
 
 import orjson
@@ -47,8 +47,7 @@ class JsonLinesShard(Shard):
         for lines in self._lines():
             records = self._parsed(lines, n_read, orjson.loads)
             columns = [[record.get(name) for record in records] for name in names]
-            # orjson rounds whole numbers of over 64 bits, as some ids are.
-            if any(type(cell) is float and abs(cell) > 2**63 for each in columns for cell in each):
+            if any(map(_may_be_rounded, columns)):
                 records = self._parsed(lines, n_read, json.loads)
                 columns = [[record.get(name) for record in records] for name in names]
             n_read += len(lines)
@@ -68,7 +67,7 @@ class JsonLinesShard(Shard):
             while lines:
                 if not lines[-1].endswith(b"\n"):
                     lines[-1] += b"\n"
-                if filled := [line for line in lines if not line.isspace()]:
+                if filled := list(filterfalse(bytes.isspace, lines)):
                     yield filled
                 lines = file.readlines(BUFFER_BYTES)
 
@@ -110,6 +109,12 @@ class JsonLinesShard(Shard):
         with self.open() as stored, unpacking(stored, self.path) as file:
             numbers = (number for number, line in enumerate(file, 1) if not line.isspace())
             return next(number for place, number in enumerate(numbers) if place == row)
+
+
+def _may_be_rounded(cells: list[Any]) -> bool:
+    """orjson reads a whole number of over 64 bits, as some ids are, as a float."""
+    has_floats = float in set(map(type, cells))
+    return has_floats and any(type(cell) is float and abs(cell) >= 2**63 for cell in cells)
 
 
 def edited(line: str, name: str, edit: Callable[[str], str]) -> str:
