@@ -1,7 +1,7 @@
 """The data for the maps of places."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -95,23 +95,24 @@ class PlaceDrawing(Drawing[PlaceTarget]):
 
     def shared(self, estimates: PlaceEstimates) -> Data:
         """The cells' outlines. A model that has learnt again without some documents has its own."""
-        return {"cells": list(map(_points, estimates.cells.outlines(self._meridian)))}
+        return {"cells": _outlines(estimates.cells, self._meridian)}
 
     def position(self, parallel: Parallel) -> Data:
         return {"place": (parallel.latitude, parallel.longitude)}
 
     def _cell_names(self, cells: PlaceCells) -> list[str]:
         """A cell is called after its largest place, with a word for any others that it holds."""
-        sites, held = self._sites[0], [list[str]() for _ in range(len(cells))]
+        sites, held = self._sites[0], [list[list[float]]() for _ in range(len(cells))]
         for place, cell in zip(sites.tolist(), cell_holding(cells, sites).tolist(), strict=True):
             if cell >= 0:
-                held[cell].append(self.target.name(*place))
-        return [
-            (names[0] if len(set(names)) == 1 else f"{names[0]} and around")
-            if names
-            else self.target.name(*center)
-            for names, center in zip(held, cells.centers.tolist(), strict=True)
-        ]
+                held[cell].append(place)
+
+        def name(places: list[list[float]]) -> str:
+            names = (self.target.name(*place) for place in places)
+            first = next(names)
+            return first if all(other == first for other in names) else f"{first} and around"
+
+        return [name(x or [center]) for x, center in zip(held, cells.centers.tolist(), strict=True)]
 
     @cached_property
     def _sites(self) -> tuple[Array, Array]:
@@ -124,6 +125,12 @@ class PlaceDrawing(Drawing[PlaceTarget]):
     @property
     def _meridian(self) -> float:
         return central_meridian(self.target.model.documents_.places[:, 1])
+
+
+@lru_cache(2)
+def _outlines(cells: PlaceCells, meridian: float) -> list[list[Any]]:
+    """They take longer than an estimate, and each edit of a text needs them."""
+    return list(map(_points, cells.outlines(meridian)))
 
 
 def _points(degrees: Array) -> list[Any]:
