@@ -233,3 +233,12 @@ def test_each_allocation_can_fail(monkeypatch):
             assert core.refuse_allocation(0) == 0
     assert nth > 15
     assert_array_equal(found, find_copies(texts))
+
+
+@pytest.mark.parametrize("n_edges", [0, 1, 50, 200, 1000])
+def test_links_make_the_components_that_scipy_finds(n_edges):
+    ones, others = np.random.default_rng(n_edges).integers(300, size=(2, n_edges))
+    graph = np.zeros((300, 300), bool)
+    graph[ones, others] = True
+    expected = connected_components(graph, directed=False)[1]
+    assert_array_equal(clusters.link(ones, others, 300), expected)

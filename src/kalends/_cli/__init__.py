@@ -1,5 +1,7 @@
 """The `kalends` command. Nothing heavy is imported until a job runs."""
 
+import atexit
+import gc
 import io
 import os
 import shlex
@@ -15,10 +17,16 @@ from .commands import kalends
 from .console import warn, with_option_names
 
 _FAILED, _INTERRUPTED = 1, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command, and turn a user's mistake into one sentence and a non-zero exit."""
+    if arguments is None:
+        # Imports make many objects and no garbage. Searching those for cycles, then and again at
+        # the exit, is a tenth of a short command's time.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # The shell closed it, and libraries expect a stream.
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115

@@ -8,8 +8,8 @@ import numpy as np
 
 from .._base.labels import as_groups
 from .._search.delta import DELTAS
-from .._search.index import NeighborIndex
 from .._search.join import ROUNDING
+from .._search.plain_index import PlainIndex
 from .console import say
 from .corpora import input_paths, read, read_more, rows_named
 from .delta_neighbors import nearest_by_delta
@@ -65,12 +65,13 @@ def run(
         outputs.put_table(results, asking.select(rows[askers]))
         return
 
+    kind = PlainIndex if model is None and save is None else _storable_index()
     if model is not None:
-        index = load_model(model, NeighborIndex, "neighbors")
+        index = load_model(model, kind, "neighbors")
     else:
         # A threshold promises every neighbour, which only exact search finds.
         exact: dict[str, Any] = {} if min_similarity is None else {"method": "exact"}
-        index = NeighborIndex(n_neighbors=count, **exact, **similarity)
+        index = kind(n_neighbors=count, **exact, **similarity)
         # Row numbers serve where ids repeat, but a saved index has to know the ids.
         index.fit(corpus.texts, ids=None if save is None else corpus.ids)
     _say_how_numbers_are_read(index.keep_numbers)
@@ -95,6 +96,12 @@ def run(
     outputs.put_model(index)
     askers, results = _one_row_each(near, len(rows), "similarity", 1 - near.distances)
     outputs.put_table(results, asking.select(rows[askers]))
+
+
+def _storable_index() -> type[PlainIndex]:
+    from .._search.index import NeighborIndex
+
+    return NeighborIndex
 
 
 class Neighbors(NamedTuple):
@@ -135,7 +142,7 @@ def _one_row_each(
 
 
 def _within_corpus(
-    index: NeighborIndex, rows: np.ndarray, groups: np.ndarray, count: int
+    index: PlainIndex, rows: np.ndarray, groups: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The nearest documents outside each one's own group, as many as there are."""
     eligible = len(groups) - np.bincount(groups)[groups[rows]]

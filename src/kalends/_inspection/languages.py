@@ -7,7 +7,6 @@ have odd letters.
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import svds
 
 from .._base.arrays import Appender, Array
 from .._text.counts import Counter, ShingleCounts
@@ -29,6 +28,7 @@ LEAST_EXPECTED, MANY_EXPECTED = 3, 12
 # With hardly any usual letters, a text is in another script, and nothing more is asked.
 SCRIPT_LIMIT = 0.05
 ROUNDS = 3
+N_DIRECTIONS, N_ITERATIONS = 12, 5
 
 
 def find_other_language(texts: list[str], n_jobs: int | None, progress: bool) -> list[int]:
@@ -86,12 +86,24 @@ def _as_shares(counts: sparse.csr_array) -> sparse.csr_array:
 
 def _two_sides(words: sparse.csr_array) -> tuple[Array, Array]:
     """Split the texts where their words differ most."""
-    directions, sizes, _ = svds(words.sqrt().astype(float), 2, random_state=0)
-    points = (directions * sizes)[:, np.argsort(-sizes)]
+    points = _main_components(words.sqrt())
     # Two languages have few words in common, so their texts point in two directions.
     angles = np.arctan2(points[:, 1], np.abs(points[:, 0]))
     is_above = angles > angles.mean()
     return is_above, ~is_above
+
+
+def _main_components(matrix: sparse.csr_array) -> Array:
+    """The rows along the first singular vectors, by subspace iteration.
+
+    The libraries that offer this take longer to import than a small corpus takes to inspect.
+    """
+    basis = np.random.default_rng(0).standard_normal((matrix.shape[0], N_DIRECTIONS), np.float32)
+    for _ in range(N_ITERATIONS):
+        basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
+    projected = matrix.T @ basis
+    squares, rotation = np.linalg.eigh(projected.T @ projected)
+    return np.asarray((basis @ rotation * np.sqrt(squares.clip(0)))[:, ::-1])
 
 
 def _usual_share(shares: sparse.csr_array, among: Array, coverage: float) -> Array:

@@ -292,3 +292,19 @@ cdef class SetMatcher:
             status = kl_set_matcher_match(&self.c, &queries, <kl_matched *>&out[0])
         raise_for(status)
         return result
+
+
+cdef extern from "../pairs/components.h" nogil:
+    void kl_components_find(const int64_t *, const int64_t *, size_t, size_t n_nodes, int32_t *)
+
+
+def find_components(const int64_t[::1] ones not None, const int64_t[::1] others not None,
+                    int32_t n_nodes):
+    require(ones.shape[0] == others.shape[0])
+    require_below(&ones[0], ones.shape[0], n_nodes)
+    require_below(&others[0], others.shape[0], n_nodes)
+    components = np.empty(n_nodes, np.int32)
+    cdef int32_t[::1] out = components
+    with nogil:
+        kl_components_find(&ones[0], &others[0], ones.shape[0], n_nodes, &out[0])
+    return components

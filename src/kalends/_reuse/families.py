@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from .._base.arrays import Array
 from .._native import core
+from .._search.clusters import link
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,8 @@ class Families:
         best_first = np.argsort(~matches["n_matched"], kind="stable")
         pairs = (ours * len(witnesses) + theirs)[best_first]
         kept = best_first[np.unique(pairs, return_index=True)[1]]
-        links = coo_array((np.ones(len(ours), bool), (ours, theirs)), shape=(len(witnesses),) * 2)
-        count, families = connected_components(links, directed=False)
+        families = link(ours, theirs, len(witnesses))
+        count = int(families.max(initial=-1)) + 1
         return cls(matches[kept], families[ours[kept]], witnesses, families, count)
 
     @property

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from .._base.arrays import Array
+from .._native import core
 from .join import Join
 
 # A set is crowded if its lists are this many times as long as itself.
@@ -38,8 +37,8 @@ def find_clusters(join: Join) -> Array:
 
 def link(ones: Array, others: Array, n_documents: int) -> Array:
     """A number for each document, counted from 0, that it shares with all it is linked to."""
-    graph = sparse.csr_array((np.ones(len(ones), bool), (ones, others)), (n_documents,) * 2)
-    return connected_components(graph, directed=False)[1]
+    ones, others = (np.ascontiguousarray(ends, np.int64) for ends in (ones, others))
+    return core.find_components(ones, others, n_documents)
 
 
 def numbered_in_order(clusters: Array) -> Array:

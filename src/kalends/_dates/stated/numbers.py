@@ -32,7 +32,8 @@ _NO_NUMERALS = re.compile(
 _MISREAD_I = re.compile(r"(?<=[xlc]v)l+$|(?<=[xc]l)l+$|(?<=x)lll$")
 # Hundreds and scores may be counted: XVc is 1500, Vc 500, and IIIIxx 80.
 _COUNTED_ROMAN = re.compile(r"(m?)(x?(?:v?i{1,4}|v|ix|iv))(c|xx)([lxvi]*)")
-_LARGE_WORD, _LARGE_NUMERAL = re.compile(LARGE_WORD), re.compile("[mdↀ]|[iux]*[cↄ]")
+_LARGE_WORD = re.compile(LARGE_WORD)
+_LARGE_NUMERAL = re.compile("(?:[mdↀ]|[iux]*[cↄ])[mdclxuio0ↀↄ]*(?:ti?o|no|[eèis]*m[eo])?")
 # An ordinal's raised ending is often copied as a word of its own.
 _RAISED = frozenset(["o", "mo", "to", "e", "me"])
 _DIGITS = re.compile(r"(?:an+o|ao)?(?:\d\d?\.\d\d?\.)?(\d{3,4})(?:o|mo|t?en|sten|th)?")
@@ -85,9 +86,9 @@ class Wording:
 
     def numbers(self) -> Iterator[Number]:
         done = 0
-        for large in compress(count(), map(_is_large, self.words)):
-            # One or two words may count the hundreds: "drei zehen hundert".
-            for first in range(max(done, large - 2), large + 1):
+        reaches = list(map(_reach, self.words))
+        for large in compress(count(), reaches):
+            for first in range(max(done, large + 1 - reaches[large]), large + 1):
                 if readings := self.readings(first):
                     done = readings[0].stop
                     yield readings[0]
@@ -162,11 +163,12 @@ class Wording:
 
 
 @lru_cache(maxsize=1 << 16)
-def _is_large(word: str) -> bool:
-    """Whether a word has hundreds or thousands in it, as some word of every year does."""
-    if _LARGE_NUMERAL.match(word) and max(_roman_parts(_roman(word)), default=0) >= 100:
-        return True
-    return bool(_LARGE_WORD.fullmatch(word) or _DIGITS.fullmatch(word))
+def _reach(word: str) -> int:
+    """At how many words, back from this one, a year could start that has its hundreds here."""
+    if _LARGE_NUMERAL.fullmatch(word) and (parts := _roman_parts(_roman(word))):
+        # One or two words may count the hundreds: "XV C", "drei zehen hundert".
+        return 3 if parts[0] == 100 else int(max(parts) >= 500 or 100 in parts)
+    return 3 if _LARGE_WORD.fullmatch(word) else int(bool(_DIGITS.fullmatch(word)))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -11,7 +11,8 @@ TOKENS = word_rules(keep_numbers=True)
 # Every year in words has one of these.
 ORDINAL = r"(?:mil+|(?:(?:d[uo]|t[re]|qu|se|o[ct]|n[ouia])\w{0,6})?[cg]ent)[ei][sn]{1,2}[ie]m\w*"
 _MILLE = r"mil+e?"
-_CENT = r"\w*(?:c|g|ch)en(?:[sz]|t[sz]?|tum?|ti\w*|tos)"
+_TIMES = r"(?:(?:d[eou]|t[re]|[qkcsohwunm])\w{0,8}?)?"
+_CENT = rf"{_TIMES}(?:ch?|(?<=[nieo])g)en(?:[sz]|t[sz]?|tum?|tis?|tos|ti?es?me)"
 _THOUSAND = r"(?:ein)?(?:th?|d)[aou]{0,2}[uwůú][eo]?s+[aei]u?n[tdg]\w*"
 _HUNDRED = r"\w*h[uo]n[dt]\w{2,}"
 LARGE_WORD = f"{ORDINAL}|{_MILLE}|{_CENT}|{_THOUSAND}|{_HUNDRED}"
