@@ -193,6 +193,31 @@ def test_dates_follow_each_standard(source, tmp_path, value, in_tei, in_cei):
     assert str(kalends.read_corpus(copy).years.tolist()) == str([years] * 2)
 
 
+@pytest.mark.parametrize(
+    ("doubts", "word", "value", "certainty"),
+    [
+        ([], None, "1200", "medium"),
+        (["it hangs on one document"], None, "1200", "low"),
+        ([], "accepted", "1200", "high"),
+        (["it hangs on one document"], "accepted", "1200", "medium"),
+        (["it hangs on one document"], "corrected", "1300", "high"),
+        ([], "corrected", "1300?", "medium"),
+    ],
+)
+def test_a_doubt_is_named_and_lowers_the_certainty(
+    source, tmp_path, doubts, word, value, certainty
+):
+    (source / "a.xml").write_text(tei())
+    proposal = Proposal("1200", "about 1200", 0.9, doubts, [])
+    decision = Decision("a", "date", word, value, estimate=proposal.description)
+    wanted = changes("date", *([{}, {0: decision}] if word else [{0: proposal}, {}]), {})
+    write_copy(Copy(tmp_path / "copy", [source], []), kalends.read_corpus(source), list(wanted))
+    (date,) = select(tmp_path / "copy" / "a.xml", "date")
+    assert date.get("cert") == certainty
+    assert all(doubt in date.findtext("note") for doubt in doubts)
+    assert (date.find("certainty") is None) == bool(doubts or word)
+
+
 def test_an_editors_value_stays_first(source, tmp_path):
     origin = '<history><origin><origDate when="1300">1300</origDate></origin></history>'
     (source / "a.xml").write_text(stone(origin))

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._base.arrays import Array
 from .._base.places import area_label, rounded_measure
 from .._dates.stated.years import find_stated_dates
 from .._io.answers import DATE, PLACE, Place, question_of
@@ -15,8 +16,9 @@ from .._targets.records import Records
 from .._targets.stated import compare_stated
 from .._targets.target import PARALLELS_CITED, Target
 
+#: Stands before the doubts in a description, so that a table of decisions still tells of them.
+DOUBTFUL = ". Doubtful: "
 _DOUBTS = {
-    "fragile": "it hangs on one document",
     "unfamiliar": "the wording is unfamiliar",
     "conflict": "the wording conflicts with the stated limits",
     "unbounded": "too little is known to bound it",
@@ -37,7 +39,7 @@ class Proposal(NamedTuple):
 
     @property
     def description(self) -> str:
-        return "; ".join([self.summary, *self.doubts])
+        return self.summary + DOUBTFUL * bool(self.doubts) + "; ".join(self.doubts)
 
 
 def question_for(kind: str, label: str | None) -> str:
@@ -56,6 +58,8 @@ def proposals(target: Target, estimates: Any, texts: list[str]) -> list[Proposal
     for row, ids in enumerate(related_parallels(estimates)):
         answer = None if estimates.no_evidence[row] else _answer(target, estimates, row)
         doubts = [_DOUBTS[name] for name, raised in flags.items() if raised[row]]
+        if estimates.fragile[row]:
+            doubts.insert(0, _fragility(target, estimates, row))
         found.append(answer and Proposal(*answer, doubts, list(map(str, ids[:PARALLELS_CITED]))))
     return _beside_stated(found, target, estimates, texts) if target.kind == DATE else found
 
@@ -84,10 +88,27 @@ def _beside_stated(
     all_stated = compare_stated(texts, target.unit, np.full_like(intervals, np.nan), intervals)
     for row, (each, stated) in enumerate(zip(found, all_stated, strict=True)):
         if each and stated and stated.against_wording:
-            each.doubts.append(f"but the text states {stated.label}")
+            each.doubts.append(f"the text states {stated.label}")
         elif each and stated:
             found[row] = each._replace(summary=f"{each.summary}; the text states {stated.label}")
     return found
+
+
+def _fragility(target: Target, estimates: Any, row: int) -> str:
+    other = estimates.without_parallel[row]
+    if isinstance(estimates, LabelEstimates):
+        changed = other is not None and str(other)
+    elif isinstance(target, PlaceTarget):
+        changed = np.isfinite(other).all() and str(_place(target, other))
+    else:
+        changed = np.isfinite(other) and target.unit.label(other)
+    outcome = f"the estimate is {changed}" if changed else "there is no evidence"
+    return f"it hangs on one document, for without {estimates.parallels[row][0]} {outcome}"
+
+
+def _place(target: PlaceTarget, at: Array) -> Place:
+    north, east = at.tolist()
+    return Place(target.known_name(north, east) or "", north, east)
 
 
 def _answer(target: Target, estimates: Any, row: int) -> tuple[str, str, float | None]:
@@ -105,7 +126,6 @@ def _answer(target: Target, estimates: Any, row: int) -> tuple[str, str, float |
             return point, summary, None
         return interval, summary, estimates.level
     assert isinstance(target, PlaceTarget)
-    at = tuple(estimates.estimate[row].tolist())
-    place = str(Place(target.known_name(*at) or "", *at))
+    place = str(_place(target, estimates.estimate[row]))
     error, area = rounded_measure(estimates.expected_error[row]), area_label(estimates.area[row])
     return place, f"{place}, with an expected error of {error} km ({level} region: {area})", None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from .._decisions.decision import ACCEPTED, Decision
-from .._decisions.proposals import Proposal
+from .._decisions.proposals import DOUBTFUL, Proposal
 
 #: Who answers for a result, and for what.
 Agent = tuple[str, str]
@@ -25,10 +25,9 @@ class Result:
 
 def estimated(proposal: Proposal) -> Result:
     remark = f"Estimated from the wording by {_KALENDS[0]}: {proposal.description}. Not reviewed."
-    certainty = "low" if proposal.doubts else "medium"
-    return Result(
-        proposal.value, remark, proposal.parallels, [_KALENDS], certainty, proposal.probability
-    )
+    # An interval's level was measured on ordinary texts, and does not hold for a doubtful one.
+    certainty = ("low", None) if proposal.doubts else ("medium", proposal.probability)
+    return Result(proposal.value, remark, proposal.parallels, [_KALENDS], *certainty)
 
 
 def decided(decision: Decision, value: str) -> Result:
@@ -41,4 +40,5 @@ def decided(decision: Decision, value: str) -> Result:
     editor = (decision.by or "The editor", "Review of estimates")
     agents = [editor, _KALENDS] if decision.decision == ACCEPTED else [editor]
     parallels = list(filter(None, decision.parallels.split("; ")))
-    return Result(value, remark, parallels, agents, "high")
+    is_doubtful = "?" in value or (decision.decision == ACCEPTED and DOUBTFUL in decision.estimate)
+    return Result(value, remark, parallels, agents, "medium" if is_doubtful else "high")

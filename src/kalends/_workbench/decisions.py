@@ -108,7 +108,7 @@ class Decisions:
         (found,) = proposals(case.target, case.estimates, [case.text])
         if found is None:
             return {}
-        changed = "" if case is original else "; after the editor changed the evidence"
+        changed = "" if case is original else ". The editor had changed the evidence"
         parallels = "; ".join(map(self._collection.name_of_known, found.parallels))
         return {
             "value": found.value,
