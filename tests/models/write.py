@@ -74,6 +74,8 @@ def models():
         informed = kalends.Dater().fit(TRAINING, days, covariates=known, undated=undated)
     yield "dater-covariates-undated-days", informed, "estimate.expected_error", QUERIES
     yield "attributor-local-ridge", graded, "estimate.none_probability", QUERIES
+    restorer = kalends.Restorer().fit(TRAINING, ids, years=YEARS, places=LABELS)
+    yield "restorer", restorer, "restore.probabilities", "In dei [---] trado ad al[....]"
     yield "paper-dater", kalends.PaperDater().fit(TRAINING, YEARS), "estimate.upper", QUERIES
     yield (
         "paper-attributor",
@@ -92,6 +94,7 @@ def schema():
 def answer(model, call, given):
     method, _, field = call.partition(".")
     result = getattr(model, method)(given)
+    result = result[0] if method == "restore" else result
     return np.asarray(getattr(result, field) if field else result).tolist()
 
 

@@ -371,6 +371,42 @@ def reuse(**given: Any) -> None:
 
 
 @kalends.command(cls=options.CorpusCommand)
+@click.argument("paths", metavar="CORPUS...", nargs=-1, type=click.Path())
+@options.out
+@click.option(
+    "--ask",
+    metavar="TEXT",
+    multiple=True,
+    help="Restore this text, such as 'vi[...] annos [---]'; may be repeated.",
+)
+@click.option("--of", metavar="ID", multiple=True, help="Only for this document; may be repeated.")
+@options.file_option("--queries", "Only for the documents in another file or folder.", "PATH")
+@click.option("--check", is_flag=True, help="Weigh the editor's restorations, as in Ma[ni]bus.")
+@click.option(
+    "-n",
+    "--count",
+    type=click.IntRange(min=1),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="Readings for each gap.",
+)
+@click.option("--count-spaces", is_flag=True, help="Let a dot also stand for a space.")
+@click.option(
+    "--without", metavar="ID", multiple=True, help="Leave this document out; may be repeated."
+)
+@click.option("--names", metavar="COLUMN", help="The column of place names, for the parallels.")
+@options.models
+@options.notation
+@options.reading_with_dates
+def restore(**given: Any) -> None:
+    """Propose readings for lost letters, with their parallels."""
+    from .restoring import run
+
+    run(**given)
+
+
+@kalends.command(cls=options.CorpusCommand)
 @options.corpus
 @click.option("--label", metavar="COLUMN", help="Test this column in place of the dates.")
 @options.kind

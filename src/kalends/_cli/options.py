@@ -293,12 +293,13 @@ unknown = click.option(
     multiple=True,
     help="A label that stands for no label, such as disputed; may be repeated.",
 )
+notation = click.option(
+    "--notation",
+    type=click.Choice(["auto", "leiden", "plain"], case_sensitive=False),
+    help="Whether square brackets hold lost text; by default the corpus as a whole decides.",
+)
 damage = _together(
-    click.option(
-        "--notation",
-        type=click.Choice(["auto", "leiden", "plain"], case_sensitive=False),
-        help="Whether square brackets hold lost text; by default the corpus as a whole decides.",
-    ),
+    notation,
     click.option("--restored", is_flag=True, help="Also read what the editors have restored."),
 )
 wider_than = click.option(

@@ -88,13 +88,25 @@ def read_place_names(
     corpus: "Corpus", places: Array, column: str | None
 ) -> dict[tuple[float, float], str]:
     """The name that most documents give each place, in this column or one with a usual name."""
-    keys = {column_key(name): name for name in corpus.columns}
-    if not (column := column or next((keys[x] for x in _PLACE_NAMES if x in keys), None)):
+    if not (column := column or _column_of_names(corpus)):
         return {}
     named = zip(*places.T.tolist(), known_labels(corpus.labels(column)), strict=True)
     counts = Counter(each for each in named if each[2] and not np.isnan(each[0]))
     rising = sorted(counts, key=lambda each: (counts[each], each[2]))
     return {(latitude, longitude): name for latitude, longitude, name in rising}
+
+
+def cited_places(corpus: "Corpus", column: str | None = None) -> list[str | None] | Array | None:
+    """Each document's place: its name if a column has those, or else its coordinates."""
+    if column := column or _column_of_names(corpus):
+        return known_labels(corpus.labels(column))
+    is_clear = all(len(_candidates(corpus.columns, axis)) == 1 for axis in (LATITUDE, LONGITUDE))
+    return read_coordinates(corpus).places if is_clear else None
+
+
+def _column_of_names(corpus: "Corpus") -> str | None:
+    keys = {column_key(name): name for name in corpus.columns}
+    return next((keys[x] for x in _PLACE_NAMES if x in keys), None)
 
 
 def parse_coordinate(cell: str | None, axis: Axis) -> float:

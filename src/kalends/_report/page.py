@@ -9,13 +9,13 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-_STYLES = ("page", "tables", "charts", "case", "decisions", "print")
+_STYLES = ("page", "tables", "charts", "case", "gaps", "decisions", "print")
 # In the order in which they run. They share one scope.
 _SCRIPTS = (
     *("elements", "source", "links", "spelling", "saving", "tables", "offsets", "text", "editor"),
     *("axes", "charts", "places", "distribution", "along", "colors", "tree"),
     *("question", "verdict", "limits", "catalogue", "footnote", "phrases", "parallels"),
-    *("arguments", "tools", "decisions", "case_layout", "case"),
+    *("arguments", "tools", "gaps", "decisions", "case_layout", "case"),
     *("overview", "documents", "concordance", "map", "checks", "reuse", "about", "main"),
 )
 

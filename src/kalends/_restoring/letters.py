@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ MOST_SYMBOLS = 2**16
 _BETWEEN_TEXTS = np.array([SPACE, EDGE, BREAK, EDGE, SPACE])
 _BRACKETS = "[]()<>{}⟨⟩⟦⟧"
 _UNDERDOT = "\u0323"
+_SIGMAS = str.maketrans("ςϲ", "σσ")
 
 
 class Spelt(NamedTuple):
@@ -107,8 +108,19 @@ def _letter_of(code: int) -> int:
         return SILENT
     if category[0] not in "LMN" and category != "Co":
         return SPACE
-    undotted = unicodedata.normalize("NFD", character.lower())
-    return ord(unicodedata.normalize("NFC", undotted.replace(_UNDERDOT, ""))[0])
+    small = in_small_type(character)[0]
+    base = unicodedata.normalize("NFD", small)[0]
+    return ord(base.translate(_SIGMAS) if is_greek(ord(base)) else small)
+
+
+def in_small_type(letters: str) -> str:
+    undotted = unicodedata.normalize("NFD", letters.lower()).replace(_UNDERDOT, "")
+    return unicodedata.normalize("NFC", undotted)
+
+
+def is_greek(codes: Any) -> Any:
+    """Greek accents, breathings and final sigmas are the editor's, so no symbol has them."""
+    return (codes >= 0x370) & (codes < 0x400)
 
 
 def _mapped(codes: Array, function: Callable[[int], int], dtype: type) -> Array:
@@ -127,6 +139,7 @@ def _compose(letters: Array) -> Array:
     if not len(wide):
         return joined
     marks = wide[_mapped(letters[wide], lambda code: unicodedata.combining(chr(code)) > 0, bool)]
+    all_marks = marks
     bases, is_first = marks - 1, np.diff(marks, prepend=-1) > 1
     bases, marks = bases[is_first], marks[is_first]
     while len(marks):
@@ -136,7 +149,9 @@ def _compose(letters: Array) -> Array:
             unicodedata.normalize("NFC", as_text(pair)) for pair in distinct[:, None].view("u4")
         ]
         whole = np.array([ord(form) if len(form) == 1 else 0 for form in forms])[numbers]
+        whole = np.where(is_greek(letters[bases]), letters[bases], whole)
         bases, marks = bases[whole > 0], marks[whole > 0]
         letters[bases], joined[marks] = whole[whole > 0], True
-        marks = marks + 1
+        is_followed = np.isin(marks + 1, all_marks)
+        bases, marks = bases[is_followed], marks[is_followed] + 1
     return joined

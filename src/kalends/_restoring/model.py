@@ -1,27 +1,24 @@
 """What a `Restorer` has learnt, and its answers about one gap."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.parallel import map_ordered
 from .._results.restorations import Attestation
 from .._storage import Stored
 from .._text.notation import Notation
-from .calibration import Calibration
 from .index import LetterIndex
 from .letters import EDGE, SPACE
-from .questions import Cut, Question, Size, cuts
+from .questions import Question
 from .ranking import Candidates, Networks
+from .wording import as_edited, passage_in
 
-N_TRIALS, LONGEST_TRIAL = 120, 12
 N_PARALLELS = 5
-# Without a space within so many letters of a gap, the script is taken to have none between words.
+# Of a longer word, a parallel needs only the letter beside the gap.
 LONGEST_WORD = 16
-_BETWEEN_WORDS = " \t\r\n/|"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +31,9 @@ class RestoringModel(Stored, stored_as="restoring_model"):
     places: Array | list[str] | None
     notation: Notation
     networks: Networks
-    calibration: Calibration
     width: int = 50  # of the search, for 20 readings
     n_kept: int = 24
+    reach: int = 3000  # so many symbols on either side of a gap are read
 
     @cached_property
     def index(self) -> LetterIndex:
@@ -50,19 +47,18 @@ class RestoringModel(Stored, stored_as="restoring_model"):
     def rows_of_id(self) -> dict[Any, list[int]]:
         return _rows_of(self.ids.tolist())
 
-    def calibrated(self, n_jobs: int | None) -> "RestoringModel":
-        index = vars(self)["index"] = LetterIndex(self.texts, self.notation, n_jobs)
-        lengths = np.resize(np.arange(1, LONGEST_TRIAL + 1), N_TRIALS)
-        trials = map_ordered(self._try, cuts(index, lengths, np.random.default_rng(0)), n_jobs)
-        model = replace(self, calibration=Calibration.learn([each for each in trials if each]))
-        vars(model)["index"] = index
-        return model
+    @cached_property
+    def has_final_sigma(self) -> bool:
+        return any("ς" in text for text in self.texts)
 
-    def _try(self, cut: Cut) -> tuple[Array, float, int | None] | None:
-        found = self.search(cut.question(Size.of(len(cut.lost), False, count_spaces=True)))
-        if not len(found.readings):
-            return None
-        return *self.networks.log_odds(found), found.number_of(cut.lost)
+    @cached_property
+    def lacks_spaces(self) -> bool:
+        sample = "".join(text[:1000] for text in self.texts[:: 1 + len(self.texts) // 200])
+        return sample.count(" ") * LONGEST_WORD < len(sample)
+
+    def indexed(self, n_jobs: int | None) -> "RestoringModel":
+        vars(self)["index"] = LetterIndex(self.texts, self.notation, n_jobs)
+        return self
 
     def search(self, question: Question, n_readings: int = 20, *proposed: Array) -> Candidates:
         width, n_kept = (n * max(n_readings, 20) // 20 for n in (self.width, self.n_kept))
@@ -72,12 +68,14 @@ class RestoringModel(Stored, stored_as="restoring_model"):
     def probabilities(self, found: Candidates) -> Array:
         if len(found.readings) == found.n_proposed:
             return np.zeros(found.n_proposed)
-        return self.calibration.probabilities(*self.networks.log_odds(found), found.n_proposed)
+        return self.networks.probabilities(found)
 
-    def parallels(self, question: Question, readings: Array) -> list[list[Attestation]]:
+    def parallels(
+        self, question: Question, readings: Array, most: int = N_PARALLELS
+    ) -> list[list[Attestation]]:
         resemblances = question.resemblances(self.index)
         before, after = question.symbols[: question.start], question.symbols[question.end :]
-        n_before, n_after = _rest_of_word(before[::-1]), _rest_of_word(after)
+        n_before, n_after = self._rest_of_word(before[::-1]), self._rest_of_word(after)
         parallels = []
         for padded in readings:
             reading = padded[padded >= SPACE]
@@ -85,25 +83,26 @@ class RestoringModel(Stored, stored_as="restoring_model"):
             first = start - n_before * (reading.item(0) != SPACE)
             last = end + n_after * (reading.item(-1) != SPACE)
             text = np.concatenate([before, reading, after])
-            found = self.index.native.attest(
-                text, (first, last), (start, end), resemblances, N_PARALLELS
+            found = self.index.native.attest(text, (first, last), (start, end), resemblances, most)
+            within = np.arange(start, end) - first
+            parallels.append(
+                [self._attestation(last - first, within, *each) for each in found.tolist()]
             )
-            parallels.append([self._attestation(last - first, *each) for each in found.tolist()])
         return parallels
 
     def _attestation(
-        self, length: int, place: int, n_before: int, n_after: int, restored: int
+        self, length: int, within: Array, place: int, n_before: int, n_after: int, restored: int
     ) -> Attestation:
+        """Of words with so many symbols, `within` which the reading stands."""
         row = self.index.text_at(place)
         text, symbols, offsets = self.texts[row], self.index.symbols, self.index.offsets
         # The passage runs from the space before its first word to the one after its last.
         first, last = place - n_before, place + length + n_after - 1
         first, last = first + (symbols[first] == EDGE), last - (symbols[last] == EDGE)
-        first -= _rest_of_word(symbols[first::-1]) - 1
-        last += _rest_of_word(symbols[last:]) - 1
+        first -= self._rest_of_word(symbols[first::-1]) - 1
+        last += self._rest_of_word(symbols[last:]) - 1
         start = offsets.item(first) + (symbols.item(first) == SPACE)
         end = offsets.item(last) + (symbols.item(last) != SPACE)
-        passage = text[start:end].lstrip(_BETWEEN_WORDS)
         years = [np.nan] * 2 if self.ranges is None else self.ranges[row].tolist()
         earliest, latest = map(_plain_year, years)
         return Attestation(
@@ -112,10 +111,14 @@ class RestoringModel(Stored, stored_as="restoring_model"):
             latest,
             self._place(row),
             bool(restored),
-            passage,
-            end - len(passage),
-            end,
+            as_edited(text, symbols[place + within], offsets[place + within]),
+            *passage_in(text, start, end, *self.index.restored[[first, last]].tolist()),
         )
+
+    def _rest_of_word(self, symbols: Array) -> int:
+        """How many symbols beside a gap belong to its word, with the space that ends it."""
+        ends = np.flatnonzero(symbols[: 1 if self.lacks_spaces else LONGEST_WORD] <= SPACE)
+        return ends.item(0) + (symbols.item(ends[0]) == SPACE) if len(ends) else 1
 
     def _place(self, row: int) -> str | tuple[float, float] | None:
         if not isinstance(self.places, np.ndarray):
@@ -133,7 +136,7 @@ class RestoringModel(Stored, stored_as="restoring_model"):
             raise ValueError("its texts, ids and places differ in number")
         if not n_texts or any(each.shape != (n_texts, 2) or each.dtype != float for each in pairs):
             raise ValueError("its dates or places are malformed")
-        if not (0 < self.width <= 1000 and 0 < self.n_kept <= 1000):
+        if not (0 < self.width <= 1000 and 0 < self.n_kept <= 1000 and self.reach > 0):
             raise ValueError("its search has an impossible width")
 
 
@@ -142,12 +145,6 @@ def _rows_of(values: list[Any]) -> dict[Any, list[int]]:
     for row, value in enumerate(values):
         rows.setdefault(value, []).append(row)
     return rows
-
-
-def _rest_of_word(symbols: Array) -> int:
-    """How many symbols beside a gap belong to its word, with the space that ends it."""
-    ends = np.flatnonzero(symbols[:LONGEST_WORD] <= SPACE)
-    return ends.item(0) + (symbols.item(ends[0]) == SPACE) if len(ends) else 1
 
 
 def _plain_year(year: float) -> float | None:

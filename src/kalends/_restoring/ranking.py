@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import log_expit
 
 from .._base.arrays import Array
 from .._native import core
@@ -12,8 +13,6 @@ from .._storage import Stored
 from .letters import BREAK, SPACE
 from .questions import Size
 
-# Where the length is unknown, each further letter makes a reading this much less likely.
-LENGTH_DECAY = 6 / 7
 N_FEATURES = 47
 
 
@@ -32,7 +31,7 @@ class Candidates(NamedTuple):
         same = np.flatnonzero((found == np.append(symbols, BREAK)).all(axis=1))
         return self.n_proposed + same.item(0) if len(same) else None
 
-    def features(self) -> tuple[Array, Array]:
+    def features(self, length_decay: float) -> tuple[Array, Array]:
         """Each reading's log probability among those found, by its letters alone, and its row
         of the ranking network's input. csrc/restore/readings.h names the measures."""
         usual, n_after, likeness = self.gap_measures.reshape(3, 2)
@@ -41,7 +40,7 @@ class Candidates(NamedTuple):
         gain = whole - usual[:, None]
         scores = np.log(2) * gain.mean(axis=0)
         if self.size.least < self.size.most:
-            scores += np.log(LENGTH_DECAY) * (n_letters - self.size.least)
+            scores += np.log(length_decay) * (n_letters - self.size.least)
         evidence = np.logaddexp.reduce(scores[self.n_proposed :])
         scores -= evidence
         found = scores[self.n_proposed :]
@@ -88,20 +87,25 @@ class Networks(Stored, stored_as="restoring_networks"):
     mixer: Array  # laid out as `kl_mixer`
     hidden: Array  # the ranking network's two layers
     output: Array
+    # Where the length is unknown, each further letter makes a reading this much less likely.
+    length_decay: float = 6 / 7
 
     @classmethod
     def packaged(cls) -> "Networks":
         with (files(__package__) / "networks.npz").open("rb") as file, np.load(file) as arrays:
             return cls(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
-    def log_odds(self, candidates: Candidates) -> tuple[Array, float]:
-        """Of each reading, and of all that were not found, against all that were."""
-        scores, features = candidates.features()
+    def probabilities(self, candidates: Candidates) -> Array:
+        """What those found leave of 1 is for all other readings, such as one that was proposed."""
+        scores, features = candidates.features(self.length_decay)
         corrections, doubts = (np.maximum(features @ self.hidden, 0) @ self.output).T
-        found = slice(candidates.n_proposed, None)
+        proposed, found = slice(candidates.n_proposed), slice(candidates.n_proposed, None)
+        # The log odds that the right reading was not found.
         doubt = np.exp(scores[found]) @ doubts[found]
-        corrected = scores + corrections
-        return corrected - np.logaddexp.reduce(corrected[found]), float(doubt)
+        odds = scores + corrections
+        odds -= np.logaddexp.reduce(odds[found])
+        odds[proposed] += log_expit(doubt - odds[proposed])
+        return np.exp(odds + log_expit(-doubt))
 
     def _check_loaded(self) -> None:
         levels, traits, units, ways = core.MIXER_SHAPE
@@ -110,6 +114,8 @@ class Networks(Stored, stored_as="restoring_networks"):
             (N_FEATURES, len(self.output)),
             (len(self.output), 2),
         )
+        if not 0 < self.length_decay <= 1:
+            raise ValueError("its odds of lengths are impossible")
         for array, shape in zip([self.mixer, self.hidden, self.output], shapes, strict=True):
             if array.shape != shape or array.dtype != np.float32 or not (abs(array) < 1e3).all():
                 raise ValueError("its networks are malformed")

@@ -1,7 +1,7 @@
 """`Restorer`."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -19,7 +19,6 @@ from .._results.restorations import Gap
 from .._text.estimator import TextEstimator
 from .._text.notation import Notation, NotationChoice, choose_notation, warn_if_unbalanced
 from .answers import Answerer
-from .calibration import Calibration
 from .index import MOST_CHARACTERS
 from .model import RestoringModel
 from .questions import MOST_LETTERS
@@ -65,7 +64,7 @@ class Restorer(TextEstimator[RestoringModel], stored_as="Restorer"):
         years: Dates | None = None,
         places: Iterable[Any] | None = None,
     ) -> Self:
-        """Index a corpus, and calibrate the probabilities on gaps that are cut from it.
+        """Index a corpus, whose texts are then the evidence for every reading.
 
         Parameters
         ----------
@@ -89,8 +88,8 @@ class Restorer(TextEstimator[RestoringModel], stored_as="Restorer"):
             if values is not None and len(values) != len(texts):
                 raise ValueError(f"There are {len(texts):,} texts but {len(values):,} {name}.")
         self._state = RestoringModel(
-            texts, names, ranges, known_places, notation, Networks.packaged(), Calibration()
-        ).calibrated(self.n_jobs)
+            texts, names, ranges, known_places, notation, Networks.packaged()
+        ).indexed(self.n_jobs)
         return self
 
     def restore(
@@ -196,12 +195,14 @@ class Restorer(TextEstimator[RestoringModel], stored_as="Restorer"):
         else:
             sites = gaps_in(text, spelt, model.notation)
         return [
-            Answerer(model, alphabet, text, spelt.symbols, site, left_out, n_readings, count_spaces)
+            Answerer(model, alphabet, text, spelt, site, left_out, n_readings, count_spaces)
             for site in sites
         ]
 
 
 def _as_names_or_degrees(places: Iterable[Any]) -> list[str] | Array:
-    if np.ndim(np.asarray(places, object)) == 1 and any(isinstance(x, str) for x in places):
+    places = list(places) if isinstance(places, Iterator) else places
+    is_flat = np.ndim(np.asarray(places, object)) == 1
+    if is_flat and all(isinstance(x, str) or (np.ndim(x) == 0 and is_missing(x)) for x in places):
         return ["" if is_missing(name) else str(name) for name in places]
     return as_places(places, "places")

@@ -22,8 +22,11 @@ class Attestation:
         Its place, as `fit` was given it.
     restored : bool
         Whether an editor has restored any of the reading's letters there. If not, they survive.
+    reading : str
+        The reading with the capitals, accents and expansions that it has there.
     passage : str
-        The words as the document has them, with as much of their surroundings as agrees.
+        The words as the document has them, with as much of their surroundings as agrees. A
+        restoration that reaches beyond them gets a bracket at their end.
     start, end : int
         Where the passage stands in the document's text.
     """
@@ -33,6 +36,7 @@ class Attestation:
     latest: float | None
     place: str | tuple[float, float] | None
     restored: bool
+    reading: str
     passage: str
     start: int
     end: int
@@ -69,9 +73,11 @@ class Gap(Displayed):
     start, end : int
         Where the gap stands in the text, with its brackets if they hold nothing else.
     length : int or None
-        How many letters were lost, if the text says.
+        How many letters were lost, if the text says. If not, at most 20 are assumed.
+    approximate : bool
+        Whether that length is only a guess, as in ``[ca. 5]``.
     readings : list of str
-        In small type, most probable first.
+        In small type, most probable first. Greek has the accents of its best parallel.
     probabilities : ndarray
         That each reading is exactly right. What they leave of 1 belongs to all other readings.
     parallels : sequence of lists of Attestation
@@ -85,6 +91,7 @@ class Gap(Displayed):
     start: int
     end: int
     length: int | None
+    approximate: bool
     readings: list[str]
     probabilities: Array
     parallels: Sequence[list[Attestation]] = field(repr=False)
@@ -99,8 +106,8 @@ class Gap(Displayed):
         Parameters
         ----------
         reading : str
-            Capitals, punctuation and expansions make no difference. A space at either end
-            divides it from the word beside it.
+            Capitals, Greek accents, punctuation and expansions make no difference. A space at
+            either end divides it from the word beside it.
 
         Raises
         ------

@@ -13,6 +13,7 @@ from .cases import Cases
 from .decisions import Decisions
 from .documents import Documents
 from .findings import list_copies, list_leaks
+from .gaps import Gaps
 from .groups import Groups
 from .once import once
 from .phrases import Phrases
@@ -62,6 +63,7 @@ def list_actions(
         "search": documents.search,
         "reuse": reuse.families,
         "family": reuse.witnesses,
+        **Gaps(collection, groups, cases).actions,
         **(Decisions(decisions, label, collection, cases).actions if decisions else {}),
     }
 

@@ -13,6 +13,7 @@ from .._report.along import MOST_CHARACTERS_SAVED
 from .._report.kinds import drawing_of
 from .._report.page import render_page
 from .._report.provenance import Fact
+from .._restoring.sites import spans_of_sites
 from .._results.covariates import Covariates
 from .._targets.query import Query
 from .case import Case
@@ -85,6 +86,7 @@ class Cases:
         collection, (original, case) = self._collection, self.before_and_after(question)
         entry = case.describe()
         entry["original"] = None if case is original else original.answer
+        entry["gaps"] = spans_of_sites(case.text, self._target.model.notation_)
         for record in entry["known"]:
             row = collection.row_of_known(record["id"], record["text"])
             group = self._groups.of(collection.known_rows[row])

@@ -11,6 +11,7 @@ class Case {
     this.theirs = new TextPane("parallel-text", "Text of the parallel");
     linkPanes(this.ours, this.theirs);
     this.tools = LIVE ? new CaseTools(this) : null;
+    this.gaps = LIVE ? new GapPanel(this) : null;
     this.decision = LIVE ? new DecisionForm() : null;
     Object.assign(this, layOutCase(this));
     const fail = (error) => this.showFailure(error);
@@ -116,6 +117,7 @@ class Case {
     const { changes } = this.parts;
     fill(changes, changeList(this.question, this.ours.offsets, this.tools?.revise));
     this.tools?.refresh(this.question);
+    this.gaps?.show(this.entry);
     this.decision?.show(this.question, this.entry);
     this.node.removeAttribute("aria-busy");
   }
@@ -127,6 +129,7 @@ class Case {
       ...phraseSpans(this.entry),
       ...restoredSpans(this.entry),
       ...datingSpans(this.entry),
+      ...(this.gaps?.spans ?? []),
       ...struck,
       ...found,
       ...sharedSpans(parallel?.passages ?? [], 0),

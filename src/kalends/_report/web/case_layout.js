@@ -1,5 +1,5 @@
 /** The elements of a case. `parts` holds, by their ids, those that each answer fills. */
-function layOutCase({ ours, theirs, tools, decision }) {
+function layOutCase({ ours, theirs, tools, gaps, decision }) {
   const parts = {};
   const part = (id, tag = "div", kind = null) => (parts[id] = html(tag, { id, class: kind }));
   const box = (attributes, ...children) => html("div", attributes, children);
@@ -14,6 +14,7 @@ function layOutCase({ ours, theirs, tools, decision }) {
     bar(html("h3", {}, "Text"), tools?.forText),
     ours.node,
     part("key", "p", "key"),
+    gaps?.node,
     part("phrases", "div", "words"),
     part("along"),
     part("footnote"),
