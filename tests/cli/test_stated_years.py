@@ -41,12 +41,16 @@ def test_the_stated_year_stands_beside_the_estimate(run, rows, tables):
 
 def test_a_corpus_without_dates_is_dated_from_the_years_that_it_states(run, rows, tables):
     texts = [stating(row) if number % 4 else row for number, row in enumerate(rows)]
+    latest = max((n for n in range(88) if n % 4), key=lambda number: rows[number]["truth"])
+    texts[latest] = stating(rows[latest], 1110)
     Path("acts").mkdir()
     for row in texts:
         Path("acts", f"{row['id']}.txt").write_text(row["text"])
     printed = run("date acts --out dates.csv").out
     assert "Learning from 66 documents by the year that each states" in printed
+    assert re.search(f"disagrees with the wording in .*\n +{latest:04}: states 1110, but", printed)
     table = tables.read("dates.csv")
+    assert table[latest]["stated_conflict"] == "wording"
     assert [row["id"] for row in table] == [row["id"] for row in rows]
     assert [bool(row["stated_year"]) for row in table] == [n % 4 > 0 for n in range(88)]
     errors = [int(x["estimate"]) - row["truth"] for x, row in zip(table, rows, strict=True)]

@@ -141,6 +141,7 @@ def learn(records: Records, saved: Target | None = None) -> Target:
     warn_of_unreadable(records)
     target = records.fit() if saved is None else replace(saved, place_names=records.place_names)
     say_all(target.describe_model(len(records.wanted_rows)))
+    say_all(records.describe(target))
     return target
 
 

@@ -8,6 +8,7 @@ from .._base.arrays import Array
 from .._base.places import area_label, rounded_measure
 from .._dates.stated.years import find_stated_dates
 from .._io.answers import DATE, PLACE, Place, question_of
+from .._results.distributions import Intervals
 from .._results.estimates import DateEstimates, LabelEstimates, related_parallels
 from .._results.units import Years
 from .._targets.dates import DateRecords, DateTarget
@@ -84,8 +85,8 @@ def all_proposals(records: Records, target: Target, estimates: Any) -> dict[int,
 def _beside_stated(
     found: list[Proposal | None], target: Target, estimates: DateEstimates, texts: list[str]
 ) -> list[Proposal | None]:
-    intervals = np.column_stack([estimates.lower, estimates.upper])
-    all_stated = compare_stated(texts, target.unit, np.full_like(intervals, np.nan), intervals)
+    intervals = Intervals(estimates.lower, estimates.estimate, estimates.upper)
+    all_stated = compare_stated(texts, target.unit, np.full((len(texts), 2), np.nan), intervals)
     for row, (each, stated) in enumerate(zip(found, all_stated, strict=True)):
         if each and stated and stated.against_wording:
             each.doubts.append(f"the text states {stated.label}")

@@ -23,7 +23,7 @@ from .._results.units import Days, Years
 from .quantities import QuantityRecords, QuantityTarget
 from .query import Query
 from .records import Choices
-from .stated import Stated, compare_stated, describe_disagreements, stated_columns
+from .stated import Stated, by_wording, compare_stated, describe_disagreements, stated_columns
 from .target import DETAILS_SHOWN, Columns, Statement, Target, some_details
 
 _ARCHIVE_COLUMNS = "archive", "archiv", "collection", "cartulary", "fonds"
@@ -44,10 +44,9 @@ class DateTarget(QuantityTarget):
         return super().estimate(replace(query, limits=self._limits(query)[0]))
 
     def stated(self, query: Query, estimates: DateEstimates) -> list[Stated | None]:
-        """The year that each text states. It is compared with the interval before any limits."""
-        intervals = np.column_stack(estimates._distributions.intervals(estimates.level)[::2])
-        intervals[estimates.no_evidence & ~estimates.conflict] = np.nan
-        return compare_stated(query.texts, self.unit, query.ranges, intervals)
+        """The year that each text states. It is compared with the wording before any limits."""
+        wording = by_wording(estimates._distributions, estimates.no_evidence & ~estimates.conflict)
+        return compare_stated(query.texts, self.unit, query.ranges, wording)
 
     def cited(self, query: Query) -> list[list[Citation]]:
         """The rows of the table of limits that each text names."""
@@ -71,17 +70,21 @@ class DateTarget(QuantityTarget):
 
     def held_out_columns(self, ids: list[str], texts: list[str]) -> Columns:
         """The answers for some of the model's own documents, each as if it were not known."""
+        found, stated = self.held_out(ids, texts)
+        lower, estimate, upper = map(self.unit.cells, found)
+        return {"estimate": estimate, "lower": lower, "upper": upper} | stated_columns(stated)
+
+    def held_out(self, ids: list[str], texts: list[str]) -> tuple[Array, list[Stated | None]]:
         documents = self.model.documents_
         known = {
             pair: row
             for row, pair in enumerate(zip(documents.ids.tolist(), documents.texts, strict=True))
         }
         rows = np.array([known.get(pair, -1) for pair in zip(ids, texts, strict=True)], int)
-        found = np.column_stack(self.model._date_held_out()[rows].intervals(self.level))
-        found[rows < 0] = np.nan  # A year that was taken for a slip was not learnt from.
-        lower, estimate, upper = map(self.unit.cells, found.T)
-        stated = compare_stated(texts, self.unit, np.full((len(rows), 2), np.nan), found[:, ::2])
-        return {"estimate": estimate, "lower": lower, "upper": upper} | stated_columns(stated)
+        distributions, is_slip = self.model._date_held_out()[rows], rows < 0
+        found = np.where(is_slip, np.nan, distributions.intervals(self.level))
+        records, wording = np.full((len(rows), 2), np.nan), by_wording(distributions, is_slip)
+        return found, compare_stated(texts, self.unit, records, wording)
 
     def describe_model(self, n_wanted: int) -> Iterator[Statement]:
         yield from super().describe_model(n_wanted)
@@ -214,9 +217,18 @@ class DateRecords(QuantityRecords):
         remark = (
             f"Learning from {counted(len(rows), 'document')} by the year that each states, "
             f"{recorded}. The dating clauses are hidden. Such a document is estimated as if its "
-            "year were unknown, and the error is measured against that year."
+            "year were unknown, and the error is measured against that year. The others may be of "
+            "times in which no year was stated, and so fare worse than expected."
         )
         return replace(learnt, remarks=[remark, *learnt._unseen_archives(rows[:0])])
+
+    def describe(self, target: Target) -> Iterator[Statement]:
+        if len(self.stated_rows):
+            assert isinstance(target, DateTarget)
+            stating = self.corpus.select(self.stated_rows)
+            stated = target.held_out(stating.ids, stating.texts)[1]
+            line = "A stated year that was learnt from disagrees with the wording in {}:"
+            yield from describe_disagreements(stating.ids, stated, line)
 
     def table(self, target: Target, columns: Columns) -> tuple[Columns, Corpus]:
         """A document that was learnt from by its stated year has a row too."""
@@ -235,12 +247,9 @@ class DateRecords(QuantityRecords):
         return joined, self.corpus.select(rows[order])
 
     def tested_columns(self, result: NumberEvaluation) -> Columns:
-        assert result.intervals is not None
         rows = self.known_rows[result.rows]
         records = self.corpus.dates(self.unit == Days())[rows]
-        stated = compare_stated(
-            self.corpus.select(rows).texts, self.unit, records, result.intervals
-        )
+        stated = compare_stated(self.corpus.select(rows).texts, self.unit, records)
         return super().tested_columns(result) | stated_columns(stated)
 
     def _unseen_archives(self, stating_rows: Array) -> list[str]:

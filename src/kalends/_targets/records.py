@@ -1,7 +1,7 @@
 """What a corpus records of one kind of answer, and how an estimator is fitted and tested on it."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, Self
 
@@ -17,7 +17,7 @@ from .._io.table import Problem
 from .._results.units import Unit, Years
 from .._text.notation import NotationChoice
 from .query import Query
-from .target import Columns, Model, PlaceNames, Target
+from .target import Columns, Model, PlaceNames, Statement, Target
 
 # Each fold must leave two documents to learn from.
 _LEAST_TO_TEST = 4
@@ -73,6 +73,10 @@ class Records:
     def completed(self) -> Self:
         """The records as they are learnt from, once all the documents are there."""
         return self
+
+    def describe(self, target: Target) -> Iterator[Statement]:
+        """What a fit shows of the records, beyond what the model says of itself."""
+        yield from ()
 
     def table(self, target: Target, columns: Columns) -> tuple[Columns, Corpus]:
         """The table of results and its documents, from the columns of the wanted ones."""

@@ -7,7 +7,9 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.plurals import counted
+from .._contract.dates import CONFLICT_PROBABILITY
 from .._dates.stated.years import StatedDate, find_stated_dates
+from .._results.distributions import DateDistributions, Intervals
 from .._results.units import Unit
 from .target import Columns, Statement, some_details
 
@@ -20,10 +22,7 @@ class Stated(NamedTuple):
     # What the record and the wording say, where they disagree with it.
     record: str | None
     wording: str | None
-
-    @property
-    def against_record(self) -> bool:
-        return self.record is not None
+    years_apart: float
 
     @property
     def against_wording(self) -> bool:
@@ -41,27 +40,31 @@ class Stated(NamedTuple):
         ]
         return f", but {' and '.join(others)}" if others else ""
 
-    @property
-    def sentence(self) -> str:
-        return f"The text states {self.label}{self.disagreement}."
-
 
 def compare_stated(
-    texts: list[str], unit: Unit, records: Array, intervals: Array | None = None
+    texts: list[str], unit: Unit, records: Array, wording: Intervals | None = None
 ) -> list[Stated | None]:
     """An end of a record or of an interval is NaN or infinite if it is open."""
 
-    def if_against(date: StatedDate, ranges: Array | None, row: int) -> str | None:
-        if ranges is None:
-            return None
-        first, last = np.floor(ranges[row] + (0.5 if unit.step == 1 else 0))
-        is_apart = first - date.latest > _STYLE_YEARS or date.earliest - last > _STYLE_YEARS
-        return unit.range_label(*ranges[row]) if is_apart else None
+    def years_apart(date: StatedDate, ends: Any) -> float:
+        first, last = np.floor(np.add(ends, 0.5 if unit.step == 1 else 0))
+        return float(np.nanmax([first - date.latest, date.earliest - last, 0]))
 
-    return [
-        date and Stated(date, if_against(date, records, row), if_against(date, intervals, row))
-        for row, date in enumerate(find_stated_dates(texts))
-    ]
+    def compare(date: StatedDate, row: int) -> Stated:
+        from_record, from_wording, says = years_apart(date, records[row]), 0.0, None
+        if wording is not None:
+            from_wording = years_apart(date, [wording.lower[row], wording.upper[row]])
+            says = unit.label(wording.median[row]) if from_wording > _STYLE_YEARS else None
+        record = unit.range_label(*records[row]) if from_record > _STYLE_YEARS else None
+        return Stated(date, record, says, max(from_record, from_wording))
+
+    return [date and compare(date, row) for row, date in enumerate(find_stated_dates(texts))]
+
+
+def by_wording(distributions: DateDistributions, is_unknown: Array) -> Intervals:
+    """What a stated year is held against: the same intervals as a text's limits are."""
+    found = distributions.intervals(1 - CONFLICT_PROBABILITY)
+    return Intervals(*(np.where(is_unknown, np.nan, years) for years in found))
 
 
 def stated_columns(stated: list[Stated | None]) -> Columns:
@@ -77,9 +80,10 @@ def stated_columns(stated: list[Stated | None]) -> Columns:
 def describe_disagreements(
     ids: Sequence[Any], stated: list[Stated | None], line: str
 ) -> Iterator[Statement]:
-    """`line` has a place for the number of documents."""
+    """The widest first. `line` has a place for the number of documents."""
     found = [(id, x) for id, x in zip(ids, stated, strict=True) if x and x.disagreement]
     if found:
+        found.sort(key=lambda pair: -pair[1].years_apart)
         details = [f"{id}: states {x.label}{x.disagreement}" for id, x in found]
         line = line.format(counted(len(found), "document"))
         yield Statement(line, is_doubt=True, details=some_details(details))
