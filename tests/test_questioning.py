@@ -168,7 +168,8 @@ def assert_ridge_is_solved(model):
     corpus = ensemble.corpus
     (ridge,) = (each.ridge for each in ensemble.sources if isinstance(each, WordingRidge))
     gram = corpus.comparer.exact.similarities(corpus.comparer.documents).astype(float)
-    gram += np.diag(WordingRidge.strength + corpus.vagueness)
+    gram = gram[: corpus.n_in_blocks]
+    gram += np.diag(WordingRidge.strength + corpus.vagueness[: len(gram)])
     for block in corpus.sample, *corpus.other_blocks:
         exact = np.linalg.solve(gram[np.ix_(block, block)], corpus.targets.matrix[block].toarray())
         share = ridge.sample_share * len(block) / corpus.n_sample
@@ -187,6 +188,7 @@ def test_the_ridge_is_corrected_exactly(large):
 
 def test_documents_outside_the_sample(monkeypatch):
     monkeypatch.setattr(corpus_module, "MAX_SAMPLE", 250)
+    monkeypatch.setattr("kalends._ensemble.comparer.MOST_COMPARED", 550)
     model = fit(kalends.Dater, np.arange(700))
     reduced = model.without(IDS[:60])
     assert_ridge_is_solved(reduced)

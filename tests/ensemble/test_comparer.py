@@ -11,7 +11,7 @@ from kalends._ensemble.wording import EncodedTexts, Wording
 from kalends._native import core
 
 
-def random_comparer(random, n_rows, width, density):
+def random_comparer(random, n_rows, width, density, method="exact"):
     """With half its documents in the sample; and the dense sets, weights and cosines."""
     dense = random.random((n_rows, width)) < density * random.random(width) ** 3
     weights = np.ceil(65_535 ** random.random(width) ** 2)
@@ -20,9 +20,7 @@ def random_comparer(random, n_rows, width, density):
     matrix, sizes = sparse.csr_array(dense), dense.sum(axis=1)
     sets = SparseRows(matrix.indptr.astype(np.int64), matrix.indices, width)
     documents = EncodedTexts(sets, scales, sizes, sizes, 0 * sizes)
-    comparer = Comparer.build(
-        Wording(None, None, None, weights), documents, n_rows // 2, "exact", 1
-    )
+    comparer = Comparer.build(Wording(None, None, None, weights), documents, n_rows // 2, method, 1)
     return comparer, dense, weights, shared * scales * scales[:, None]
 
 
@@ -48,6 +46,7 @@ def test_comparisons_match_dense_products(seed, instruction_set):
     shared = native.shared_with(documents.items.native, rows, chosen)
     assert np.allclose(shared, (dense * weights @ dense.T)[rows[:, None], chosen])
     among = comparer.exact.among(chosen)
+    assert np.allclose(among, native.cosines_among(chosen), atol=1e-5)
     assert np.allclose(among, cosines[chosen[:, :, None], chosen[:, None]], atol=1e-5)
 
     values, columns = random.random(n_rows), np.arange(width)
@@ -55,11 +54,26 @@ def test_comparisons_match_dense_products(seed, instruction_set):
     assert np.allclose(sums, values @ dense)
     assert (counts == dense.sum(axis=0)).all()
 
-    neighbors = comparer.nearest(documents, rows, similarities)
+    neighbors = comparer.nearest(documents, rows, comparer.similarities(documents, rows))
     strengths = 0.4 + random.random(n_rows, np.float32)
     for _ in range(2):  # the second time on scratch that the first has used
         found = native.ridge_weights(neighbors.rows, neighbors.similarities, strengths)
         assert np.allclose(found, naive_ridge(cosines, neighbors, strengths), atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_further_documents_are_neighbours_if_they_share_something_rare(seed, monkeypatch):
+    monkeypatch.setattr("kalends._ensemble.comparer.MOST_COMPARED", 100)
+    monkeypatch.setattr("kalends._ensemble.sparse_rows.ITEMS_AT_ONCE", 500)
+    random, rows, folds = np.random.default_rng(seed), np.arange(40), np.arange(600) % 5
+    comparer, dense, _, cosines = random_comparer(random, 600, 900, 0.1, "auto")
+    rare = dense[:, dense.sum(axis=0) <= 6].astype(int)
+    candidates = (rare[rows] @ rare.T > 0) | (np.arange(600) < 100)
+    expected = cosines[rows] * candidates * (folds[rows, None] != folds)
+    similarities = comparer.similarities(comparer.documents, rows)
+    found = comparer.nearest(comparer.documents, rows, similarities, folds, folds[rows])
+    assert (found.rows[found.similarities > 0] >= 100).any()
+    assert np.allclose(found.similarities, -np.sort(-expected)[:, :N_NEIGHBORS], atol=1e-6)
 
 
 def test_long_neighbours_are_compared_on_a_sample():

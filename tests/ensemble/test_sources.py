@@ -49,7 +49,7 @@ def test_short_lived_names_sharpen_the_dates(drift):
 def test_prevalence_without_some_documents_equals_a_naive_count(dater):
     ensemble = dater._fitted.model.ensemble
     source = next(each for each in ensemble.sources if isinstance(each, Prevalence))
-    phrases = ensemble.corpus.phrases[:, source.columns].astype(np.float32)
+    phrases = ensemble.corpus.phrase_holders.tocsr()[:, source.columns].astype(np.float32)
     targets = ensemble.corpus.targets.matrix @ source.smoothing
     table = source._table_without(ensemble.corpus.totals, phrases[:50], targets[:50])
 
@@ -64,8 +64,8 @@ def test_prevalence_without_some_documents_equals_a_naive_count(dater):
 def test_documents_outside_the_sample_are_learnt_from(drift, monkeypatch):
     alone = Dater().fit(drift.texts[:100], drift.years[:100])
     monkeypatch.setattr(corpus, "MAX_SAMPLE", 100)
-    monkeypatch.setattr(corpus, "BLOCK_SIZE", 200)
-    monkeypatch.setattr(corpus, "MOST_IN_LARGE_BLOCKS", 300)
+    monkeypatch.setattr("kalends._ensemble.comparer.MOST_COMPARED", 350)
+    monkeypatch.setattr("kalends._ensemble.wording.TEXTS_AT_ONCE", 130)
     dater = Dater().fit(drift.texts, drift.years)
     found = error(dater.estimate(drift.unseen), drift.unseen_years)
     assert found < 0.8 * error(alone.estimate(drift.unseen), drift.unseen_years)

@@ -9,15 +9,19 @@ MOST_CLUSTERS, LEAST_SIZE = 12, 25
 N_ROUNDS = 6
 
 
-def cluster(words: sparse.csr_array, weights: Array) -> Array | None:
-    """Spherical k-means on the documents' weighted words. None if they are too few or all alike."""
+def cluster(words: sparse.csr_array, weights: Array) -> tuple[Array, Array] | None:
+    """Spherical k-means on the documents' weighted words. None if they are too few or all alike.
+
+    Besides the clusters, it gives each word's score for each of them.
+    """
     n_documents = words.shape[0]
     n_clusters = min(MOST_CLUSTERS, n_documents // LEAST_SIZE)
     if n_clusters < 2:
         return None
     # A word that only one document has would tie that document to the cluster where it starts.
     shared = np.bincount(words.indices, minlength=len(weights)) > 1
-    values = np.sqrt(weights * shared, dtype=np.float32)[words.indices]
+    roots = np.sqrt(weights * shared, dtype=np.float32)
+    values = roots[words.indices]
     vectors = sparse.csr_array((values, words.indices, words.indptr), words.shape, copy=True)
     vectors.eliminate_zeros()
     scales = (vectors @ np.sqrt(weights, dtype=np.float32) + 1e-12)[:, None] ** -0.5
@@ -28,4 +32,4 @@ def cluster(words: sparse.csr_array, weights: Array) -> Array | None:
         centers /= np.linalg.norm(centers, axis=0) + 1e-12
         clusters = (vectors @ centers).argmax(axis=1)
         members = np.eye(n_clusters, dtype=np.float32)[clusters]
-    return clusters if np.ptp(clusters) else None
+    return (clusters, roots[:, None] * centers) if np.ptp(clusters) else None

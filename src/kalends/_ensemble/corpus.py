@@ -1,15 +1,13 @@
 """The labelled documents, indexed so that any text can be compared with them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
-from .._base.parallel import map_ordered
 from .._scoring.copies import group_of_first_copy
 from .._storage import Stored
 from .._text.rules import ShingleRules
@@ -24,11 +22,6 @@ from .wording import EncodedTexts, Wording
 # The documents come in a shuffled order, and the first so many are the sample. The held-out tests
 # run on the sample.
 MAX_SAMPLE = 6000
-# A ridge needs a dense matrix of similarities. So one is fitted to the sample and one to each block
-# of so many other documents, and their curves are averaged. Time and memory then grow linearly.
-BLOCK_SIZE = 3500
-# Up to this many documents, time allows blocks as large as the sample. Those are a little better.
-MOST_IN_LARGE_BLOCKS = 40_000
 # A text gives no evidence if it has far fewer known words, by number or by share, than this
 # quantile of the labelled documents has. ENOUGH_WORDS are never too few by number.
 POOREST, ENOUGH_WORDS = 0.02, 12
@@ -91,16 +84,9 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         sample = np.arange(min(len(texts), MAX_SAMPLE))
         comparer = Comparer.build(wording, documents, len(sample), options.method, options.n_jobs)
 
-        # Neither of these has a use for more threads, so they run side by side.
-        steps: list[Callable[[], Any]] = [
-            lambda: (
-                _clusters_of_vocabulary(comparer, merged.works)
-                if merged.groups is None
-                else merged.groups
-            ),
-            lambda: _phrases_and_holders(comparer),
-        ]
-        groups, (phrases, holders) = map_ordered(lambda step: step(), steps, options.n_jobs)
+        groups = merged.groups
+        if groups is None:
+            groups = _clusters_of_vocabulary(comparer, merged.works)
         corpus = cls(
             comparer=comparer,
             n_sample=len(sample),
@@ -110,7 +96,6 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
             totals=targets.sum(axis=0, dtype=float),
             vagueness=vagueness.astype(np.float32),
         )
-        vars(corpus).update(_phrases=(phrases, holders))
         # A document's copies know all its words, so they must not set what is expected of a text.
         n_words, n_known, *_ = corpus.known_outside_folds(
             documents, sample, corpus.works, corpus.works[sample]
@@ -131,18 +116,13 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def sample(self) -> Array:
         return np.arange(self.n_sample)
 
-    @property
-    def phrases(self) -> sparse.csr_array:
-        """Which words and word pairs each document has."""
-        return self._phrases[0]
-
-    @property
-    def phrase_holders(self) -> sparse.csc_array:
-        return self._phrases[1]
+    def phrases_of(self, rows: Array) -> sparse.csr_array:
+        """Which words and word pairs some documents have."""
+        return self.comparer.documents.items.leading(rows, self.wording.n_word_columns)
 
     @cached_property
-    def _phrases(self) -> tuple[sparse.csr_array, sparse.csc_array]:
-        return _phrases_and_holders(self.comparer)
+    def phrase_holders(self) -> sparse.csc_array:
+        return self.phrases_of(np.arange(len(self))).tocsc()
 
     @cached_property
     def witnesses(self) -> Array:
@@ -150,25 +130,31 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         labels = self.targets.matrix @ np.random.default_rng(0).random(self.targets.width)
         return np.unique(self.copies + 1j * labels, return_inverse=True)[1]
 
+    @property
+    def n_in_blocks(self) -> int:
+        """A ridge needs a dense matrix, so one is fitted to each block and their curves averaged.
+
+        More blocks would add little to that mean. The other documents serve only as neighbours.
+        """
+        return min(self.comparer.n_leading, len(self.comparer.exact.rows))
+
     @cached_property
     def other_blocks(self) -> list[Array]:
-        """The compared documents outside the sample, in blocks of about equal size.
+        """The blocks besides the sample, of about equal size.
 
         Copies of the sample's documents are left out. They add little, and the sample could not
         otherwise be held out without fitting every block again.
         """
-        rest = self.comparer.exact.rows[self.n_sample :]
+        rest = np.arange(self.n_sample, self.n_in_blocks)
         rest = rest[~np.isin(self.copies[rest], self.copies[self.sample])]
-        size = self.n_sample if len(rest) <= MOST_IN_LARGE_BLOCKS else BLOCK_SIZE
-        return np.array_split(rest, -(-len(rest) // size)) if len(rest) else []
+        return np.array_split(rest, -(-len(rest) // self.n_sample)) if len(rest) else []
 
     def without(self, rows: Array, targets: sparse.csr_array) -> Self:
         """Some documents become similar to nothing. `targets` are everyone's, and theirs are 0."""
         exact = self.comparer.exact.without(rows)
         assert isinstance(exact.sets, EncodedTexts)
-        columns, n_holders = np.unique(
-            self.phrases[exact.sets.scales == 0].indices, return_counts=True
-        )
+        gone = self.phrases_of(np.flatnonzero(exact.sets.scales == 0))
+        columns, n_holders = np.unique(gone.indices, return_counts=True)
         reduced = replace(
             self,
             comparer=replace(self.comparer, documents=exact.sets, exact=exact),
@@ -176,7 +162,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
             totals=targets.sum(axis=0, dtype=float),
             forgotten=columns[np.diff(self.phrase_holders.indptr)[columns] == n_holders],
         )
-        vars(reduced).update(_phrases=self._phrases)
+        vars(reduced).update(phrase_holders=self.phrase_holders)
         return reduced
 
     def holders_of(self, column: int) -> Array:
@@ -202,10 +188,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     ) -> KnownWords:
         """For the texts in `rows`, as if the documents in each one's `own` fold did not exist."""
         only_fold = self._only_fold(folds)
-        if texts is self.comparer.documents:
-            found = self.phrases[rows]
-        else:
-            found = texts.items.leading(rows, self.wording.n_word_columns)
+        found = texts.items.leading(rows, self.wording.n_word_columns)
         sizes = np.diff(found.indptr)
         known = only_fold[found.indices] != np.repeat(own, sizes)
         is_word = found.indices < len(self.wording.words.vocabulary)
@@ -219,11 +202,12 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def _only_fold(self, folds: Array) -> Array:
         """For each word and word pair, the one fold that has it, or SEVERAL_FOLDS."""
         if (found := self._only_folds.get(id(folds))) is None:
-            holders = self.phrase_holders
-            theirs = folds.astype(np.int32)[holders.indices]
-            first, last = (
-                each.reduceat(theirs, holders.indptr[:-1]) for each in (np.minimum, np.maximum)
-            )
+            first, last = np.full((2, self.wording.n_word_columns), [[folds.max()], [0]], np.int32)
+            for rows in self.comparer.documents.items.pieces(np.arange(len(self))):
+                phrases = self.phrases_of(rows)
+                theirs = folds[rows].astype(np.int32).repeat(np.diff(phrases.indptr))
+                np.minimum.at(first, phrases.indices, theirs)
+                np.maximum.at(last, phrases.indices, theirs)
             found = np.where(first == last, first, SEVERAL_FOLDS)
             if folds is self.works or folds is self.witnesses:
                 self._only_folds[id(folds)] = found
@@ -241,18 +225,16 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
 
     def _check_loaded(self) -> None:
         sizes = {len(self.works), len(self.targets), len(self.comparer.documents)}
-        if self.n_sample > len(self) or sizes != {len(self)}:
+        if not self.n_sample <= self.n_in_blocks <= len(self) or sizes != {len(self)}:
             raise ValueError("its documents and labels differ in number")
 
 
-def _phrases_and_holders(comparer: Comparer) -> tuple[sparse.csr_array, sparse.csc_array]:
-    everyone = np.arange(len(comparer.documents))
-    phrases = comparer.documents.items.leading(everyone, comparer.wording.n_word_columns)
-    return phrases, phrases.tocsc()
-
-
 def _clusters_of_vocabulary(comparer: Comparer, works: Array) -> Array:
-    everyone, n_words = np.arange(len(comparer.documents)), len(comparer.wording.words.vocabulary)
-    words = comparer.documents.items.leading(everyone, n_words)
-    clusters = cluster(words, comparer.wording.weights[:n_words])
-    return works if clusters is None else group_of_first_copy(clusters, works)
+    items, n_words = comparer.documents.items, len(comparer.wording.words.vocabulary)
+    leading, rest = np.split(np.arange(len(items)), [comparer.n_leading])
+    weights = comparer.wording.weights[:n_words]
+    if (found := cluster(items.leading(leading, n_words), weights)) is None:
+        return works
+    clusters, directions = found
+    others = [(items.leading(rows, n_words) @ directions).argmax(1) for rows in items.pieces(rest)]
+    return group_of_first_copy(np.concatenate([clusters, *others]), works)

@@ -259,7 +259,7 @@ class Ensemble(Stored, stored_as="ensemble"):
     ) -> tuple[Query, KnownWords]:
         corpus, comparer = self.corpus, self.corpus.comparer
         encoded, rows = corpus.wording.encode(texts), np.arange(len(texts))
-        similarities = comparer.exact.similarities(encoded)
+        similarities = comparer.similarities(encoded, rows)
         if own_rows is None:
             neighbors, words = comparer.nearest(encoded, rows, similarities), corpus.known(encoded)
         else:
@@ -267,8 +267,9 @@ class Ensemble(Stored, stored_as="ensemble"):
             neighbors = comparer.nearest(encoded, rows, similarities, *folds)
             words = corpus.known_outside_folds(encoded, rows, *folds)
         unlabelled = corpus.nearest_unlabelled(texts, n_jobs=1)
+        in_blocks = similarities.exact[:, : corpus.n_in_blocks]
         query = Query(
-            corpus, texts, covariates, encoded, similarities, neighbors, unlabelled, own_rows
+            corpus, texts, covariates, encoded, in_blocks, neighbors, unlabelled, own_rows
         )
         return query, words
 

@@ -87,7 +87,7 @@ def learn_familiarity(
 
     def find(start: int, stop: int) -> Neighbors:
         rows = np.arange(start, stop)
-        similarities = comparer.exact.similarities(encoded, rows)
+        similarities = comparer.similarities(encoded, rows)
         return comparer.nearest(encoded, rows, similarities, works, works[owners[rows]])
 
     nearest = Neighbors.join(list(map_ranges(find, len(owners), comparer.rows_at_once, n_jobs)))

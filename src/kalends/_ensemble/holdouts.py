@@ -51,12 +51,14 @@ def compare_sample(
 
     def compare(start: int, stop: int) -> tuple[Neighbors, ...]:
         rows, some = sample[start:stop], has_others[start:stop]
-        similarities = comparer.exact.similarities(documents, rows)
-        among_sample[start:stop] = similarities[:, : len(sample)]
+        similarities = comparer.similarities(documents, rows)
+        among_sample[start:stop] = similarities.exact[:, : len(sample)]
         return (
             comparer.nearest(documents, rows, similarities, works, works[rows]),
             comparer.nearest(documents, rows, similarities, groups, groups[rows]),
-            comparer.nearest(documents, rows[some], similarities[some], each_alone, rows[some]),
+            comparer.nearest(
+                documents, rows[some], similarities.take(some), each_alone, rows[some]
+            ),
         )
 
     title = options.title("Comparing")

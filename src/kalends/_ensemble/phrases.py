@@ -26,7 +26,7 @@ class PhraseRules(Stored, stored_as="phrase_rules"):
         """The phrases, strongest first, each with the documents that have it.
 
         `read` is `text` with spaces over whatever the model does not read. `leanings` say how far
-        similarity to each compared document speaks for the answer and against its rivals.
+        similarity to each document in the blocks speaks for the answer and against its rivals.
         """
         if not corpus.wording.has_spaces:
             return []
@@ -68,6 +68,7 @@ def _word_pulls(words: Array, pairs: Array, corpus: IndexedCorpus, leanings: Arr
         np.append(words, pairs), return_inverse=True, return_counts=True
     )
     index, known = corpus.comparer.exact, columns >= 0
+    leanings = np.pad(leanings, (0, len(index.rows) - len(leanings)))
     sums, _ = index.native.sum_over_holders(
         columns[known], leanings * index.sets.scales[: len(leanings)].astype(float)
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._native import core
-from .._search.postings import LEAST_COMMON, InvertedIndex, count_frequencies
+from .._search.postings import LEAST_COMMON, InvertedIndex
 from .._storage import Stored
 from .._text.counts import ShingleCounts
 from .sparse_rows import SparseRows
@@ -16,6 +16,8 @@ from .sparse_rows import SparseRows
 # An item gets a bitmap once one set in so many has it. This was the quickest on the charters and
 # the inscriptions: each bitmap has a weight of its own, and so costs a pass over all the counters.
 COMMON_AMONG = 16
+# Among so few sets the same pairs are asked for again and again, and the sets are often long.
+MOST_TABULATED = 500
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,7 @@ class SetIndex(Stored, stored_as="set_index"):
 
     @classmethod
     def build(cls, sets: WeightedSets, weights: Array, rows: Array) -> Self:
-        indexed = sets.items.take(rows) if len(rows) < len(sets) else sets.items
-        frequencies = count_frequencies(_as_counts(indexed), sets.items.width)
-        common = max(LEAST_COMMON, len(rows) // COMMON_AMONG)
-        holders = InvertedIndex.build(
-            _as_counts(sets.items), rows, frequencies, sets.scales, common, progress=False
-        )
-        return cls(sets, weights, holders)
+        return cls(sets, weights, _holders(sets.items, rows, sets.scales))
 
     @cached_property
     def rows(self) -> Array:
@@ -73,7 +69,13 @@ class SetIndex(Stored, stored_as="set_index"):
 
     def among(self, rows: Array) -> Array:
         """For each row of up to N_NEIGHBORS documents, the matrix of their similarities."""
-        return self.native.cosines_among(rows)
+        if len(self.sets) > MOST_TABULATED or len(self.rows) < len(self.sets):
+            return self.native.cosines_among(rows)
+        return self._gram[rows[:, :, None], rows[:, None]]
+
+    @cached_property
+    def _gram(self) -> Array:
+        return self.similarities(self.sets)
 
     def _check_loaded(self) -> None:
         self.holders.native.check(1)
@@ -83,5 +85,17 @@ class SetIndex(Stored, stored_as="set_index"):
             raise ValueError("its weights are out of range")
 
 
-def _as_counts(rows: SparseRows) -> ShingleCounts:
-    return ShingleCounts(rows.offsets, rows.items, counts=None, highest_count=1)
+def rare_holders(sets: WeightedSets, rows: Array, most_holders: int) -> InvertedIndex:
+    """An index of only those items that few of all the sets have. `rows` are the last sets."""
+    frequencies = sets.items.frequencies(np.arange(len(sets)))
+    rare = sets.items.filtered(rows, (frequencies <= most_holders).take)
+    rare = replace(rare, offsets=np.pad(rare.offsets, (len(sets) - len(rows), 0)))
+    return _holders(rare, rows, sets.scales)
+
+
+def _holders(items: SparseRows, rows: Array, scales: Array) -> InvertedIndex:
+    counts = ShingleCounts(items.offsets, items.items, counts=None, highest_count=1)
+    common = max(LEAST_COMMON, len(rows) // COMMON_AMONG)
+    return InvertedIndex.build(
+        counts, rows, items.frequencies(rows), scales, common, progress=False
+    )

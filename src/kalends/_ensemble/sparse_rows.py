@@ -1,6 +1,7 @@
 """Sparse rows that a model file can hold."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,6 +11,9 @@ from scipy import sparse
 from .._base.arrays import Array
 from .._native import core
 from .._storage import Stored
+
+# Work on many rows is done in pieces of about so many items, to bound the memory that it takes.
+ITEMS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -41,13 +45,32 @@ class SparseRows(Stored, stored_as="sparse_rows"):
 
     def items_of(self, rows: Array) -> Array:
         """The items of some rows, one row after the other."""
-        starts, sizes = self.offsets[rows], self.offsets[rows + 1] - self.offsets[rows]
-        return self.items[
-            np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        ]
+        bounds = zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist(), strict=True)
+        return np.concatenate([self.items[:0], *(self.items[a:b] for a, b in bounds)])
 
-    def take(self, rows: Array) -> "SparseRows":
-        return self.of(self.matrix[rows])
+    def pieces(self, rows: Array) -> Iterator[Array]:
+        step = max(1, ITEMS_AT_ONCE * len(self) // (len(self.items) + 1))
+        return (rows[start : start + step] for start in range(0, len(rows), step))
+
+    def frequencies(self, rows: Array) -> Array:
+        """How many of some rows have each item."""
+        frequencies = np.zeros(self.width, np.int32)
+        for piece in self.pieces(rows):
+            core.count_frequencies(self.items_of(piece), frequencies)
+        return frequencies
+
+    def filtered(self, rows: Array, is_kept: Callable[[Array], Array]) -> "SparseRows":
+        """Some rows, without values and with only some of their items."""
+        offsets = np.append(0, np.cumsum(self.offsets[rows + 1] - self.offsets[rows]))
+        # Pages that are never written take no memory.
+        kept, n_kept, ends = np.empty(offsets[-1], np.int32), 0, [offsets[:1]]
+        for places in self.pieces(np.arange(len(rows))):
+            items = self.items_of(rows[places])
+            chosen = np.flatnonzero(is_kept(items))
+            ends.append(n_kept + chosen.searchsorted(offsets[places + 1] - offsets[places[0]]))
+            kept[n_kept : n_kept + len(chosen)] = items[chosen]
+            n_kept += len(chosen)
+        return SparseRows(np.concatenate(ends), kept[:n_kept], self.width)
 
     def select_columns(self, columns: Array) -> sparse.csr_array:
         """Only these columns, which are in ascending order. The time does not depend on `width`."""
@@ -57,9 +80,8 @@ class SparseRows(Stored, stored_as="sparse_rows"):
         return sparse.csr_array(entries, (len(self), len(columns)))
 
     def leading(self, rows: Array, n_columns: int) -> sparse.csr_array:
-        """The first columns of some rows, without ever copying all the other columns."""
-        pieces = np.array_split(rows, 1 + len(rows) // 4096)
-        return sparse.vstack([self.matrix[piece][:, :n_columns] for piece in pieces], format="csr")
+        """The first columns of some rows, without values."""
+        return replace(self.filtered(rows, lambda items: items < n_columns), width=n_columns).matrix
 
     def _check_loaded(self) -> None:
         if not self.native or not (self.values is None or self.values.shape == self.items.shape):

@@ -38,9 +38,9 @@ class Unlabelled(Stored, stored_as="unlabelled"):
         comparer = self.comparer
 
         def find(start: int, stop: int) -> Neighbors:
-            encoded = comparer.wording.encode(texts[start:stop])
-            similarities = comparer.exact.similarities(encoded)
-            similarities[similarities > self.identical] = 0
-            return comparer.nearest(encoded, np.arange(stop - start), similarities)
+            encoded, rows = comparer.wording.encode(texts[start:stop]), np.arange(stop - start)
+            similarities = comparer.similarities(encoded, rows)
+            similarities.exact[similarities.exact > self.identical] = 0
+            return comparer.nearest(encoded, rows, similarities)
 
         return Neighbors.join(list(map_ranges(find, len(texts), comparer.rows_at_once, n_jobs)))

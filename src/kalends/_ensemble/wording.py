@@ -9,7 +9,7 @@ import numpy as np
 
 from .._base.arrays import Appender, Array, is_among
 from .._native import core
-from .._search.postings import STEP_ENTRIES, count_frequencies
+from .._search.postings import STEP_ENTRIES
 from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
 from .._text.rules import GAP, ShingleRules, word_rules
@@ -28,6 +28,8 @@ MEAN_WEIGHT, MOST_WEIGHT = 256, 65_535
 # A character shingle gets no weight if more than this share and this number of the documents have
 # it. Such shingles would take most of the time, and say next to nothing.
 COMMON_SHARE, COMMON_LEAST = 0.12, 300
+# A large corpus is counted in parts, so that it is never held twice.
+TEXTS_AT_ONCE = 20_000
 
 _BROKEN = re.compile(rf"{GAP}(?:(?<=\w{{3}}.)|\w{{3}})")
 
@@ -96,10 +98,22 @@ class Wording(Stored, stored_as="wording"):
                 (character_rules, CHARACTER_SHARE),
             ]
         ]
-        scale = MEAN_WEIGHT * sum(len(each.rows.columns) for each in counted) / len(texts)
+        n_counted = sum(len(rows.columns) for each in counted for rows in each.parts)
+        scale = MEAN_WEIGHT * n_counted / len(texts)
         weights = _whole(scale * np.concatenate([each.weights for each in counted]))
         wording = cls(words.kind(scale), pairs.kind(scale), characters.kind(scale), weights)
-        return wording, wording._join(texts, words.rows, pairs.rows, characters.rows)
+        # Pages that are never written take no memory, and each part is freed once it is joined.
+        items, n_items, parts = np.empty(n_counted, np.int32), 0, []
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            some = texts[start : start + TEXTS_AT_ONCE]
+            part = wording._join(some, *(each.parts.pop(0) for each in counted))
+            items[n_items : n_items + len(part.items.items)] = part.items.items
+            n_items += len(part.items.items)
+            lengths = np.diff(part.items.offsets)
+            parts.append((lengths, part.scales, part.n_words, part.n_pairs, part.n_broken))
+        lengths, *others = map(np.concatenate, zip(*parts, strict=True))
+        rows = SparseRows(np.append(0, np.cumsum(lengths)), items[:n_items], len(weights))
+        return wording, EncodedTexts(rows, *others)
 
     def encode(self, texts: list[str]) -> EncodedTexts:
         words, pairs, characters = (kind.look_up(texts) for kind in self._kinds)
@@ -152,8 +166,7 @@ class _CountedKind:
     """One kind of shingle in the labelled documents, with weights that are not yet rounded."""
 
     counter: Counter
-    rows: ShingleCounts
-    n_holders: Array  # how many documents have each shingle
+    parts: list[ShingleCounts]  # the rows of so many documents at a time
     weights: Array
     unseen_weight: float
 
@@ -162,12 +175,17 @@ class _CountedKind:
         cls, texts: list[str], rules: ShingleRules, share: float, n_jobs: int | None, progress: bool
     ) -> Self:
         counter = Counter(rules, Vocabulary(), n_jobs, progress)
-        rows = counter.learn(texts, ShingleCounts.empty(counted=False), Appender())
+        parts = [
+            counter.learn(
+                texts[start : start + TEXTS_AT_ONCE], ShingleCounts.empty(False), Appender()
+            )
+            for start in range(0, len(texts), TEXTS_AT_ONCE)
+        ]
         counter.vocabulary.trim()
-        n_holders = _put_commonest_first(rows, counter.vocabulary)
+        n_holders = _put_commonest_first(parts, counter.vocabulary)
         # The extra entry is for a shingle that no document has.
         weights = share * _weigh(np.append(n_holders, [0]), len(texts), rules)
-        return cls(counter, rows, n_holders, weights[:-1], weights[-1])
+        return cls(counter, parts, weights[:-1], weights[-1])
 
     def kind(self, scale: float) -> ShingleKind:
         unseen_weight = _whole(np.array(scale * self.unseen_weight)).item()
@@ -181,20 +199,23 @@ def _units(texts: list[str]) -> tuple[ShingleRules, ShingleRules]:
     return word_rules(), word_rules(order=2)
 
 
-def _put_commonest_first(rows: ShingleCounts, vocabulary: Vocabulary) -> Array:
+def _put_commonest_first(parts: list[ShingleCounts], vocabulary: Vocabulary) -> Array:
     """Renumber the shingles in place, so that most look-ups stay in the cache.
 
     Returns the number of documents that have each shingle, in the new order.
     """
-    n_holders = count_frequencies(rows, len(vocabulary))
+    n_holders = np.zeros(len(vocabulary), np.int32)
+    for rows in parts:
+        core.count_frequencies(rows.columns, n_holders)
     # NumPy sorts 16-bit keys in linear time.
     order = np.argsort(~np.minimum(n_holders, 0xFFFF).astype(np.uint16), kind="stable")
     columns = np.empty(len(order), np.int32)
     columns[order] = np.arange(len(order))
     vocabulary.renumber(columns)
-    for start in range(0, len(rows.columns), STEP_ENTRIES):
-        some = rows.columns[start : start + STEP_ENTRIES]
-        some[:] = columns.take(some)
+    for rows in parts:
+        for start in range(0, len(rows.columns), STEP_ENTRIES):
+            some = rows.columns[start : start + STEP_ENTRIES]
+            some[:] = columns.take(some)
     return n_holders[order]
 
 

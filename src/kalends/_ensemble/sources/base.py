@@ -58,7 +58,7 @@ class Query(Texts):
     """Some texts to gather evidence about."""
 
     encoded: EncodedTexts
-    similarities: Array  # to each compared document
+    similarities: Array  # to each document in the blocks
     neighbors: Neighbors
     unlabelled_neighbors: Neighbors
     # If the texts are labelled documents outside the sample, their rows. They must then be judged

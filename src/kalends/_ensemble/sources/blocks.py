@@ -1,4 +1,4 @@
-"""Kernel ridge regression on all the documents, as the mean of ridges on blocks of them."""
+"""Kernel ridge regression on many documents, as the mean of ridges on blocks of them."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -102,10 +102,8 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             ridge = Ridge.of_gram(gram, strengths[corpus.sample], sample.targets)
 
         sample_share, n_cells = corpus.n_sample / n_used, corpus.targets.width
-        dual = np.zeros(
-            (corpus.n_sample if only_sample else len(corpus.comparer.exact.rows), n_cells),
-            np.float32,
-        )
+        n_rows = corpus.n_sample if only_sample else corpus.n_in_blocks
+        dual = np.zeros((n_rows, n_cells), np.float32)
         diagonal = np.ones(len(dual), np.float32)
         dual[corpus.sample], diagonal[corpus.sample] = sample_share * ridge.dual, ridge.diagonal
 

@@ -26,6 +26,7 @@ CELLS_PER_KNOT = 3
 class _Table(NamedTuple):
     logarithms: Array  # for each phrase and knot
     bands: Array  # each phrase's band, or -1 if it is too rare for any
+    shares: Array  # of the documents near each knot
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,11 @@ class Prevalence(Source, stored_as="prevalence"):
 
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
-        corpus = sample.corpus
-        n_holders = np.diff(corpus.phrase_holders.indptr)
-        commonest = np.argsort(-n_holders, kind="stable")[:MOST_PHRASES]
-        columns = np.sort(commonest[n_holders[commonest] >= LEAST_HOLDERS])
+        corpus, counted = sample.corpus, np.arange(sample.corpus.comparer.n_leading)
+        phrases = corpus.phrases_of(counted)
+        n_holders = np.bincount(phrases.indices)
+        common = np.flatnonzero(n_holders >= LEAST_HOLDERS)
+        columns = np.sort(common[np.argsort(-n_holders[common], kind="stable")[:MOST_PHRASES]])
         if sample.smoothing is None or not len(columns):
             return None
         cells = np.arange(len(sample.smoothing))
@@ -64,17 +66,17 @@ class Prevalence(Source, stored_as="prevalence"):
             [np.interp(cells, knots, row) for row in np.eye(len(knots))], np.float32
         )
         smoothing = np.ascontiguousarray(sample.smoothing[:, knots])
-        phrases = corpus.phrase_holders[:, columns].astype(np.float32).tocsr()
-        targets = corpus.targets.matrix @ smoothing
+        phrases = phrases[:, columns].astype(np.float32)
+        targets, totals = corpus.targets.matrix[counted] @ smoothing, _totals(corpus)
         source = cls(columns, n_holders[columns], phrases.T @ targets, smoothing, interpolation)
 
         def out_of_fold(holdout: Holdout) -> Array:
-            folds = np.unique(holdout.folds, return_inverse=True)[1] % MOST_FOLDS
+            folds = np.unique(holdout.folds, return_inverse=True)[1][counted] % MOST_FOLDS
             scores = np.empty((len(holdout.rows), cls.n_rows, len(cells)), np.float32)
 
             def score_fold(fold: int) -> None:
                 tested, members = folds[holdout.rows] == fold, np.flatnonzero(folds == fold)
-                table = source._table_without(corpus.totals, phrases[members], targets[members])
+                table = source._table_without(totals, phrases[members], targets[members])
                 scores[tested] = source._score(phrases[holdout.rows[tested]], table)
 
             list(map_ordered(score_fold, np.unique(folds[holdout.rows]), sample.options.n_jobs))
@@ -86,24 +88,26 @@ class Prevalence(Source, stored_as="prevalence"):
         corpus, phrases = query.corpus, query.encoded.items.select_columns(self.columns)
         if query.own_rows is None:
             return self._score(phrases, self._table(corpus))
-        targets = corpus.targets.matrix[query.own_rows] @ self.smoothing
-        return self._score(phrases, self._table_without(corpus.totals, phrases, targets))
+        is_left = corpus.comparer.documents.scales[query.own_rows] > 0
+        counted = np.flatnonzero(is_left & (query.own_rows < corpus.comparer.n_leading))
+        targets = corpus.targets.matrix[query.own_rows[counted]] @ self.smoothing
+        return self._score(phrases, self._table_without(_totals(corpus), phrases[counted], targets))
 
     def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
         """Each phrase that a text shares with its nearest document gets a term without that."""
         corpus, table = query.corpus, self._table(query.corpus)
         phrases = query.encoded.items.select_columns(self.columns)
-        theirs = SparseRows.of(corpus.phrases[omission.entries]).select_columns(self.columns)
-        pairs, columns = phrases[omission.texts].multiply(theirs).nonzero()
-        shares = self._shares(corpus.totals @ self.smoothing, corpus.totals.sum())
-        own = corpus.targets.matrix[omission.entries] @ self.smoothing / shares
+        texts, entries = omission.among_first(corpus.comparer.n_leading)
+        theirs = SparseRows.of(corpus.phrases_of(entries)).select_columns(self.columns)
+        pairs, columns = phrases[texts].multiply(theirs).nonzero()
+        own = corpus.targets.matrix[entries] @ self.smoothing / table.shares
         n = self.n_holders[columns, None].astype(np.float32).clip(2)
         before = table.logarithms[columns]
         ratios = (np.exp(before) * (n + np.sqrt(n)) - own[pairs]).clip(1) / (n - 1 + np.sqrt(n - 1))
         changes = np.log(ratios) - before
 
         curves = self._score(phrases, table)
-        rest, places = curves.copy(), (omission.texts[pairs], np.arange(len(pairs)))
+        rest, places = curves.copy(), (texts[pairs], np.arange(len(pairs)))
         for band in range(len(self.band_starts)):
             in_band = (table.bands == band).astype(np.float32)
             sums = sparse.csr_array((in_band[columns], places), (len(curves), len(pairs))) @ changes
@@ -114,12 +118,14 @@ class Prevalence(Source, stored_as="prevalence"):
         return curves, rest * left[:, None].astype(np.float32)
 
     def without(self, removal: Removal) -> Self:
-        phrases = removal.before.phrases[removal.changed][:, self.columns].astype(np.float32)
-        lost = phrases[np.isin(removal.changed, removal.gone)].indices
+        counted = np.flatnonzero(removal.changed < removal.before.comparer.n_leading)
+        changed = removal.changed[counted]
+        phrases = removal.before.phrases_of(changed)[:, self.columns].astype(np.float32)
+        lost = phrases[np.isin(changed, removal.gone)].indices
         return replace(
             self,
             n_holders=self.n_holders - np.bincount(lost, minlength=len(self.columns)),
-            sums=self.sums + phrases.T @ (removal.target_changes @ self.smoothing),
+            sums=self.sums + phrases.T @ (removal.target_changes[counted] @ self.smoothing),
         )
 
     def for_lengths(self, curves: Array, lengths: Array) -> Array:
@@ -128,7 +134,7 @@ class Prevalence(Source, stored_as="prevalence"):
     def _table(self, corpus: IndexedCorpus) -> _Table:
         if not self._whole_table:
             nobody = sparse.csr_array((0, len(self.columns)), dtype=np.float32)
-            self._whole_table.append(self._table_without(corpus.totals, nobody, self.sums[:0]))
+            self._whole_table.append(self._table_without(_totals(corpus), nobody, self.sums[:0]))
         return self._whole_table[0]
 
     @cached_property
@@ -136,17 +142,13 @@ class Prevalence(Source, stored_as="prevalence"):
         """Filled on first use, since it needs the corpus."""
         return []
 
-    def _shares(self, near_knots: Array, n_documents: float) -> Array:
-        cushion = self.cushion * self.smoothing.mean(axis=0)
-        return (near_knots / max(n_documents, 1) + cushion).astype(np.float32)
-
     def _table_without(self, totals: Array, phrases: sparse.csr_array, targets: Array) -> _Table:
         """The table as it would be without the documents that have these phrases and targets."""
         n_holders = self.n_holders - np.bincount(phrases.indices, minlength=len(self.columns))
         n = n_holders.astype(np.float32)[:, None]
         near_knots = (totals @ self.smoothing - targets.sum(axis=0)).clip(0)
         cushion = self.cushion * self.smoothing.mean(axis=0)
-        shares = self._shares(near_knots, totals.sum() - len(targets))
+        shares = (near_knots / max(totals.sum() - len(targets), 1) + cushion).astype(np.float32)
         root = np.sqrt(n.clip(1))
         # There is a table for every fold, so each step is done in place.
         ratios = np.subtract(self.sums, part := phrases.T @ targets, out=part)
@@ -157,7 +159,7 @@ class Prevalence(Source, stored_as="prevalence"):
         # A phrase must still have enough documents once some are held out. Otherwise its being in
         # the table would show that the held-out ones have it.
         bands = np.searchsorted(self.band_starts, n_holders, side="right") - 1
-        return _Table(np.log(ratios, out=ratios), bands)
+        return _Table(np.log(ratios, out=ratios), bands, shares)
 
     def _score(self, phrases: sparse.csr_array, table: _Table) -> Array:
         scores = []
@@ -168,3 +170,8 @@ class Prevalence(Source, stored_as="prevalence"):
             roots = np.sqrt(1 + np.diff(in_band.indptr), dtype=np.float32)[:, None]
             scores.append((in_band @ table.logarithms / roots) @ self.interpolation)
         return np.stack(scores, axis=1)
+
+
+def _totals(corpus: IndexedCorpus) -> Array:
+    """Only the leading documents are counted."""
+    return corpus.targets.matrix[: corpus.comparer.n_leading].sum(axis=0, dtype=float)

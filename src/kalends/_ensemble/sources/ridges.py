@@ -109,7 +109,7 @@ class NameRidge(KernelRidge, stored_as="name_ridge"):
         )
         if finder is None:
             return None
-        compared = corpus.comparer.exact.rows
+        compared = np.arange(corpus.n_in_blocks)
         names = finder.names_in(sample.documents.texts[: len(compared)], options.n_jobs)
         characters = word_rules(order=4, unit="char")
         wording, sets = Wording.learn(names, characters, options.n_jobs, options.progress)
@@ -156,7 +156,7 @@ class CovariateRidge(KernelRidge, stored_as="covariate_ridge"):
         if not coding.items:
             return None
         sets = coding.encode(sample.documents.covariates)
-        index = SetIndex.build(sets, coding.weights, corpus.comparer.exact.rows)
+        index = SetIndex.build(sets, coding.weights, np.arange(corpus.n_in_blocks))
         source = cls(coding, index, BlockRidge(np.empty(0), 1, np.empty(0)))
         gram = source._combine(
             sample.similarities, cosine_kernel(index)(corpus.sample)(corpus.sample)
