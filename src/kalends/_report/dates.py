@@ -1,7 +1,6 @@
 """The data for the charts of dates, or of another quantity."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +17,7 @@ from .._results.units import Unit, Years
 from .._targets.dates import DateTarget
 from .._targets.quantities import QuantityTarget
 from .._targets.query import Query
+from .._text.notation import with_brackets
 from .drawing import Data, Drawing
 
 _CURVE_POINTS, _CURVE_HEIGHT, _HISTORY_POINTS = 160, 999, 400
@@ -120,8 +120,7 @@ class DateDrawing(QuantityDrawing[DateTarget]):
             if stated:
                 answer["stated"] = {
                     "year": stated.label,
-                    "start": stated.date.start,
-                    "end": stated.date.end,
+                    "span": (stated.date.start, stated.date.end),
                     "disagreement": stated.disagreement,
                 }
         if self.target.limits_table is not None:
@@ -129,7 +128,14 @@ class DateDrawing(QuantityDrawing[DateTarget]):
             for row, cited in enumerate(self.target.cited(query)):
                 answers[row]["limitsConflict"] = conflicts[row]
                 answers[row]["cited"] = [
-                    asdict(x) | {"years": label(x.earliest, x.latest), "remark": x.remark}
+                    {
+                        "name": x.name,
+                        "years": label(x.earliest, x.latest),
+                        "span": with_brackets(query.texts[row], x.start, x.end),
+                        "place": x.place,
+                        "used": x.used,
+                        "remark": x.remark,
+                    }
                     for x in cited
                 ]
         return answers

@@ -101,11 +101,16 @@ class Reading:
         if self._places is None:
             return start, end
         start, end = self._places.item(start), self._places.item(end - 1) + 1
-        while start and self.text[start - 1] in "[(<":
-            start -= 1
-        while end < len(self.text) and self.text[end] in "])>":
-            end += 1
-        return start, end
+        return with_brackets(self.text, start, end)
+
+
+def with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span of a text, widened over the brackets that touch it."""
+    while start and text[start - 1] in "[(<":
+        start -= 1
+    while end < len(text) and text[end] in "])>":
+        end += 1
+    return start, end
 
 
 def warn_if_unbalanced(texts: list[str], notation: Notation, ids: Array | None = None) -> None:

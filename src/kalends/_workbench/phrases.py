@@ -1,11 +1,14 @@
 """A phrase's use over time or by label, and its concordance."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from .._base.checks import has_words
 from .._report.collection import Collection
 from .._report.kinds import drawing_of
+from .._report.restorations import restored_spans
 from .._results.concordance import Concordance, Occurrence
+from .._text.notation import with_brackets
 from .once import once
 from .questions import Question
 
@@ -29,14 +32,14 @@ class Phrases:
         return drawing_of(self._collection.target).phrase(found) | {
             "total": len(found),
             "documents": found.n_documents,
-            "lines": list(map(self._line, found[:_LINES_AT_ONCE])),
+            "lines": self._marked(found[:_LINES_AT_ONCE]),
         }
 
     def lines(self, question: Question) -> list[tuple]:
         """The next lines of the concordance, or `all` of them."""
         found, start = self._concordance(question.text("phrase")), question.number("start")
         if not question.get("all", bool):
-            return list(map(self._line, found[start : start + _LINES_AT_ONCE]))
+            return self._marked(found[start : start + _LINES_AT_ONCE])
         if len(found) > _MOST_LINES:
             raise ValueError(
                 f"The page saves at most {_MOST_LINES:,} lines, and there are {len(found):,}. "
@@ -44,7 +47,23 @@ class Phrases:
             )
         return list(map(self._line, found))
 
+    def _marked(self, found: Sequence[Occurrence]) -> list[tuple]:
+        """Lines with their restorations, whose brackets may lie beyond a line's ends."""
+        rows = list({x.row for x in found})
+        texts = [self._model.documents_.texts[row] for row in rows]
+        restored = dict(zip(rows, restored_spans(texts, self._model.notation_), strict=True))
+
+        def within(x: Occurrence) -> list[tuple[int, int]]:
+            first, last = x.start - len(x.left), x.end + len(x.right)
+            return [(a - first, b - first) for a, b in restored[x.row] if a < last and b > first]
+
+        return [(*self._line(x), within(x)) for x in found]
+
     def _line(self, found: Occurrence) -> tuple:
         row = self._collection.rows_of_known.item(found.row)
         cells = self._collection.cite(row, found.start, found.end)
-        return *cells, found.left, found.text, found.right
+        line, n_left = found.left + found.text + found.right, len(found.left)
+        start, end = n_left, n_left + len(found.text)
+        if self._model.notation_ == "leiden":
+            start, end = with_brackets(line, start, end)
+        return *cells, line[:start], line[start:end], line[end:]

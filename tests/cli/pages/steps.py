@@ -36,3 +36,7 @@ def saved(page, selector):
 def saved_table(page, selector):
     content = saved(page, f"{selector} .save").read_bytes().decode("utf-8-sig")
     return list(csv.reader(io.StringIO(content, newline="")))
+
+
+def parallel_ids(page):
+    return page.locator("#parallels td:first-child bdi").all_text_contents()

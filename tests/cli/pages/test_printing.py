@@ -9,7 +9,7 @@ import pytest
 
 import kalends
 
-from .steps import MARKUP, ROWS, cells, click, saved, settled
+from .steps import MARKUP, ROWS, cells, click, parallel_ids, saved, settled
 
 KINDS = [kalends.Dater, kalends.Attributor, kalends.Locator]
 FORGED = " ".join(f"{a}u{b}ius" for a in "bcfgmnps" for b in "bcfgmnps")
@@ -97,7 +97,7 @@ def test_both_readings_are_shown_where_they_differ(report, model, by_year, resto
     assert marked(page, "restored") == f"[{late}]"
     # The evidence is that of the answer.
     closest = model.estimate(texts, restored=restored).parallels[0, 0]
-    assert cells(page, 1, "#parallels")[0] == closest
+    assert parallel_ids(page)[0] == closest
     assert bool(marked(page, "restored.shared")) == restored
 
     click(page, f"{ROWS}:nth-child(2)")
@@ -121,6 +121,11 @@ def test_marks_follow_the_brackets_through_an_edit(page, by_year, tmp_path):
         assert marked(settled(page), "shared") == "sacrum vixit annos"
         page.goto(shutil.copy(saved(page, "text=Save the case"), tmp_path / "case.html").as_uri())
         assert marked(settled(page), "restored") == "[D(is) Manibus]"
+
+        page.goto(f"{workbench.url}#/phrase?q=manibus sacrum")
+        page.wait_for_selector("#concordance")
+        assert marked(page, "found", "#concordance") == "[Mani]bus s(acrum)"
+        assert marked(page, "restored", "#concordance") == "[Mani][---]"
 
 
 def test_the_command_cites_the_limits_and_the_stated_year(page, run, rows, tables):
@@ -163,5 +168,5 @@ def test_a_footnote_names_all_that_the_answer_came_from(page, by_year, tmp_path)
     assert footnote.startswith("Compared with 79 dated documents (not counting itself")
     assert f"{ids[9]} (Act {ids[9]}), taken with its archive, points to" in footnote
     assert f"Its known date is {years[9]}." in footnote
-    named = page.locator("#parallels td:first-child bdi").all_text_contents()
+    named = parallel_ids(page)
     assert page.locator("#parallels .brief").all_text_contents() == [f"Act {x}" for x in named]

@@ -9,7 +9,7 @@ import pytest
 import kalends
 from kalends._targets.kinds import target_of
 
-from .steps import MARKUP, ROWS, cells, click, saved, saved_table, settled
+from .steps import MARKUP, ROWS, cells, click, parallel_ids, saved, saved_table, settled
 
 pytest.importorskip("flask")
 
@@ -80,7 +80,7 @@ def test_paste_edit_and_argue(page, latin):
     page.keyboard.insert_text(f" {late}")
     text = f"{early[:139]} {late}"
     assert verdict(page) == expected(model, text)
-    assert cells(page, 1, "#parallels") == [each.id for each in model.explain(text).parallels]
+    assert parallel_ids(page) == [each.id for each in model.explain(text).parallels]
 
     select(page, 140, len(text))
     click(page, "button:text-is('Strike out')")
@@ -93,10 +93,10 @@ def test_paste_edit_and_argue(page, latin):
     page.keyboard.insert_text("📜 ")
     assert "".join(settled(page).locator("#text .struck").all_text_contents()) == late
 
-    nearest = cells(page, 1, "#parallels")[0]
+    nearest = parallel_ids(page)[0]
     click(page, "#parallels tbody button")
     assert verdict(page) == expected(model.without(nearest), struck)
-    archive = rows[int(cells(page, 1, "#parallels")[0])]["archive"]
+    archive = rows[int(parallel_ids(page)[0])]["archive"]
     click(page, f"text=Leave out all of {archive}")
     fewer = model.without([nearest, *(x["id"] for x in rows[:80] if x["archive"] == archive)])
     page.fill("[name=earliest]", "1120")
@@ -131,14 +131,14 @@ def test_a_known_document_is_judged_without_its_copies_and_saved(page, latin, tm
     others = model.judge("0000").estimator
     assert verdict(page) == expected(others, rows[0]["text"])
     assert "without itself and its" in page.text_content("#record")
-    assert not {"0000", "0001"} & set(cells(page, 1, "#parallels"))
+    assert not {"0000", "0001"} & set(parallel_ids(page))
 
     page.locator("#text :is(.for, .against)").first.dblclick(position={"x": 5, "y": 8})
     word = page.evaluate("getSelection().toString()").strip()
     assert click(page, "button:text-is('Strike out')").text_content("#text .struck") == word
     phrase = cells(page, 1, "#phrases")[0]
     click(page, "#phrases tbody button")
-    nearest = cells(page, 1, "#parallels")[0]
+    nearest = parallel_ids(page)[0]
     shown = verdict(click(page, "#parallels tbody button"))
     link = page.url.partition("#/?")[2].partition("&id=")[2]
     case = tmp_path / "case.html"
@@ -283,7 +283,7 @@ def test_labels_and_markup(page, explore, tables):
         row |= {name: f"{row[name]} {MARKUP}" for name in ("id", "text", "author", "archive")}
     url, model = explore(rows, kalends.Attributor)
     visit(page, url)
-    text, nearest = rows[30]["text"], cells(page, 1, "#parallels")[0]
+    text, nearest = rows[30]["text"], parallel_ids(page)[0]
     click(page, "#parallels tbody button")
     assert page.text_content("#verdict strong") == model.without(nearest).predict([text])[0]
     assert page.locator("#distribution rect.known").count() == 2
@@ -318,6 +318,7 @@ def test_no_date_is_cut_off_and_no_button_out_of_view(page, explore, tables, wid
     rows = tables.invent(n_dated=30)
     for row in rows:
         ends = (row["truth"] - 1400, row["truth"] - 1090) if row["year"] else (None, None)
+        row["title"] = "A gift of land to the abbey, with its woods and waters"
         row |= {"id": f"cartulary-of-the-abbey-{row['id']}", "year": ends}
     page.set_viewport_size({"width": width, "height": 800})
     visit(page, explore(rows)[0])

@@ -70,12 +70,27 @@ const RIGHT_TO_LEFT = /[\p{Script=Hebrew}\p{Script=Arabic}\p{Script=Syriac}\p{Sc
 
 /** The first lines come with the answer, and the rest when they are asked for. */
 function concordanceCard({ total, lines }, phrase, tally) {
-  const asRow = ([place, recorded, before, words, after]) => {
-    const match = {
-      value: words,
-      node: () => html("mark", { class: "found", dir: "auto" }, words),
+  const asRow = ([place, recorded, before, words, after, restored = []]) => {
+    const cell = (value, left, tag, kind) => {
+      const node = () => {
+        const [start, end] = [left, left + value].map((text) => new Offsets(text).length);
+        const marked = markedText(
+          new Offsets(left + value),
+          start,
+          end,
+          restoredSpans({ restored }),
+        );
+        return html(tag, { class: kind, dir: "auto" }, marked);
+      };
+      return { value, node };
     };
-    return [listedCell(place), recorded, before, match, after];
+    return [
+      listedCell(place),
+      recorded,
+      cell(before, "", "bdi"),
+      cell(words, before, "mark", "found"),
+      cell(after, before + words, "bdi"),
+    ];
   };
   const linesFrom = async (start, all) => (await ask("lines", { phrase, start, all })).map(asRow);
   const rows = lines.map(asRow);

@@ -6,7 +6,7 @@ const LIMITS_CONFLICT =
 const statedSentence = ({ year, disagreement }) => `The text states ${year}${disagreement}.`;
 
 function datingSpans({ stated, cited = [] }) {
-  const span = ({ start, end }, kind, title) => ({ start, end, kind, title });
+  const span = ({ span: [start, end] }, kind, title) => ({ start, end, kind, title });
   return [
     ...(stated ? [span(stated, "stated", `states ${stated.year}`)] : []),
     ...cited.map((row) => span(row, "cited", `${row.name}, ${row.years}`)),
@@ -18,8 +18,8 @@ const citation = ({ name, years, place, remark }) => `${name}, ${years}${bracket
 
 function citedTable({ cited }, offsets) {
   if (!cited?.length) return null;
-  const rows = cited.map(({ name, years, place, remark, start, end }) => {
-    return [name, years, offsets.slice(start, end), [place, remark].filter(Boolean).join("; ")];
+  const rows = cited.map(({ name, years, place, remark, span }) => {
+    return [name, years, offsets.slice(...span), [place, remark].filter(Boolean).join("; ")];
   });
   return titledTable("Rows of the table of limits", ["Name", "Years", "In the text", "Row"], rows);
 }

@@ -33,10 +33,17 @@ function overviewCharts(charts) {
   ];
 }
 
+// Longer lists would push the documents out of the window.
+const MOST_DETAILS_UNFOLDED = 3;
+
 /** The sentences that the command prints. Those with a figure stand side by side. */
 function overview({ summary, charts }) {
-  const sentence = ([text, , isDoubt, details]) =>
-    html("p", { class: isDoubt ? "doubt" : "quiet" }, text, details.map((x) => [html("br"), x]));
+  const sentence = ([text, , isDoubt, details]) => {
+    const kind = { class: isDoubt ? "doubt" : "quiet" };
+    return details.length > MOST_DETAILS_UNFOLDED
+      ? html("details", kind, html("summary", {}, text), details.map((x) => html("p", {}, x)))
+      : html("p", kind, text, details.map((x) => [html("br"), x]));
+  };
   const figureCard = ([text, number]) =>
     html("div", { class: "card" }, html("dt", {}, number), html("dd", {}, text));
   const first = summary.findIndex(([, number]) => number);
