@@ -29,7 +29,7 @@ _HYPHEN_AT_BREAK = re.compile(
 _HYPHEN_IN_SOURCE = re.compile(
     rf"[‐⸗-](?<=({_LETTER}).)[ \t]*\n\s*{_NO_CONJUNCTION}(?=[\[(<]?([^\W\d_]))"
 )
-_NO_WORD = re.compile(r" [^\w ]++(?= )")
+_NO_WORD = re.compile(r" [^\w ]*+(?= )")
 
 
 def resolve_spacing(marked: str) -> str:
@@ -41,8 +41,10 @@ def resolve_spacing(marked: str) -> str:
     if PART_END in text or PART_START in text:
         text = _PARTS_MEET.sub("", text).replace(PART_END, WORD_END).replace(PART_START, WORD_START)
     if WORD_START in text or WORD_END in text:
-        text = _NAME_AFTER_WORD.sub(" ", text.replace(WORD_END + WORD_START, " "))
-        text = text.replace(WORD_START, "").replace(WORD_END, "")
+        text = text.replace(WORD_END + WORD_START, " ").replace(WORD_END, "")
+        # Most words follow a space, and need not be shown to the pattern.
+        text = _NAME_AFTER_WORD.sub(" ", text.replace(" " + WORD_START, " "))
+        text = text.replace(WORD_START, "")
     if "\n" in text and ("-" in text or "‐" in text or "⸗" in text):
         text = _HYPHEN_IN_SOURCE.sub(_joined_unless_capital, text)
     text = " ".join(text.split())
@@ -77,7 +79,9 @@ def _strongest_mark(run: re.Match[str]) -> str:
 
 def count_words(text: str) -> int:
     """Count what stands between spaces, if it has a letter or a figure."""
-    pieces = text.split()
-    if len(pieces) < 2:
-        return int(any(map(str.isalnum, text)))
-    return len(pieces) - len(_NO_WORD.findall(f" {' '.join(pieces)} "))
+    return count_resolved_words(" ".join(text.split()))
+
+
+def count_resolved_words(text: str) -> int:
+    """`count_words` for a text that has only single spaces."""
+    return text.count(" ") + 1 - len(_NO_WORD.findall(f" {text} "))

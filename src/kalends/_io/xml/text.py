@@ -22,6 +22,7 @@ from .spacing import (
     SPACING,
     WORD_END,
     WORD_START,
+    count_resolved_words,
     count_words,
     resolve_spacing,
 )
@@ -229,7 +230,7 @@ class Transcriber:
         # A division often holds nothing but the paragraph that was counted last.
         if marked != self._last_marked:
             self._last_marked, self._last_resolved = marked, resolve_spacing(marked)
-            self._last_count = count_words(self._last_resolved)
+            self._last_count = count_resolved_words(self._last_resolved)
         return self._last_count
 
     def _break(self, element: Element) -> str:
