@@ -70,14 +70,16 @@ def test_an_answer_that_hangs_on_one_document_says_so(report, model, by_year):
     assert cells(page, column) == ["yes", ""]
     assert page.text_content("#verdict .flag") == "fragile"
     for part in "#doubts", "#footnote":
-        words = f"hangs on one document. Without its closest parallel, {MARKUP}, there is no"
+        words = f"one document. Without its closest parallel, {MARKUP}, and any copies of that, "
+        words += "there is no estimate."
         assert words in page.text_content(part)
     assert page.locator("img").count() == 0
 
     click(page, f"{ROWS}:nth-child(2)")
     assert "hangs" not in page.text_content("#document")
     other = shown(type(model), found.without_parallel[1])
-    assert f"{found.parallels[1, 0]}, the estimate is {other}" in page.text_content("#without")
+    words = f"{found.parallels[1, 0]}, and any copies of that, the estimate is {other}"
+    assert words in page.text_content("#without")
 
 
 @pytest.mark.parametrize("restored", [False, True])

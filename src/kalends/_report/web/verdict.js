@@ -34,9 +34,11 @@ const OTHER_READING = PAGE.readsRestored
   ? "From the surviving letters alone"
   : "With the editor’s restorations";
 
-/** Such as "Without its closest parallel, A 12, the estimate is 1240." */
+/** Such as "Without its closest parallel, A 12, and any copies of that, the estimate is 1240." */
 function withoutParallel({ withoutParallel: other }, [closest]) {
-  const name = closest ? `its closest parallel, ${closest.id},` : "the nearest document";
+  const name = closest
+    ? `its closest parallel, ${closest.id}, and any copies of that,`
+    : "the nearest document";
   return `Without ${name} ${other === null ? "there is no estimate" : `the estimate is ${other}`}.`;
 }
 
