@@ -15,8 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < 2) return 0;
     uint8_t flags = *data;
     kl_text text = {data + 2, size - 2};
-    kl_text_rules rules = {flags & 1, flags & 2,  data[1] & 1, flags & 4,
-                           flags & 8, flags & 16, data[1] & 2};
+    kl_text_rules rules = {flags & 1,  flags & 2,   data[1] & 1, flags & 4,  flags & 8,
+                           flags & 16, data[1] & 2, data[1] & 4, data[1] & 8};
     kl_shingler shingler = {rules, 1 + (size_t)(flags >> 6), flags & 32};
 
     /* Every buffer has exactly the size that the headers promise. */

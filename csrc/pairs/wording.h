@@ -1,4 +1,4 @@
-/* Texts as two sets each: their own shingles, and those that most of the corpus has. */
+/* Texts as two sets each: their own shingles, and those that much of the corpus has. */
 #ifndef KL_WORDING_H
 #define KL_WORDING_H
 

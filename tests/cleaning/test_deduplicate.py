@@ -109,6 +109,14 @@ def test_parquet_keeps_its_schema(options):
     assert parquet.read_table("cut.parquet")["text"].to_pylist() == [A, f"{B} "]
 
 
+@pytest.mark.parametrize(("unit", "time"), [("ns", 1), ("us", -(2 * 10**16))])
+def test_sparks_times_keep_their_range_or_their_precision(unit, time):
+    table = arrow.table({"text": [A], "at": arrow.array([time], arrow.timestamp(unit))})
+    parquet.write_table(table, "in.parquet", use_deprecated_int96_timestamps=True)
+    kalends.deduplicate("in.parquet", "out.parquet")
+    assert parquet.read_table("out.parquet", coerce_int96_timestamp_unit=unit) == table
+
+
 def test_a_data_frames_index_survives():
     pandas = pytest.importorskip("pandas")
     for index in (pandas.RangeIndex(10, 13, name="key"), pandas.RangeIndex(5, 8), ["a", "b", "c"]):
@@ -204,6 +212,10 @@ def test_a_workbook_keeps_its_cells_and_sheets():
     copy = openpyxl.load_workbook("out.xlsx")
     assert list(copy.active.values) == [rows[0], rows[1], rows[3]]
     assert (copy.active["C3"].font.bold, copy["notes"]["A1"].value) == (True, "mine")
+    workbook.active["B5"] = f"Two_x000D_\nlines {A} end"
+    workbook.save("in.xlsx")
+    kalends.deduplicate("in.xlsx", "cut.xlsx", min_similarity=1, cut_repeats=5)
+    assert kalends.read_corpus("cut.xlsx").texts == [A, B, "Two\r\nlines end"]
 
 
 def test_only_the_text_changes_where_a_repeat_is_cut():

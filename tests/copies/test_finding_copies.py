@@ -81,7 +81,7 @@ def test_a_dropped_text_resembles_the_kept_one_with_common_wording_and_all(keep)
         assert other <= row if keep == "first" else len(texts[other]) >= len(texts[row])
 
 
-@pytest.mark.parametrize("n_without", [0, 300])
+@pytest.mark.parametrize("n_without", [0, 1000])
 def test_a_notice_makes_no_copies(n_without):
     rng = random.Random(0)
     notice, own = " ".join(words(rng, 300)), [" ".join(words(rng, 5)) for _ in range(500)]

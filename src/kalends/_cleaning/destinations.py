@@ -82,9 +82,9 @@ class Destination:
 
     def _check_folder(self) -> None:
         folder = Path(self.typed)
-        if not all(_is_table(source.path) for source in self.sources):
+        if others := [source.path for source in self.sources if not _is_table(source.path)]:
             raise ValueError(
-                f"Cannot write {folder}: a folder takes tables or shards. "
+                f"Cannot write {folder}: {others[0]} has no shards to copy. "
                 "For other documents, name a .csv, .xlsx, .jsonl or .parquet file."
             )
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

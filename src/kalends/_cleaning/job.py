@@ -26,6 +26,7 @@ from .._copies.repeats import check_min_words, find_repeats, without
 from .._copies.rules import CopyRules
 from .._io.columns import first_few
 from .._io.corpus import Corpus
+from .._io.folders import holds_documents
 from .._io.problems import CorpusWarning
 from .._io.reading import read_corpus
 from .._io.settings import named_files, read_settings
@@ -148,6 +149,8 @@ def open_others(
 ) -> Documents:
     """The others may have the corpus's names for their columns, or usual ones, or else `text`."""
     shared = {name: value for name, value in options.items() if name not in _ONLY_FOR_CORPUS}
+    if not any(holds_documents(source.path) for source in sources):
+        shared = {name: shared[name] for name in shared.keys() & {"encoding"}}
     shared |= {} if text is None else {"text": text}
     named = {role: options[role] for role in ("text", "id") if role in options}
     attempts = [named | shared, *({role: named[role]} | shared for role in named), shared]

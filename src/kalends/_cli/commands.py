@@ -229,7 +229,7 @@ def rolling(**given: Any) -> None:
     metavar="N",
     help="Also cut out the passages of N or more words that an earlier document has.",
 )
-@click.option("--count-common", is_flag=True, help="Count wording that most documents share.")
+@click.option("--count-common", is_flag=True, help="Count wording that many documents share.")
 @click.option("--fold", is_flag=True, help="Ignore ligatures, accents, hyphenation and the like.")
 @click.option(
     "--min-similarity",

@@ -122,9 +122,9 @@ def _report_copies(found: Deduplication, documents: Documents, outputs: Outputs 
 def _report_overlaps(found: Deduplication, documents: Documents, outputs: Outputs) -> None:
     n_containing, rows = int(found.contained.sum()), np.flatnonzero(~found.kept)
     say(
-        f"Compared with {counted(len(found.match_ids), 'other text')}: "
-        f"{len(rows) - n_containing:,} of the documents copy one, "
-        f"and {n_containing:,} more contain one."
+        f"Compared with {counted(len(found.match_ids), 'other text')}, and found "
+        f"{counted(len(rows), 'document')} to drop: {len(rows) - n_containing:,} for copying one, "
+        f"and {n_containing:,} for containing one."
     )
     results = found.to_columns()
     if outputs.out is not None:

@@ -46,8 +46,8 @@ def find_copies(
     keep : {"longest", "first"} or array-like of shape (n_texts,)
         Which copy to keep. With scores, it is the one with the highest; NaN is the lowest.
     count_common : bool
-        Let wording that most of the texts share make copies. By default, copies must also be alike
-        without it.
+        Let wording that much of the corpus shares make copies. By default, copies must also be
+        alike without it.
     order : int or None
         Tokens or characters in a shingle; by default 2 tokens or 6 characters.
     lowercase, fold : as in `Shingler`, or None

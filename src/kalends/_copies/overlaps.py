@@ -65,7 +65,7 @@ def find_overlaps(
     min_similarity, order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer
         As in `find_copies`.
     count_common : bool
-        Count the wording that most of either corpus shares, such as a prompt's instructions.
+        Count the wording that much of either corpus shares, such as a prompt's instructions.
     n_jobs, progress
         As in `Shingler`.
 

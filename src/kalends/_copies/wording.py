@@ -1,4 +1,4 @@
-"""Set apart the wording that most of a corpus shares, such as a licence, which makes no copies."""
+"""Set apart the wording that much of a corpus shares, such as a licence, which makes no copies."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,10 +12,11 @@ from .._search.sets import ShingleSets
 from .rules import CopyRules
 
 # Each shingle becomes common at its own share of the texts, between these two. A notice therefore
-# counts for less and less as it spreads, and for nothing once half of the texts have it.
-LOWEST_SHARE, HIGHEST_SHARE = 0.2, 0.5
+# counts for less and less as it spreads, and for nothing once a quarter of them have it.
+# That is well below half, since each source of a corpus may have a notice of its own.
+LOWEST_SHARE, HIGHEST_SHARE = 0.1, 0.25
 # A few copies of one text may be most of a small corpus, so shares are of at least so many texts.
-FEWEST_TEXTS = 40
+FEWEST_TEXTS = 80
 NOTHING_COMMON = np.empty(0, np.uint64)
 
 

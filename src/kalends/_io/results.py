@@ -169,7 +169,9 @@ def _write_excel(file: BinaryIO, columns: Columns) -> None:
     # In memory, a failed write cannot leave an open archive that fails again when it is freed.
     archive = io.BytesIO()
     with _scratch_file_of(sheet):
-        sheet.append([as_cell(_escaped(name)) for name in distinct_names(n for n, _ in parts)])
+        sheet.append(
+            [as_cell(escaped_for_excel(name)) for name in distinct_names(n for n, _ in parts)]
+        )
         for row in zip(*(part for _, part in parts), strict=True):
             sheet.append([as_cell(value) for value in row])
         workbook.save(archive)
@@ -189,7 +191,7 @@ def _scratch_file_of(sheet: Any) -> Iterator[None]:
         raise OSError("the temporary folder has no room for the sheet") from error
 
 
-def _escaped(text: str) -> str:
+def escaped_for_excel(text: str) -> str:
     return _NEEDS_EXCEL_ESCAPE.sub(lambda m: f"_x{ord(m[0]):04X}_", _encoded(text).decode())
 
 
@@ -210,7 +212,7 @@ def _excel_pieces(value: Any, keep_text: bool) -> list[Any]:
 
 
 def _split_for_excel(text: str) -> list[str]:
-    escaped = _escaped(text)
+    escaped = escaped_for_excel(text)
     if len(escaped.encode("utf-16-le")) <= 2 * _EXCEL_CELL_CHARACTERS:
         return [escaped]
     middle = len(text) // 2

@@ -1,7 +1,7 @@
 """Find the documents that are copies of each other.
 
 A document that is tested while its copy is in training looks far easier than a new one would be.
-So every held-out test takes its copies from here. They are the clusters of `kalends.find_copies`
+So every held-out test takes its copies from here. They are the chains of pairs
 at a high resemblance, joined by looser pairs that stand out from their background.
 """
 

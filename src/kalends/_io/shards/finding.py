@@ -43,6 +43,8 @@ def find_sources(typed: str, scratch: Path, left_out: list[str]) -> list[Source]
     path = Path(typed)
     if typed == STANDARD_STREAM:
         path = _spooled(sys.stdin.buffer, scratch / "stdin")
+    elif not typed or not path.exists():
+        raise FileNotFoundError(f"There is no file or folder {typed!r}.")
     elif path.is_fifo() or path.is_char_device():
         with path.open("rb") as stream:
             path = _spooled(stream, scratch / path.name)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -19,16 +20,24 @@ _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}
 
 class ParquetShard(Shard):
     @contextmanager
-    def _opened(self) -> Iterator[Any]:
-        parquet = import_extra("pyarrow.parquet", "Parquet files")
+    def _opened(self, unit: str | None = None) -> Iterator[Any]:
+        parquet, unit = import_extra("pyarrow.parquet", "Parquet files"), unit or self._time_unit
         with self.open() as file:
             try:
-                # In nanoseconds, which are the default, times before 1677 wrap round.
                 yield parquet.ParquetFile(
-                    file, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False
+                    file, coerce_int96_timestamp_unit=unit, buffer_size=1 << 20, pre_buffer=False
                 )
             except (ValueError, OSError, NotImplementedError) as error:
                 raise ValueError(f"{self.name} cannot be read as Parquet: {error}") from error
+
+    @cached_property
+    def _time_unit(self) -> str:
+        """Spark's INT96 times are in nanoseconds, in which Arrow wraps round those before 1677."""
+        with self._opened("ns") as fine, self._opened("us") as wide:
+            if not (names := [leaf.path for leaf in fine.schema if leaf.physical_type == "INT96"]):
+                return "ns"
+            times = wide.read(names)
+            return "ns" if fine.read(names).cast(times.schema, safe=False) == times else "us"
 
     @property
     def schema(self) -> Any:

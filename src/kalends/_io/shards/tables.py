@@ -5,7 +5,8 @@ import io
 import json
 import re
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
+from functools import partial
 from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
@@ -15,12 +16,14 @@ import numpy as np
 from ..compression import format_of, packing, unpacking
 from ..delimited import split_rows
 from ..grids import find_header
+from ..results import escaped_for_excel
 from ..table import Table, cell_text
 from .json_lines import edited
 from .shard import Selection, changed_error
 from .writing import JSON
 
-Edits = Mapping[int, Callable[[str], str]]
+#: The new texts, by their rows' numbers in the file.
+Texts = Mapping[int, str]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
@@ -40,9 +43,13 @@ def copy_table(
     # A row's place ends in its number in the file, counted from 1.
     numbers = np.array([int(place.rpartition(" ")[2]) - 1 for place in table.places])
     dropped = set(numbers[~selection.kept].tolist())
-    edits = {numbers.item(row): edit for row, edit in selection.edits.items()}
+    # A cell may be stored with escapes, so the change is made in the text as it was read.
+    texts = {
+        numbers.item(row): edit(cell_text(table.columns[selection.text][row]))
+        for row, edit in selection.edits.items()
+    }
     if table.sheet is not None:
-        _copy_workbook(source, table.sheet, known, dropped, selection.text, edits, stored)
+        _copy_workbook(source, table.sheet, known, dropped, selection.text, texts, stored)
         return
     with source.open("rb") as file, unpacking(file, source) as content:
         data = content.read()
@@ -50,11 +57,11 @@ def copy_table(
     text = data.decode(encoding)
     mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
     if format_of(source) not in JSON:
-        text = _copy_delimited(source, text, known, dropped, selection.text, edits)
+        text = _copy_delimited(source, text, known, dropped, selection.text, texts)
     elif ", line " in table.places[0]:
-        text = _copy_lines(_LINE.findall(text), dropped, selection.text, edits)
+        text = _copy_lines(_LINE.findall(text), dropped, selection.text, texts)
     else:
-        text = _copy_array(text, dropped, selection.text, edits)
+        text = _copy_array(text, dropped, selection.text, texts)
     with packing(stored, path) as packed:
         packed.write((mark + text).encode(encoding, "backslashreplace"))
 
@@ -68,34 +75,38 @@ def _exact_encoding(data: bytes, encoding: str | None) -> str:
     return "utf-8" if encoding is None or name == "utf8sig" else encoding
 
 
-def _copy_lines(lines: list[str], dropped: set[int], column: str, edits: Edits) -> str:
-    for number, edit in edits.items():
-        lines[number] = edited(lines[number], column, edit)
+def _copy_lines(lines: list[str], dropped: set[int], column: str, texts: Texts) -> str:
+    for number, new in texts.items():
+        lines[number] = edited(lines[number], column, partial(_replaced, new))
     return "".join(line for number, line in enumerate(lines) if number not in dropped)
 
 
-def _copy_array(text: str, dropped: set[int], column: str, edits: Edits) -> str:
+def _replaced(new: str, old: str) -> str:
+    return new
+
+
+def _copy_array(text: str, dropped: set[int], column: str, texts: Texts) -> str:
     content = records = json.loads(text)
     if isinstance(content, dict):
         (records,) = (x for x in content.values() if isinstance(x, list) and dict in map(type, x))
-    for number, edit in edits.items():
-        records[number][column] = edit(records[number][column])
+    for number, new in texts.items():
+        records[number][column] = new
     records[:] = [record for number, record in enumerate(records) if number not in dropped]
     indent = 2 if "\n" in text.strip() else None
     return json.dumps(content, ensure_ascii=text.isascii(), indent=indent) + "\n"
 
 
 def _copy_delimited(
-    source: Path, text: str, known: Collection[str], dropped: set[int], column: str, edits: Edits
+    source: Path, text: str, known: Collection[str], dropped: set[int], column: str, texts: Texts
 ) -> str:
     lines, usual = _LINE.findall(text), "," if format_of(source) == ".csv" else "\t"
     separator, rows = split_rows(source.name, re.sub(r"\r\n?", "\n", text), known, usual)
-    place = _place_of(column, rows, known) if edits else 0
+    place = _place_of(column, rows, known) if texts else 0
     parts, first = [], 0
     for number, row in enumerate(rows):
         own = "".join(lines[first : (first := first + 1 + sum(cell.count("\n") for cell in row))])
-        if number in edits:
-            row[place], buffer = edits[number](row[place]), io.StringIO()
+        if number in texts:
+            row[place], buffer = texts[number], io.StringIO()
             csv.writer(buffer, delimiter=separator).writerow(row)
             own = buffer.getvalue().removesuffix("\r\n") + own[len(own.rstrip("\r\n")) :]
         if number not in dropped:
@@ -114,7 +125,7 @@ def _copy_workbook(
     known: Collection[str],
     dropped: set[int],
     column: str,
-    edits: Edits,
+    texts: Texts,
     file: BinaryIO,
 ) -> None:
     """Cells keep their types and styles. Formulas become their results, since rows move."""
@@ -123,7 +134,7 @@ def _copy_workbook(
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
-        workbook = openpyxl.load_workbook(source, data_only=True, rich_text=not edits)
+        workbook = openpyxl.load_workbook(source, data_only=True, rich_text=not texts)
     sheet = workbook[title]
     n_rows, width = sheet.max_row, sheet.max_column
     # A value that is merged over several rows belongs to each, and must outlive the first.
@@ -132,10 +143,10 @@ def _copy_workbook(
             sheet.unmerge_cells(merged.coord)
             for row in range(merged.min_row + 1, merged.max_row + 1):
                 sheet.cell(row, merged.min_col, sheet.cell(merged.min_row, merged.min_col).value)
-    place = _place_of(column, list(sheet.values), known) if edits else 0
-    for number, edit in edits.items():
+    place = _place_of(column, list(sheet.values), known) if texts else 0
+    for number, new in texts.items():
         cell = sheet.cell(number + 1, place + 1)
-        cell.value, cell.data_type = edit(cell.value), "s"
+        cell.value, cell.data_type = escaped_for_excel(new), "s"
     gaps = [*sorted(dropped), n_rows]
     for n_above, (gap, following) in enumerate(pairwise(gaps), 1):
         if following > gap + 1:
