@@ -46,7 +46,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int64_t i = 0; i < offsets[1]; i++) total += counts[i];
     size_t expected = count < shingler.order ? 0 : count - shingler.order + 1;
     if (spaces != count) abort();
-    if (!rules.prepared && !shingler.characters && (size_t)total != expected) abort();
+    /* The mark of a gap, which begins with this byte, takes shingles away. */
+    bool is_plain = !rules.prepared && !shingler.characters && !memchr(joined, 0xF4, joined_size);
+    if (is_plain && (size_t)total != expected) abort();
     free(fingerprints), free(counts), free(joined), free(spans), free(places);
     return 0;
 }

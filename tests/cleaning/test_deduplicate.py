@@ -215,7 +215,7 @@ def test_a_workbook_keeps_its_cells_and_sheets():
     workbook.active["B5"] = f"Two_x000D_\nlines {A} end"
     workbook.save("in.xlsx")
     kalends.deduplicate("in.xlsx", "cut.xlsx", min_similarity=1, cut_repeats=5)
-    assert kalends.read_corpus("cut.xlsx").texts == [A, B, "Two\r\nlines end"]
+    assert kalends.read_corpus("cut.xlsx").texts == [A, B, "Two\nlines end"]
 
 
 def test_only_the_text_changes_where_a_repeat_is_cut():

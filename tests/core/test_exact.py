@@ -16,6 +16,7 @@ QUERIES = [*reference.random_texts(2, 8, vocabulary=90, longest=90), DOCUMENTS[5
 SETTINGS = [
     *({"metric": metric, "order": order} for metric in reference.METRICS for order in (1, 2, 3)),
     *({"metric": metric, "idf": True} for metric in reference.METRICS),
+    *({"metric": "containment", "idf": idf} for idf in (False, True)),
     *({"metric": metric, "unit": "char", "order": 4} for metric in ("resemblance", "overlap")),
     {"metric": "cosine", "alpha": 0.5, "order": 1},
     {"metric": "cosine", "g": "log", "idf": True, "unit": "char", "order": 2},
@@ -69,7 +70,7 @@ def test_threads_batches_and_instruction_sets_change_no_bit(settings, monkeypatc
 @pytest.mark.parametrize("settings", SETTINGS[1::3], ids=str)
 def test_a_collection_against_itself(settings):
     matrix = pairwise_distances(DOCUMENTS[:300], **settings)
-    assert_array_equal(matrix, matrix.T)
+    assert (matrix == matrix.T).all() == (settings.get("metric") != "containment")
     shingling = {key: settings[key] for key in settings.keys() & {"order", "unit"}}
     empty = [not reference.shingle_counts(text, **shingling) for text in DOCUMENTS[:300]]
     assert_array_equal(matrix.diagonal(), empty)
@@ -93,6 +94,7 @@ def uneven_counts(seed, n_rows, longest):
     "settings",
     [
         *({"metric": metric, "idf": idf} for metric in reference.METRICS for idf in (False, True)),
+        {"metric": "containment"},
         {"metric": "cosine", "alpha": 4},
         {"metric": "tanimoto", "g": "log"},
     ],
