@@ -24,7 +24,7 @@ def test_an_answer_that_hangs_on_one_document_is_marked(run, rows, tables, comma
     assert all(row["without_parallel"] for row in others)
     n_fragile = 1 + sum(row["fragile"] == "True" for row in others)
     assert f"marked fragile: {n_fragile} of 8 answers" in printed
-    assert re.search("0080: .*; without 0000, no evidence", printed)
+    assert re.search(r"0080: .*\. Without 0000: no evidence", printed)
 
 
 def test_the_terminal_names_a_rows_doubts(run, rows, tables):

@@ -96,11 +96,13 @@ def test_a_table_of_names_limits_the_dates_and_its_rows_are_cited(run, rows, tab
     assert "input" in run("date corpus.csv --limits holders.csv --out holders.csv", code=1).err
 
 
-@pytest.mark.parametrize("command", ["date", "rolling --of 0080"])
+@pytest.mark.parametrize("command", ["date", "rolling --of 0080", "evaluate --folds 2"])
 def test_years_bc_are_printed_as_such(run, rows, tables, command):
     for row in rows[:80]:
         row["year"] = row["truth"] - 1301
+    rows[0]["year"] = -1900
     tables.write("corpus.csv", rows)
-    table = run(f"{command} corpus.csv").out.partition("\nid ")[2]
-    assert " BC " in table
-    assert not re.search(r"\s-\d", table)
+    printed = run(f"{command} corpus.csv")
+    assert " BC " in re.split("\nid |\nPeriod", printed.out)[1]
+    assert "1900 BC" in printed.err
+    assert not re.search(r"\s-\d+(?![\d.])|\s0 to|to 0", printed.out + printed.err)

@@ -6,6 +6,7 @@ Only the distinct years are looked at, so it makes no difference how many docume
 import numpy as np
 
 from .arrays import Array
+from .years import year_label
 
 # The years that databases and spreadsheets put in the place of a missing one.
 STAND_INS = (-9999, -999, -99, -1, 0, 1, 99, 999, 1000, 1899, 1900, 1970, 2000, 2099, 3000, 9999)
@@ -50,11 +51,11 @@ def stray_places(places: Array) -> Array:
 def describe_strays(ranges: Array, strays: Array, ids: Array) -> str:
     rows, rest = np.flatnonzero(strays.any(axis=1)), ranges[np.isfinite(ranges) & ~strays]
     examples = [
-        f"{np.floor(ranges[row][strays[row]][0]):.0f} in {ids.item(row)!r}"
+        f"{year_label(np.floor(ranges[row][strays[row]][0]))} in {ids.item(row)!r}"
         for row in rows[:N_EXAMPLES]
     ]
-    first, last = np.floor([rest.min(), rest.max()])
+    first, last = map(year_label, np.floor([rest.min(), rest.max()]))
     return (
-        f"The dates run from {first:.0f} to {last:.0f}, except in {len(rows):,} of the "
+        f"The dates run from {first} to {last}, except in {len(rows):,} of the "
         f"documents ({', '.join(examples)}). Those years were taken for slips, and not used."
     )

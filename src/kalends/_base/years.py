@@ -132,3 +132,8 @@ def middles(ranges: Array) -> Array:
 def known_ends(ranges: Array) -> Array:
     """The ranges with each open end moved to the other end."""
     return np.where(np.isfinite(ranges), ranges, ranges[:, ::-1])
+
+
+def year_label(year: float) -> str:
+    """For a whole year. The 0 of an axis, which the calendar lacks, is written as 1 BC."""
+    return f"{year:.0f}" if year > 0 else f"{max(-year, 1):.0f} BC"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from .._results.evaluations import Errors, Evaluation, NumberEvaluation
-from .._results.units import Days, Unit, Years
+from .._results.units import Days, Unit
 from .console import say, show_table
 from .corpora import Reading, input_paths
 from .files import Outputs
@@ -29,7 +29,7 @@ def run(
 
 
 def _say_scores(result: Evaluation, unit: Unit) -> None:
-    if isinstance(unit, Years) or not isinstance(result, NumberEvaluation):
+    if not (isinstance(result, NumberEvaluation) and result.by_period):
         _say_lines(result)
         return
     overall = replace(result, by_period=[])

@@ -21,7 +21,15 @@ from .._base.plurals import counted
 from .._base.rounding import rounding_of
 from .._base.strays import describe_strays, stray_ends, stray_places
 from .._base.types import Dates, Ids, Labels, Numbers, Texts
-from .._base.years import as_dates, check_span, is_closed, known_ends, read_ends, time_step
+from .._base.years import (
+    as_dates,
+    check_span,
+    is_closed,
+    known_ends,
+    read_ends,
+    time_step,
+    year_label,
+)
 from .._results.documents import DatedDocuments, Documents, LabelledDocuments
 from .._results.places import PlacedDocuments
 from .._scoring.chapters import labelled_works
@@ -71,11 +79,11 @@ def usable_dates(years: Dates, ids: Ids | None, step: float | None) -> tuple[Arr
     rounding, rounded = rounding_of(ranges)
     if rounding:
         year = ranges[rounded, 0].max()
+        stated, first, last = (year_label(year + n * (rounding // 2)) for n in (0, -1, 1))
         ranges[rounded] += -(rounding // 2), rounding // 2
         warnings.warn(
             f"The years of {counted(rounded.sum(), 'document')} are rounded to steps of "
-            f"{rounding}, so each was read as a range: {year:g} as {year - rounding // 2:g} to "
-            f"{year + rounding // 2:g}.",
+            f"{rounding}, so each was read as a range: {stated} as {first} to {last}.",
             RoundedDateWarning,
             stacklevel=_CALLER,
         )

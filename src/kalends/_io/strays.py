@@ -3,6 +3,7 @@
 import numpy as np
 
 from .._base.strays import stray_ends, stray_places
+from .._base.years import year_label
 from .coordinates import read_coordinates
 from .corpus import Corpus
 from .table import Problem
@@ -12,12 +13,10 @@ def stray_dates(corpus: Corpus) -> dict[int, Problem]:
     """By row."""
     rows = np.flatnonzero(corpus.dated)
     strays = stray_ends(corpus.dates()[rows])
-    message = (
-        "The year {:.0f} lies far from all the others, so it was taken for a slip and not used."
-    )
+    message = "The year {} lies far from all the others, so it was taken for a slip and not used."
     return {
         rows.item(n): Problem(
-            "date", corpus.ids[rows[n]], message.format(corpus.years[rows[n], end])
+            "date", corpus.ids[rows[n]], message.format(year_label(corpus.years[rows[n], end]))
         )
         for n, end in np.argwhere(strays)
     }

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.days import as_days
-from .._base.years import DAY
+from .._base.years import DAY, year_label
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,7 @@ class Years(Unit):
         return [-1 if year == 0 else year for year in super().cells(values)]
 
     def label(self, value: float) -> str:
-        year = super().label(value)
-        return f"{year[1:]} BC" if year.startswith("-") else year
+        return year_label(round(value)) if np.isfinite(value) else super().label(value)
 
     def range_label(self, earliest: float | None, latest: float | None) -> str:
         return re.sub(r"(?<=BC to )(?=\d+$)", "AD ", super().range_label(earliest, latest))

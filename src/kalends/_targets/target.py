@@ -199,8 +199,8 @@ class Target(Generic[SomeModel, SomeEstimates]):
         details = []
         for row in rows[:DETAILS_SHOWN].tolist():
             answer, other = self._with_and_without(estimates, row)
-            without = f"without {estimates.parallels[row, 0]}, {other or 'no evidence'}"
-            details.append(f"{query.ids[row]}: {answer}; {without}")
+            without = f"Without {estimates.parallels[row, 0]}: {other or 'no evidence'}."
+            details.append(f"{query.ids[row]}: {answer}. {without}")
         yield Statement(
             f"Hanging on one document, and so marked fragile: {len(rows):,} of "
             f"{counted(n_answers, 'answer')}. Check that parallel before you cite one.",
