@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, lapack
 
 from ..._base.arrays import Array, is_among
 from ..._base.blas import blas_threads
@@ -149,14 +149,13 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             is_here = np.isin(removal.changed, block)
             if not len(places := block.searchsorted(removal.changed[is_here])):
                 continue
-            if (factor := self._last_factor.get(number)) is None:
-                self._last_factor.clear()
+            if number not in self._factors:
                 strengths, n_jobs = strength + corpus.vagueness, removal.options.n_jobs
                 factor = _factorize(kernel(block), block, strengths, n_jobs)
-                self._last_factor[number] = factor
+                self._factors[number], _ = lapack.strttf(factor, uplo="L")
             units = np.zeros((len(block), len(places)), np.float32)
             units[places, np.arange(len(places))] = 1
-            inverse = cho_solve((factor, True), units, check_finite=False)
+            inverse, _ = lapack.spftrs(len(block), self._factors[number], units, uplo="L")
             share = self.sample_share * len(block) / corpus.n_sample
             own = dual[block] + share * inverse @ removal.target_changes[is_here].toarray()
             gone = np.isin(block[places], removal.gone)
@@ -214,8 +213,8 @@ class BlockRidge(Stored, stored_as="block_ridge"):
         return [corpus.sample, *(corpus.other_blocks if self.sample_share < 1 else [])]
 
     @cached_property
-    def _last_factor(self) -> dict[int, Array]:
-        """By the block's number. Users leave out one document after another, and one is enough."""
+    def _factors(self) -> dict[int, Array]:
+        """The blocks' factors, packed into half the room. Users leave out one after another."""
         return {}
 
     def curves(self, query: Query, similarities: Array) -> Array:
