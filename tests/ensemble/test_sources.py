@@ -7,8 +7,8 @@ from synthetic import lexicon, write
 import kalends
 from kalends import Dater
 from kalends._ensemble import corpus
-from kalends._ensemble.names import NameFinder
 from kalends._ensemble.sources import Prevalence
+from kalends._text.names import NameFinder
 from kalends._text.rules import word_rules
 
 

@@ -3,7 +3,12 @@
 Chapters of a book keep repeating the same few words, such as its characters' names, which the other
 labels' documents hardly have. An author's separate works seldom do. The link between two texts is
 the rate at which both repeat such words.
+
+Labels of another genre also lack a writer's ordinary words. Beside only such labels, names alone
+are evidence.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +19,7 @@ from .._base.arrays import Appender, Array
 from .._results.documents import LabelledDocuments
 from .._text.counts import Counter, ShingleCounts
 from .._text.keys import text_keys
+from .._text.names import NameFinder
 from .._text.rules import word_rules
 from .._text.vocabulary import Vocabulary
 
@@ -27,14 +33,21 @@ STRICT_KEYNESS = 25
 N_STRONGEST, LEAST_LINK = 3, 0.0016
 # Short documents repeat a formula by chance, so their links count in full only from this length.
 CHAPTER_WORDS = 1000
-# In that median, the corpus as a whole has this share, unless the label's own is far stronger.
+# In that median, a comparable corpus has this share, unless the label's own is far stronger.
 CORPUS_SHARE, FAR_STRONGER, FEW_LABELS = 2 / 3, 6, 2
-# Two parts are of one book if their mean link is at least this share of the label's median.
-SAME_BOOK = 0.02
+# Other labels are comparable up to the first distance, and not from the second. It is the squared
+# distance between the roots of the commonest words' shares. Novelists are about 0.04 apart.
+N_COMMON, COMPARABLE = 100, (0.06, 0.11)
+# Chapters form a part if their mean link is at least the first share of the label's median. Two
+# parts are one book if theirs is at least the second share of the links within each.
+SAME_PART, SAME_BOOK = 0.12, 0.08
 # A part with less than this share of the chapters of its label's longest book is left over.
 LEFT_OVER = 0.25
 # A chapter has at least the first number of characters, of which up to the second are read.
 SHORTEST, LONGEST, MOST_COMPARED = 1500, 30_000, 6000
+
+# From some labels and words, how much each word counts for its label.
+Trust = Callable[[Array, Array], Array | float]
 
 
 def labelled_works(documents: LabelledDocuments, n_jobs: int | None) -> tuple[Array, Array]:
@@ -48,14 +61,25 @@ def labelled_works(documents: LabelledDocuments, n_jobs: int | None) -> tuple[Ar
     if documents.groups is not None or not 1 < len(set(codes)) < len(rows):
         return works, evident
 
-    counter = Counter(word_rules(), Vocabulary(), n_jobs, progress=False)
+    vocabulary = Vocabulary()
+    counter = Counter(word_rules(), vocabulary, n_jobs, progress=False)
     texts = [documents.texts[row][:LONGEST] for row in rows]
     found = counter.learn(texts, ShingleCounts.empty(counted=True), Appender())
     counts = sparse.csr_array((found.counts, found.columns, found.offsets), dtype=float)
-    strict, books = _links(counts, codes, STRICT_KEYNESS), np.arange(len(rows))
-    if not len(labels := _labels_in_chapters(strict, counts.sum(axis=1), codes, documents.codes)):
+
+    comparability = _comparability(counts, codes)
+
+    def in_chapters(trust: Trust) -> Array:
+        strict, n_words = _links(counts, codes, STRICT_KEYNESS, trust), counts.sum(axis=1)
+        return _labels_in_chapters(strict, n_words, codes, documents.codes, comparability)
+
+    # Finding the names takes time, and can only weaken the links.
+    if not len(labels := in_chapters(_always)):
         return works, evident
-    links = _links(counts, codes, strict_keyness=0)
+    if (finder := NameFinder.learn(texts, word_rules(), n_jobs)) is not None:
+        is_name = ~np.isin(np.arange(counts.shape[1]), vocabulary.find(finder.ordinary))
+        labels = in_chapters(lambda own, words: np.maximum(is_name[words], comparability[own]))
+    links, books = _links(counts, codes, 0, _always), np.arange(len(rows))
     for label in labels:
         own = np.flatnonzero(codes == label)
         books[own] = own[_books(links[own][:, own].toarray())]
@@ -67,7 +91,7 @@ def labelled_works(documents: LabelledDocuments, n_jobs: int | None) -> tuple[Ar
 
 
 def _labels_in_chapters(
-    links: sparse.csr_array, n_words: Array, codes: Array, all_codes: Array
+    links: sparse.csr_array, n_words: Array, codes: Array, all_codes: Array, comparability: Array
 ) -> Array:
     def median_link(label: int) -> float:
         own = np.flatnonzero(codes == label)
@@ -78,25 +102,50 @@ def _labels_in_chapters(
 
     labels = np.flatnonzero(np.bincount(codes) > 1)
     medians = np.array(list(map(median_link, labels.tolist())))
-    together = medians ** (1 - CORPUS_SHARE) * np.median(medians) ** CORPUS_SHARE
+    shares = CORPUS_SHARE * comparability[labels]
+    together = medians ** (1 - shares) * np.median(medians) ** shares
     # A few labels say little about the corpus, so they must show more.
     together *= len(labels) / (len(labels) + FEW_LABELS)
     return labels[np.maximum(together, medians / FAR_STRONGER) > LEAST_LINK]
 
 
+def _comparability(counts: sparse.csr_array, codes: Array) -> Array:
+    """For each label, from 0 to 1, how like the nearest other it is in the commonest words."""
+    common = np.argsort(-counts.sum(axis=0), kind="stable")[:N_COMMON]
+    by_label = (_sums(codes) @ counts[:, common]).toarray()
+    roots = np.sqrt(by_label / by_label.sum(axis=1, keepdims=True).clip(1))
+    likeness = roots @ roots.T - np.eye(len(roots))
+    return np.interp(2 - 2 * likeness.max(axis=1), COMPARABLE, (1, 0))
+
+
 def _books(links: Array) -> Array:
-    """A number for the book of each of one label's chapters, by average linkage."""
+    """A number for the book of each of one label's chapters."""
     usual = np.median(links.max(axis=1))
     tree = linkage(squareform(1 - (links / usual).clip(max=1), checks=False), "average")
-    books = fcluster(tree, 1 - SAME_BOOK, "distance") - 1
+    parts = fcluster(tree, 1 - SAME_PART, "distance") - 1
     # Chapters that are left over would pass for a second work, and be far too easy a test.
-    sizes = np.bincount(books)
-    is_book = (sizes >= LEFT_OVER * sizes.max()) & (sizes > 1)
-    nearest = ((_sums(books) @ links + 1e-12 * sizes[:, None]) * is_book[:, None]).argmax(axis=0)
-    return np.where(is_book[books], books, nearest)
+    sizes = np.bincount(parts)
+    is_large = (sizes >= LEFT_OVER * sizes.max()) & (sizes > 1)
+    nearest = ((_sums(parts) @ links + 1e-12 * sizes[:, None]) * is_large[:, None]).argmax(axis=0)
+    parts = np.unique(np.where(is_large[parts], parts, nearest), return_inverse=True)[1]
+    if not parts.any():
+        return parts
+    # Books differ in how much they repeat their names, so each is its own standard.
+    sizes = np.bincount(parts)
+    means = _sums(parts) @ links @ _sums(parts).T / (np.outer(sizes, sizes) - np.diag(sizes))
+    inner = np.sqrt(means.diagonal()).clip(1e-12)
+    shares = (means / np.outer(inner, inner)).clip(max=1)
+    tree = linkage(squareform(1 - shares, checks=False), "average")
+    return fcluster(tree, 1 - SAME_BOOK, "distance")[parts] - 1
 
 
-def _links(counts: sparse.csr_array, codes: Array, strict_keyness: float) -> sparse.csr_array:
+def _always(codes: Array, words: Array) -> float:
+    return 1
+
+
+def _links(
+    counts: sparse.csr_array, codes: Array, strict_keyness: float, trust: Trust
+) -> sparse.csr_array:
     """Between the texts that have the same label."""
     n_words, by_label, repeats = counts.sum(axis=1), _sums(codes) @ counts, counts.tocoo()
     rows, words, found = (each[repeats.data > 1] for each in (*repeats.coords, repeats.data))
@@ -111,7 +160,7 @@ def _links(counts: sparse.csr_array, codes: Array, strict_keyness: float) -> spa
         > strict_keyness * (rates.sum(axis=0)[words] - rates[codes[rows], words]) * n_words[rows]
     )
     columns = np.unique(codes[rows] * np.int64(counts.shape[1]) + words, return_inverse=True)[1]
-    roots = np.sqrt((found - 1) / n_words[rows])
+    roots = np.sqrt(trust(codes[rows], words) * (found - 1) / n_words[rows])
     keys = sparse.csr_array(
         (roots[is_key], (rows[is_key], columns[is_key])), (len(codes), columns.max() + 1)
     )

@@ -9,11 +9,11 @@ import numpy as np
 
 from ..._base.arrays import Array
 from ..._base.parallel import run_ranges
+from ..._text.names import NameFinder
 from ..._text.rules import word_rules
 from ..corpus import IndexedCorpus
 from ..covariates import CovariateCoding
 from ..holdouts import Holdout
-from ..names import NameFinder
 from ..neighbors import N_NEIGHBORS, Neighbors
 from ..omission import Omission
 from ..set_index import SetIndex, WeightedSets

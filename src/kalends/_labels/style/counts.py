@@ -14,8 +14,8 @@ import numpy as np
 from scipy import sparse
 
 from ..._base.arrays import Array, is_among
-from ..._ensemble.names import NameFinder
 from ..._storage import Stored
+from ..._text.names import NameFinder
 from ..._text.rules import word_rules
 from ..._text.vocabulary import Vocabulary
 from .tokens import Tokens, code_points, keys_of

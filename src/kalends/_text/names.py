@@ -9,7 +9,7 @@ import numpy as np
 from .._base.arrays import Array, is_among
 from .._base.parallel import map_ordered, map_ranges
 from .._storage import Stored
-from .._text.rules import ShingleRules
+from .rules import ShingleRules
 
 # A word is a name if it has a capital letter at least this often.
 CAPITALIZED_SHARE = 0.8
