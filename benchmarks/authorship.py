@@ -4,6 +4,7 @@ Usage: python benchmarks/authorship.py CORPORA_FOLDER [--only PART ...]
 """
 
 import argparse
+import time
 import warnings
 from collections import defaultdict
 from pathlib import Path
@@ -14,7 +15,8 @@ from novels import LANGUAGES, Books, novels
 from sklearn.metrics import roc_auc_score
 from stylometers import STYLOMETERS, standardised_similarity
 
-from kalends import Attributor, SameWorkWarning
+from kalends import Attributor, SameWorkWarning, verdicts
+from kalends._contract.documents import GivenTexts, labelled_documents
 
 N_NOVELS, NOVEL_WORDS, RUN_WORDS, RARE_SHARE = 100, 150_000, 4, 0.03
 N_DRAWS, LEAST_LETTER_WORDS, LETTERS_ASKED, CHAPTER_WORDS = 5, 100, 6, 1000
@@ -35,7 +37,7 @@ def figures_of(train: Books, test: Books, attributor: Attributor | None = None) 
     for length in (1000, 5000):
         texts, truth = test.cut(length)
         result, known = attributor.estimate(texts), np.isin(truth, attributor.classes_)
-        answers = attributor.verification(texts, np.where(known, truth, result.label)).verdict
+        answers = verdicts(attributor.verify(texts, np.where(known, truth, result.label)))
         cases = (
             answers[~known] == "yes",
             answers[known] == "yes",
@@ -49,7 +51,7 @@ def figures_of(train: Books, test: Books, attributor: Attributor | None = None) 
     return np.transpose(columns)
 
 
-def _pair(figures: np.ndarray) -> str:
+def pair(figures: np.ndarray) -> str:
     return " / ".join(f"{each:.2f}" for each in figures)
 
 
@@ -59,11 +61,16 @@ def verification(folder: Path) -> None:
     heading("1,000 / 5,000 words", "Mean", *map(str.title, LANGUAGES), "Mean with two known books")
     columns = np.mean(found, axis=0), *found, np.mean(two, axis=0)
     for name, *cells in zip(TARGETS, *columns, strict=True):
-        row(name, *map(_pair, cells))
+        row(name, *map(pair, cells))
 
 
 def all_claims(attributor: Attributor, texts: list[str]) -> np.ndarray:
-    return np.column_stack([attributor.verify(texts, each) for each in attributor.classes_])
+    """What `verify` gives for each label, with the texts read only once."""
+    found, judged = attributor._judge(texts, 1, omitting=False)
+    claims = np.repeat(np.arange(len(attributor.classes_))[:, None], len(texts), axis=1)
+    verifier = attributor._fitted.model.verifier
+    probabilities = np.column_stack([verifier.probabilities(judged, each) for each in claims])
+    return np.where(found.findings.no_evidence[:, None], 0.5, probabilities)
 
 
 def comparison(folder: Path) -> None:
@@ -113,7 +120,7 @@ def hard_cases(folder: Path) -> None:
         }
     found = [figures_of(*novels(folder, language), model) for language, model in models.items()]
     flagged = np.mean(found, axis=0)[TARGETS.index("Known authors flagged")]
-    row("Chapters without groups: other books flagged, 1,000 / 5,000 words", _pair(flagged))
+    row("Chapters without groups: other books flagged, 1,000 / 5,000 words", pair(flagged))
 
     letters, sure = _letters(folder), []
     for random in map(np.random.default_rng, range(N_DRAWS)):
@@ -133,6 +140,32 @@ def _letters(folder: Path) -> dict[str, list[str]]:
         if len(each["text"].split()) >= LEAST_LETTER_WORDS:
             letters[each["sender"]].append(each["text"])
     return letters
+
+
+def chapters(folder: Path) -> None:
+    """Pairs of chapters by one author, and whether they are taken for one book."""
+    heading("Chapters of two books each, taken for one book", "Of one book", "Of two")
+    for length in (CHAPTER_WORDS, 2500):
+        shares = []
+        for language in LANGUAGES:
+            train = novels(folder, language, n_books=2)[0]
+            texts, authors = train.cut(length, None)
+            truth = Books(train.texts, list(range(len(train.texts)))).cut(length, None)[1]
+            works, pairs = _works(texts, authors), np.triu(authors[:, None] == authors, 1)
+            joined, is_one = ((each[:, None] == each)[pairs] for each in (works, truth))
+            shares.append([joined[is_one].mean(), joined[~is_one].mean()])
+        row(f"{length:,} words", *(f"{each:.0%}" for each in np.mean(shares, axis=0)))
+    essays = [x["text"] for x in records(folder, "federalist") if x["author"] == "Hamilton"]
+    train = novels(folder, "english")[0]
+    works = _works(essays + train.texts, ["Hamilton"] * len(essays) + train.authors)
+    n_works = len(set(works[: len(essays)]))
+    print(f"\nHamilton's {len(essays)} papers, beside only novelists, are {n_works} works.")
+
+
+def _works(texts: list[str], authors: list[str]) -> np.ndarray:
+    given = GivenTexts.read(texts, None, "plain", None)
+    with warnings.catch_warnings(action="ignore", category=SameWorkWarning):
+        return labelled_documents(given, authors, None, None, None).works
 
 
 def one_short_text(folder: Path) -> None:
@@ -174,6 +207,22 @@ def federalist(folder: Path) -> None:
     row("Those given to another at over 90%", f"{wrongly_sure.mean():.0%}")
     confirmed = attributor.verification(papers.texts, "Madison").verdict == "yes"
     row("Disputed papers confirmed as Madison's", f"{confirmed.sum()} of {len(hits)}")
+
+
+def without(folder: Path) -> None:
+    """A known novel is judged as the workbench does it, and then by a new fit."""
+    books = Books.of(records(folder, "novels-english"))
+    model, figures = Attributor().fit(*books), []
+    for number in range(0, len(books.texts), len(books.texts) // N_DRAWS)[:N_DRAWS]:
+        started = time.perf_counter()
+        judged = model.judge(number)
+        seconds, text = time.perf_counter() - started, [books.texts[number]]
+        exact = model.without(judged.left_out, refit=True).predict_proba(text)
+        omitted = model._attribute(text, 1, omitting=True).omitted.answers
+        answers = model.predict_proba(text), judged.estimates.probabilities, omitted
+        figures.append([*(np.abs(each - exact).sum() / 2 for each in answers), seconds])
+    heading("Probability misplaced, with itself", "`judge`", "`without_parallel`", "Seconds")
+    row(*(f"{each:.2f}" for each in np.mean(figures, axis=0)))
 
 
 def whole_novels(folder: Path) -> Books:
@@ -219,7 +268,16 @@ def _peak(books: Books) -> float:
 
 PARTS = {
     each.__name__: each
-    for each in (verification, comparison, hard_cases, one_short_text, federalist, speed)
+    for each in (
+        verification,
+        comparison,
+        hard_cases,
+        chapters,
+        one_short_text,
+        federalist,
+        without,
+        speed,
+    )
 }
 
 if __name__ == "__main__":

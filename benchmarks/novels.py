@@ -20,6 +20,9 @@ class Books(NamedTuple):
         cut = [pieces(text, length, most) for text in self.texts]
         return [p for each in cut for p in each], np.repeat(self.authors, list(map(len, cut)))
 
+    def take(self, rows: np.ndarray) -> "Books":
+        return Books(*([column[each] for each in rows] for column in self))
+
     @classmethod
     def of(cls, rows: list[dict]) -> "Books":
         return cls([each["text"] for each in rows], [each["author"] for each in rows])

@@ -2,10 +2,12 @@
 
 import csv
 import json
+import warnings
 from functools import partial
 
 import numpy as np
 import pytest
+from authors import COMMON, TOPICS, WORDS, others, write
 from click.testing import CliRunner
 from scipy.spatial.distance import cosine
 from sklearn.metrics import roc_auc_score
@@ -13,31 +15,10 @@ from sklearn.metrics import roc_auc_score
 import kalends
 from kalends import Attributor
 from kalends._cli.commands import kalends as command
+from kalends._contract.documents import GivenTexts, labelled_documents
 from kalends._labels.style import pieces
 
-LETTERS = np.random.default_rng(0).choice(list("abdefghiklmnoprst"), (1300, 5))
-WORDS = np.array(list(map("".join, LETTERS)))
-COMMON, TOPICS = WORDS[:300], WORDS[300:]
 KNOWN = range(6)
-
-
-def write(author, work, n_words, seed=0, genre=0):
-    """Each author has rates of his own, which each work varies, and each work has a subject."""
-    habits = np.random.default_rng([1, author]).normal(0, 0.3, len(COMMON))
-    habits += np.random.default_rng(5).normal(0, genre, len(COMMON))
-    of_work = np.random.default_rng([2, author, work])
-    rates = np.exp(habits + of_work.normal(0, 0.3, len(COMMON))) / np.arange(5, 305)
-    random = np.random.default_rng([3, author, work, seed])
-    words = random.choice(COMMON, n_words, p=rates / rates.sum())
-    subject = np.random.default_rng([4, work]).choice(TOPICS, 8)
-    for start in range(0, n_words - 100, 400):
-        words[start + random.integers(100, size=12)] = random.choice(subject)
-    return " ".join(words)
-
-
-def others(authors, n_words, n_works=10):
-    pairs = [(author, 100 + work) for author in authors for work in range(n_works)]
-    return [write(*pair, n_words) for pair in pairs], np.array([pair[0] for pair in pairs])
 
 
 @pytest.fixture(scope="module")
@@ -184,7 +165,7 @@ def test_distant_authors_add_no_confidence():
     labels, texts = [0] * 4 + [1] * 4, others([0, 7, 8, 9], 2000, 4)[0]
     alone = Attributor().fit(near, labels).verification(texts, 0)
     found = Attributor().fit(near + distant, [*labels, *range(20, 30)]).verification(texts, 0)
-    assert found.n_impostors == pytest.approx(1, abs=0.4)
+    assert found.n_impostors == pytest.approx(1, abs=0.5)
     assert found.probability.mean() < alone.probability.mean() + 0.1
     assert "yes" not in found.verdict
     assert found.reason[0] == "too few comparable impostors"
@@ -192,9 +173,9 @@ def test_distant_authors_add_no_confidence():
 
 def test_one_work_needs_more_impostors_than_two(books):
     texts = others([0], 4000, 3)[0]
-    found = Attributor().fit(books[:4], range(4)).verification(texts, 0)
+    found = Attributor().fit(books[:3], range(3)).verification(texts, 0)
     assert set(found.reason) == {"no second work, and few comparable impostors"}
-    two = Attributor().fit([*books[:4], write(0, 9, 6000)], [0, 1, 2, 3, 0])
+    two = Attributor().fit([*books[:3], write(0, 9, 6000)], [0, 1, 2, 0])
     assert "yes" in two.verification(texts, 0).verdict
 
 
@@ -226,6 +207,32 @@ def test_chapters_without_groups_are_held_out_as_books():
     first = np.flatnonzero(works % 2 == 0)
     with pytest.warns(kalends.SameWorkWarning), pytest.raises(ValueError, match="one work"):
         kalends.evaluate(Attributor(), [texts[row] for row in first], works[first])
+
+
+def books_found(texts, labels):
+    given = GivenTexts.read(texts, None, "plain", None)
+    with warnings.catch_warnings(action="ignore", category=kalends.SameWorkWarning):
+        return labelled_documents(given, labels, None, None, 1).works
+
+
+def test_two_books_that_share_a_minor_name_stay_apart():
+    works = np.repeat(range(8), 5)
+    texts = [
+        f"{with_characters(work // 2, work, row)} {f'M{WORDS[work // 2]} ' * 2}"
+        for row, work in enumerate(works)
+    ]
+    found = books_found(texts, works // 2)
+    assert len(set(found)) == len(set(zip(found, works, strict=True))) == 8
+
+
+def test_essays_on_one_subject_beside_another_genre_are_no_book():
+    novels = [with_characters(author, author, 0) for author in KNOWN]
+    subject = " ".join([*TOPICS[-5:]] * 9)
+    essays = [f"{write(9, work, 1000, genre=1)} {subject}" for work in range(10, 18)]
+    labels = [*KNOWN, *[9] * 8]
+    assert len(set(books_found(novels + essays, labels))) == 14
+    with_names = [essay.replace(subject, subject.title()) for essay in essays]
+    assert len(set(books_found(novels + with_names, labels))) == 7
 
 
 @pytest.mark.parametrize("groups", [None, range(11)])

@@ -104,15 +104,15 @@ class StandardizedRidge(Stored, stored_as="standardized_ridge"):
     def learn(cls, measures: Array, strength: float, targets: Array) -> tuple[Self, Ridge]:
         scale = 1 / np.maximum(measures.std(axis=0), 1e-6)
         unfitted = cls(measures.mean(axis=0), scale, coefficients=np.empty(0))
-        features = unfitted._standardize(measures)
+        features = unfitted.standardize(measures)
         with blas_threads(1):
             ridge = Ridge.of_features(features, strength, targets)
             return replace(unfitted, coefficients=features.T @ ridge.dual), ridge
 
     def predict(self, measures: Array) -> Array:
-        return self._standardize(measures) @ self.coefficients
+        return self.standardize(measures) @ self.coefficients
 
-    def _standardize(self, measures: Array) -> Array:
+    def standardize(self, measures: Array) -> Array:
         scores = ((measures - self.mean) * self.scale).clip(-self.clip, self.clip)
         return (scores / max(len(self.mean), 1) ** 0.5).astype(np.float32)
 

@@ -1,8 +1,9 @@
 """The most accurate estimator of labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from copy import copy
+from dataclasses import replace
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -10,47 +11,23 @@ from .._base.arrays import Array
 from .._base.checks import check_count
 from .._base.types import Label, Labels, Texts
 from .._contract.estimator import N_PARALLELS, Omitted
-from .._contract.labels import Attribution, LabelEstimator, LabelFit
+from .._contract.labels import Attribution, LabelEstimator
 from .._contract.passages import PassageRules
 from .._ensemble.corpus import Options
-from .._ensemble.ensemble import Answers, Ensemble
+from .._ensemble.ensemble import Answers
 from .._results.documents import LabelledDocuments
 from .._results.explanations import Habit, Phrase
 from .._results.verification import ClaimRates, Verification
 from .._text.notation import NotationChoice
-from .model import LabelModel
-from .style.habits import HabitTable
+from .fit import NO_WITNESS, AttributorFit
 from .style.pieces import text_lengths
 from .style.scorer import Reading
-from .training import LEAST_TESTABLE, HeldOutLabels, train
+from .training import LEAST_TESTABLE, train
 from .verification import Judged, claimed_codes, verdicts
 
 Order: TypeAlias = Literal["auto"] | bool | Sequence[Label] | Array
 
 MAX_CLASSES = 2000
-
-
-@dataclass(frozen=True)
-class AttributorFit(LabelFit, stored_as="attributor_fit"):
-    ensemble: Ensemble
-    model: LabelModel
-    habits: HabitTable
-    held_out: HeldOutLabels
-    # A text that gives no evidence though it has so many words is foreign to the corpus.
-    foreign_words: float = 30
-    # Phrases explain the evidence of wording, so they are given only where it has this share.
-    phrase_share: float = 0.35
-
-    def _check_loaded(self) -> None:
-        widths = {len(self.habits.n_words), self.ensemble.corpus.targets.width}
-        widths |= {len(self.documents.classes), self.held_out.probabilities.shape[1]}
-        if len(self.documents) != len(self.ensemble.document_entries) or len(widths) > 1:
-            raise ValueError("its documents do not match its index")
-        # Judging one text touches every part, so parts that do not fit together fail here.
-        with np.errstate(all="ignore"):
-            answers = self.ensemble.answer(["a"], 1, Options("exact", n_jobs=1, progress=False))
-            judged = self.model.judge(self.model.scorer.read(["a"], n_jobs=1), answers, np.ones(1))
-            self.model.verifier.probabilities(judged, np.zeros(1, int))
 
 
 class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
@@ -113,7 +90,7 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         restored
             As in `estimate`.
         """
-        return self.verification(texts, labels, restored=restored).probability
+        return self._verification(self._wording(texts, restored), labels, False).probability
 
     def verification(
         self, texts: Texts, labels: Label | Labels, *, restored: bool = False
@@ -125,16 +102,18 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         texts, labels, restored
             As in `verify`.
         """
-        texts = self._wording(texts, restored)
-        codes = claimed_codes(labels, self.classes_, len(texts))
-        found, judged = self._judge(texts, N_PARALLELS, omitting=True)
+        return self._verification(self._wording(texts, restored), labels, omitting=True)
+
+    def _verification(self, texts: list[str], labels: Any, omitting: bool) -> Verification:
+        codes = self._fitted.columns[claimed_codes(labels, self.classes_, len(texts))]
+        found, judged = self._judge(texts, N_PARALLELS, omitting)
         verifier = self._fitted.model.verifier
         # A text in another language is unlike all the authors, yet any of them may have written it.
         lacking = found.findings.no_evidence
         probabilities = np.where(lacking, 0.5, verifier.probabilities(judged, codes))
         answers = verdicts(probabilities)
         return Verification(
-            claim=self.classes_[codes],
+            claim=self._fitted.labels[codes],
             probability=probabilities,
             verdict=answers,
             reason=verifier.reasons(codes, answers, lacking),
@@ -155,7 +134,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
 
     @property
     def single_work_labels_(self) -> Array:
-        return self.classes_[self._fitted.model.verifier.testable < LEAST_TESTABLE]
+        fit = self._fitted
+        return self.classes_[fit.model.verifier.testable[fit.columns] < LEAST_TESTABLE]
 
     def _learn(self, documents: LabelledDocuments) -> AttributorFit:
         classes = documents.classes
@@ -171,7 +151,16 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
             model=trained.model,
             habits=trained.habits,
             held_out=trained.with_work,
+            group_held_out=trained.with_group,
+            labels=classes,
         )
+
+    def _keeping(self, rows: Array) -> Self:
+        if not self._fitted.can_keep(rows):
+            return self._fitted_to(rows)
+        reduced = copy(self)
+        reduced._state = self._fitted.keeping(rows, self._options)
+        return reduced
 
     def _attribute(self, texts: list[str], n_parallels: int, omitting: bool = False) -> Attribution:
         return self._judge(texts, n_parallels, omitting)[0]
@@ -181,7 +170,10 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     ) -> tuple[Attribution, Judged]:
         fit, model, lengths = self._fitted, self._fitted.model, text_lengths(texts)
         answers, rest = fit.ensemble.answer_twice(texts, n_parallels, self._options, None, omitting)
-        reading = model.scorer.read(texts, self.n_jobs, self._options.title("Reading style"))
+        if rest is None:
+            reading, omitted = model.scorer.read(texts, self.n_jobs, self._reading_title), None
+        else:
+            reading, omitted = self._read_omitting(texts, answers, rest, lengths)
         by_wording, lacking = answers.probabilities, answers.lacking
         judged = model.judge(reading, answers, lengths)
         probabilities, none_odds = judged.probabilities, model.verifier.none_odds(judged)
@@ -204,19 +196,32 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
 
         def habits(number: int, n_habits: int) -> list[Habit]:
             tokens = model.scorer.space.rules.read([texts[number]])
-            return fit.habits.find(tokens, probabilities[number], self.classes_, n_habits)
+            return fit.habits.find(tokens, probabilities[number], fit.labels, n_habits)
 
         attribution = Attribution(
-            probabilities,
+            probabilities[:, fit.columns],
             none_probability=none,
             none_of_these=lacking | model.verifier.none_of_these(judged),
             findings=replace(findings, phrases=phrases, habits=habits),
-            omitted=None if rest is None else self._omitted(reading, rest, lengths),
+            omitted=omitted,
         )
         return attribution, judged
 
-    def _omitted(self, reading: Reading, rest: Answers, lengths: Array) -> Omitted:
-        return Omitted(self._fitted.model.judge(reading, rest, lengths).probabilities, rest.lacking)
+    def _read_omitting(
+        self, texts: list[str], answers: Answers, rest: Answers, lengths: Array
+    ) -> tuple[Reading, Omitted]:
+        """`rest` are the ensemble's answers without each text's nearest document."""
+        fit, model = self._fitted, self._fitted.model
+        witnesses, learnt_words = fit.nearest_witnesses(answers)
+        witnesses[model.blend.weights(lengths)[0] == 0] = NO_WITNESS
+        reading, without = model.scorer.read_twice(
+            texts,
+            self.n_jobs,
+            self._reading_title,
+            lambda means, rows: model.known.score_changes(means, witnesses[rows]),
+        )
+        probabilities = model.probabilities(without, rest, lengths, learnt_words)
+        return reading, Omitted(probabilities[:, fit.columns], rest.lacking)
 
     def _attribute_held_out(self) -> tuple[Array, Array]:
         return self._fitted.held_out.rows, self._fitted.held_out.probabilities
@@ -224,6 +229,10 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     @property
     def _options(self) -> Options:
         return Options(self.method, self.n_jobs, self.progress)
+
+    @property
+    def _reading_title(self) -> str | None:
+        return self._options.title("Reading style")
 
 
 def _ranks(classes: Array, ordered: Any) -> Array | None:

@@ -46,10 +46,8 @@ class Blend(Stored, stored_as="blend"):
         usual = np.quantile(lengths, USUAL_SHARES) * USUAL_MARGINS
         # The more labels have many works, the better the network learns what is due to each.
         shortfalls = (n_works**-2.0 - n_works.mean() ** -2.0) / max((1 - 1 / n_works).sum(), 1)
-        # The network has nothing to learn from a label's only work, and stays too unsure.
-        untrained = np.count_nonzero(n_works < 1.5) / n_works.sum()
         floors = shortfalls.clip(0) / len(n_works) + 1e-9
-        return cls(1 - wording, wording * (1 + untrained), usual, floors)
+        return cls(1 - wording, wording, usual, floors)
 
     def fitted(
         self, style_odds: Array, by_wording: Array, codes: Array, weights: Array, testable: Array

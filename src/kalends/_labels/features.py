@@ -8,7 +8,12 @@ import numpy as np
 from .._base.arrays import Array
 from .._ensemble.evidence import Evidence
 from .._ensemble.features import Features, FeatureSet
-from .._ensemble.sources import Source
+from .._ensemble.sources import Source, WordingRidge
+from .sources import SurfaceRidge
+
+# If each class has one document, the network has nothing to learn from and keeps its starting
+# weights. The ridge on wording then gives small values, which the other sources' noise would drown.
+LONE_WEIGHTS = {WordingRidge.name: 10.0, SurfaceRidge.name: 0.2}
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,14 @@ class LabelFeatures(FeatureSet, stored_as="label_features"):
 
     @classmethod
     def choose(cls, sources: list[Source], totals: Array, ranks: Array | None) -> Self:
-        weights = {source.name: list(source.label_weights) for source in sources}
+        lone = len(totals) / totals.sum()
+        weights = {
+            each.name: [
+                float(lone * LONE_WEIGHTS.get(each.name, 0) + (1 - lone) * usual)
+                for usual in each.label_weights
+            ]
+            for each in sources
+        }
         return cls((totals / totals.sum()).astype(np.float32), ranks, weights)
 
     def _features(self, evidence: Evidence) -> Features:

@@ -1,15 +1,16 @@
 """Sources on a writer's habits, which do not depend on the subject."""
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from .._base.arrays import Array
+from .._ensemble.omission import Omission
 from .._ensemble.ridge import StandardizedRidge
 from .._ensemble.sources import LocalRidge, NeighborVote, WordingRidge
-from .._ensemble.sources.base import LabelWeights, OutOfFold, Query, Sample, Source, Texts
+from .._ensemble.sources.base import LabelWeights, OutOfFold, Query, Removal, Sample, Source, Texts
 from .._native import core
 from .._text.counts import ShingleCounts
 
@@ -18,41 +19,80 @@ STRENGTH = 0.3
 
 
 @dataclass(frozen=True)
-class CommonWordRidge(Source, stored_as="common_word_ridge"):
-    """Ridge regression on the frequencies of the commonest words, which writers use by habit."""
+class MeasureRidge(Source):
+    """Ridge regression on a few measures of each text."""
+
+    ridge: StandardizedRidge
+    features: Array  # of the sample, with zeros for a document that was taken out
+
+    def curves(self, query: Query) -> Array:
+        return self.ridge.predict(self._measures(query))
+
+    def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
+        asked, coefficients = self.ridge.standardize(self._measures(query)), self.ridge.coefficients
+        curves, (texts, entries) = asked @ coefficients, omission.among_first(len(self.features))
+        own, rest = self.features[entries], curves.copy()
+        pulls = own @ self._inverse
+        residuals = query.corpus.targets.matrix[entries].toarray() - own @ coefficients
+        for text in np.unique(texts):
+            rows = np.flatnonzero(texts == text)
+            system = np.eye(len(rows)) - pulls[rows] @ own[rows].T
+            rest[text] -= pulls[rows] @ asked[text] @ np.linalg.solve(system, residuals[rows])
+        return curves, rest
+
+    def without(self, removal: Removal) -> Self:
+        stays = ~np.isin(np.arange(len(self.features)), removal.gone)
+        reduced = replace(self, features=self.features * stays[:, None])
+        sums = reduced.features.T @ removal.after.targets.matrix[: len(stays)]
+        coefficients = (reduced._inverse @ sums).astype(np.float32)
+        return replace(reduced, ridge=replace(self.ridge, coefficients=coefficients))
+
+    @cached_property
+    def _inverse(self) -> Array:
+        wide = self.features.astype(float)
+        return np.linalg.inv(wide.T @ wide + STRENGTH * np.eye(wide.shape[1]))
+
+    def _measures(self, query: Query) -> Array:
+        raise NotImplementedError
+
+    @classmethod
+    def _learn(cls, measures: Array, sample: Sample, **fields: Array) -> tuple[Self, OutOfFold]:
+        stored, ridge = StandardizedRidge.learn(measures, STRENGTH, sample.targets)
+        source = cls(stored, stored.standardize(measures), **fields)
+        return source, lambda holdout: ridge.held_out(holdout.folds[: len(measures)], holdout.rows)
+
+
+@dataclass(frozen=True)
+class CommonWordRidge(MeasureRidge, stored_as="common_word_ridge"):
+    """On the frequencies of the commonest words, which writers use by habit."""
 
     name = "common words"
     label_weights = LabelWeights(compressed=0.3)
 
     ranks: Array
-    ridge: StandardizedRidge
 
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
         counts, n_words = sample.texts.word_counts, len(sample.corpus.wording.words.vocabulary)
         ranks = rank_common_words(counts, n_words, N_COMMON_WORDS)
-        ridge, out_of_fold = _learn_ridge(common_word_frequencies(counts, ranks), sample)
-        return cls(ranks, ridge), out_of_fold
+        return cls._learn(common_word_frequencies(counts, ranks), sample, ranks=ranks)
 
-    def curves(self, query: Query) -> Array:
-        return self.ridge.predict(common_word_frequencies(query.word_counts, self.ranks))
+    def _measures(self, query: Query) -> Array:
+        return common_word_frequencies(query.word_counts, self.ranks)
 
 
 @dataclass(frozen=True)
-class SurfaceRidge(Source, stored_as="surface_ridge"):
-    """Ridge regression on the lengths of words and sentences, on variety and on punctuation."""
+class SurfaceRidge(MeasureRidge, stored_as="surface_ridge"):
+    """On the lengths of words and sentences, on variety and on punctuation."""
 
     name = "surface"
 
-    ridge: StandardizedRidge
-
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold]:
-        ridge, out_of_fold = _learn_ridge(surface_measures(sample.texts), sample)
-        return cls(ridge), out_of_fold
+        return cls._learn(surface_measures(sample.texts), sample)
 
-    def curves(self, query: Query) -> Array:
-        return self.ridge.predict(surface_measures(query))
+    def _measures(self, query: Query) -> Array:
+        return surface_measures(query)
 
 
 LABEL_SOURCES: list[type[Source]] = [
@@ -62,11 +102,6 @@ LABEL_SOURCES: list[type[Source]] = [
     LocalRidge,
     NeighborVote,
 ]
-
-
-def _learn_ridge(measures: Array, sample: Sample) -> tuple[StandardizedRidge, OutOfFold]:
-    stored, ridge = StandardizedRidge.learn(measures, STRENGTH, sample.targets)
-    return stored, lambda holdout: ridge.held_out(holdout.folds[: len(measures)], holdout.rows)
 
 
 def rank_common_words(words: ShingleCounts, n_columns: int, n_common: int) -> Array:

@@ -49,6 +49,14 @@ class HeldOutLabels(Stored, stored_as="held_out_labels"):
             return None
         return validate_labels(documents, self.rows, self.probabilities, self.weights)
 
+    def keeping(self, rows: Array, codes: Array, works: Array) -> "HeldOutLabels":
+        """The same answers for some documents, which have these `works`, among their labels."""
+        n_works = count_distinct(works, codes[rows], codes.max() + 1)
+        stays = np.isin(self.rows, rows) & (n_works[codes[self.rows]] > 1)
+        found = self.probabilities[stays][:, np.unique(codes[rows])]
+        found /= found.sum(axis=1, keepdims=True)
+        return HeldOutLabels(rows.searchsorted(self.rows[stays]), found, self.weights[stays])
+
 
 class Test(NamedTuple):
     """The sample's examples whose labels have other works, each held out by both halves."""
@@ -115,7 +123,8 @@ def _calibrate(test: Test, codes: Array, entry_of: Array, lengths: Array) -> Lab
     blend = blend.with_strangers(
         own.support, as_strangers.support[entry_of[rows]], lengths[rows], len(set(codes[rows]))
     )
-    model = LabelModel(scorer, calibration, blend, Verifier(calibration.standards, works.testable))
+    untested = Verifier(calibration.standards, works.testable)
+    model = LabelModel(scorer, learner.known, calibration, blend, untested)
 
     def judge(trials: Trials, wording: Answers) -> tuple[Trials, Judged]:
         own_lengths, entries = trials.reading.n_words * word_size, entry_of[trials.texts]
@@ -167,8 +176,17 @@ def _held_out(
     return HeldOutLabels(rows[kept], judged.probabilities, weights[kept])
 
 
+def count_distinct(numbers: Array, codes: Array, n_labels: int) -> Array:
+    """How many different numbers each label's documents have."""
+    return np.bincount(np.unique([codes, numbers], axis=1)[0], minlength=n_labels)
+
+
+def label_targets(codes: Array, n_labels: int) -> sparse.csr_array:
+    return sparse.eye_array(n_labels, dtype=np.float32, format="csr")[codes]
+
+
 def _task(merged: Merged, codes: Array, ranks: Array | None) -> Task:
-    targets = sparse.csr_array((np.ones(len(codes), np.float32), (np.arange(len(codes)), codes)))
+    targets = label_targets(codes, codes.max() + 1)
     sizes = (merged.means @ targets).sum(axis=0)
     return Task(
         targets=targets,

@@ -103,11 +103,10 @@ class Verifier(Stored, stored_as="verifier"):
     # If a claim is false, this is the chance that the text is a stranger's who looks like the
     # claimed label. Otherwise it has another of the known labels.
     look_alike_share: float = 0.4
-    # A stranger beats k impostors about once in k + 1 times, so no odds may pass 1 plus k times one
-    # of these. The second is for a label whose works can also be compared with each other.
-    odds_of_an_impostor: tuple[float, ...] = (0.8, 2.0)
-    # A text is none of the labels' from these odds on, which one in ten novels' passages reach.
-    none_limit: float = 2.6
+    # A text is none of the labels' from the odds that about one in ten passages by known novelists
+    # reach. These are those odds for two lengths.
+    none_limits: tuple[float, ...] = (3.07, 2.94)
+    limit_words: tuple[int, ...] = (1000, 5000)
 
     def tested(
         self, known: Trials, as_known: Judged, strangers: Trials, as_strangers: Judged
@@ -117,11 +116,8 @@ class Verifier(Stored, stored_as="verifier"):
         margins = as_strangers.known_odds - self._enough_odds
         caution = _excess(margins, strangers, least=0) * n_labels / (n_labels + FEW_STRANGERS)
         known = known._replace(weights=known.weights * self._many_works[known.codes])
-        margins, least = (
-            -as_known.known_odds - np.log(self.none_limit),
-            LEAST_NONE_ODDS / self.none_limit,
-        )
-        leniency = _excess(margins, known, np.log(least))
+        margins = -as_known.known_odds - np.log(self._none_limit(as_known))
+        leniency = _excess(margins, known, np.log(LEAST_NONE_ODDS / min(self.none_limits)))
         verifier = replace(self, caution=caution, leniency=leniency)
 
         def outcomes(judged: Judged, claims: Array, truth: Array) -> Outcomes:
@@ -140,13 +136,13 @@ class Verifier(Stored, stored_as="verifier"):
         """The odds that each text is a stranger's, from even odds."""
         odds = judged.known_odds
         # Caution takes away evidence for a label, but makes none against it.
-        odds = np.minimum(odds, odds * self._enough_odds / (self._enough_odds + self.caution))
+        odds = odds - self.caution * (odds / (self._enough_odds + self.caution)).clip(0, 1)
         most = self._most_odds[judged.probabilities.argmax(axis=1)]
         return np.maximum(np.exp(-odds.clip(-50)), 1 / most)
 
     def none_of_these(self, judged: Judged) -> Array:
         leniency = self.leniency * self._many_works[judged.probabilities.argmax(axis=1)]
-        return np.asarray(self.none_odds(judged) >= self.none_limit * np.exp(leniency))
+        return np.asarray(self.none_odds(judged) >= self._none_limit(judged) * np.exp(leniency))
 
     def probabilities(self, judged: Judged, claims: Array) -> Array:
         shares, rows = judged.probabilities.clip(1e-30), np.arange(len(claims))
@@ -168,7 +164,7 @@ class Verifier(Stored, stored_as="verifier"):
     def reasons(self, claims: Array, answers: Array, no_evidence: Array) -> Array:
         """Why each claim is undecided, or "" if it is not."""
         sure_odds = self.sure / (1 - self.sure)
-        with_second = 1 + self.odds_of_an_impostor[1] * self.standards.n_impostors[claims]
+        with_second = 1 + 2 * self.standards.n_impostors[claims]
         return np.select(
             [
                 answers != "undecided",
@@ -185,6 +181,9 @@ class Verifier(Stored, stored_as="verifier"):
         nearest = tried.nearest(n_words)
         return ClaimRates(nearest, *self.look_alikes.near(nearest), *self.true_claims.near(nearest))
 
+    def _none_limit(self, judged: Judged) -> Array:
+        return np.interp(np.log1p(judged.n_words), np.log(self.limit_words), self.none_limits)
+
     @property
     def _enough_odds(self) -> float:
         """The log-odds against a look-alike from which a claim can be accepted."""
@@ -192,8 +191,8 @@ class Verifier(Stored, stored_as="verifier"):
 
     @property
     def _most_odds(self) -> Array:
-        of_each = np.interp(self.testable, (0, 1), self.odds_of_an_impostor)
-        return 1 + of_each * self.standards.n_impostors
+        """A stranger beats k impostors once in k + 1 times. A second work tests them twice."""
+        return 1 + (1 + self.testable) * self.standards.n_impostors
 
     @property
     def _many_works(self) -> Array:

@@ -1,9 +1,10 @@
-"""Count seven kinds of shingle, with names hidden.
+"""Count eight kinds of shingle, with names hidden.
 
-The first are tokens, pairs of tokens, runs of characters within a token, and frames. A frame is
-three successive tokens of which only the commonest are spelt out, as in "the * of". The others
-show how clauses are built: runs of successive marks, each mark with the rough length of the clause
-that it ends, and each mark with the token after it.
+The first are tokens, pairs of tokens, runs of characters within a token, frames, and pairs of the
+commonest tokens with all others skipped. A frame is four successive tokens of which only the
+commonest are spelt out, as in "in the * of". The others show how clauses are built: runs of
+successive marks, each mark with the rough length of the clause that it ends, and each mark with the
+token after it.
 """
 
 from collections.abc import Iterator
@@ -15,15 +16,14 @@ from scipy import sparse
 
 from ..._base.arrays import Array, is_among
 from ..._storage import Stored
+from ..._text.code_points import code_points
 from ..._text.names import NameFinder
 from ..._text.rules import word_rules
 from ..._text.vocabulary import Vocabulary
-from .tokens import Tokens, code_points, keys_of
+from .tokens import Tokens, keys_of
 
 NAME, OTHER_WORD = "\x02", "\x03"
 N_FRAME_TOKENS = 60
-# A shingle is kept if this share of the pieces have it, and it is among the commonest of its kind.
-LEAST_SHARE = 0.01
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -78,8 +78,10 @@ class Lexicon(Stored, stored_as="style_lexicon"):
         yield Occurrences(*_runs(along, tokens.texts, 2), n_texts)
         type_counts = Occurrences(along, tokens.texts, n_texts).counts(tokens.sequence, len(forms))
         yield Occurrences(*self._character_runs(forms), len(forms), type_counts)
-        framed = np.where(is_among(keys, self.frame_tokens), keys, keys_of([OTHER_WORD]))
-        yield Occurrences(*_runs(framed[tokens.sequence], tokens.texts, 3), n_texts)
+        is_common = is_among(keys, self.frame_tokens)[tokens.sequence]
+        framed = np.where(is_common, along, keys_of([OTHER_WORD]))
+        yield Occurrences(*_runs(framed, tokens.texts, 4), n_texts)
+        yield Occurrences(*_runs(along[is_common], tokens.texts[is_common], 2), n_texts)
 
         places = np.flatnonzero(tokens.sequence >= tokens.first_mark)
         marks, owners = along[places], tokens.texts[places]
@@ -99,14 +101,14 @@ class Lexicon(Stored, stored_as="style_lexicon"):
 
 
 def choose_shingles(found: Occurrences, most: int) -> tuple[Vocabulary, sparse.csr_array]:
-    """The shingles that enough of the texts have, and their counts."""
+    """Of the shingles that several texts have, those that most have, and their counts."""
     everything, columns = Vocabulary(), np.empty(len(found.keys), np.int32)
     everything.add(found.keys, columns, growth=1)
     keys = np.empty(len(everything), np.uint64)
     keys[columns] = found.keys
     counts = found.counts(columns, len(keys))
     n_holders = np.bincount(counts.indices, minlength=len(keys))
-    kept = np.flatnonzero(n_holders >= max(LEAST_SHARE * counts.shape[0], 2))
+    kept = np.flatnonzero(n_holders > 1)
     kept = kept[np.argsort(-n_holders[kept], kind="stable")[:most]]
     chosen = Vocabulary()
     chosen.add(keys[kept], np.empty(len(kept), np.int32), growth=1)

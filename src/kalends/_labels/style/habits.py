@@ -1,6 +1,6 @@
 """Name the common words and marks whose rates tell the leading labels apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Self
 
@@ -11,6 +11,7 @@ from ..._base.arrays import Array
 from ..._results.explanations import Habit
 from ..._storage import Stored
 from .counts import Lexicon
+from .known import KnownPieces
 from .tokens import NUMBER, Tokens, keys_of
 
 # A habit is one of the tokens that all writers use. They are ranked by the geometric mean, over the
@@ -27,6 +28,7 @@ class HabitTable(Stored, stored_as="habit_table"):
     forms: list[str]
     counts: Array  # a row for each label
     n_words: Array  # of each label
+    piece_counts: Array
     # Low for a token that comes in bursts within a label's texts, as subject matter does.
     evenness: Array
     # Before a label's texts are counted, it is taken to have the corpus's rates over so many words.
@@ -60,13 +62,21 @@ class HabitTable(Stored, stored_as="habit_table"):
         forms = [tokens.types[first] for first in firsts[kept]]
         is_habit = (variations <= MOST_VARIATION) | ~np.char.isalpha(np.array(forms, str))
         evenness = (totals / squares.clip(totals))[is_habit]
-        return cls(list(compress(forms, is_habit)), by_label[:, is_habit], n_words, evenness)
+        by_piece = by_piece[:, is_habit].astype(np.float32)
+        forms = list(compress(forms, is_habit))
+        return cls(forms, by_label[:, is_habit], n_words, by_piece, evenness)
+
+    def keeping(self, known: KnownPieces) -> Self:
+        """Of the pieces that are not gone."""
+        members = (known.codes == np.arange(len(self.n_words))[:, None]) & ~known.is_gone
+        n_words = (members @ known.vectors.n_words).clip(1)
+        return replace(self, counts=members @ self.piece_counts, n_words=n_words)
 
     def find(
         self, text: Tokens, probabilities: Array, classes: Array, n_habits: int
     ) -> list[Habit]:
         leading = np.argsort(-probabilities, kind="stable")[: self.most_leading]
-        if len(leading) < 2:
+        if len(leading := leading[probabilities[leading] > 0]) < 2:
             return []
         leading = leading[probabilities[leading] >= self.leading_share * probabilities[leading[1]]]
         counts, n_words = self._count(text)

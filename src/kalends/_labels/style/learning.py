@@ -11,6 +11,7 @@ from ..._base.blas import blas_threads
 from ..._base.parallel import thread_count
 from ..._ensemble.ridge import Ridge
 from .habits import HabitTable
+from .known import KnownPieces
 from .pieces import Pieces, count_pieces, cut, longest_of_copies, piece_size, share_out
 from .scorer import Pooling, Profiles, Scorer
 from .space import StyleSpace
@@ -32,6 +33,7 @@ class StyleLearner:
     gram: Array
     ridge: Ridge
     habits: HabitTable
+    known: KnownPieces
 
     @classmethod
     def learn(cls, texts: list[str], codes: Array, copies: Array, n_jobs: int | None) -> Self:
@@ -42,13 +44,16 @@ class StyleLearner:
         size = piece_size(list(compress(texts, is_read)), codes[is_read], rules)
         pieces = cut(texts, size, share_out(count_pieces(texts, size) * is_read, codes))
         tokens, codes = rules.read(pieces.texts), codes[pieces.owners]
-        space, vectors = StyleSpace.learn(rules, pieces.texts, tokens, n_jobs)
+        space, vectors, compact = StyleSpace.learn(rules, pieces.texts, tokens, n_jobs)
         targets = (codes[:, None] == np.arange(codes.max() + 1)).astype(np.float32)
         with blas_threads(thread_count(n_jobs)):
             gram = vectors @ vectors.T
             ridge = Ridge.of_gram(gram + np.float32(CONSTANT), np.array(STRENGTH), targets)
-        habits = HabitTable.learn(space.lexicon, tokens, codes)
-        return cls(space, size, pieces, codes, tokens.n_words, vectors, gram, ridge, habits)
+            inverse = ridge.block(np.arange(len(codes)))
+        habits, n_words = HabitTable.learn(space.lexicon, tokens, codes), tokens.n_words
+        is_gone = np.zeros(len(codes), bool)
+        known = KnownPieces(compact, codes, copies[pieces.owners], ridge.dual, inverse, is_gone)
+        return cls(space, size, pieces, codes, n_words, vectors, gram, ridge, habits, known)
 
     def profiles(self, without: Array | None = None) -> Profiles:
         """As weights of the pieces. `without` marks those to leave out."""

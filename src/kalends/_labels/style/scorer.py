@@ -1,7 +1,8 @@
 """Compare any text with each label's style."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,10 +12,13 @@ from ..._base.arrays import Array
 from ..._base.blas import blas_threads
 from ..._base.parallel import map_ordered, with_progress
 from ..._storage import Stored
+from .known import KnownPieces
 from .pieces import count_pieces, cut
 from .space import StyleSpace
 
 PIECES_AT_ONCE = 128
+# For a label with one work, in standard deviations of all the labels' weights for the shingle.
+MOST_WEIGHT = 1.5
 
 
 class Reading(NamedTuple):
@@ -28,7 +32,7 @@ class Reading(NamedTuple):
         return Reading(*(each[rows] for each in self))
 
     @classmethod
-    def join(cls, parts: list[Self]) -> Self:
+    def join(cls, parts: Sequence[Self]) -> Self:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -71,6 +75,28 @@ class Profiles(Stored, stored_as="style_profiles"):
     squares: Array  # the centres' squared lengths
     n_words: Array  # that each label was learnt from
 
+    def tempered(self, n_works: Array) -> Self:
+        """With each label's weight for a shingle kept from passing the others' by far.
+
+        A shingle that one work has far more than all others is mostly of its subject. The more
+        works a label has, the likelier that it is a habit.
+        """
+        found = self.directions
+        limits = MOST_WEIGHT * found.std(axis=1, keepdims=True).clip(1e-12) * np.sqrt(n_works)
+        bounded = np.where(found > 0, limits * np.tanh(found / limits), found)
+        # The scores keep their scale, which the held-out trials measured.
+        bounded *= np.linalg.norm(found, axis=0) / np.linalg.norm(bounded, axis=0).clip(1e-12)
+        return replace(self, directions=bounded.astype(found.dtype))
+
+    def keeping(self, known: KnownPieces) -> Self:
+        """Of the pieces that are not gone."""
+        kept, n_labels = np.flatnonzero(~known.is_gone), len(self.n_words)
+        labels = Pooling.of(known.codes[kept], kept, known.vectors.n_words, n_labels)
+        changed, centres = np.flatnonzero(labels.n_words != self.n_words), self.centres.copy()
+        centres[:, changed] = known.vectors.sums(labels.means[changed].toarray().T)
+        squares = np.nan_to_num(labels.shared(np.einsum("ij,ij->j", centres, centres))).clip(0)
+        return type(self)(known.vectors.sums(known.kept_dual), centres, squares, labels.n_words)
+
     def read(self, means: Array, shared: Array, n_words: Array) -> Reading:
         distances = shared[:, None] - 2 * means @ self.centres + self.squares
         return Reading(means @ self.directions, distances, n_words)
@@ -85,21 +111,34 @@ class Scorer(Stored, stored_as="style_scorer"):
     most_pieces: int = 200
 
     def read(self, texts: list[str], n_jobs: int | None, title: str | None = None) -> Reading:
+        return self.read_twice(texts, n_jobs, title, changes=lambda means, rows: 0)[0]
+
+    def read_twice(
+        self,
+        texts: list[str],
+        n_jobs: int | None,
+        title: str | None,
+        changes: Callable[[Array, slice], Array | float],
+    ) -> tuple[Reading, Reading]:
+        """The second has `changes` to the scores, from some texts' mean vectors and their rows."""
+
+        def read_batch(rows: slice) -> tuple[Reading, Reading]:
+            pieces, owners = cut(texts[rows], self.piece_size, self.most_pieces)
+            tokens = self.space.rules.read(pieces)
+            pooling = Pooling.of(owners, np.arange(len(owners)), tokens.n_words, len(texts[rows]))
+            means = pooling.means @ self.space.vectors(tokens)
+            shared = pooling.shared(np.einsum("ij,ij->i", means, means))
+            found = self.profiles.read(means, shared, pooling.n_words)
+            return found, found._replace(scores=found.scores + changes(means, rows))
+
         n_pieces = count_pieces(texts, self.piece_size).clip(max=self.most_pieces)
         starts = np.flatnonzero(np.diff(n_pieces.cumsum() // PIECES_AT_ONCE, prepend=-1))
-        batches = [texts[start:stop] for start, stop in pairwise([*starts, len(texts)])] or [[]]
+        batches = list(starmap(slice, pairwise([0, *starts[1:], len(texts)])))
         with blas_threads(1):
-            found = map_ordered(self._read_batch, batches, n_jobs)
-            parts = list(with_progress(found, title, len(texts), lambda part: len(part.n_words)))
-        return Reading.join(parts)
-
-    def _read_batch(self, texts: list[str]) -> Reading:
-        pieces, owners = cut(texts, self.piece_size, self.most_pieces)
-        tokens = self.space.rules.read(pieces)
-        pooling = Pooling.of(owners, np.arange(len(owners)), tokens.n_words, len(texts))
-        means = pooling.means @ self.space.vectors(tokens)
-        shared = pooling.shared(np.einsum("ij,ij->i", means, means))
-        return self.profiles.read(means, shared, pooling.n_words)
+            found = map_ordered(read_batch, batches, n_jobs)
+            parts = list(with_progress(found, title, len(texts), lambda pair: len(pair[0].scores)))
+        first, second = zip(*parts, strict=True)
+        return Reading.join(first), Reading.join(second)
 
     def _check_loaded(self) -> None:
         if not self.piece_size >= 1:

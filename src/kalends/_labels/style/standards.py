@@ -1,6 +1,6 @@
 """What is usual for each label: its impostors, and how its own works and theirs score for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from .trials import Trials
 # Two labels are fully comparable up to the first multiple of the distance at which most labels
 # have their second neighbour, and not at all from the second. That distance is taken to be no less
 # than it is among novelists.
-COMPARABLE, LEAST_NEIGHBOR_DISTANCE = (1.5, 2.2), 1.2e-4
+COMPARABLE, LEAST_NEIGHBOR_DISTANCE = (1.5, 2.2), 1.1e-4
 # The centre of a label with few words lies further out by chance: by this, divided by its words.
 CHANCE_DISTANCE = 0.05
 # A work's lead is how much higher it scores for its own label than for the impostors. It grows
@@ -54,7 +54,7 @@ class Standards(Stored, stored_as="style_standards"):
 
         centred = by_known - offsets(tested * by_known + (1 - tested) * as_stranger)
         found = centred.diagonal() - _mean(centred, weights)
-        growth, counted = _growth(n_words), n_works.clip(max=MOST_WORKS)
+        growth, counted = _growth(n_words), _counted(n_works)
         then, _ = known.by_label(
             _growth(known.learnt_words)[np.arange(len(known.codes)), known.codes]
         )
@@ -81,6 +81,16 @@ class Standards(Stored, stored_as="style_standards"):
             n_works=n_works,
         )
         return standards, strangers._replace(reading=strangers.reading._replace(scores=scores))
+
+    def with_words(self, before: Array, after: Array) -> Self:
+        """For labels that were learnt from fewer words. `after` may have a row for each text."""
+        ratios = _growth(after) / _growth(before)
+        return replace(self, leads=self.leads * ratios, own_leads=self.own_leads * ratios)
+
+    def keeping(self, n_works: Array) -> Self:
+        """For labels that have only so many works left."""
+        measured = np.minimum(self.n_works, n_works * (n_works > 1))
+        return replace(self, impostors=self.impostors * (n_works > 0), n_works=measured)
 
     @property
     def n_impostors(self) -> Array:
@@ -123,11 +133,16 @@ def _own_distances(known: Trials, distances: Array, impostors: Array) -> Array:
     rows = np.flatnonzero((known.kinds == 1) & np.isfinite(found))
     n_works = np.bincount(known.codes[rows], known.weights[rows], len(distances))
     sums = np.bincount(known.codes[rows], (known.weights * found)[rows], len(distances))
-    means, counted = sums.clip(0) / n_works.clip(1e-9), n_works.clip(max=MOST_WORKS)
+    means, counted = sums.clip(0) / n_works.clip(1e-9), _counted(n_works)
     usual = _shrunk(
         counted @ means / (counted.sum() or 1), counted.sum(), OWN_DISTANCE_SHARE * between
     )
     return _shrunk(means, n_works, usual)
+
+
+def _counted(n_works: Array) -> Array:
+    """In figures for the whole corpus. A few tested labels say little about many untested ones."""
+    return n_works.clip(max=MOST_WORKS) * np.mean(n_works > 0)
 
 
 def _or_all(impostors: Array) -> Array:

@@ -12,6 +12,7 @@ import xxhash
 
 from ..._base.arrays import Array
 from ..._storage import Stored
+from ..._text.code_points import code_points
 from ..._text.rules import ShingleRules, word_rules
 
 PLANE = 0x10000
@@ -104,7 +105,3 @@ class TokenRules(Stored, stored_as="style_token_rules"):
 
 def keys_of(forms: list[str]) -> Array:
     return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, forms)), np.uint64, len(forms))
-
-
-def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le", errors="surrogatepass"), np.uint32)

@@ -1,6 +1,6 @@
 """Fit the model of style, and read the known texts with their works held out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -38,7 +38,9 @@ class StyleTest:
             samples.as_strangers(self.n_jobs),
         )
         calibration = StyleCalibration.learn(standards, profiles.n_words, known)
-        return self.learner.scorer(profiles), calibration, known, strangers
+        scorer = self.learner.scorer(profiles)
+        tempered = scorer.profiles.tempered(standards.n_works.clip(1))
+        return replace(scorer, profiles=tempered), calibration, known, strangers
 
     def read(self, texts: list[str], rows: Array) -> Reading:
         """Some of the known texts, each without its fold. It gives no distances."""

@@ -95,18 +95,21 @@ class Samples:
             similarities = pooling.means @ learner.gram
             shared = pooling.shared((similarities * pooling.means.toarray()).sum(axis=1))
             parts.append((similarities, shared, pooling.n_words, order[starts]))
+        openings, n_samples = [], [len(part[-1]) for part in parts]
         for n_words in OPENINGS:
             sources = np.flatnonzero(learner.n_words > 1.5 * n_words)
             sources = sources[_evenly(learner.codes[sources], MOST_OF_AN_OPENING)]
-            texts = [learner.pieces.texts[each] for each in sources]
-            ends = n_words / learner.n_words[sources] * list(map(len, texts))
-            tokens = learner.space.rules.read(
-                [text[: int(end)] for text, end in zip(texts, ends, strict=True)]
-            )
-            similarities = learner.space.vectors(tokens) @ learner.vectors.T
-            similarities /= np.sqrt(tokens.n_words.clip(1))[:, None]
-            parts.append((similarities, np.full(len(texts), np.nan), tokens.n_words, sources))
-        kinds = np.repeat(np.arange(len(parts)), [len(part[-1]) for part in parts])
+            openings += [(each, n_words / learner.n_words[each]) for each in sources.tolist()]
+            n_samples.append(len(sources))
+        texts = learner.pieces.texts
+        tokens = learner.space.rules.read(
+            [texts[each][: int(share * len(texts[each]))] for each, share in openings]
+        )
+        similarities = learner.space.vectors(tokens) @ learner.vectors.T
+        similarities /= np.sqrt(tokens.n_words.clip(1))[:, None]
+        sources = np.array([each for each, _ in openings], int)
+        parts.append((similarities, np.full(len(sources), np.nan), tokens.n_words, sources))
+        kinds = np.repeat(np.arange(len(n_samples)), n_samples)
         similarities, shared, lengths, sources = map(np.concatenate, zip(*parts, strict=True))
         return cls(learner, similarities, shared, lengths, sources, kinds)
 
