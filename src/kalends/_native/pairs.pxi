@@ -1,3 +1,5 @@
+import mmap
+
 cdef extern from "../pairs/join.h" nogil:
     enum: KL_LEVELS, KL_MOST_PARTITIONS, KL_WHOLE_WEIGHT, KL_GUESSED_PAIRS
     ctypedef struct kl_sets:
@@ -96,8 +98,9 @@ cdef class Chunk:
         cdef size_t position, room = 0
         for position in range(first, last):
             room += sets.c.offsets[row_at[position] + 1] - sets.c.offsets[row_at[position]]
-        stored = np.empty(room, np.uint64)
-        cdef uint64_t[::1] entries = stored
+        # Straight from the system, pages that are never written take no memory, and the others are given back.
+        stored = mmap.mmap(-1, 8 * room + 8, access=mmap.ACCESS_COPY)
+        cdef uint64_t[::1] entries = np.frombuffer(stored, np.uint64)
         cdef int64_t[::1] bounds = np.empty(n_partitions + 1, np.int64)
         self.c, self.owners = kl_chunk(<kl_entry *>&entries[0], &bounds[0]), (entries, bounds)
         self.first, self.last, self.n_partitions = first, last, n_partitions
@@ -106,12 +109,6 @@ cdef class Chunk:
                 &sets.c, &rule, &row_at[0], first, last, n_partitions, <kl_prefixes *>&prefixes[0, 0], self.c
             )
         raise_for(status)
-        # The unused room is given back, since with huge pages much of it takes memory.
-        self.owners = None
-        entries = None
-        stored.resize(bounds[n_partitions], refcheck=False)
-        entries = stored
-        self.c.entries, self.owners = <kl_entry *>&entries[0], (entries, bounds)
 
     def assign(self, const int64_t[::1] starts not None, const uint32_t[::1] words not None):
         """For each position, the number of its lists and their total length; and those lists."""

@@ -220,6 +220,7 @@ def _list_prefixes(
     built = map_ranges(build, n_partitions, PARTITIONS_PER_STEP, n_jobs, title)
     partitions = [words for some in built for words in some]
     starts, words = np.cumsum([0, *map(len, partitions)]), np.concatenate(partitions)
+    del partitions
     # Each chunk is let go as soon as it has been read.
     waiting = (chunks.pop(0) for _ in spans)
     assigned = map_ordered(lambda chunk: chunk.assign(starts, words), waiting, n_jobs)
