@@ -3,7 +3,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from synthetic import FASHIONS, FILLER, write
+from synthetic import FASHIONS, FILLER, lexicon, write
 
 import kalends
 from kalends._contract.changes import best_path
@@ -155,3 +155,12 @@ def test_the_number_of_windows_is_bounded():
         choose_sizes(1_000_000, 500, 500, 1)
     with pytest.raises(ValueError, match="skip"):
         choose_sizes(1000, 500, 10, 20)
+
+
+def test_a_segment_that_hangs_on_one_document_is_fragile():
+    years = np.arange(1100, 1300, 2)
+    rare = " ".join(f"{word}x" for word in lexicon(40, seed=9))
+    dater = kalends.Dater(progress=False).fit([*write(years), rare], [*years, 1200])
+    found = dater.rolling(rare)
+    assert [each.fragile for each in found.segments] == [True]
+    assert found.to_frame()["fragile"].all()

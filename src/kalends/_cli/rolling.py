@@ -121,7 +121,7 @@ def _segment_columns(result: Result, text: str) -> dict[str, Any]:
     segments = result.segments
     columns = {
         name: np.array([getattr(each, name) for each in segments])
-        for name in (*OFFSETS, *result.ANSWERS, "unfamiliar")
+        for name in (*OFFSETS, *result.ANSWERS, "unfamiliar", "fragile")
     }
     openings = [
         shortened(text[each.start : each.end][:1000], OPENING_CHARACTERS) for each in segments

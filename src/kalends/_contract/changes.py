@@ -75,6 +75,7 @@ class ChangeFinder(Generic[Estimates]):
                 "states": self.states(found),
                 "no_evidence": found.no_evidence,
                 "unfamiliar": found.unfamiliar & ~found.no_evidence,
+                "fragile": found.fragile,
             }
 
         judge = SegmentJudge(words, max(window, piece_length(known, words)), read)
@@ -88,6 +89,7 @@ class ChangeFinder(Generic[Estimates]):
                 **self.answers(each),
                 no_evidence=each.no_evidence,
                 unfamiliar=each.mean("unfamiliar") > 0.5,
+                fragile=each.mean("fragile") > 0.5,
             )
             for number, each in enumerate(judged)
         ]

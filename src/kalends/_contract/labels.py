@@ -171,7 +171,8 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
             raise ValueError("A score needs texts that have words and a label.")
         if (classes.dtype.kind == "U") != (self.classes_.dtype.kind == "U"):
             raise ValueError("y and the training labels must both be strings or both be numbers.")
-        answers = self.estimate([texts[row] for row in rows]).label
+        wording = self._wording([texts[row] for row in rows])
+        answers = self._estimates(self._attribute(wording, 0)).label
         answers = or_commonest(answers, self.documents_.labels)
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return score_labels(classes[codes[rows]], answers, weights).accuracy

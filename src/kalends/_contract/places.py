@@ -158,7 +158,8 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             raise ValueError("A score needs texts that have words and a place.")
         weights = np.ones(len(rows)) if sample_weight is None else np.asarray(sample_weight)[rows]
         truth = to_vectors(places[rows])
-        estimates = to_vectors(self.estimate([texts[row] for row in rows]).estimate)
+        wording = self._wording([texts[row] for row in rows])
+        estimates = to_vectors(self._locate(wording, 0, VALIDATION_LEVEL)[0].places)
         ours, trivial = (
             weights @ great_circle_km(truth, answers) ** 2
             for answers in (estimates, weights @ truth)

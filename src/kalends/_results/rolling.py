@@ -36,8 +36,8 @@ class Segment:
         From an estimator of labels, as in `LabelEstimates`.
     estimate, lower, upper : float or None
         From an estimator of dates, as in `DateEstimates`.
-    unfamiliar : bool
-        Most of it is unlike the known documents, as in `DateEstimates`.
+    unfamiliar, fragile : bool
+        Most of it is unlike the known documents, or hangs on one, as in `DateEstimates`.
     """
 
     start: int
@@ -53,6 +53,7 @@ class Segment:
     lower: float | None = None
     upper: float | None = None
     unfamiliar: bool = False
+    fragile: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +90,7 @@ class Rolling(Displayed):
             | {"segment": (middles[:, None] >= starts).sum(axis=1)}
             | {name: getattr(self.estimates, name) for name in self.ANSWERS}
             | {"unfamiliar": self.estimates.unfamiliar & ~self.estimates.no_evidence}
+            | {"fragile": self.estimates.fragile}
         )
 
 
