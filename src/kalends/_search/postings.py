@@ -18,7 +18,9 @@ STEP_ENTRIES = 1 << 21
 # values were measured. A search adds bitmaps as whole numbers, if need be as estimates. Adding them
 # as fractions, for every distance, repays only those of commoner shingles.
 COMMON_AMONG_WHOLE, COMMON_AMONG_FRACTIONAL = 128, 16
-LEAST_COMMON = 8
+# A bitmap also has a cost that does not fall with the number of documents, and that is far higher
+# if it has a weight of its own. A few long documents would otherwise give a query thousands.
+LEAST_COMMON, LEAST_COMMON_FRACTIONAL = 8, 128
 # Each bitmap in an estimate is also read again for every document that may be near.
 LEAST_COMMON_ESTIMATED = 192
 
@@ -36,7 +38,7 @@ def common_from(measure: Measure, n_documents: int, searched: bool) -> int:
     common = n_documents // COMMON_AMONG_WHOLE
     if measure.idf or measure.transforms_counts:
         estimated = max(common, LEAST_COMMON_ESTIMATED) if searched else n_documents
-        common = min(estimated, n_documents // COMMON_AMONG_FRACTIONAL)
+        return max(LEAST_COMMON_FRACTIONAL, min(estimated, n_documents // COMMON_AMONG_FRACTIONAL))
     return max(LEAST_COMMON, common)
 
 
