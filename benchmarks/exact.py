@@ -39,6 +39,9 @@ WANTED = 10
 # The peers take milliseconds over each query in the largest corpus.
 MOST_PAIRS = 300_000_000
 LARGE_CORPUS_QUERIES, INEXACT_QUERIES = 400, 100
+# Of the novels' pieces: how many are joined into one document, and one in how many is indexed.
+SHAPES = [(1, 1), (1, 3), (2, 1), (4, 1), (16, 1)]
+REPEATS = 4
 MOST_CELLS = 20_000_000
 # Seismic's query_cut and heap_factor: those of its examples, and more thorough ones.
 SEISMIC_SETTINGS = [(20, 0.8), (200, 0.1)]
@@ -119,6 +122,34 @@ def top_ten(name: str, counts: Counts) -> None:
             *(f"{duration(way.ours.seconds / n_queries)}, {way.ratio:.1f}x" for way in each),
         )
     core.use_instruction_set(paths[0])
+
+
+def joined(texts: list[str], n_joined: int) -> list[str]:
+    return [" ".join(texts[first : first + n_joined]) for first in range(0, len(texts), n_joined)]
+
+
+def shape(documents: list[str], queries: list[str]) -> None:
+    """A query that has just been asked finds its postings in the cache. So its time bounds what
+    a batch of queries could save by fetching each shingle's postings once."""
+    counts = Counts.of(documents, queries)
+    index = counts.index("cosine", idf=True)
+    encoded = index.encode(counts.queries)
+    repeated = encoded[np.repeat(np.arange(len(encoded)), REPEATS)]
+    turns = {
+        "similaripy": counts.tf_idf().peers(similaripy.dot_product)["similaripy"],
+        "repeated": partial(index.kneighbors, repeated, WANTED),
+    }
+    # The peer runs between two of ours, so that neither warms the cache for the other.
+    turns["similaripy again"] = turns["similaripy"]
+    timed = on_one_thread(partial(index.kneighbors, encoded, WANTED), turns)
+    first, theirs = timed.ours.seconds, timed.peers["similaripy"].seconds
+    cached = (timed.peers["repeated"].seconds - first) / (REPEATS - 1)
+    row(
+        f"{len(documents):,}",
+        f"{np.median([len(text.split()) for text in documents]):,.0f}",
+        duration(theirs / len(encoded)),
+        *(f"{duration(ours / len(encoded))}, {theirs / ours:.1f}x" for ours in (first, cached)),
+    )
 
 
 def bm25s_search(counts: Counts) -> Callable[[], Any]:
@@ -249,7 +280,7 @@ def indexing_peak(folder: Path, metric: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    parts = ["top", "inexact", "other", "indexing"]
+    parts = ["top", "shapes", "inexact", "other", "indexing"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -262,6 +293,11 @@ def main() -> None:
         heading("Corpus", "Top 10, one thread", "Fastest peer", *paths, "With look-up")
         for name in corpora or [*REAL, "20000", "200000"]:
             top_ten(name, Counts.of(*split(folder, name)))
+    if "shapes" in arguments.only:
+        heading("Documents", "Words", "similaripy", "IDF cosine, top 10", "Postings in the cache")
+        documents, queries = split(folder, "novels")
+        for n_joined, step in SHAPES:
+            shape(joined(documents, n_joined)[::step], joined(queries, n_joined))
     if "inexact" in arguments.only:
         heading("Corpus", "Peer", "Recall", "A query", "Over exact IDF cosine")
         for cells in in_new_process(all_inexact_peers, folder, corpora or REAL):
