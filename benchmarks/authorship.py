@@ -210,17 +210,19 @@ def federalist(folder: Path) -> None:
 
 
 def without(folder: Path) -> None:
-    """A known novel is judged as the workbench does it, and then by a new fit."""
+    """Passages of a known novel, without it: as `judge` and `fragile` do it, and by a new fit."""
     books = Books.of(records(folder, "novels-english"))
     model, figures = Attributor().fit(*books), []
     for number in range(0, len(books.texts), len(books.texts) // N_DRAWS)[:N_DRAWS]:
         started = time.perf_counter()
         judged = model.judge(number)
-        seconds, text = time.perf_counter() - started, [books.texts[number]]
+        seconds, text = time.perf_counter() - started, books.take([number]).cut(500)[0]
         exact = model.without(judged.left_out, refit=True).predict_proba(text)
         omitted = model._attribute(text, 1, omitting=True).omitted.answers
-        answers = model.predict_proba(text), judged.estimates.probabilities, omitted
-        figures.append([*(np.abs(each - exact).sum() / 2 for each in answers), seconds])
+        answers = model.predict_proba(text), judged.estimator.predict_proba(text), omitted
+        figures.append(
+            [*(np.abs(each - exact).sum(axis=1).mean() / 2 for each in answers), seconds]
+        )
     heading("Probability misplaced, with itself", "`judge`", "`without_parallel`", "Seconds")
     row(*(f"{each:.2f}" for each in np.mean(figures, axis=0)))
 

@@ -39,8 +39,8 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
     Parameters
     ----------
     method : {"auto", "exact", "lsh"}
-        Compare a text with every document, or only with candidates from LSH. "auto" takes
-        candidates from an index above 300,000 documents.
+        Compare a text with every document, or only with candidates from LSH. "auto" compares
+        it with 36,000, and with the best of any others by the rare shingles that they share.
     n_jobs : int or None
         Threads. None uses every available core.
     ordered : "auto", bool or sequence

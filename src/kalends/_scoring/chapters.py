@@ -151,14 +151,13 @@ def _links(
     rows, words, found = (each[repeats.data > 1] for each in (*repeats.coords, repeats.data))
     if not len(rows):
         return sparse.csr_array((len(codes), len(codes)))
-    elsewhere = by_label.sum(axis=0)[words] - by_label[codes[rows], words] + 1
-    other_words = n_words.sum() - np.bincount(codes, n_words)[codes[rows]]
+    by_label.sort_indices()  # SciPy would otherwise scan a whole row for each entry
+    in_label, label_words = by_label[codes[rows], words], np.bincount(codes, n_words).clip(1)
+    elsewhere = by_label.sum(axis=0)[words] - in_label + 1
+    other_words = n_words.sum() - label_words[codes[rows]]
     is_key = found * other_words > KEYNESS * elsewhere * n_words[rows]
-    rates = sparse.csr_array(by_label / np.bincount(codes, n_words).clip(1)[:, None])
-    is_key &= (
-        found
-        > strict_keyness * (rates.sum(axis=0)[words] - rates[codes[rows], words]) * n_words[rows]
-    )
+    other_rates = (1 / label_words @ by_label)[words] - in_label / label_words[codes[rows]]
+    is_key &= found > strict_keyness * other_rates * n_words[rows]
     columns = np.unique(codes[rows] * np.int64(counts.shape[1]) + words, return_inverse=True)[1]
     roots = np.sqrt(trust(codes[rows], words) * (found - 1) / n_words[rows])
     keys = sparse.csr_array(
