@@ -131,12 +131,21 @@ class Destination:
             with atomic_write(self.typed) as file:
                 yield file
 
+    @contextmanager
+    def drafted_folder(self) -> Iterator[Path]:
+        """Yield a folder that takes this one's place once it is complete."""
+        folder = Path(self.typed).resolve()
+        with tempfile.TemporaryDirectory(".tmp", ".kalends-", folder.parent) as scratch:
+            yield (draft := Path(scratch, folder.name))
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
+
     def _write_folder(
         self, documents: Documents, kept: Array, edits: Edits, n_jobs: int | None
     ) -> None:
-        folder = Path(self.typed).resolve()
-        with tempfile.TemporaryDirectory(".tmp", ".kalends-", folder.parent) as scratch:
-            draft, selections = Path(scratch, folder.name), documents.selections(kept, edits)
+        with self.drafted_folder() as draft:
+            selections = documents.selections(kept, edits)
 
             def write_one(number: int) -> None:
                 path = draft / self.sources[number].place
@@ -147,9 +156,6 @@ class Destination:
             # Reading a table that is not streamed changes settings of the whole process.
             list(map_ordered(write_one, range(len(selections)), n_jobs if self._shards else 1))
             documents.check_unchanged()
-            if folder.exists():
-                folder.rmdir()
-            draft.rename(folder)
 
 
 def check_outside_shards(path: str, inputs: Sequence[str], sources: Sequence[Source]) -> None:

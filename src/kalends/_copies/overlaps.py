@@ -104,15 +104,15 @@ class OverlapFinder:
 
         self._common = common(rules)
         wording = Wording.of(rules.sets(others, n_jobs, False), self._common)
-        self._copies = _matcher(wording, np.arange(len(others)), rules.least, containment=False)
+        self._copies = matcher_of(wording, np.arange(len(others)), rules.least, containment=False)
         wording = Wording.of(self._longer.sets(others, n_jobs, False), common(self._longer))
         is_long = wording.own.sizes >= FEWEST_CONTAINED
-        self._parts = _matcher(wording, np.flatnonzero(is_long), rules.least, containment=True)
+        self._parts = matcher_of(wording, np.flatnonzero(is_long), rules.least, containment=True)
         # A text with hardly any wording of its own is contained only where all of it stands.
         sizes = wording.own.sizes + wording.common.sizes
         self._formulas = np.flatnonzero(~is_long & (sizes >= FEWEST_CONTAINED))
         sets = self._longer.sets([others[row] for row in self._formulas], n_jobs, False)
-        self._wholes = _matcher(Wording.of(sets), np.arange(len(sets)), 1, containment=True)
+        self._wholes = matcher_of(Wording.of(sets), np.arange(len(sets)), 1, containment=True)
 
     def find(self, texts: Iterable[str], n_jobs: int | None, progress: bool) -> Overlaps:
         nothing = Overlaps(np.empty(0, np.int64), np.empty(0), np.empty(0, bool))
@@ -134,7 +134,7 @@ class OverlapFinder:
         return Overlaps(found["row"], found["similarity"], (found["row"] >= 0) & ~is_copy)
 
 
-def _matcher(wording: Wording, rows: Array, least: float, containment: bool) -> core.SetMatcher:
+def matcher_of(wording: Wording, rows: Array, least: float, containment: bool) -> core.SetMatcher:
     # Of texts with the same shingles only the first can be the answer, so the others are left out.
     digests = wording.own.digests + wording.common.digests
     rows = np.sort(rows[np.unique(digests[rows], return_index=True)[1]])

@@ -40,7 +40,7 @@ def minhash_pairs(
     plan = _cheapest_plan(sets, least, recall)
     if plan is None or plan.cost + TESTED_SHARE * exact.cost > WORTHWHILE_SHARE * exact_cost:
         return None
-    keys = _band_keys(sets, plan, exact.n_jobs, exact.progress)
+    keys = band_keys(sets, plan, exact.n_jobs, exact.progress)
     join = Join.of_keys(sets, keys, least, exact.n_jobs, exact.progress)
     found, tested = all_pairs(join), sample_of(len(sets), TESTED_SHARE)
     n_found, n_true = (sum(map(len, each.search(tested))) for each in (join, exact))
@@ -58,21 +58,25 @@ def _cheapest_plan(sets: ShingleSets, least: float, recall: float) -> Plan | Non
     resemblances = shared.data / (sample.sizes[shared.row] + sample.sizes[shared.col] - shared.data)
     plans = []
     for rows in range(1, MOST_ROWS + 1):
-        chances = 1 - (1 - least**rows) ** np.arange(1, MOST_BANDS + 1)
-        if chances[-1] < recall:
+        if (bands := bands_needed(least, rows, recall)) is None:
             break
-        bands = 1 + int(np.argmax(chances >= recall))
         n_compared = (1 - (1 - resemblances**rows) ** bands).sum() * (n_sets / len(sample)) ** 2
         comparing = n_compared * (PAIR_COST + SHINGLE_COST * mean_size)
         plans.append(Plan(n_sets * _keys_cost(mean_size, bands, rows) + comparing, bands, rows))
     return min(plans, default=None)
 
 
+def bands_needed(least: float, rows: int, recall: float) -> int | None:
+    """So that a pair at the threshold shares one with the chance `recall`; None if too many."""
+    chances = 1 - (1 - least**rows) ** np.arange(1, MOST_BANDS + 1)
+    return 1 + int(np.argmax(chances >= recall)) if chances[-1] >= recall else None
+
+
 def _keys_cost(size: float, bands: int, rows: int) -> float:
     return bands * (rows * (HASH_COST * size + VALUE_COST) + BAND_COST)
 
 
-def _band_keys(sets: ShingleSets, plan: Plan, n_jobs: int | None, progress: bool) -> ShingleSets:
+def band_keys(sets: ShingleSets, plan: Plan, n_jobs: int | None, progress: bool) -> ShingleSets:
     """For each set that is not empty, one key for each band."""
     random, n_hashes = np.random.default_rng(0), plan.bands * plan.rows
     permutations = core.Permutations(

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 
 from ..._base.extras import import_extra
+from ..._search.join import spans_costing
 from ..parquet import as_table
 from ..table import Table
 from .shard import Selection, Shard
@@ -18,7 +20,23 @@ _READ_BYTES, _GROUP_BYTES, _MOST_ROWS = 1 << 21, 1 << 25, 1 << 16
 _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}
 
 
+@dataclass(frozen=True)
 class ParquetShard(Shard):
+    #: The row groups to read, if not all, and the number of rows before them.
+    groups: range | None = None
+    n_before: int = 0
+
+    def pieces(self, n_bytes: int) -> list[Self]:
+        """Successive row groups of about this size, which can be read apart."""
+        with self._opened() as stored:
+            groups = list(map(stored.metadata.row_group, range(stored.num_row_groups)))
+        starts = np.cumsum([0, *(group.num_rows for group in groups)]).tolist()
+        sizes = np.array([group.total_byte_size for group in groups], int)
+        return [
+            replace(self, groups=range(first, stop), n_before=starts[first])
+            for first, stop in spans_costing(sizes, n_bytes)
+        ]
+
     @contextmanager
     def _opened(self, unit: str | None = None) -> Iterator[Any]:
         parquet, unit = import_extra("pyarrow.parquet", "Parquet files"), unit or self._time_unit
@@ -100,8 +118,8 @@ class ParquetShard(Shard):
             size = sum(group.total_byte_size for group in groups)
             n_rows = min(1 + n_bytes * stored.metadata.num_rows // (size + 1), _MOST_ROWS)
             present = names and [name for name in stored.schema_arrow.names if name in names]
-            first = 0
-            for batch in stored.iter_batches(n_rows, columns=present, use_threads=False):
+            first = self.n_before
+            for batch in stored.iter_batches(n_rows, self.groups, present, use_threads=False):
                 yield _with_index(stored, arrow.Table.from_batches([batch]), first)
                 first += len(batch)
 
