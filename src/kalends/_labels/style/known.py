@@ -31,18 +31,19 @@ class KnownPieces(Stored, stored_as="style_known_pieces"):
 
     @cached_property
     def kept_dual(self) -> Array:
-        return self._dual_without(self.is_gone)
+        return self.dual - np.matmul(*self._correction(self.is_gone))
 
     def score_changes(self, means: Array, witnesses: Array) -> Array:
         """What is added to each text's scores if one witness's pieces are left out."""
         changes = np.zeros((len(means), self.dual.shape[1]), np.float32)
-        if not len(rows := np.flatnonzero(np.isin(witnesses, self._witnesses))):
+        if not len(rows := np.flatnonzero(np.isin(witnesses, self._witnesses[~self.is_gone]))):
             return changes
         similarities, witnesses = self.vectors.products(means[rows]), witnesses[rows]
+        changes[rows] = similarities @ (self.dual - self.kept_dual)
         for witness in np.unique(witnesses):
-            dual = self._dual_without(self.is_gone | (self._witnesses == witness))
+            columns, residuals = self._correction(self.is_gone | (self._witnesses == witness))
             own = witnesses == witness
-            changes[rows[own]] = similarities[own] @ (dual - self.kept_dual)
+            changes[rows[own]] -= similarities[own] @ columns @ residuals
         return changes
 
     def words_of(self, witnesses: Array) -> Array:
@@ -55,10 +56,10 @@ class KnownPieces(Stored, stored_as="style_known_pieces"):
     def _witnesses(self) -> Array:
         return self.witnesses(self.copies, self.codes)
 
-    def _dual_without(self, is_gone: Array) -> Array:
-        """As `Ridge.dual_without`, from the whole inverse."""
+    def _correction(self, is_gone: Array) -> tuple[Array, Array]:
+        """Two factors of what the dual loses with some pieces, as in `Ridge.dual_without`."""
         rows = self.inverse[is_gone]
-        return self.dual - rows.T @ np.linalg.solve(rows[:, is_gone], self.dual[is_gone])
+        return rows.T, np.linalg.solve(rows[:, is_gone], self.dual[is_gone])
 
     def _check_loaded(self) -> None:
         columns = self.codes, self.copies, self.is_gone, self.dual
