@@ -41,6 +41,7 @@ _OF_WORDS = frozenset(Role) - {
 _EDITED = ("expan", "ex", "corr", "reg")
 #: TEI P4 and CEI keep the edited reading in an attribute.
 _EDITED_ATTRIBUTES = {"abbr": "expan", "sic": "corr", "orig": "reg"}
+_SHORT_AND_FULL = frozenset(["abbr", "expan"])
 #: These may hold a few letters of a word, but beside a `w` they hold a word of their own.
 _WORDS_BESIDE_WORDS = frozenset(word_list("abbr add app choice corr expan hi orig reg sic subst"))
 # The Heidelberg database follows a corrected word with "#another notation#THE STONE'S LETTERS".
@@ -168,11 +169,14 @@ class Transcriber:
         counted = name not in self._open_kinds
         self._open_kinds.add(name)
         self._in_word = was_in_word or role is Role.WORD
+        written = None
         if tag in _EDITED_ATTRIBUTES and (edited := element.get(_EDITED_ATTRIBUTES[tag])):
             pieces.append(edited)
-            role = Role.CORRECTED if tag == "sic" else role
+            role, written = Role.CORRECTED if tag == "sic" else role, element
+        elif tag in _SHORT_AND_FULL and len(element) == 1 and (full := _nested_in_full(element)):
+            pieces.append(full)
         elif role is Role.CHOICE:
-            self._write_choice(element)
+            written = self._write_choice(element)
         elif len(element) or "\n" in (element.text or ""):
             self._write_content(element)
         else:
@@ -186,6 +190,10 @@ class Transcriber:
                 self.kept[name] += n_words
         if role in self._bracketed:
             pieces[start:] = [brackets.enclose(role, text)]
+        if written is not None and not was_in_word:
+            lead, trail = _written_edges(element, written, text)
+            pieces[start - 1] += lead
+            pieces.append(trail)
         pieces.append(after)
 
     def _write_content(self, element: Element) -> None:
@@ -259,7 +267,8 @@ class Transcriber:
         # Leiden notation has a use of its own for the plus sign.
         return f"{SIGN_START}{shown.replace('+', '✝')}{SIGN_END}"
 
-    def _write_choice(self, element: Element) -> None:
+    def _write_choice(self, element: Element) -> Element | None:
+        """Return the scribe's own reading, if another was written in its place."""
         options = list(element)
         if element.tag == "app":
             options = element.xpath(
@@ -281,6 +290,7 @@ class Transcriber:
             self._pieces[start:] = [brackets.correction(edited, _all_words(written))]
         for other in others:
             self._leave_out(other, kind_of(other))
+        return next((other for other in others if other.tag in _EDITED_ATTRIBUTES), None)
 
     def _readings(self, element: Element, options: list[Element]) -> list[Element]:
         """Return the children that make up the one reading an edition would print."""
@@ -345,6 +355,40 @@ def _edges(element: Element, role: Role) -> tuple[str, str]:
             WORD_END if after is not None and after.tag == "w" else "",
         )
     return "", ""
+
+
+def _nested_in_full(outer: Element) -> str | None:
+    """Return the expansion, if an `abbr` and an `expan` are nested and each has the whole word."""
+    inner = outer[0]
+    if {outer.tag, inner.tag} != _SHORT_AND_FULL or (outer.text and inner.tail) or len(inner):
+        return None
+    own, nested = outer.text or inner.tail or "", inner.text or ""
+    short, full = (own, nested) if outer.tag == "abbr" else (nested, own)
+    few, many = ("".join(filter(str.isalpha, text.casefold())) for text in (short, full))
+    rest = iter(many)
+    is_whole = 0 < len(few) < len(many) and few[0] == many[0] and all(x in rest for x in few)
+    return full if is_whole else None
+
+
+def _written_edges(element: Element, written: Element, edited: str) -> tuple[str, str]:
+    """Return the spaces that only the scribe's reading shows before and after the word."""
+    text = _all_words(written)
+    # A new line only indents the markup, and an editor may have changed nothing but a space.
+    if "\n" in text or text.strip() in ("", edited.strip()):
+        return "", ""
+    following = element.getnext()
+    touches_word = (
+        element.tail[0].isalpha()
+        if element.tail
+        else following is not None and following.tag in ("choice", *_SHORT_AND_FULL)
+    )
+    ends_line = len(written) > 0 and written[-1].tag == "lb" and not written[-1].tail
+    ends_word = (
+        text[-1].isspace()
+        or (written.tag == "abbr" and text[-1] == ".")
+        or (ends_line and not written[-1].keys())
+    )
+    return " " * text[0].isspace(), " " * (ends_word and touches_word)
 
 
 def _deleted_spans(part: Element) -> dict[Element, Element]:
