@@ -59,6 +59,7 @@ FRENCH = {
     "quant li miliaires corroit par M et CC et LX et XV ans": 1275,
     "l'an mil et deus cens et chiunquante chiunc": 1255,
     "l'an XVc et trente": 1530,
+    "l'an de Nostre Signour mil dous cens et quarante dous, en la ville": 1242,
     "Fait à Lyon, le 3 mars 1721": 1721,
     "l'an dix-sept cent douze": 1712,
 }
@@ -68,6 +69,9 @@ GERMAN = {
     "von Christes gepurd tausent iar vnd drev hvndert iar vnd dar nach in dem ahten iar": 1308,
     "nach Cristi gepurt vierzehenhundert und im fünfunddreissigsten jare": 1435,
     "na godes bort dusent verhundert iar": 1400,
+    "na godes bort dusent drehundert jar in deme seven unde veftighesten jare": 1357,
+    "na der bort Cristi verteynhundert jar darna in dem twe unde twintigesten jare": 1422,
+    "na godes bort dritteynhundert jar in deme negen unde achtentigesten jare": 1389,
     "nach Gots geburte druzehen hundert jar an dem zwelften tage des merzen": 1300,
     "nach Cristus geburt 1300 jar und darnach in dem 24. jar": 1324,
     "im Jahre eintausendsechshundertvierundzwanzig": 1624,
@@ -192,3 +196,7 @@ def test_shapes_and_bad_input():
         stated_dates("anno Domini MCC")
     with pytest.raises(TypeError, match="Text 1 is missing"):
         stated_dates(["a", None])
+
+
+def test_hundreds_that_cannot_be_read_do_not_leave_the_bare_thousand():
+    assert np.isnan(stated_dates(["na godes bort dusent dryjghundert iar"])).all()

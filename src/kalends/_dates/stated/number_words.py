@@ -126,6 +126,25 @@ GERMAN = Language(
     joints="(?:un[dt]*e?)?",
     links="un[dt]*e?|[ig]a[eh]?r[ei]?n?|d[aeo]r|(?:d[aeo]r?)?n[ao]c?h|in|im|an|am|deme?|den",
 )  # fmt: skip
+_LOW_UNITS = {
+    3: "dr(?:e|i|ie)", 4: "[uf]ei?re?", 5: "[uf](?:i|ie|e|o)[fu]e?", 6: "s[eo]se?",
+    7: "s[eo]uene?", 8: "achte?", 9: "negh?ene?",
+}  # fmt: skip
+# Doubled letters are gone, so "druttein" and "achttein" have one t.
+_LOW_STEMS = _LOW_UNITS | {3: "dr[iou]|d[eo]r", 8: "ach(?:ten?)?"}
+_LOW_TEN, _LOW_TY = "tei?ne?", "t[ie](?:gh?|ch)"
+LOW_GERMAN = Language(
+    {
+        1: "ei?n(?:e|en|eme?)?|ersten", 2: "twei?|anderen", **_LOW_UNITS,
+        3: f"{_LOW_UNITS[3]}|dr[uio]den|d[eo]rden", 8: "achte?n?", 10: _LOW_TEN, 11: "el[uf]en|elf",
+        12: "tw[eo]l[uf]e?", **{10 + n: f"(?:{x}){_LOW_TEN}" for n, x in _LOW_STEMS.items()},
+        20: f"tw[ie]n{_LOW_TY}", **{10 * n: f"(?:{x}){_LOW_TY}" for n, x in _LOW_STEMS.items()},
+        100: "h[uo]ndert", 1000: "dus[ei]n[td]+",
+    },
+    ending="(?:e?s?[td]+e(?:n|me?)?)?",
+    joints="(?:un[dt]*e?)?",
+    links="un[dt]*e?|ia[er]?re?n?|dar|(?:dar)?na|in|an|deme?|den",
+)  # fmt: skip
 _TEEN = "t(?:e|ie|i)ne?"
 _FIVE, _EIGHT = "fi[fu]e?", "ei(?:gh?|h)?te?|eghte?"
 ENGLISH = Language(
@@ -144,4 +163,4 @@ ENGLISH = Language(
     joints="(?:and)?",
     links="and|et",
 )  # fmt: skip
-LANGUAGES = (LATIN, LATIN_CARDINALS, FRENCH, GERMAN, ENGLISH)
+LANGUAGES = (LATIN, LATIN_CARDINALS, FRENCH, GERMAN, LOW_GERMAN, ENGLISH)

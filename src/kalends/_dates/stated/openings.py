@@ -35,7 +35,8 @@ _YEARS_IN_WORDS = [
     ORDINAL,
     rf"{_MILLE} (?:et )?(?:\w+ )?(?:{_CENT}|[iux]*c+)",
     rf"{_THOUSAND} (?:\w+ ){{0,3}}{_HUNDRED}",
-    r"(?:\w*(?:z|c|te)e\w{0,3}n|eleuen|twelue|\w+l[ie]?f|\w+usen[dt]\w*) ?h[uo]n[dt]\w+",
+    r"(?:\w*(?:z|c|te)e\w{0,3}n|\w+te[iy]n|eleuen|twelue|\w+l[ie]?f|\w+usen[dt]\w*)"
+    r" ?h[uo]n[dt]\w+",
 ]
 # The tokens take only some ways of writing a numeral for a number: not Mccxlv, nor Mo CCo quinto.
 _YEARS_IN_NUMERALS = [

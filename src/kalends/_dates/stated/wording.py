@@ -17,11 +17,12 @@ def _within(n_words: int) -> str:
 
 _YEAR = _any(r"""an+o ao l_an lan l_annee ye[ae]?re? yeer [iy]a[ah]?re?s?""")
 _LORD = _any(r"""domi?ni dni dom dominic\w+ dei [ck]h?risti xpi uerbi gra[ct]ie salutis
-    natiuit\w+ pas+ione? trabea\w+ uirgin\w+ redemp\w+ reparate gras?ce salut seigne?u?r signor
+    natiuit\w+ pas+ione? trabea\w+ uirgin\w+ redemp\w+ reparate gras?ce salut se?ign[eo]?u?r
     lorde?s? christe? herr?e?n heils""")
 _ERA = _any(rf"""[iy]n[ck]a(?:rn|m|r)a[ct]\w* a_natiuitate a_partu_uirginis a_[ck]h?risto_nato
     (?:an+[oi]|annus|annis|ao|an|lan|ye[ae]?re?s?|[iy]a[ah]?re?)(?:_\S+){{0,3}}_{_LORD}
-    ge?[bp][uiyeo]{{1,2}}r[dt]+h?e?n? godes_[bg]\w+ mil+i[ae]i?res?
+    ge?[bp][uiyeo]{{1,2}}r[dt]+h?e?n? godes_[bg]\w+ bor[dt]+h?e?_(?:[ck]h?risti|godes|u?nses)
+    mil+i[ae]i?res?
     ge[bp]or[ne]+_w[ae]\w+ man_(?:t?z|cz)[ae]h?l+e?te?""")
 _MONTH = _any(r"""ian(?:uar\w*|uier|ner)? f[ea][bu](?:ruar\w*|rier|er)? mar(?:[ct]i\w+|che?|s|z)?
     merz\w* a[pu]r(?:il\w*)? ma[iy](?:[ieo]|as|en)? iu[in]n?(?:[ieoy]|i[io]|ias|g)? iuil+et

@@ -13,7 +13,7 @@ from ..._text.rules import GAP
 from . import wording
 from .number_words import LATIN
 from .numbers import Number, Wording
-from .openings import ORDINAL
+from .openings import LARGE_WORD, ORDINAL
 
 # A date within so many words of either end of a text heads it or closes it.
 EDGE_WORDS = 12
@@ -149,7 +149,10 @@ def _is_dateline(words: Wording, number: Number) -> bool:
 
 def _is_legible(words: Wording, number: Number) -> bool:
     text, (start, end) = words.text, words.span(number)
-    is_cut = _LOST_END.match(text, end) or words.words[number.stop : number.stop + 1] == [GAP]
+    following = "".join(words.words[number.stop : number.stop + 1])
+    # Hundreds in a spelling that is not known must not leave the bare thousand.
+    has_more = number.value == 1000 and re.fullmatch(LARGE_WORD, following)
+    is_cut = _LOST_END.match(text, end) or following == GAP or has_more
     return not (
         (is_cut and number.value % 10 == 0)
         or _MISREAD_C.search(text, start, end)
