@@ -57,3 +57,9 @@ def test_mistakes_are_named(run):
     assert "No document has the id 'z'" in run("restore stones.csv --without z", 1).err
     assert "Found no gaps" in run("restore stones.csv --of a --out none.csv").out
     assert "stones.csv" in run("restore stones.csv --out stones.csv", 1).err
+
+
+def test_a_text_without_a_gap_is_named(run):
+    printed = run("restore stones.csv --of b --of c").out
+    assert "Found no gap in: b.\nTo weigh the letters that stand in square brackets" in printed
+    assert "add --check" not in run("restore stones.csv --of a").out

@@ -11,7 +11,7 @@ import numpy as np
 
 from .._base.checks import BracketWarning, LongGapWarning
 from .._base.parallel import map_ordered, with_progress
-from .._io.columns import shortened
+from .._io.columns import first_few, shortened
 from .._io.coordinates import cited_places
 from .._io.corpus import Corpus
 from .._restoring.answers import LIKELY
@@ -89,8 +89,19 @@ def run(
     else:
         _write(outputs, shown, found)
     _summarize([rows for gaps in found for rows in gaps], len(shown), check)
+    if is_chosen or not len(damaged):
+        _name_passed_over(asking, damaged, restorer, check)
     if len(shown) < len(damaged):
         say(f"Add --out FILE for all {len(damaged):,} such documents, or choose some with --of.")
+
+
+def _name_passed_over(asking: Corpus, damaged: Corpus, restorer: Restorer, check: bool) -> None:
+    """Say which texts got no answer, and what they have in place of what was looked for."""
+    others = asking.select(~np.isin(asking.ids, damaged.ids))
+    if len(damaged) and len(others):
+        say(f"Found no {'restoration' if check else 'gap'} in: {first_few(others.ids)}.")
+    if not check and len(rows_with_sites(others.texts, restorer.notation_, True)):
+        say("To weigh the letters that stand in square brackets, add --check.")
 
 
 def _learn(corpus: Corpus, names: str | None, notation: NotationChoice | None) -> Restorer:
