@@ -82,6 +82,15 @@ def test_an_answer_that_hangs_on_one_document_says_so(report, model, by_year):
     assert words in page.text_content("#without")
 
 
+def test_a_footnote_says_if_the_place_changes_without_its_parallel(report, by_year):
+    page = report(fit(kalends.Locator, by_year), [" ".join(x["text"] for x in by_year[10:13])])
+    note = """(other) => footnote(
+        {nKnown: 9, restored: [], using: [], estimate: "Ischl", withoutParallel: other},
+        "A", [{id: "B", label: "Ischl"}], [])"""
+    assert "B, and any copies of that, the estimate is Strobl." in page.evaluate(note, "Strobl")
+    assert "Without" not in page.evaluate(note, "Ischl")
+
+
 @pytest.mark.parametrize("restored", [False, True])
 def test_both_readings_are_shown_where_they_differ(report, model, by_year, restored):
     early, late = by_year[3]["text"], " ".join(row["text"] for row in by_year[-6:-1])

@@ -50,9 +50,11 @@ function footnote(entry, name, parallels, changes) {
   const unlike = `Its wording is unlike that of the ${PAGE.known} documents`;
   const [other, used] = [otherReading(entry), entry.cited?.filter((row) => row.used) ?? []];
   const fragile = `The result hangs on one document. ${withoutParallel(entry, parallels)}`;
+  // A year always moves a little, but another place is another answer, however near it is.
+  const isMoved = PAGE.kind === "place" && entry.withoutParallel !== entry.estimate;
   return [
     findingSentence(entry, name, parallels),
-    entry.fragile && fragile,
+    entry.fragile ? fragile : isMoved && !entry.noEvidence && withoutParallel(entry, parallels),
     other && `${OTHER_READING} it points to ${answerInProse(other)}` +
       `${other.fragile ? ", which hangs on one document" : ""}.`,
     entry.knownAs && `Its known ${PAGE.kind} is ${entry.knownAs}` +
