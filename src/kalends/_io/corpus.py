@@ -176,7 +176,7 @@ class Corpus:
 
     @cached_property
     def by_day(self) -> bool:
-        """Whether the corpus is dated by the day: it has full dates, and spans up to 40 years."""
+        """Whether the corpus is dated by the day: it has full dates, nearly all within 40 years."""
         days, whole_years = self.days[self.dated], whole_years_as_days(self.years[self.dated])
         # Where only the year is known, databases write 1 January, or 31 December for the end.
         says_more = (days != whole_years) & (days != whole_years[:, :1])
