@@ -95,7 +95,20 @@ def test_a_year_that_was_learnt_from_the_text_is_written_as_such(run, rows):
         text = TEI.format(author="", place="", geo="", year="", text=row["text"] + clause)
         Path(f"ed/{row['id']}.xml").write_text(text)
     decide("0002,date,rejected,,")
-    run("date ed --decisions d.csv --edition copy")
+    printed = run("date ed --decisions d.csv --edition copy --out dates.csv").out
+    assert "Learning from 38 documents" in printed
+    assert "\n0002," not in Path("dates.csv").read_text()
     assert marked("copy", "estimated") == [0, 1, *range(3, 40)]
     assert f"the text states {rows[1]['truth']}" in Path("copy/0001.xml").read_text()
     assert not kalends.read_corpus("copy").dated.any()
+
+
+def test_the_copy_cites_the_limits_of_an_estimate(run, rows, edition):
+    year, path = rows[80]["truth"], Path("ed/0080.xml")
+    path.write_text(path.read_text().replace("</p>", " teste Hugone abbate</p>"))
+    Path("holders.csv").write_text(f"name,from,to\nHugo abbas,{year - 1},{year + 1}\n")
+    run("date ed --limits holders.csv --edition copy")
+    span = f"{year - 1} to {year + 1}"
+    cited = f"within its limits ({span}); it names Hugo abbas, {span} (holders.csv, row 2)"
+    assert cited in Path("copy/0080.xml").read_text()
+    assert "limits" not in Path("copy/0081.xml").read_text()

@@ -106,3 +106,12 @@ def test_years_bc_are_printed_as_such(run, rows, tables, command):
     assert " BC " in re.split("\nid |\nPeriod", printed.out)[1]
     assert "1900 BC" in printed.err
     assert not re.search(r"\s-\d+(?![\d.])|\s0 to|to 0", printed.out + printed.err)
+
+
+def test_limits_outside_the_corpus_are_not_called_a_conflict_of_wording(run, rows, tables):
+    rows[80]["text"] += " teste Hugone abbate"
+    tables.write("corpus.csv", rows)
+    Path("holders.csv").write_text("name,from,to\nHugo abbas,700,720\n")
+    printed = run("date corpus.csv --limits holders.csv").out
+    assert "and leave no estimate, in 1 document:\n  0080: limited to 700 to 720" in printed
+    assert "The wording conflicts" not in printed

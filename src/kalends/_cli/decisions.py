@@ -61,6 +61,10 @@ def decisions_on(records: Records, reading: Reading) -> tuple[str, ByRow]:
     return question, match(records.corpus, _read(reading)).get(column_key(question), {})
 
 
+def rejected_rows(records: Records, reading: Reading) -> list[int]:
+    return [x for x, each in decisions_on(records, reading)[1].items() if each.decision == REJECTED]
+
+
 def undecided(records: Records, reading: Reading) -> Records:
     """Estimate nothing that was decided, except within a date that has an open end."""
     question, decisions = decisions_on(records, reading)

@@ -9,6 +9,7 @@ from .._editions.edition import Change, changes, write_copy
 from .._io.columns import first_few
 from .._io.folders import is_folder_or_xml
 from .._results.estimates import Estimates
+from .._targets.query import Query
 from .._targets.records import Records
 from .._targets.target import Target
 from .console import counted, say, warn
@@ -33,9 +34,9 @@ class Edition:
         if not any(records.corpus.locations):
             raise ValueError("--edition needs documents in TEI, EpiDoc or CEI; use --out instead.")
 
-    def add(self, records: Records, target: Target, estimates: Estimates) -> None:
+    def add(self, records: Records, target: Target, query: Query, estimates: Estimates) -> None:
         question, decisions = decisions_on(records, self._reading)
-        found = all_proposals(records, target, estimates)
+        found = all_proposals(records, target, query, estimates)
         self._changes += changes(question, found, decisions, records.place_names)
 
     def write(self, records: Records) -> None:

@@ -113,9 +113,10 @@ def _attribute_several(
         say()
         say(f"{label}:")
         target = learn(records)
-        estimates = estimate(target, records.query(target))
+        query = records.query(target)
+        estimates = estimate(target, query)
         if copy is not None:
-            copy.add(records, target, estimates)
+            copy.add(records, target, query, estimates)
         for name, cells in target.columns(estimates).items():
             names.append(f"{label}_{name}")
             columns.append(list(map(dict(zip(records.wanted_rows, cells, strict=True)).get, rows)))

@@ -26,7 +26,7 @@ from .corpora import (
     warn_of_problems,
     warn_of_repeated_ids,
 )
-from .decisions import decided
+from .decisions import decided, rejected_rows
 from .editions import Edition
 from .files import Outputs, load_model, refuse_with_model
 
@@ -128,7 +128,7 @@ def records_in(
         warn_of_repeated_ids(corpus, more)
         records = records.join(more)
     if saved is None:
-        records = records.completed()
+        records = records.completed(rejected_rows(records, reading))
     for remark in records.remarks:
         say(remark)
     if choices.using and saved is None:
@@ -173,7 +173,7 @@ def fill_in(
     outputs.put_answers(*records.table(target, columns), target)
     outputs.put_report(target, wanted, query, estimates, records.corpus, page_note(records, saved))
     if edition is not None:
-        edition.add(records, target, estimates)
+        edition.add(records, target, query, estimates)
         edition.write(records)
 
 

@@ -1,20 +1,19 @@
 """An estimate of any kind as something to accept, or to write into an edition."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._base.arrays import Array
 from .._base.places import area_label, rounded_measure
 from .._dates.stated.years import find_stated_dates
 from .._io.answers import DATE, PLACE, Place, question_of
-from .._results.distributions import Intervals
 from .._results.estimates import DateEstimates, LabelEstimates, related_parallels
 from .._results.units import Years
 from .._targets.dates import DateRecords, DateTarget
 from .._targets.places import PlaceTarget
+from .._targets.query import Query
 from .._targets.records import Records
-from .._targets.stated import compare_stated
 from .._targets.target import PARALLELS_CITED, Target
 
 #: Stands before the doubts in a description, so that a table of decisions still tells of them.
@@ -48,7 +47,7 @@ def question_for(kind: str, label: str | None) -> str:
     return kind if kind in (DATE, PLACE) else question_of(label or "label")
 
 
-def proposals(target: Target, estimates: Any, texts: list[str]) -> list[Proposal | None]:
+def proposals(target: Target, query: Query, estimates: Any) -> list[Proposal | None]:
     """One for each text, or None where there is no evidence."""
     flags = {name: getattr(estimates, name) for name in _DOUBTS if hasattr(estimates, name)}
     if isinstance(estimates, DateEstimates):
@@ -62,12 +61,16 @@ def proposals(target: Target, estimates: Any, texts: list[str]) -> list[Proposal
         if estimates.fragile[row]:
             doubts.insert(0, _fragility(target, estimates, row))
         found.append(answer and Proposal(*answer, doubts, list(map(str, ids[:PARALLELS_CITED]))))
-    return _beside_stated(found, target, estimates, texts) if target.kind == DATE else found
+    if isinstance(target, DateTarget):
+        return list(_beside_other_witnesses(found, target, query, estimates))
+    return found
 
 
-def all_proposals(records: Records, target: Target, estimates: Any) -> dict[int, Proposal | None]:
+def all_proposals(
+    records: Records, target: Target, query: Query, estimates: Any
+) -> dict[int, Proposal | None]:
     """By row: those for the wanted documents, and the stated years that were learnt from."""
-    estimated = proposals(target, estimates, records.wanted.texts)
+    estimated = proposals(target, query, estimates)
     found = dict(zip(records.wanted_rows.tolist(), estimated, strict=True))
     if isinstance(records, DateRecords) and len(records.stated_rows):
         assert isinstance(target, DateTarget)
@@ -82,34 +85,34 @@ def all_proposals(records: Records, target: Target, estimates: Any) -> dict[int,
     return found
 
 
-def _beside_stated(
-    found: list[Proposal | None], target: Target, estimates: DateEstimates, texts: list[str]
-) -> list[Proposal | None]:
-    intervals = Intervals(estimates.lower, estimates.estimate, estimates.upper)
-    all_stated = compare_stated(texts, target.unit, np.full((len(texts), 2), np.nan), intervals)
-    for row, (each, stated) in enumerate(zip(found, all_stated, strict=True)):
-        if each and stated and stated.against_wording:
+def _beside_other_witnesses(
+    found: list[Proposal | None], target: DateTarget, query: Query, estimates: DateEstimates
+) -> Iterator[Proposal | None]:
+    """With the limits that each estimate keeps to, the rows that set them, and the stated year."""
+    witnesses = target.cited(query), target.limits_conflicts(query), target.stated(query, estimates)
+    for each, limits, cited, is_conflict, stated in zip(
+        found, estimates._limits, *witnesses, strict=True
+    ):
+        if each is None:
+            yield None
+            continue
+        summary = each.summary
+        if np.isfinite(limits).any():
+            summary += f", within its limits ({target.unit.range_label(*limits)})"
+        summary += "".join(f"; it names {row}" for row in cited if row.used)
+        if is_conflict:
+            each.doubts.append("its limits cannot all hold")
+        if stated and stated.against_wording:
             each.doubts.append(f"the text states {stated.label}")
-        elif each and stated:
-            found[row] = each._replace(summary=f"{each.summary}; the text states {stated.label}")
-    return found
+        elif stated:
+            summary += f"; the text states {stated.label}"
+        yield each._replace(summary=summary)
 
 
 def _fragility(target: Target, estimates: Any, row: int) -> str:
-    other = estimates.without_parallel[row]
-    if isinstance(estimates, LabelEstimates):
-        changed = other is not None and str(other)
-    elif isinstance(target, PlaceTarget):
-        changed = np.isfinite(other).all() and str(_place(target, other))
-    else:
-        changed = np.isfinite(other) and target.unit.label(other)
-    outcome = f"the estimate is {changed}" if changed else "there is no evidence"
+    other = target.with_and_without(estimates, row)[1]
+    outcome = f"the estimate is {other}" if other else "there is no evidence"
     return f"it hangs on one document, for without {estimates.parallels[row][0]} {outcome}"
-
-
-def _place(target: PlaceTarget, at: Array) -> Place:
-    north, east = at.tolist()
-    return Place(target.known_name(north, east) or "", north, east)
 
 
 def _answer(target: Target, estimates: Any, row: int) -> tuple[str, str, float | None]:
@@ -127,6 +130,7 @@ def _answer(target: Target, estimates: Any, row: int) -> tuple[str, str, float |
             return point, summary, None
         return interval, summary, estimates.level
     assert isinstance(target, PlaceTarget)
-    place = str(_place(target, estimates.estimate[row]))
+    north, east = estimates.estimate[row].tolist()
+    place = str(Place(target.known_name(north, east) or "", north, east))
     error, area = rounded_measure(estimates.expected_error[row]), area_label(estimates.area[row])
     return place, f"{place}, with an expected error of {error} km ({level} region: {area})", None

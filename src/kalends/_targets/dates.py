@@ -1,6 +1,6 @@
 """Dates: a quantity that has a calendar, ranges, limits and slips."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -97,7 +97,16 @@ class DateTarget(QuantityTarget):
         yield from super().describe_answers(query, estimates)
         yield from self._describe_stated(query, estimates)
         yield from self._describe_table(query)
-        if not len(rows := np.flatnonzero(estimates.conflict)):
+        conflict, no_evidence = estimates.conflict, estimates.no_evidence
+        line = "The wording conflicts with the limits in {}:"
+        yield from self._describe_limited(query, estimates, conflict & ~no_evidence, line)
+        line = "The limits lie outside the dated documents' years, and leave no estimate, in {}:"
+        yield from self._describe_limited(query, estimates, conflict & no_evidence, line)
+
+    def _describe_limited(
+        self, query: Query, estimates: DateEstimates, chosen: Array, line: str
+    ) -> Iterator[Statement]:
+        if not len(rows := np.flatnonzero(chosen)):
             return
         named = rows[:DETAILS_SHOWN]
         some, found = query.take(named), estimates.select(named)
@@ -106,7 +115,7 @@ class DateTarget(QuantityTarget):
             f"the wording alone says {alone}"
             for n, alone in self.by_wording_alone(some, found).items()
         ]
-        line = f"The wording conflicts with the limits in {counted(len(rows), 'document')}:"
+        line = line.format(counted(len(rows), "document"))
         yield Statement(line, is_doubt=True, details=some_details(details, len(rows)))
 
     def _describe_stated(self, query: Query, estimates: DateEstimates) -> Iterator[Statement]:
@@ -178,13 +187,14 @@ class DateRecords(QuantityRecords):
     def error_limits(self) -> list[float] | None:
         return [7 * self.unit.step, 30 * self.unit.step] if self.unit == Days() else None
 
-    def completed(self) -> Self:
+    def completed(self, rejected: Sequence[int] = ()) -> Self:
         """With the stated years as known dates, if they outnumber the records or were asked for."""
         corpus, wanted = self.corpus, self.wanted_rows
-        stated = compare_stated(self.wanted.texts, Years(), corpus.years[wanted])
+        usable = np.setdiff1d(wanted, rejected)
+        stated = compare_stated(corpus.select(usable).texts, Years(), corpus.years[usable])
         found = {
             row: x.date
-            for row, x in zip(wanted.tolist(), stated, strict=True)
+            for row, x in zip(usable.tolist(), stated, strict=True)
             if x and not x.record
         }
         rows, n_recorded = np.array(list(found), int), len(self.known_rows)

@@ -103,7 +103,7 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
     def _cells(self, answers: Array) -> list[Any]:
         return list(answers.tolist())
 
-    def _with_and_without(self, estimates: LabelEstimates, row: int) -> tuple[str, str | None]:
+    def with_and_without(self, estimates: LabelEstimates, row: int) -> tuple[str, str | None]:
         label, other = estimates.label[row], estimates.without_parallel[row]
         return str(label), None if other is None else str(other)
 

@@ -91,7 +91,7 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
     def _cells(self, answers: Array) -> list[Any]:
         return [None if isnan(place[0]) else self.name(*place) for place in answers.tolist()]
 
-    def _with_and_without(self, estimates: PlaceEstimates, row: int) -> tuple[str, str | None]:
+    def with_and_without(self, estimates: PlaceEstimates, row: int) -> tuple[str, str | None]:
         places = estimates.estimate[row], estimates.without_parallel[row]
         place, other = self._cells(np.array(places))
         return place, other

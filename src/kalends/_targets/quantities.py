@@ -100,7 +100,7 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
     def _cells(self, answers: Array) -> list[Any]:
         return self.unit.cells(answers)
 
-    def _with_and_without(self, estimates: DateEstimates, row: int) -> tuple[str, str | None]:
+    def with_and_without(self, estimates: DateEstimates, row: int) -> tuple[str, str | None]:
         lower, upper = estimates.lower[row], estimates.upper[row]
         other = estimates.without_parallel[row]
         label = self.unit.label(other) if np.isfinite(other) else None

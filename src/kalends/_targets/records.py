@@ -70,8 +70,11 @@ class Records:
         rows = np.append(self.wanted_rows, len(self.corpus) + np.arange(len(more)))
         return replace(self, corpus=self.corpus.join(more), wanted_rows=rows, n_joined=len(more))
 
-    def completed(self) -> Self:
-        """The records as they are learnt from, once all the documents are there."""
+    def completed(self, rejected: Sequence[int] = ()) -> Self:
+        """The records as they are learnt from, once all the documents are there.
+
+        Nothing is learnt from the rows whose estimates the user has `rejected`.
+        """
         return self
 
     def describe(self, target: Target) -> Iterator[Statement]:

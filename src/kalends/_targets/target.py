@@ -198,7 +198,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
             return
         details = []
         for row in rows[:DETAILS_SHOWN].tolist():
-            answer, other = self._with_and_without(estimates, row)
+            answer, other = self.with_and_without(estimates, row)
             without = f"Without {estimates.parallels[row, 0]}: {other or 'no evidence'}."
             details.append(f"{query.ids[row]}: {answer}. {without}")
         yield Statement(
@@ -208,7 +208,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
             details=some_details(details, len(rows)),
         )
 
-    def _with_and_without(self, estimates: SomeEstimates, row: int) -> tuple[str, str | None]:
+    def with_and_without(self, estimates: SomeEstimates, row: int) -> tuple[str, str | None]:
         """An answer, and the one without its parallel if there is any."""
         raise NotImplementedError
 

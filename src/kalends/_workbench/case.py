@@ -28,25 +28,26 @@ class Case:
         return self.query.texts[0]
 
     @cached_property
-    def _read(self) -> Query:
+    def read(self) -> Query:
+        """The query as the model gets it."""
         text = strike_out(self.text, self.struck) if self.struck else self.text
         return replace(self.query, texts=[text])
 
     @cached_property
     def estimates(self) -> Any:
-        return self.target.estimate(self._read)
+        return self.target.estimate(self.read)
 
     @cached_property
     def answer(self) -> Data:
         estimates = self.estimates
-        (answer,) = describe_answers(self.target, self._read, estimates)
+        (answer,) = describe_answers(self.target, self.read, estimates)
         return answer | drawing_of(self.target).shared(estimates)
 
     def describe(self) -> Data:
-        (evidence,), known = describe_evidence(self.target, self._read)
+        (evidence,), known = describe_evidence(self.target, self.read)
         (restored,) = restored_spans([self.text], self.target.model.notation_)
         more = {"known": known, "restored": restored, "isLong": is_long(self.target, self.text)}
         return self.answer | evidence | more
 
     def along(self) -> Data | None:
-        return describe_along(self.target, self._read)
+        return describe_along(self.target, self.read)

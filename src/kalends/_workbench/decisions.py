@@ -105,7 +105,7 @@ class Decisions:
             original, case = self._cases.before_and_after(question)
         except ValueError:
             return {}  # The page has shown why. The document can still be given a value.
-        (found,) = proposals(case.target, case.estimates, [case.text])
+        (found,) = proposals(case.target, case.read, case.estimates)
         if found is None:
             return {}
         changed = "" if case is original else ". The editor had changed the evidence"
