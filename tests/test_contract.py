@@ -235,5 +235,7 @@ def test_public_signatures_have_real_types():
         for function in functions
         for name, parameter in inspect.signature(function).parameters.items()
         if re.fullmatch(r"(typing\.)?Any", str(parameter.annotation))
+        # Options that are passed on have their types where they are taken.
+        and parameter.kind is not parameter.VAR_KEYWORD
     ]
     assert vague == []

@@ -242,6 +242,8 @@ def test_texts_from_elsewhere_are_unfamiliar_and_noticed_as_a_batch():
     assert [shift.subject for shift in model.shifts_] == ["wording"]
     assert not Locator().fit(texts, places, unlocated=usual).shifts_
     result = model.estimate(foreign + usual)
+    unwarned = model._for_known().estimate(foreign).expected_error
+    assert result.expected_error[:50].mean() > 1.2 * unwarned.mean()
     assert result.unfamiliar[:50].mean() > 0.8 > 0.15 > result.unfamiliar[50:].mean()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.blas import blas_threads
-from .._base.sphere import distance_km
+from .._base.sphere import distance_km, distance_table_km, to_vectors
 from .._ensemble.calibration import Coverage, ErrorScale
 from .._ensemble.ensemble import Answers, Ensemble
 from .._ensemble.neighbors import Neighbors
@@ -77,10 +77,15 @@ class PlaceModel(Stored, stored_as="place_model"):
         members[np.arange(len(members)), choice.cells] = True
         everywhere = levels > self.coverage.coverages[-1]
         ratios = self.errors.ratios(choice.mean_distances, answers.familiarity)
+        errors = (ratios + counted * (1 - ratios)) * choice.mean_distances
+        # Only a batch shows clearly enough that texts lie outside. They are then taken to be as far
+        # off as the cells are on average.
+        far = distance_table_km(to_vectors(choice.places), cells.vectors).mean(axis=1)
+        errors += self.novelty.belief * outside * (far - errors).clip(0)
         return Location(
             choice.places,
             choice.cells,
-            (ratios + counted * (1 - ratios)) * choice.mean_distances,
+            errors,
             probabilities,
             Regions(cells, members | everywhere[:, None], everywhere),
         )

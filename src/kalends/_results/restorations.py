@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from .._base.arrays import Array
+from .._base.types import Label
 from .display import Columns, Displayed
 
 
@@ -31,7 +31,7 @@ class Attestation:
         Where the passage stands in the document's text.
     """
 
-    id: Any
+    id: Label
     earliest: float | None
     latest: float | None
     place: str | tuple[float, float] | None
