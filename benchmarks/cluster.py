@@ -1,8 +1,10 @@
-"""Index, search and find copies on workers that are too small for the corpus, and kill one of them.
+"""Work on a local Dask cluster, and what 100 million documents would cost.
 
-Usage: python benchmarks/cluster.py CORPORA_FOLDER [--documents N]
+Usage: python benchmarks/cluster.py CORPORA_FOLDER [--only PART ...] [--documents N N ...]
 
-The answers are compared with one process's, and the costs are scaled up to 100 million documents.
+copies   CPU time and recall of `deduplicate` at each size, and the cost scaled from the largest
+index    an index of the largest size, on workers too small for it, of which one is killed
+shuffle  passing records through shared files, beside Dask's own shuffle
 """
 
 import argparse
@@ -13,7 +15,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -24,24 +26,31 @@ import dask
 import harness
 import numpy as np
 import psutil
-from dask.callbacks import Callback
 from dask.distributed import Client, LocalCluster
 
 import kalends
 import kalends.dask
+from kalends._copies.find import read_wording
+from kalends._copies.rules import CopyRules
+from kalends._search.bands import band_keys
+from kalends._search.clusters import find_clusters
+from kalends._search.join import Join
+from kalends.dask._chains import BAND, Shingling, plan_bands
+from kalends.dask._exchange import Exchange, run_tasks
+from kalends.dask._partitions import Columns, partitions
+from kalends.dask._staging import ROW_SIZE, StagedCorpus
 from kalends.dask._staging import SHARD_SIZE as DEFAULT_SHARD_SIZE
 
-INDEX = {"metric": "cosine", "idf": True}
+INDEX, RULES = {"metric": "cosine", "idf": True}, CopyRules.chosen()
 N_WORKERS, MEMORY_LIMIT, SHARD_SIZE = 2, 480_000_000, 8_000_000
 DOCUMENTS_PER_FILE = 20_000
-COPIED_SHARE, CHANGED_SHARE = 0.1, 0.03
-PROJECTED_DOCUMENTS, PROJECTED_CORES = 100_000_000, 64
-SAMPLED_DOCUMENTS = 120_000
-BUILDING, SEARCHING, FINDING_COPIES = "Build the index", "Top 10", "Find copies"
+# Copies lose up to this share of their words, which takes some of them past the threshold.
+COPIED_SHARE, MOST_CHANGED = 0.1, 0.15
+PROJECTED_DOCUMENTS = 100_000_000
 
 
 def with_copies(source: Path, count: int) -> Iterator[str]:
-    """A tenth of the texts are copies of any other, half of them exact, so that distances tie."""
+    """A tenth of the texts are copies of any other, a fifth of them exact."""
     rng = np.random.default_rng(0)
     with source.open("rb") as file:
         starts = np.cumsum([0, *map(len, islice(file, count - 1))])
@@ -49,26 +58,27 @@ def with_copies(source: Path, count: int) -> Iterator[str]:
             is_copy = rng.random() < COPIED_SHARE
             file.seek(rng.choice(starts) if is_copy else start)
             text = json.loads(file.readline())["text"]
-            if is_copy and rng.random() < 0.5:
-                text = " ".join(word for word in text.split() if rng.random() > CHANGED_SHARE)
+            if is_copy and rng.random() < 0.8:
+                share = rng.uniform(0, MOST_CHANGED)
+                text = " ".join(word for word in text.split() if rng.random() > share)
             yield text
 
 
 def write_partitions(texts: Iterator[str], folder: Path) -> int:
-    """Parquet and JSON Lines files by turns. Returns the number of characters."""
+    """Parquet and JSON Lines files by turns. Returns the size that shards go by."""
     import pyarrow.parquet
 
     folder.mkdir()
-    n_characters = 0
+    size = 0
     for number, part in enumerate(iter(lambda: list(islice(texts, DOCUMENTS_PER_FILE)), [])):
-        n_characters += sum(map(len, part))
+        size += sum(map(len, part)) + ROW_SIZE * len(part)
         if number % 2:
             with (folder / f"part-{number}.jsonl").open("w") as file:
                 file.writelines(json.dumps({"text": text}) + "\n" for text in part)
         else:
             table, path = pyarrow.table({"text": part}), folder / f"part-{number}.parquet"
             pyarrow.parquet.write_table(table, path, row_group_size=5000)
-    return n_characters
+    return size
 
 
 def index_in_one_process(source: Path, count: int, queries: list[str]) -> tuple[float, Any]:
@@ -77,10 +87,6 @@ def index_in_one_process(source: Path, count: int, queries: list[str]) -> tuple[
     before = harness.megabytes("VmRSS")
     index.fit(with_copies(source, count))
     return harness.megabytes("VmRSS") - before, index.kneighbors(queries)
-
-
-def copies_in_one_process(source: Path, count: int) -> np.ndarray:
-    return kalends.find_copies(with_copies(source, count), progress=False)
 
 
 @dataclass
@@ -138,75 +144,141 @@ def watched(client: Client, work: Callable[[], Any], folder: Path, kill_at: str 
     return run
 
 
-def run_on_cluster(scratch: Path, queries: list[str], n_shards: int) -> dict[str, Run]:
-    corpus, index, copies = (scratch / name for name in ("corpus", "index", "copies"))
-
-    def build() -> kalends.dask.ShardedIndex:
-        return kalends.dask.build_index(corpus, index, shard_size=SHARD_SIZE, **INDEX)
-
-    def search() -> Any:
-        return dask.compute(*kalends.dask.ShardedIndex(index).kneighbors(queries))
-
-    def find_copies() -> np.ndarray:
-        return kalends.dask.find_copies(corpus, copies, shard_size=SHARD_SIZE).compute()
-
+@contextmanager
+def local_cluster(memory_limit: int = MEMORY_LIMIT) -> Iterator[Client]:
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
-        LocalCluster(n_workers=N_WORKERS, memory_limit=MEMORY_LIMIT, **options) as cluster,
+        LocalCluster(n_workers=N_WORKERS, memory_limit=memory_limit, **options) as cluster,
         Client(cluster) as client,
     ):
-        return {
-            BUILDING: watched(client, build, index, f"shard-{n_shards // 2}.*"),
-            SEARCHING: watched(client, search, index, None),
-            FINDING_COPIES: watched(client, find_copies, copies, "scratch/entries-*"),
-        }
+        client.run(exec, "import kalends.dask, pyarrow.parquet")
+        yield client
+
+
+def cpu_seconds_inline(work: Callable[[], Any]) -> float:
+    start = time.process_time()
+    with dask.config.set(scheduler="synchronous"):
+        work()
+    return time.process_time() - start
 
 
 def seconds_per_pair_of_shards(work: Callable[..., Any], texts: list[str], scratch: Path) -> float:
     """Every shard reads a part of every other's files. With tiny shards, that cost stands out."""
-    few, many, per_shard = 30, 150, []
-    for n_shards in (few, many):
-        folder, start = tempfile.mkdtemp(dir=scratch), time.process_time()
-        with dask.config.set(scheduler="synchronous"):
-            work(texts[:n_shards], folder, shard_size=1)
-        per_shard.append((time.process_time() - start) / n_shards)
-    return max(per_shard[1] - per_shard[0], 0) / (many - few)
+    few, many = (
+        cpu_seconds_inline(partial(work, texts[:n], tempfile.mkdtemp(dir=scratch), shard_size=1))
+        / n
+        for n in (50, 250)
+    )
+    return max(many - few, 0) / 200
 
 
-def matching_cost(texts: list[str], scratch: Path) -> np.ndarray:
-    """For each text, the CPU seconds and bytes spent on matching and checking candidate copies."""
-    folder, cost, started = Path(tempfile.mkdtemp(dir=scratch)), np.zeros(2), {}
-
-    def before(key: Any, *_: Any) -> None:
-        started[key] = time.process_time()
-
-    def after(key: Any, *_: Any) -> None:
-        if str(key).startswith(("match-", "_link-")):
-            cost[0] += time.process_time() - started[key]
-            cost[1] = sum(path.stat().st_size for path in folder.glob("scratch/matches-*"))
-
-    with dask.config.set(scheduler="synchronous"), Callback(pretask=before, posttask=after):
-        kalends.dask.find_copies(texts, folder, shard_size=SHARD_SIZE)
-    return cost / len(texts)
-
-
-def cost_of_chance_matches(texts: list[str], scratch: Path) -> np.ndarray:
-    """The CPU seconds and bytes that they add at the projected size.
-
-    The more documents there are, the more of them share a rare phrase with any one. So this cost
-    for each document is measured at two sizes, and taken to go on rising in a straight line.
-    """
-    few = texts[: len(texts) // 4]
-    rise = matching_cost(texts, scratch) - matching_cost(few, scratch)
-    return rise.clip(min=0) / (len(texts) - len(few)) * PROJECTED_DOCUMENTS**2
+def chance_meetings(texts: Iterator[str]) -> int:
+    """The pairs of texts that share a band without being copies."""
+    sets = read_wording(texts, RULES, False, 1, False)[0].own
+    chains, keys = (
+        find_clusters(Join.of(sets, RULES.least, 1, False)),
+        band_keys(sets, plan_bands(RULES.least), 1, False),
+    )
+    order = np.argsort(keys.fingerprints)
+    rows, ascending = np.repeat(np.arange(len(keys)), keys.sizes)[order], keys.fingerprints[order]
+    pairs, apart = set(), 1
+    while len(at := np.flatnonzero(ascending[apart:] == ascending[:-apart])):
+        pairs |= {frozenset(pair) for pair in zip(rows[at], rows[at + apart], strict=True)}
+        apart += 1
+    return sum(chains[one] != chains[other] for one, other in pairs)
 
 
-def print_runs(runs: dict[str, Run], equal: dict[str, bool]) -> None:
+def seconds_per_meeting(texts: list[str], scratch: Path) -> float:
+    """To fetch and compare two texts where, as in a large corpus, each is in a file of its own."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    with dask.config.set(scheduler="synchronous"):
+        corpus = StagedCorpus.write(partitions(texts, Columns("text"), SHARD_SIZE), 1, folder)
+    shingling = Shingling(corpus, RULES, np.empty(0, np.uint64))
+
+    def compare() -> None:
+        find_clusters(Join.of(shingling.of_rows(np.arange(len(texts))).own, RULES.least, 1, False))
+
+    return 2 * cpu_seconds_inline(compare) / len(texts)
+
+
+def exact_copies(corpus: Path) -> tuple[np.ndarray, np.ndarray]:
+    found = kalends.deduplicate(corpus, progress=False)
+    return found.matches, found.similarities
+
+
+def measure_copies(source: Path, counts: list[int], scratch: Path) -> None:
+    """Recall is the share of the texts that one process drops, which the cluster drops too."""
+    harness.heading(
+        "Documents", "Time", "CPU time", "For a document", "Worker's peak", "Disk at most",
+        "Copies", "Recall", "At 0.70 to 0.75", "Dropped besides",
+    )  # fmt: skip
+    for count in counts:
+        (folder := scratch / str(count)).mkdir()
+        corpus = scratch / f"corpus-{count}"
+        size = write_partitions(with_copies(source, count), corpus)
+        matches, similarities = harness.in_new_process(exact_copies, corpus)
+        work = partial(kalends.dask.deduplicate, corpus, folder / "clean", folder=folder / "work")
+        with local_cluster(2 * MEMORY_LIMIT) as client:
+            run = watched(client, partial(work, shard_size=SHARD_SIZE), folder, None)
+            dropped = ~run.result.kept.compute()
+        is_copy = matches >= 0
+        harness.row(
+            f"{count:,}",
+            *map(harness.duration, (run.seconds, run.cpu_seconds, run.cpu_seconds / count)),
+            f"{run.worker_megabytes:.0f} MB",
+            f"{run.disk_bytes / 1e9:.2f} GB",
+            f"{is_copy.sum():,}",
+            f"{dropped[is_copy].mean():.2%}",
+            f"{dropped[is_copy & (similarities < 0.75)].mean():.1%}",
+            dropped[~is_copy].sum(),
+        )
+    scale, sample = PROJECTED_DOCUMENTS / count, list(with_copies(source, 5000))
+    n_shards = round(size * scale / DEFAULT_SHARD_SIZE)
+    with source.open("rb") as lines:
+        n_meetings = chance_meetings(json.loads(line)["text"] for line in islice(lines, count))
+    # One more than were seen, lest a small corpus promise that there are none.
+    n_scaled = min((n_meetings + 1) * scale**2, plan_bands(RULES.least).bands * PROJECTED_DOCUMENTS)
+    each_meeting = seconds_per_meeting(sample, scratch)
+    seconds = [
+        run.cpu_seconds * scale,
+        seconds_per_pair_of_shards(kalends.dask.find_copies, sample, scratch) * n_shards**2,
+        n_scaled * each_meeting,
+    ]
+    print(
+        f"\nScaled to {PROJECTED_DOCUMENTS:,} such documents in {n_shards:,} shards, if the disk "
+        f"keeps up. Chance meetings: {n_meetings}, at {harness.duration(each_meeting)} each. "
+        "They are taken to grow with the square of the corpus."
+    )
+    harness.heading("CPU for the documents", "For pairs of shards", "For chance meetings", "In all")
+    harness.row(*(f"{part / 3600:.1f} h" for part in [*seconds, sum(seconds)]))
+
+
+def measure_index(source: Path, counts: list[int], scratch: Path) -> None:
+    count, corpus, folder = counts[-1], scratch / "corpus", scratch / "index"
+    with source.open(encoding="utf8") as lines:
+        queries = [json.loads(line)["text"] for line in islice(lines, count, None)]
+    megabytes, expected = harness.in_new_process(index_in_one_process, source, count, queries)
+    n_shards = write_partitions(with_copies(source, count), corpus) // SHARD_SIZE
+    build = partial(kalends.dask.build_index, corpus, folder, shard_size=SHARD_SIZE, **INDEX)
+    with local_cluster() as client:
+        built = watched(client, build, folder, f"shard-{n_shards // 2}.*")
+        found = watched(
+            client, lambda: dask.compute(*built.result.kneighbors(queries)), folder, None
+        )
+    print(
+        f"\n{count:,} documents in {built.result.n_shards} shards; {len(queries):,} queries. "
+        f"One index holds {megabytes:,.0f} MB, and each worker may use {MEMORY_LIMIT / 1e6:.0f} MB."
+    )
     harness.heading(
         "Job", "Time", "CPU time", "Worker's peak", "Disk at most", "Workers killed", "Others lost",
-        "Equal to one process",
+        "CPU for 100 million",
     )  # fmt: skip
-    for job, run in runs.items():
+    scale, sample = PROJECTED_DOCUMENTS / count, list(with_copies(source, 1000))
+    each_pair = seconds_per_pair_of_shards(
+        partial(kalends.dask.build_index, **INDEX), sample, scratch
+    )
+    exchanging = each_pair * (n_shards * scale * SHARD_SIZE / DEFAULT_SHARD_SIZE) ** 2
+    for job, run, more in [("Build the index", built, exchanging), ("Top 10", found, 0)]:
         harness.row(
             job,
             *map(harness.duration, (run.seconds, run.cpu_seconds)),
@@ -214,76 +286,66 @@ def print_runs(runs: dict[str, Run], equal: dict[str, bool]) -> None:
             f"{run.disk_bytes / 1e9:.2f} GB",
             run.n_killed,
             run.n_replaced - run.n_killed,
-            {True: "yes", False: "NO", None: ""}[equal.get(job)],
+            f"{(run.cpu_seconds * scale + more) / 3600:.1f} h",
         )
+    distances, ids = found.result
+    if not np.array_equal(ids, expected[1]) or np.abs(distances - expected[0]).max() > 1e-12:
+        sys.exit("The cluster's answers differ from one process's.")
 
 
-def print_projection(
-    runs: dict[str, Run], scale: float, n_characters: int, sample: list[str], scratch: Path
-) -> None:
-    n_shards = round(n_characters * scale / DEFAULT_SHARD_SIZE)
-    exchanging = {
-        BUILDING: partial(kalends.dask.build_index, **INDEX),
-        FINDING_COPIES: kalends.dask.find_copies,
-    }
-    print(
-        f"\nScaled to {PROJECTED_DOCUMENTS:,} such documents, in {n_shards:,} shards of the "
-        "default size, if the disk keeps up. The cost of chance matches is only an order of size."
+def random_bands(n_records: int, shard: int) -> np.ndarray:
+    bands = np.zeros(n_records, BAND)
+    bands["key"] = np.random.default_rng(shard).integers(2**63, size=n_records)
+    return bands
+
+
+def through_files(n_shards: int, n_records: int, scratch: Path) -> int:
+    exchange = Exchange(Path(tempfile.mkdtemp(dir=scratch), "bands"), n_shards, BAND)
+
+    def send(shard: int) -> None:
+        bands = random_bands(n_records, shard)
+        exchange.scatter(shard, bands, bands["key"].astype(int) % n_shards)
+
+    run_tasks(send, n_shards)
+    return sum(run_tasks(lambda shard: len(exchange.gathered(shard)), n_shards))
+
+
+def through_dask(n_shards: int, n_records: int, scratch: Path) -> int:
+    import dask.dataframe
+    import pandas as pd
+
+    frame = dask.dataframe.from_map(
+        lambda n: pd.DataFrame(random_bands(n_records, n)), range(n_shards)
     )
-    harness.heading(
-        "Job", "CPU for the documents", "For pairs of shards", "For chance matches",
-        f"All on {PROJECTED_CORES} cores", "Disk at most",
-    )  # fmt: skip
-    for job, run in runs.items():
-        seconds, n_bytes = [run.cpu_seconds * scale, 0.0, 0.0], run.disk_bytes * scale
-        if job in exchanging:
-            seconds[1] = seconds_per_pair_of_shards(exchanging[job], sample, scratch) * n_shards**2
-        if job == FINDING_COPIES:
-            seconds[2], more_bytes = cost_of_chance_matches(sample, scratch)
-            n_bytes += more_bytes
-        harness.row(
-            job,
-            *(f"{part / 3600:.1f} h" if part else "" for part in seconds),
-            f"{sum(seconds) / PROJECTED_CORES / 60:.0f} min",
-            f"{n_bytes / 1e12:.1f} TB",
-        )
+    shuffled = frame.shuffle("key", ignore_index=True, shuffle_method="p2p")
+    return int(shuffled.map_partitions(lambda part: len(part)).compute().sum())
+
+
+def measure_shuffle(source: Path, counts: list[int], scratch: Path) -> None:
+    harness.heading("Shards", "Records in each", "CPU through files", "By Dask's shuffle")
+    with local_cluster(2 * MEMORY_LIMIT) as client:
+        through_dask(2, 10, scratch)
+        for sizes in [(16, 1_000_000), (300, 1_000)]:
+            works = [partial(way, *sizes, scratch) for way in (through_files, through_dask)]
+            runs = [watched(client, work, scratch / "unwatched", None) for work in works]
+            assert runs[0].result == runs[1].result
+            harness.row(
+                *(f"{n:,}" for n in sizes), *(harness.duration(run.cpu_seconds) for run in runs)
+            )
 
 
 def main() -> None:
+    parts = {"copies": measure_copies, "index": measure_index, "shuffle": measure_shuffle}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--documents", type=int, default=450_000)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--documents", nargs="+", type=int, default=[100_000, 400_000])
     arguments = parser.parse_args()
-    count = arguments.documents
-    source = harness.synthetic_file(arguments.corpora, count)
-    with source.open(encoding="utf8") as lines:
-        queries = [json.loads(line)["text"] for line in islice(lines, count, None)]
-
-    megabytes, neighbors = harness.in_new_process(index_in_one_process, source, count, queries)
-    clusters = harness.in_new_process(copies_in_one_process, source, count)
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        n_characters = write_partitions(with_copies(source, count), scratch / "corpus")
-        runs = run_on_cluster(scratch, queries, n_characters // SHARD_SIZE)
-        print(
-            f"{count:,} documents of {n_characters / count:,.0f} characters, in "
-            f"{runs[BUILDING].result.n_shards} shards, with {count - clusters.max() - 1:,} copies; "
-            f"{len(queries):,} queries by IDF cosine. One index holds {megabytes:,.0f} MB. Each of "
-            f"{N_WORKERS} workers may use {MEMORY_LIMIT / 1e6:.0f} MB, which is "
-            f"{MEMORY_LIMIT / 1e6 / megabytes:.0%} of that."
-        )
-        distances, ids = runs[SEARCHING].result
-        difference = np.abs(distances - neighbors[0]).max()
-        equal = {
-            SEARCHING: np.array_equal(ids, neighbors[1]) and bool(difference < 1e-12),
-            FINDING_COPIES: np.array_equal(runs[FINDING_COPIES].result, clusters),
-        }
-        print_runs(runs, equal)
-        print(f"\nThe largest difference between two distances is {difference:.1g}.")
-        sample = list(with_copies(source, min(count, SAMPLED_DOCUMENTS)))
-        print_projection(runs, PROJECTED_DOCUMENTS / count, n_characters, sample, scratch)
-    if not all(equal.values()):
-        sys.exit("The cluster's answers differ from one process's.")
+    counts = sorted(arguments.documents)
+    source = harness.synthetic_file(arguments.corpora, counts[-1])
+    for name in arguments.only:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](source, counts, Path(scratch))
 
 
 if __name__ == "__main__":

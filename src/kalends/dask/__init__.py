@@ -6,7 +6,8 @@ if find_spec("dask") is None:
     raise ModuleNotFoundError('kalends.dask needs Dask: pip install "dask[distributed]"')
 
 from ._copies import find_copies
+from ._deduplication import Deduplication, deduplicate
 from ._index import ShardedIndex, build_index
 from ._saved_models import answer
 
-__all__ = ["ShardedIndex", "answer", "build_index", "find_copies"]
+__all__ = ["Deduplication", "ShardedIndex", "answer", "build_index", "deduplicate", "find_copies"]

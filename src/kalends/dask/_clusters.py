@@ -5,18 +5,18 @@ joins what its links connect, and passes what that says about earlier documents 
 Going back, every document then finds its parent already numbered.
 """
 
-import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+import dask
 import numpy as np
 
 from .._base.arrays import Array
 from .._base.atomic import atomic_write
 from .._search.clusters import link
-from ._exchange import Exchange, run_starts
+from ._exchange import Exchange, run_starts, run_tasks
 from ._staging import StagedCorpus
 
 LINK = np.dtype([("later", "<i8"), ("earlier", "<i8")])
@@ -34,20 +34,33 @@ def links_within(ascending_rows: Array, clusters: Array) -> Array:
 class Clusters:
     corpus: StagedCorpus
     path: Path  # of the NumPy file that gets each document's cluster number
+    n_senders: int
 
-    def submit(self, shard: int, links: Array) -> None:
-        self._links.scatter(shard, links, self.corpus.shards_of(links["later"]))
+    def submit(self, sender: int, links: Array) -> None:
+        """Both ends' shards hear of a link."""
+        ends = self.corpus.shards_of(links["later"]), self.corpus.shards_of(links["earlier"])
+        self._links.scatter(sender, np.tile(links, 2), np.concatenate(ends))
 
-    def collect(self, shard: int) -> None:
+    def number(self) -> None:
+        run_tasks(self._collect, self.corpus.n_shards)
+        dask.delayed(self._sweep)().compute()
+
+    def linked_rows(self, shard: int) -> Array:
+        """The shard's rows that are not alone in their clusters, ascending."""
+        rows = np.unique(np.fromfile(self._collected(shard), NUMBER))
+        return rows[self.corpus.shards_of(rows) == shard]
+
+    def _collect(self, shard: int) -> None:
         with atomic_write(self._collected(shard)) as file:
             file.writelines(links.tobytes() for links in self._links.receive(shard))
 
-    def sweep(self) -> None:
+    def _sweep(self) -> None:
         # The sweep appends to its files, so one that is run again must start with new ones.
         folder = Path(tempfile.mkdtemp(dir=self.corpus.scratch))
         files = [folder / str(shard) for shard in range(self.corpus.n_shards)]
         for shard, path in enumerate(files):
-            shutil.copyfile(self._collected(shard), path)
+            links = np.fromfile(self._collected(shard), LINK)
+            links[self.corpus.shards_of(links["later"]) == shard].tofile(path)
         for shard in reversed(range(len(files))):
             self._join(shard, files)
         header = {"descr": NUMBER.str, "fortran_order": False, "shape": (len(self.corpus),)}
@@ -75,11 +88,16 @@ class Clusters:
                 file.write(part.tobytes())
 
     def _collected(self, shard: int) -> Path:
-        return self.corpus.scratch / f"collected-links-{shard}"
+        return self.corpus.scratch / f"collected-{self.path.stem}-{shard}"
 
     @property
     def _links(self) -> Exchange:
-        return Exchange(self.corpus.scratch / "links", self.corpus.n_shards, LINK)
+        stem = self.corpus.scratch / f"links-of-{self.path.stem}"
+        return Exchange(stem, self.corpus.n_shards, LINK, self.n_senders)
+
+
+def read_numbers(path: Path, start: int, stop: int) -> Array:
+    return np.array(np.load(path, mmap_mode="r")[start:stop])
 
 
 def _numbered(rows: Array, links: Array, n_clusters: int, written: BinaryIO, start: int) -> Array:

@@ -12,38 +12,59 @@ from typing import Any, TypeVar
 
 import dask
 import numpy as np
+from dask.delayed import Delayed
 
 from .._base.arrays import Array
 from ._parts import read_parts, write_parts
 
 Result = TypeVar("Result")
 
+MERGED_AT_ONCE = 8
 KEYED = np.dtype([("key", "<u8"), ("value", "<i8")])
 
 
 def run_tasks(work: Callable[..., Result], count: int, *arguments: Any) -> list[Result]:
     """Call ``work(*arguments, number)`` on the cluster for each number below `count`."""
-    task = dask.delayed(partial(work, *arguments))
-    return list(dask.compute(*map(task, range(count))))
+    return list(dask.compute(*tasks(work, count, *arguments)))
+
+
+def tasks(work: Callable[..., Any], count: int, *arguments: Any) -> list[Delayed]:
+    return list(map(dask.delayed(partial(work, *arguments)), range(count)))
+
+
+def merged_lazily(merge: Callable[[list[Any]], Any], parts: list[Delayed]) -> Any:
+    """Merge a few neighbours at a time, so that no task holds many."""
+    task = dask.delayed(merge)
+    while len(parts) > 1:
+        starts = range(0, len(parts), MERGED_AT_ONCE)
+        parts = [task(parts[start : start + MERGED_AT_ONCE]) for start in starts]
+    return parts[0]
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """Each of `size` senders writes one file, with a part for each of `size` receivers."""
+    """Each sender writes one file, with a part for each of `size` receivers."""
 
     stem: Path
     size: int
     dtype: np.dtype
+    n_senders: int | None = None  # if not as many
 
     def send(self, sender: int, parts: Iterable[Array]) -> None:
         write_parts(self._path(sender), (np.asarray(p, self.dtype).tobytes() for p in parts))
 
     def scatter(self, sender: int, records: Array, receivers: Array) -> None:
-        self.send(sender, (records[places] for places in places_by_number(receivers, self.size)))
+        # Small numbers sort in linear time.
+        order = np.argsort(receivers.astype(np.min_scalar_type(self.size)), kind="stable")
+        ends = np.cumsum(np.bincount(receivers, minlength=self.size))
+        self.send(sender, np.split(np.asarray(records).take(order), ends[:-1]))
 
     def receive(self, receiver: int) -> Iterator[Array]:
-        for sender in range(self.size):
+        for sender in range(self.n_senders or self.size):
             yield np.frombuffer(read_parts(self._path(sender), [receiver])[0], self.dtype)
+
+    def gathered(self, receiver: int) -> Array:
+        return np.frombuffer(b"".join(map(np.ndarray.tobytes, self.receive(receiver))), self.dtype)
 
     def sent(self, sender: int) -> Array:
         return np.frombuffer(b"".join(read_parts(self._path(sender), range(self.size))), self.dtype)
@@ -106,9 +127,3 @@ def run_starts(ascending: Array) -> Array:
     is_new = np.ones(len(ascending), bool)
     is_new[1:] = ascending[1:] != ascending[:-1]
     return np.flatnonzero(is_new)
-
-
-def places_by_number(numbers: Array, count: int) -> list[Array]:
-    """For each number below `count`, the places that hold it, ascending."""
-    ends = np.cumsum(np.bincount(numbers, minlength=count))
-    return np.split(np.argsort(numbers, kind="stable"), ends[:-1])

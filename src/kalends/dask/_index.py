@@ -1,8 +1,9 @@
 """An index in shards."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial, reduce
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +20,16 @@ from .._search.index import NeighborIndex
 from .._storage import load
 from .._storage.container import read_checksum
 from .._text.rules import ShingleRules
-from ._exchange import Tally, run_tasks
+from ._exchange import Tally, merged_lazily, run_tasks
+from ._files import local_path
 from ._frequencies import FrequencyTable, Shingled, distinct_shingles
-from ._partitions import Columns, Document, Source, partitions
+from ._partitions import Columns, Reader, Source, partitions
 from ._shards import Neighbors, WeightedQueries, fit_shard, measure_of, merged, search_shard
 from ._staging import SHARD_SIZE, StagedCorpus, working_in
 
 MANIFEST, SETTINGS = "shards.json", "settings.kalends"
 # A query of few partitions is spread over about this many tasks, by dividing the shards among them.
 SEARCH_TASKS = 1024
-MERGED_AT_ONCE = 8
 
 
 def build_index(
@@ -61,8 +62,9 @@ def build_index(
         raise ValueError("Shards are always searched exactly. Leave `method` out.")
     # These refuse wrong parameters before the corpus is read.
     ShingleRules.of(settings), LshSettings.of(settings), measure_of(settings)
+    readers = partitions(texts, Columns(text, id), shard_size)
     with working_in(folder) as scratch:
-        corpus = StagedCorpus.write(texts, Columns(text, id), shard_size, scratch)
+        corpus = StagedCorpus.write(readers, shard_size, scratch)
         n_shards, tally = corpus.n_shards, Tally(scratch / "frequencies", corpus.n_shards)
         if id is not None:
             run_tasks(_check_ids, n_shards, corpus, corpus.find_repeats("ids"))
@@ -95,7 +97,7 @@ class ShardedIndex:
     """
 
     def __init__(self, folder: FilePath, **functions: Callable[..., object]) -> None:
-        self._folder, self._functions = Path(folder).resolve(), functions
+        self._folder, self._functions = local_path(folder).resolve(), functions
         if not (self._folder / MANIFEST).is_file():
             raise FileNotFoundError(f"{folder} holds no finished index: it has no {MANIFEST}.")
         self._manifest = json.loads((self._folder / MANIFEST).read_bytes())
@@ -132,14 +134,14 @@ class ShardedIndex:
         if (wanted := check_count("n_neighbors", wanted)) > len(self):
             raise ValueError(f"n_neighbors is {wanted:,}, but there are {len(self):,} documents.")
         # A task holds its queries as well as a shard.
-        parts = partitions(queries, Columns(text, None), self._manifest["shard_size"] // 4 + 1)
-        if not parts:
+        readers = partitions(queries, Columns(text), self._manifest["shard_size"] // 4 + 1)
+        if not (parts := list(chain.from_iterable(readers))):
             return dask.array.empty((0, wanted)), dask.array.empty((0, wanted), dtype=self._id_type)
         n_groups = min(self.n_shards, -(-SEARCH_TASKS // len(parts)))
         groups = np.array_split(np.arange(self.n_shards), n_groups)
         searches = [dask.delayed(partial(self._search, wanted, group)) for group in groups]
         answers = [
-            _merged_lazily(wanted, [search(encoded) for search in searches])
+            merged_lazily(partial(merged, wanted), [search(encoded) for search in searches])
             for encoded in map(dask.delayed(self._encode), parts)
         ]
         return (
@@ -151,7 +153,7 @@ class ShardedIndex:
     def _id_type(self) -> str:
         return self._manifest["id_type"]
 
-    def _encode(self, read: Callable[[], Iterator[Document]]) -> WeightedQueries:
+    def _encode(self, read: Reader) -> WeightedQueries:
         texts = Shingled.of((each.text for each in read()), ShingleRules.of(self._settings))
         if not self._settings.idf:
             return WeightedQueries(texts, None)
@@ -162,7 +164,7 @@ class ShardedIndex:
 
     def _search(self, wanted: int, shards: np.ndarray, queries: WeightedQueries) -> Neighbors:
         answers = (search_shard(self._open(shard), queries, wanted) for shard in shards)
-        return reduce(partial(merged, wanted), answers)
+        return reduce(lambda *pair: merged(wanted, pair), answers)
 
     def _open(self, shard: int) -> NeighborIndex:
         # No shard is kept open, since Dask counts mapped pages against a worker's memory limit.
@@ -197,14 +199,6 @@ def _build_shard(corpus: StagedCorpus, settings: NeighborIndex, tally: Tally, sh
     path = _shard_path(corpus.scratch.parent, shard)
     fit_shard(settings, list(corpus.texts(rows)), corpus.ids(rows), weighted).save(path)
     return read_checksum(path).hex()
-
-
-def _merged_lazily(wanted: int, answers: list[Delayed]) -> Any:
-    merge = dask.delayed(merged)
-    while len(answers) > 1:
-        starts = range(0, len(answers), MERGED_AT_ONCE)
-        answers = [merge(wanted, *answers[start : start + MERGED_AT_ONCE]) for start in starts]
-    return answers[0]
 
 
 def _stacked(parts: list[Delayed], n_columns: int, dtype: str) -> dask.array.Array:

@@ -25,9 +25,9 @@ def read_parts(path: Path, ascending: Sequence[int]) -> list[bytes]:
     with path.open("rb") as file:
         file.seek(-OFFSET.itemsize, os.SEEK_END)
         file.seek(int.from_bytes(file.read(), "little") + first * OFFSET.itemsize)
-        offsets = np.frombuffer(file.read((last - first + 2) * OFFSET.itemsize), OFFSET).tolist()
+        offsets = np.frombuffer(file.read((last - first + 2) * OFFSET.itemsize), OFFSET)
         parts = []
         for number in ascending:
-            start = file.seek(offsets[number - first])
-            parts.append(file.read(offsets[number - first + 1] - start))
+            start = file.seek(offsets.item(number - first))
+            parts.append(file.read(offsets.item(number - first + 1) - start))
         return parts

@@ -1,5 +1,6 @@
 """Build one shard of an index, search it, and merge the answers of several."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -72,10 +73,10 @@ def search_shard(shard: NeighborIndex, queries: WeightedQueries, n_neighbors: in
         # shard. Measured one by one, identical documents tie wherever they are.
         found.sort(axis=1)
         distances = exact.distances_to(encoded, found)
-    return merged(n_neighbors, Neighbors(distances, snapshot.ids.of(found)))
+    return merged(n_neighbors, [Neighbors(distances, snapshot.ids.of(found))])
 
 
-def merged(n_neighbors: int, *answers: Neighbors) -> Neighbors:
+def merged(n_neighbors: int, answers: Sequence[Neighbors]) -> Neighbors:
     """The answers come in the order of their shards, so ties go to the earlier document."""
     distances, ids = (np.hstack(side) for side in zip(*answers, strict=True))
     nearest = np.argsort(distances, axis=1, kind="stable")[:, :n_neighbors]
