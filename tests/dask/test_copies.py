@@ -67,6 +67,15 @@ def test_a_chain_may_be_longer_than_a_shard(inline, keep, tmp_path):
     assert_array_equal(found, kalends.find_copies(texts, **options))
 
 
+def test_of_equally_similar_kept_texts_the_preferred_one_is_joined(inline, tmp_path):
+    words = [f"w{number}" for number in range(24)]
+    texts = [" ".join(words[:21]), " ".join(words[3:]), " ".join(words[3:21])]
+    options = {"tokenizer": str.split, "order": 1}
+    found = find_copies(texts, tmp_path, 0.8, shard_size=1, **options)
+    assert_array_equal(found, kalends.find_copies(texts, 0.8, **options))
+    assert found.compute().tolist() == [0, 1, 1]
+
+
 def test_a_notice_makes_no_copies(inline, tmp_path):
     notice = " ".join(f"notice {number}" for number in range(60))
     texts = [f"stone {1000 + n} of {2000 + n} {notice}" for n in range(60)]
@@ -148,6 +157,7 @@ def test_the_same_shards_are_written_as_by_one_process(inline, crawl, options, m
         ("clean", {"folder": "crawl/work"}, "part of the input"),
         ("clean", {"folder": "clean/work"}, "must lie outside"),
         ("clean.jsonl", {}, "writes a folder"),
+        ("-", {}, "writes a folder"),
         ("memory://bucket", {}, "is an address"),
         ("clean", {"keep": "max:text"}, "only numbers or only times"),
         ("clean", {"min_similarity": 0.001}, "at least 0.01"),
@@ -160,6 +170,15 @@ def test_a_refused_job_writes_nothing(inline, crawl, unique, options, message, m
     with pytest.raises(ValueError, match=message):
         deduplicate("crawl", unique, **{"folder": "work", **options})
     assert contents(crawl.parent) == before
+
+
+def test_files_of_one_name_keep_their_folders(inline, tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "0.jsonl").write_text('{"text": "one two three"}\n')
+    found = deduplicate(tmp_path / "*" / "0.jsonl", tmp_path / "clean", folder=tmp_path / "work")
+    assert list(map(len, contents(tmp_path / "clean").values())) in ([26, 0], [0, 26])
+    assert [row["id"] for row in found.dropped] == [f"b{os.sep}0.jsonl:1"]
 
 
 def test_the_work_survives_the_death_of_a_worker(client, crawl, tmp_path):

@@ -50,8 +50,10 @@ class Shingling:
     rules: CopyRules
     common: Array
 
-    def of_rows(self, ascending: Array) -> Wording:
-        return self.of_texts(self.corpus.texts(ascending))
+    def of_rows(self, rows: Array) -> Wording:
+        ascending, places = np.unique(rows, return_inverse=True)
+        texts = list(self.corpus.texts(ascending))
+        return self.of_texts([texts[place] for place in places.tolist()])
 
     def of_texts(self, texts: Iterable[str]) -> Wording:
         return Wording.of(self.rules.sets(texts, 1, False), self.common)

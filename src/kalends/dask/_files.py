@@ -14,7 +14,7 @@ from dask.utils import natural_sort_key
 from .._base.types import FilePath
 from .._cleaning.job import found_sources
 from .._io.compression import format_of, is_compressed
-from .._io.shards.finding import Source
+from .._io.shards.finding import Source, as_shard
 from .._io.shards.json_lines import JsonLinesShard
 from .._io.shards.parquet import ParquetShard
 from .._io.shards.shard import Shard
@@ -45,7 +45,12 @@ def find_files(names: Paths) -> list[Source]:
                     f"{source.path} is not Parquet or JSON Lines in UTF-8, nor a folder of only "
                     "those. Convert it, or choose the files by a pattern such as *.jsonl."
                 )
+    if len({source.place for source in sources}) == len(sources):
         return sources
+    # Files of one name, as from "crawl/*/part-0.parquet", are told apart by their folders.
+    above = os.path.commonpath([source.path for source in sources])
+    places = [(source.path, source.path.relative_to(above)) for source in sources]
+    return [Source(path, place, as_shard(path, str(place))) for path, place in places]
 
 
 def matches_of(names: Paths) -> list[str]:
@@ -62,7 +67,7 @@ def _matches(name: FilePath) -> list[str]:
     if not found:
         raise FileNotFoundError(
             f"There are no Parquet or JSON Lines files at {os.fspath(name)!r:.200}. "
-            "If that is a text, put it in a list."
+            "If that is a text, put it in a list or, for deduplicate, in a file."
         )
     paths = [Path(each).absolute() for each in sorted(found, key=natural_sort_key)]
     for each in paths:

@@ -95,23 +95,23 @@ class Keeping:
         return self.keep not in ("longest", "first")
 
     def _choose(self, preferred: Array) -> Array:
-        """For each of these rows, the one that is kept for it, which may be itself."""
-        ranks = np.argsort(preferred)
-        rows, least = preferred[ranks], self.shingling.rules.least
-        kept = choose_kept(
-            self.shingling.of_rows(rows), least, lambda at: at[np.argsort(ranks[at])], 1, False
-        )
-        columns = [rows, rows[kept.representatives], kept.similarities]
-        return np.rec.fromarrays(columns, DROPPED)[np.argsort(ranks)]
+        """For each of these rows, the one that is kept for it, which may be itself.
+
+        They come in order of preference, which also decides between equally similar kept texts.
+        """
+        wording, least = self.shingling.of_rows(preferred), self.shingling.rules.least
+        kept = choose_kept(wording, least, np.asarray, 1, False)
+        columns = [preferred, preferred[kept.representatives], kept.similarities]
+        return np.rec.fromarrays(columns, DROPPED)
 
     def _nearest_kept(self, rows: Array, kept: Array, costs: Array) -> Array:
         """Those of the kept rows that one of `rows` resembles most, in the same order."""
         if not len(kept):
             return kept
-        wording = self.shingling.of_rows(np.sort(rows))
+        wording = self.shingling.of_rows(rows)
         nearest, similarities = np.full(len(rows), -1), np.zeros(len(rows))
         for start, stop in spans_costing(costs, self.shingling.corpus.step_size):
-            some = np.sort(kept[start:stop])
+            some = kept[start:stop]
             listed = self.shingling.of_rows(some), np.arange(len(some)), self.shingling.rules.least
             found = matcher_of(*listed, containment=False).match(*wording.native)
             better = (found["row"] >= 0) & (found["similarity"] > similarities)

@@ -17,6 +17,7 @@ from .._base.types import FilePath
 from .._cleaning.destinations import Destination, check_outside_shards
 from .._cleaning.documents import StreamedDocuments, ids_of
 from .._cleaning.scores import score_column
+from .._io.shards.finding import STANDARD_STREAM
 from .._io.shards.shard import Selection, Shard
 from .._io.shards.writing import write_shards
 from ._files import Paths, find_files, is_named_as_shard, local_path, matches_of
@@ -41,7 +42,7 @@ class Files:
         check_outside_shards(str(folder), inputs, sources)
         if unique is not None:
             path = local_path(unique)
-            if is_named_as_shard(path):
+            if unique == STANDARD_STREAM or is_named_as_shard(path):
                 raise ValueError(f"Cannot write {unique}: a cluster writes a folder of shards.")
             if path.resolve() == folder.resolve() or path.resolve() in folder.resolve().parents:
                 raise ValueError(f"`folder` must lie outside {unique}, which is for shards.")
