@@ -34,10 +34,13 @@ class MeasureRidge(Source):
         own, rest = self.features[entries], curves.copy()
         pulls = own @ self._inverse
         residuals = query.corpus.targets.matrix[entries].toarray() - own @ coefficients
-        for text in np.unique(texts):
-            rows = np.flatnonzero(texts == text)
-            system = np.eye(len(rows)) - pulls[rows] @ own[rows].T
-            rest[text] -= pulls[rows] @ asked[text] @ np.linalg.solve(system, residuals[rows])
+        # The texts that lose equally many entries are solved together.
+        sizes = np.bincount(texts)[texts]
+        for size in np.unique(sizes):
+            rows = np.flatnonzero(sizes == size).reshape(-1, size)
+            systems, some = np.eye(size) - pulls[rows] @ own[rows].swapaxes(1, 2), texts[rows[:, 0]]
+            shares = np.einsum("ijk,ik->ij", pulls[rows], asked[some])
+            rest[some] -= np.einsum("ij,ijk->ik", shares, np.linalg.solve(systems, residuals[rows]))
         return curves, rest
 
     def without(self, removal: Removal) -> Self:

@@ -124,7 +124,7 @@ class Gaps:
     def _cite(self, found: Attestation) -> dict[str, Any]:
         date, place = date_and_place(found)
         return {
-            "id": self._collection.names[found.id],
+            "id": self._collection.names[int(found.id)],
             "start": found.start,
             "end": found.end,
             "date": date,
