@@ -9,6 +9,7 @@ with atheris.instrument_imports(include=["kalends._text.leiden", "kalends._text.
 from kalends._text.rules import GAP
 
 PIECES = [*"[]()<>{}=/|-.?!$&+# \n\t036abcA…\u0323\u2024", "[[", "]]", "---", "ca.", "(sic)", "⟦"]
+PIECES += ["1", "\n2.-", "[.?]", "(hand 2)", "vac.", "lost.2lin", "Traces 2 lines"]
 
 
 def check(data: bytes) -> None:

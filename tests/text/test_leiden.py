@@ -46,6 +46,7 @@ def test_a_text_is_read_as_its_editor_meant(text, surviving, whole):
     ("sign", "length", "approximate"),
     [
         ("[...]", 3, False),
+        ("[.?]", None, False),
         ("[. . .]", 3, False),
         ("[..]/[...]", 5, False),
         ("[ \u0323 \u0323]", 2, False),
@@ -109,3 +110,24 @@ def test_the_notation_is_recognised(text, notation):
 def test_a_few_brackets_in_prose_are_no_notation():
     assert find_notation(["It was a long day. " * 5] * 99 + ["the book(s) [t]hat"]) == "plain"
     assert find_notation([]) == "plain"
+
+
+@pytest.mark.parametrize(
+    "exported",
+    [
+        "1. καὶ ἀπέ\n2.- χειν τὸν",
+        "1 καὶ (hand 2) ἀπέ-\nχειν\n5 τὸν",
+        "καὶ vac. 2 lines ἀπέχειν vac.1lin τὸν",
+    ],
+)
+def test_the_remarks_and_line_numbers_of_an_export_are_no_words(exported):
+    assert wording(exported) == wording("καὶ ἀπέχειν τὸν")
+
+
+@pytest.mark.parametrize("sign", ["Traces 2 lines", "lost.2lin"])
+def test_lost_lines_are_a_gap_of_unknown_length(sign):
+    assert leiden.gaps_of(f"καὶ {sign} τὸν") == [(4, 4 + len(sign), None, False)]
+
+
+def test_a_text_without_numbered_lines_keeps_its_first_number():
+    assert not leiden.roles_of("1 modius\nfrumenti").any()

@@ -45,10 +45,18 @@ _SIGNS = [
     # A word that is divided at the end of a line, and a line's number.
     (rf"-(?<=(?:{_LETTER}|[\])>}}])-)[\])]*[ \t]*[\r\n/|]+(?:{_LINE_NUMBER})?\s*", MARKUP),
     (rf"\n(?P<sign>{_LINE_NUMBER})", MARKUP),
+    # Leiden+ marks the division after the next line's number.
+    (r"\r?\n[ \t]*\d{1,3}\.- *", MARKUP),
+    # A text may begin with a number of its own, so the first line's needs a later one beside it.
+    (r"\0(?P<sign>1\.?[ \t]+)(?=[^\0]*?\n[ \t]*[2-5][.\s])", MARKUP),
     (r"[/|]\d{1,3}(?!\d)", MARKUP),
     # Remarks, doubts, and abbreviations that nobody can expand.
     (rf"\((?:sic!?|vac(?:at|\.)?[ \d]*|[{_DASHES}\d ?!]+)\)", MARKUP),
-    (r"vac(?<!\wvac)\.(?: \d{1,2}(?!\d))?", MARKUP),
+    (r"\((?:hand |m\. ?)\d{1,2}\)", MARKUP),
+    (r"vac(?<!\wvac)\.(?: ?\d{1,2}lin| \d{1,2}(?!\d)(?: lines?\b)?)?", MARKUP),
+    (r"Traces (?:ca\. ?)?\d{1,3} lines?\b", LOST_STRETCH),
+    (r"lost\.(?:ca\.)?(?:\d{1,3}|\?)lin\b", LOST_STRETCH),
+    (r"\.\?(?<=\[\.\?)(?=\])", LOST_STRETCH),
     (r"[?!](?=[\])>])", MARKUP),
     # Heidelberg's export gives a corrected word three times, as in vixit#<v>ixit#BIXIT.
     (r"#(?<=[^\s\0]#)[^\s\0#]+#[^\s\0]+", MARKUP),
@@ -189,7 +197,7 @@ def _mark_losses(codes: Array, roles: Array) -> None:
 def _measure(sign: str) -> tuple[int | None, bool]:
     numbers = [int(number) for number in re.findall(r"\d+", sign) if int(number)]
     # Clauss-Slaby's export has 3 for a part of a line, and 6 for a whole one.
-    if not numbers or sign in ("3", "6") or "]" in sign:
+    if not numbers or sign in ("3", "6") or "]" in sign or "lin" in sign:
         return None, False
     return round(np.mean(numbers)), len(numbers) > 1 or "c" in sign or "±" in sign
 
