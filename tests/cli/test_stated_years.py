@@ -115,3 +115,8 @@ def test_limits_outside_the_corpus_are_not_called_a_conflict_of_wording(run, row
     printed = run("date corpus.csv --limits holders.csv").out
     assert "and leave no estimate, in 1 document:\n  0080: limited to 700 to 720" in printed
     assert "The wording conflicts" not in printed
+
+
+def test_an_empty_column_is_not_offered_for_the_dates(run):
+    Path("acts.csv").write_text("id,text,date,shelf\na,Dedi pratum,,A\nb,Dedi vineam,,B\n")
+    assert "If one of 'shelf' holds the dates" in run("date acts.csv", code=1).err

@@ -50,6 +50,15 @@ def test_a_restored_name_is_cited_but_used_only_if_asked_for():
     assert TABLE.limits([text], restored=True).tolist() == [[1049, 1109]]
 
 
+@pytest.mark.parametrize(
+    "content",
+    ["Abbot,In office\nOdo,927-942\n", "Name,First attested,Last attested\nOdo,927,942\n"],
+)
+def test_the_usual_headings_of_a_list_of_office_holders_are_known(tmp_path, content):
+    (path := tmp_path / "holders.csv").write_text(content)
+    assert LimitsTable(path).limits(["Odoni"]).tolist() == [[927, 942]]
+
+
 def test_namesakes_are_told_apart_by_the_other_names(tmp_path):
     path = tmp_path / "holders.csv"
     path.write_text("person,tenure\nOdo (I),927-942\nOdo (II),1100-1110\nRainaldus,1105-1130\n")

@@ -26,9 +26,11 @@ from .years import load_reigns, read_years
 _NAME_HEADINGS = word_list("name names person persons phrase phrases holder officeholder nom nome")
 _VARIANT_HEADINGS = word_list("variant variants spelling spellings alias aliases varianten")
 _DATE_HEADINGS = {
-    "date": word_list("tenure term reign period floruit attested amtszeit"),
-    "earliest": word_list("from start begin first firstyear accession since von ab de debut"),
-    "latest": word_list("to end last lastyear until till death bis a fin"),
+    "date": word_list("tenure term reign period floruit attested inoffice amtszeit"),
+    "earliest": word_list(
+        "from start begin first firstyear firstattested accession since von ab de debut"
+    ),
+    "latest": word_list("to end last lastyear lastattested until till death bis a fin"),
 }
 _HEADINGS = USUAL_NAMES.union(_NAME_HEADINGS, *_DATE_HEADINGS.values())
 # A remark in brackets, as in "Hugo (abbot of Cluny)", is no part of the name.

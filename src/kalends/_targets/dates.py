@@ -287,10 +287,11 @@ class DateRecords(QuantityRecords):
 
 
 def _describe_lack(corpus: Corpus, n_stating: int) -> str:
-    columns = f" If one of {listing(corpus.columns)} holds the dates, name it with the date option."
+    filled = [name for name, cells in corpus.columns.items() if any(cells)]
+    columns = f" If one of {listing(filled)} holds the dates, name it with the date option."
     return (
         f"{corpus.name} has no dated documents, and {'only one' if n_stating else 'none'} of its "
-        f"texts states a year.{columns * bool(corpus.columns)} The best remedy is to date about "
+        f"texts states a year.{columns * bool(filled)} The best remedy is to date about "
         "fifteen of them, in a column 'date' or a folder's metadata table."
     )
 
