@@ -339,7 +339,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--documents", nargs="+", type=int, default=[100_000, 400_000])
+    parser.add_argument("--documents", nargs="+", type=int, default=[50_000, 200_000])
     arguments = parser.parse_args()
     counts = sorted(arguments.documents)
     source = harness.synthetic_file(arguments.corpora, counts[-1])
