@@ -46,7 +46,8 @@ def test_a_corpus_without_dates_is_dated_from_the_years_that_it_states(run, rows
     Path("acts").mkdir()
     for row in texts:
         Path("acts", f"{row['id']}.txt").write_text(row["text"])
-    printed = run("date acts --out dates.csv").out
+    printed = run("date acts --out dates.csv --report report.html").out
+    assert f"{latest:04}: states 1110, but" in Path("report.html").read_text()
     assert "Learning from 66 documents by the year that each states" in printed
     assert re.search(f"disagrees with the wording in .*\n +{latest:04}: states 1110, but", printed)
     table = tables.read("dates.csv")
@@ -117,6 +118,7 @@ def test_limits_outside_the_corpus_are_not_called_a_conflict_of_wording(run, row
     assert "The wording conflicts" not in printed
 
 
+@pytest.mark.usefixtures("rows")
 def test_an_empty_column_is_not_offered_for_the_dates(run):
     Path("acts.csv").write_text("id,text,date,shelf\na,Dedi pratum,,A\nb,Dedi vineam,,B\n")
     assert "If one of 'shelf' holds the dates" in run("date acts.csv", code=1).err

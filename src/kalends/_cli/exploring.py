@@ -63,7 +63,7 @@ def run(
         records = replace(records, corpus=corpus)
     target = replace(saved or learn(records), place_names=records.place_names, group=choices.group)
     title = Path([*paths, *models][0]).resolve().name
-    page = {"title": title, "note": page_note(records, saved)}
+    page = {"title": title, "note": page_note(records, target, saved)}
     serve(target, records.corpus, no_browser, records, decisions=table, label=choices.label, **page)
 
 

@@ -171,14 +171,18 @@ def fill_in(
     if compare and isinstance(target, LabelTarget):
         columns |= target.compared(query.texts)
     outputs.put_answers(*records.table(target, columns), target)
-    outputs.put_report(target, wanted, query, estimates, records.corpus, page_note(records, saved))
+    outputs.put_report(
+        target, wanted, query, estimates, records.corpus, page_note(records, target, saved)
+    )
     if edition is not None:
         edition.add(records, target, query, estimates)
         edition.write(records)
 
 
-def page_note(records: Records, saved: Target | None) -> str | None:
-    return " ".join(filter(None, [*records.remarks, _saved_note(saved)])) or None
+def page_note(records: Records, target: Target, saved: Target | None) -> str | None:
+    """What the command said of the records, which a page cannot learn from the model."""
+    found = [f"{each.text} {'; '.join(each.details)}." for each in records.describe(target)]
+    return " ".join(filter(None, [*records.remarks, *found, _saved_note(saved)])) or None
 
 
 def warn_of_unreadable(records: Records) -> None:

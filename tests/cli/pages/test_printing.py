@@ -82,6 +82,15 @@ def test_an_answer_that_hangs_on_one_document_says_so(report, model, by_year):
     assert words in page.text_content("#without")
 
 
+def test_limits_outside_the_corpus_are_no_conflict_with_the_wording(report, by_year):
+    table = kalends.LimitsTable({"Hugo": "700-720"})
+    page = report(fit(kalends.Dater, by_year), [f"{by_year[9]['text']} Hugo"], limits_table=table)
+    assert "No known document is of its time." in page.text_content("#doubts")
+    note = page.text_content("#footnote")
+    assert "limits (700 to 720), which lie outside their dates. Without the limits it" in note
+    assert "against" not in note
+
+
 def test_a_footnote_says_if_the_place_changes_without_its_parallel(report, by_year):
     page = report(fit(kalends.Locator, by_year), [" ".join(x["text"] for x in by_year[10:13])])
     note = """(other) => footnote(

@@ -34,6 +34,10 @@ function findingSentence(entry, name, parallels) {
   const aside = besides.length ? `, taken with ${inProse.format(besides)},` : "";
   const lead =
     `Compared with ${corpus}${judged} by ${PAGE.release}, the ${wording} of ${subject}${aside}`;
+  if (entry.noEvidence && entry.conflict) {
+    return `${lead} cannot be dated within its known limits (${entry.limits}), which lie outside ` +
+      `their dates. Without the limits it points to ${entry.conflict}.`;
+  }
   if (entry.noEvidence) return `${lead} gives no estimate of its ${PAGE.kind}.`;
   const cited = parallels.slice(0, PARALLELS_IN_FOOTNOTE).map(({ id, label, catalogue }) =>
     id + bracketed(reference(catalogue), RECORDED_AS[PAGE.kind] + label)
@@ -68,7 +72,8 @@ function footnote(entry, name, parallels, changes) {
     entry.limitsConflict && LIMITS_CONFLICT,
     changes.map(([verb, object]) => `${verb}: ${object}.`),
     entry.unfamiliar && `${unlike}, so the result is less sure than stated.`,
-    entry.conflict && `The wording alone points to ${entry.conflict}, against its limits.`,
+    entry.conflict && !entry.noEvidence &&
+    `The wording alone points to ${entry.conflict}, against its limits.`,
     entry.stranger && !entry.noEvidence && "It may well have none of the known labels.",
   ].flat().filter(Boolean).join(" ");
 }

@@ -60,8 +60,7 @@ function doubts(entry, parallels) {
   const doubt = (name, text) => html("p", { class: "doubt" }, html("strong", {}, name), text);
   const conflict =
     ` The wording alone points to ${entry.conflict}, which its limits all but rule out.` +
-    (entry.noEvidence ? "" : " The estimate keeps to the limits.") +
-    " Check them, and whether the text copies one of another time.";
+    " The estimate keeps to the limits. Check them, and whether the text copies one of another time.";
   const stranger = " The likeliest label is only the nearest of those that the corpus has.";
   const { stated } = entry;
   return [
@@ -69,7 +68,13 @@ function doubts(entry, parallels) {
     stated?.disagreement && doubt("The stated year disagrees.", ` ${statedSentence(stated)}`),
     entry.limitsConflict && doubt("Its limits cannot all hold.", ` ${LIMITS_CONFLICT}`),
     entry.unfamiliar && doubt("Unfamiliar wording.", ` ${PAGE.ifUnfamiliar}`),
-    entry.conflict && doubt("Conflict with its limits.", conflict),
+    entry.conflict &&
+    (entry.noEvidence
+      ? doubt(
+        "No known document is of its time.",
+        ` The wording alone points to ${entry.conflict}.`,
+      )
+      : doubt("Conflict with its limits.", conflict)),
     entry.stranger && !entry.noEvidence && doubt("It may be none of these.", stranger),
   ];
 }
