@@ -300,7 +300,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--cost", action="store_true", help="print time and memory instead")
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", kalends.RoundedDateWarning)
+    for category in kalends.BracketWarning, kalends.RoundedDateWarning:
+        warnings.simplefilter("ignore", category)
     for part in [cost] if arguments.cost else map(parts.get, arguments.only):
         part(arguments.folder)
 

@@ -103,12 +103,12 @@ def _roll(target: Target, query: Query, window: int | None, step: int | None) ->
 def _without(target: Target, name: Any) -> Target:
     """Without one of the model's documents, nor that one's copies and group."""
     try:
-        judgement = target.model.judge(name, with_group=target.model.documents_.groups is not None)
+        *_, reduced = target.model._without_own(name, target.model.documents_.groups is not None)
     except ValueError as error:
         raise ValueError(
             f"Too little is left without the known document {name!r}. {error}"
         ) from None
-    others = replace(target, model=judgement.estimator)
+    others = replace(target, model=reduced)
     for label in sorted(set(target.labels).difference(others.labels)):
         warn(
             f"Warning: {name!r} is read without itself, and {label!r} has no other work, "

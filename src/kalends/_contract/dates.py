@@ -102,7 +102,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             The documents.
         years : array-like of shape (n,) or (n, 2)
             Each one's year, or its earliest and latest. BCE is negative. NaN, None or an
-            infinity is an open end. A corpus of up to 40 years is dated by the day if it is given
+            infinity is an open end. A corpus of about 40 years or less is dated by the day if it is given
             calendar dates, or years with fractions; results are then years with fractions.
         groups : array-like or None
             Each one's archive or collection, or the document that it is a passage of.
@@ -195,6 +195,9 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         outside = distributions.outside_period(limits)
         lower[outside], upper[outside] = limits[outside].T
         unlikely = distributions.tail_probabilities(limits) < CONFLICT_PROBABILITY
+        if unlikely.any():  # A calibrated interval can reach further, or be open.
+            wide = distributions.intervals(1 - CONFLICT_PROBABILITY)
+            unlikely &= (limits[:, 1] < wide.lower) | (limits[:, 0] > wide.upper)
         no_evidence = findings.no_evidence | outside
         omitted = dated.omitted(limits) if dated.omitted else Omitted(median, no_evidence)
         errors = np.where(outside, np.nan, dated.expected_errors(limits))

@@ -173,6 +173,18 @@ class DocumentEstimator(TextEstimator[FitType]):
         with_group : bool
             Also leave out the rest of its group, such as its archive or the book that it is from.
         """
+        row, left_out, others = self._without_own(id, with_group)
+        texts, known = [self._fitted.documents.texts[row]], self._known_of(row)
+        return Judgement(
+            id=self._fitted.documents.ids.item(row),
+            left_out=left_out,
+            estimates=others.estimate(texts, **known),
+            explanation=others.explain_all(texts, **known)[0],
+            estimator=others,
+        )
+
+    def _without_own(self, id: str | int, with_group: bool = False) -> tuple[int, list[Any], Self]:
+        """A document's row, the ids that must go with it, and the estimator without those."""
         documents = self._fitted.documents
         row, *namesakes = documents.rows_of([id]).tolist()
         if namesakes:
@@ -183,14 +195,7 @@ class DocumentEstimator(TextEstimator[FitType]):
                 raise ValueError("with_group needs an estimator that was fitted with groups.")
             left_out |= documents.groups == documents.groups[row]
         others = self._keeping(np.flatnonzero(~left_out))._for_known()
-        texts, known = [documents.texts[row]], self._known_of(row)
-        return Judgement(
-            id=documents.ids.item(row),
-            left_out=documents.ids[left_out].tolist(),
-            estimates=others.estimate(texts, **known),
-            explanation=others.explain_all(texts, **known)[0],
-            estimator=others,
-        )
+        return row, documents.ids[left_out].tolist(), others
 
     @property
     def shifts_(self) -> list[Shift]:

@@ -21,7 +21,9 @@ from .wording import EncodedTexts, Wording
 
 # The documents come in a shuffled order, and the first so many are the sample. The held-out tests
 # run on the sample.
-MAX_SAMPLE = 6000
+MAX_SAMPLE, BLOCK_SIZE = 9000, 6000
+# Short texts say less each. Between these mean lengths, the sample shrinks to the size of a block.
+SAMPLE_CHARACTERS = 200, 800
 # A text gives no evidence if it has far fewer known words, by number or by share, than this
 # quantile of the labelled documents has. ENOUGH_WORDS are never too few by number.
 POOREST, ENOUGH_WORDS = 0.02, 12
@@ -50,10 +52,17 @@ class KnownWords(NamedTuple):
     n_broken: Array
 
 
+def sample_size(texts: list[str]) -> int:
+    length = sum(map(len, texts)) / len(texts)
+    size = int(np.interp(length, SAMPLE_CHARACTERS, (MAX_SAMPLE, BLOCK_SIZE)))
+    return min(len(texts), MAX_SAMPLE, size)
+
+
 @dataclass
 class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     comparer: Comparer
     n_sample: int
+    block_size: int
     copies: Array  # a number for each document, which its copies share
     works: Array  # the same for all that is held out with it
     targets: SparseRows  # each document's label, as a distribution over the cells
@@ -73,6 +82,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def build(
         cls,
         texts: list[str],
+        n_sample: int,
         targets: sparse.csr_array,
         vagueness: Array,
         merged: Merged,
@@ -81,15 +91,16 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     ) -> tuple[Self, Array]:
         """Also gives the user's groups, or else clusters of vocabulary that stand in for them."""
         wording, documents = Wording.learn(texts, characters, options.n_jobs, options.progress)
-        sample = np.arange(min(len(texts), MAX_SAMPLE))
-        comparer = Comparer.build(wording, documents, len(sample), options.method, options.n_jobs)
+        sample = np.arange(n_sample)
+        comparer = Comparer.build(wording, documents, n_sample, options.method, options.n_jobs)
 
         groups = merged.groups
         if groups is None:
             groups = _clusters_of_vocabulary(comparer, merged.works)
         corpus = cls(
             comparer=comparer,
-            n_sample=len(sample),
+            n_sample=n_sample,
+            block_size=min(n_sample, BLOCK_SIZE),
             copies=merged.copies,
             works=merged.works,
             targets=SparseRows.of(targets),
@@ -147,7 +158,7 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
         """
         rest = np.arange(self.n_sample, self.n_in_blocks)
         rest = rest[~np.isin(self.copies[rest], self.copies[self.sample])]
-        return np.array_split(rest, -(-len(rest) // self.n_sample)) if len(rest) else []
+        return np.array_split(rest, -(-len(rest) // self.block_size)) if len(rest) else []
 
     def without(self, rows: Array, targets: sparse.csr_array) -> Self:
         """Some documents become similar to nothing. `targets` are everyone's, and theirs are 0."""
@@ -225,7 +236,8 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
 
     def _check_loaded(self) -> None:
         sizes = {len(self.works), len(self.targets), len(self.comparer.documents)}
-        if not self.n_sample <= self.n_in_blocks <= len(self) or sizes != {len(self)}:
+        is_ordered = self.n_sample <= self.n_in_blocks <= len(self) and self.block_size > 0
+        if not is_ordered or sizes != {len(self)}:
             raise ValueError("its documents and labels differ in number")
 
 

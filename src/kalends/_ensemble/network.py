@@ -17,6 +17,8 @@ from .._native import core
 from .._storage import Stored
 
 BATCH_SIZE, MOST_STEPS, LEAST_STEPS = 48, 1000, 40
+# Beyond so many documents, both the batches and the steps grow as the square of their number.
+USUAL_DOCUMENTS = 6000
 # The precision of the Gaussian prior around the starting weights, and around all other parameters.
 STARTING_PRECISION, OTHER_PRECISION = 1.0, 10.0
 # The learning rate at these numbers of documents. Among a few, holding one out changes the rest too
@@ -102,6 +104,7 @@ class PoolingNetwork(Stored, stored_as="pooling_network"):
         numbers, documents = np.unique(training.works, return_inverse=True)
         n_parts = 2 if len(numbers) > MANY_DOCUMENTS else 4
         parts = np.random.default_rng(0).permutation(len(numbers))[documents] % n_parts
+        effort = max(len(numbers) / USUAL_DOCUMENTS, 1) ** 2
         probabilities = np.empty(training.allowed.shape)
 
         def train_without(part: int) -> Array:
@@ -109,7 +112,7 @@ class PoolingNetwork(Stored, stored_as="pooling_network"):
             member = _untrained(starting_weights, len(scaling.mean), random)
             weights = training.weights * (parts != part)
             if weights.sum() > DOCUMENT_COUNTS[0]:
-                _train(member, cells, training, weights, random)
+                _train(member, cells, training, weights, effort, random)
             unseen = np.flatnonzero(parts == part)
             probabilities[unseen] = cells.predict(member[None], unseen)
             return member
@@ -137,14 +140,16 @@ def _train(
     cells: core.Cells,
     training: TrainingSet,
     weights: Array,
+    effort: float,
     random: np.random.Generator,
 ) -> None:
     """Maximise the posterior with Adam, in place. The learning rate falls to zero at the end."""
     total, n_features = weights.sum(), training.inputs.features.shape[1]
     precisions = np.full(len(member), OTHER_PRECISION / total, np.float32)
     precisions[:n_features] = STARTING_PRECISION / total
-    steps = np.arange(1, 1 + int(np.clip(total / 2, LEAST_STEPS, MOST_STEPS)))
-    batches = np.sort(random.choice(len(weights), (len(steps), BATCH_SIZE), p=weights / total))
+    steps = np.arange(1, 1 + int(np.clip(total / 2, LEAST_STEPS, effort * MOST_STEPS)))
+    shape = len(steps), int(effort * BATCH_SIZE)
+    batches = np.sort(random.choice(len(weights), shape, p=weights / total))
     rates = np.minimum(1, 2 - 2 * steps / len(steps))
     rates *= np.interp(total, DOCUMENT_COUNTS, LEARNING_RATES)
     rates *= np.sqrt(1 - 0.99**steps) / (1 - 0.9**steps)  # Adam's correction of its early bias

@@ -13,7 +13,7 @@ from .._base.checks import check_choice
 from .._base.parallel import map_ordered
 from .._results.covariates import Covariates
 from .._text.rules import ShingleRules
-from .corpus import MAX_SAMPLE, IndexedCorpus, Options
+from .corpus import IndexedCorpus, Options, sample_size
 from .ensemble import Answers, Ensemble
 from .evidence import Evidence
 from .familiarity import learn_familiarity
@@ -97,14 +97,21 @@ def _index(
     entries, means = merged.entries, merged.means
     covariates = (covariates or Covariates.read(None, len(texts))).take(entries)
     texts = [texts[row] for row in entries]
+    n_sample = sample_size(texts)
     if task.restored is not None:
         # Restorations are good evidence, but the sample must be tested as a new text would be. An
         # entry of several documents has no one restoration.
         is_single = np.bincount(merged.entry_of) == 1
-        for entry in MAX_SAMPLE + np.flatnonzero(is_single[MAX_SAMPLE:]):
+        for entry in n_sample + np.flatnonzero(is_single[n_sample:]):
             texts[entry] = task.restored[entries[entry]]
     corpus, groups = IndexedCorpus.build(
-        texts, means @ task.targets, means @ task.vagueness, merged, task.characters, options
+        texts,
+        n_sample,
+        means @ task.targets,
+        means @ task.vagueness,
+        merged,
+        task.characters,
+        options,
     )
     corpus.unlabelled = Unlabelled.index(
         list(task.unlabelled), corpus.wording.characters.rules, options.n_jobs, options.progress

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.checks import BracketWarning, as_texts, check_choice
+from .._base.plurals import counted
 from .._base.types import Texts
 from . import leiden
 from .code_points import as_text, code_points
@@ -120,9 +121,9 @@ def warn_if_unbalanced(texts: list[str], notation: Notation, ids: Array | None =
     text, name = texts[rows[0]], rows[0] if ids is None else ids.item(rows[0])
     place = leiden.unbalanced(text)[0]
     warnings.warn(
-        f"A square bracket has no partner in {len(rows):,} of the {len(texts):,} texts, as in text "
-        f"{name!r} at {text[max(place - 12, 0) : place + 13]!r}. The letters beside such a "
-        "bracket were read as surviving.",
+        f"A square bracket has no partner in {counted(len(rows), 'text')}, as in {name!r} at "
+        f"{text[max(place - 12, 0) : place + 13]!r}. The letters beside such a bracket "
+        "were read as surviving.",
         BracketWarning,
         stacklevel=4,
     )

@@ -45,14 +45,14 @@ class Cases:
         if (known_row := self._collection.known_rows.item(row)) < 0:
             return Case(self._target, query)
         try:
-            judgement = model.judge(model.documents_.ids.item(known_row))
+            _, left_out, reduced = model._without_own(model.documents_.ids.item(known_row))
         except ValueError as error:
             raise ValueError(
                 f"It cannot be judged without itself and its copies. {error}"
             ) from None
         known = Covariates.read(model._known_of(known_row).get("covariates"), 1)
-        others = replace(self._target, model=judgement.estimator)
-        return Case(others, replace(query, covariates=known), judgement.left_out)
+        others = replace(self._target, model=reduced)
+        return Case(others, replace(query, covariates=known), left_out)
 
     def before_and_after(self, question: Question) -> tuple[Case, Case]:
         """The case before any argument, and after them. Without arguments they are one object."""
