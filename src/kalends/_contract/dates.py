@@ -102,8 +102,8 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             The documents.
         years : array-like of shape (n,) or (n, 2)
             Each one's year, or its earliest and latest. BCE is negative. NaN, None or an
-            infinity is an open end. A corpus of about 40 years or less is dated by the day if it is given
-            calendar dates, or years with fractions; results are then years with fractions.
+            infinity is an open end. A corpus of about 40 years or less is dated by the day if it is
+            given calendar dates, or years with fractions; results are then years with fractions.
         groups : array-like or None
             Each one's archive or collection, or the document that it is a passage of.
         ids : array-like or None
