@@ -247,6 +247,7 @@ def _share(hits: np.ndarray) -> str:
 
 
 def fit_large(folder: Path, name: str) -> tuple[float, float]:
+    warnings.simplefilter("ignore", kalends.BracketWarning)
     if name == "stones":
         train = table(folder, name, "train")
         texts, years = train["text"], train["range"]

@@ -14,7 +14,7 @@ from accuracy import splits, take
 from harness import alternated, heading, row
 from places import with_places
 
-from kalends import Attributor, Dater, Locator, NoEvidenceWarning
+from kalends import Attributor, BracketWarning, Dater, Locator, NoEvidenceWarning
 from kalends._base.sphere import distance_km
 
 N_CHECKED, N_STONES = 40, 5000
@@ -34,7 +34,8 @@ def apart(model: Any, ours: np.ndarray, theirs: np.ndarray) -> float:
     """In years, in km, or as the share of labels that differ."""
     if isinstance(model, Attributor):
         return np.mean(ours != theirs)
-    return np.mean(distance_km(ours, theirs) if isinstance(model, Locator) else abs(ours - theirs))
+    gaps = distance_km(ours, theirs) if isinstance(model, Locator) else abs(ours - theirs)
+    return np.nanmean(gaps)  # There is no answer where the parallel was the only evidence.
 
 
 def agreement(title: str, model: Any, texts: np.ndarray) -> None:
@@ -68,7 +69,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
     parser.add_argument("--cost", action="store_true", help="print times instead")
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", NoEvidenceWarning)
+    for category in BracketWarning, NoEvidenceWarning:
+        warnings.simplefilter("ignore", category)
     if arguments.cost:
         heading("`estimate` over `predict`", "All test texts", "One text")
     else:

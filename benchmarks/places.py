@@ -4,14 +4,14 @@ Usage: python benchmarks/places.py CORPORA_FOLDER
 """
 
 import argparse
-import time
+import warnings
 from pathlib import Path
 
 import numpy as np
 from accuracy import Table, splits, surviving, take
-from harness import duration, heading, row
+from harness import heading, row
 
-from kalends import Dater, Locator, NeighborIndex
+from kalends import BracketWarning, Locator, NeighborIndex
 from kalends._base.sphere import distance_km, to_degrees, to_vectors
 
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
@@ -75,19 +75,11 @@ def small_corpora(train: Table, test: Table) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
+    warnings.simplefilter("ignore", BracketWarning)
     train, test = map(with_places, splits(parser.parse_args().folder, "stones"))
     print(f"{len(train['text']):,} training and {len(test['text']):,} test inscriptions")
 
-    heading("Estimator", "Processor time to fit", "To estimate")
-    locator = Locator(n_jobs=1)
-    for model, labels in (Dater(n_jobs=1), train["range"]), (locator, train["place"]):
-        start = time.process_time()
-        model.fit(train["text"], labels)
-        fitted = time.process_time()
-        model.estimate(test["text"])
-        seconds = fitted - start, time.process_time() - fitted
-        row(f"`{type(model).__name__}`", *map(duration, seconds))
-
+    locator = Locator(n_jobs=1).fit(train["text"], train["place"])
     accuracy(locator, train, test)
     calibration(locator, test)
     small_corpora(train, test)

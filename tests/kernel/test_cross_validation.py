@@ -153,8 +153,7 @@ def test_the_informative_order_is_chosen_from_one_search_each(monkeypatch):
 
     monkeypatch.setattr(NeighborIndex, "kneighbors", counted)
     model = KernelRegressor(order="cv").fit(texts, 100.0 * kinds)
-    # The first search is the one for copies.
-    assert (model.order_, searches) == (2, [2, 1, 2, 3])
+    assert (model.order_, searches) == (2, [1, 2, 3])
     assert_allclose(model.predict(texts), 100 * kinds)
 
 

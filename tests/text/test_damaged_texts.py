@@ -105,7 +105,7 @@ def test_a_restoration_that_is_partly_struck_out_stays_one():
 
 
 def test_a_bracket_without_a_partner_is_named(dater):
-    with pytest.warns(kalends.BracketWarning, match=r"1 of the 2 texts, as in text 1 at .*pa\[ce"):
+    with pytest.warns(kalends.BracketWarning, match=r"1 text, as in the text 1 at .*pa\[ce"):
         found = dater.estimate(["in pace quiescit", "in pa[ce quiescit"])
     assert found.estimate[0] == found.estimate[1]
 

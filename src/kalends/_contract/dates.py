@@ -197,7 +197,7 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
         unlikely = distributions.tail_probabilities(limits) < CONFLICT_PROBABILITY
         if unlikely.any():  # A calibrated interval can reach further, or be open.
             wide = distributions.intervals(1 - CONFLICT_PROBABILITY)
-            unlikely &= (limits[:, 1] < wide.lower) | (limits[:, 0] > wide.upper)
+            unlikely &= outside | (limits[:, 1] < wide.lower) | (limits[:, 0] > wide.upper)
         no_evidence = findings.no_evidence | outside
         omitted = dated.omitted(limits) if dated.omitted else Omitted(median, no_evidence)
         errors = np.where(outside, np.nan, dated.expected_errors(limits))

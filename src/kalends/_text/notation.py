@@ -121,9 +121,9 @@ def warn_if_unbalanced(texts: list[str], notation: Notation, ids: Array | None =
     text, name = texts[rows[0]], rows[0] if ids is None else ids.item(rows[0])
     place = leiden.unbalanced(text)[0]
     warnings.warn(
-        f"A square bracket has no partner in {counted(len(rows), 'text')}, as in {name!r} at "
-        f"{text[max(place - 12, 0) : place + 13]!r}. The letters beside such a bracket "
-        "were read as surviving.",
+        f"A square bracket has no partner in {counted(len(rows), 'text')}, as in the text "
+        f"{name!r} at {text[max(place - 12, 0) : place + 13]!r}. The letters beside such a "
+        "bracket were read as surviving.",
         BracketWarning,
         stacklevel=4,
     )
