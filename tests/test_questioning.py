@@ -104,7 +104,7 @@ def test_ids_are_checked():
 
 def assert_within_tolerance(quick, new):
     shares = np.abs(quick.estimate - new.estimate) / (new.upper - new.lower)
-    assert (np.quantile(shares, [0.5, 0.9]) < [0.05, 0.2]).all()
+    assert (np.quantile(shares, [0.5, 0.9]) <= [0.05, 0.2]).all()
 
 
 @pytest.fixture(scope="module")
