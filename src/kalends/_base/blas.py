@@ -1,4 +1,8 @@
-"""Limit the threads of NumPy's and SciPy's linear algebra (BLAS), which compete with ours."""
+"""Limit the threads of NumPy's and SciPy's linear algebra (BLAS), which compete with ours.
+
+After each product they spin for a while. So a whole fit keeps to one, and only a long
+factorisation within it asks for more.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -9,7 +13,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 _lock = threading.Lock()
-_limits: list[int] = []  # of the calls in progress, on any thread
+_limits: dict[object, int] = {}  # of the calls in progress, on any thread
 _usual: list[int] = []  # each library's own number of threads
 
 
@@ -20,20 +24,21 @@ def _libraries() -> Any:
 
 @contextmanager
 def blas_threads(most: int) -> Iterator[None]:
-    """The setting is the whole process's, so the lowest limit holds until the last call ends."""
+    """The setting is the whole process's, so the latest call that has not ended decides."""
+    call = object()
     with _lock:
         if not _limits:
             _usual[:] = [library.num_threads for library in _libraries()]
-        _limits.append(most)
+        _limits[call] = most
         _apply()
     try:
         yield
     finally:
         with _lock:
-            _limits.remove(most)
+            del _limits[call]
             _apply()
 
 
 def _apply() -> None:
     for library, usual in zip(_libraries(), _usual, strict=True):
-        library.set_num_threads(min([usual, *_limits]))
+        library.set_num_threads(min(usual, next(reversed(_limits.values()), usual)))

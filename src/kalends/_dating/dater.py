@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from .._base.arrays import Array
+from .._base.blas import blas_threads
 from .._base.checks import has_words
 from .._base.years import known_ends, middles
 from .._contract.dates import Dated, DateEstimator, DateFit
@@ -141,6 +142,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
         self.notation = notation
         self.progress = progress
 
+    @blas_threads(1)
     def _learn(
         self,
         documents: DatedDocuments,

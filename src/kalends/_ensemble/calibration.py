@@ -12,7 +12,6 @@ from scipy.special import expit
 from sklearn.linear_model import PoissonRegressor
 
 from .._base.arrays import Array
-from .._base.blas import blas_threads
 from .._storage import Stored
 from .network import ContextScaling
 
@@ -68,8 +67,7 @@ class ErrorScale(Stored, stored_as="error_scale"):
         rows = np.vstack([scaling.apply(measures), np.zeros(measures.shape[1])])
         weights = np.append(weights * np.sqrt(implied / np.median(implied)), [2 * PRIOR_COUNT])
         model = PoissonRegressor(alpha=weights[-1] / weights.sum(), max_iter=1000)
-        with blas_threads(1):
-            model.fit(rows, np.append(errors / implied, [1]), sample_weight=weights)
+        model.fit(rows, np.append(errors / implied, [1]), sample_weight=weights)
         return cls(floor, scaling, model.coef_, float(model.intercept_))
 
     def ratios(self, implied: Array, familiarity: Array) -> Array:

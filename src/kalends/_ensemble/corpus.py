@@ -213,13 +213,14 @@ class IndexedCorpus(Stored, stored_as="indexed_corpus"):
     def _only_fold(self, folds: Array) -> Array:
         """For each word and word pair, the one fold that has it, or SEVERAL_FOLDS."""
         if (found := self._only_folds.get(id(folds))) is None:
-            first, last = np.full((2, self.wording.n_word_columns), [[folds.max()], [0]], np.int32)
+            found = np.full(self.wording.n_word_columns, folds.max(), np.int32)
+            last = np.zeros_like(found)
             for rows in self.comparer.documents.items.pieces(np.arange(len(self))):
                 phrases = self.phrases_of(rows)
                 theirs = folds[rows].astype(np.int32).repeat(np.diff(phrases.indptr))
-                np.minimum.at(first, phrases.indices, theirs)
+                np.minimum.at(found, phrases.indices, theirs)
                 np.maximum.at(last, phrases.indices, theirs)
-            found = np.where(first == last, first, SEVERAL_FOLDS)
+            found[found != last] = SEVERAL_FOLDS
             if folds is self.works or folds is self.witnesses:
                 self._only_folds[id(folds)] = found
         return found

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.linalg import blas, cholesky, get_lapack_funcs, lapack
 
 from .._base.arrays import Array
-from .._base.blas import blas_threads
 from .._storage import Stored
 
 COLUMNS_AT_ONCE = 1024
@@ -105,9 +104,8 @@ class StandardizedRidge(Stored, stored_as="standardized_ridge"):
         scale = 1 / np.maximum(measures.std(axis=0), 1e-6)
         unfitted = cls(measures.mean(axis=0), scale, coefficients=np.empty(0))
         features = unfitted.standardize(measures)
-        with blas_threads(1):
-            ridge = Ridge.of_features(features, strength, targets)
-            return replace(unfitted, coefficients=features.T @ ridge.dual), ridge
+        ridge = Ridge.of_features(features, strength, targets)
+        return replace(unfitted, coefficients=features.T @ ridge.dual), ridge
 
     def predict(self, measures: Array) -> Array:
         return self.standardize(measures) @ self.coefficients

@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
-from .._base.blas import blas_threads
 from .._base.checks import check_choice
 from .._base.parallel import map_ordered
 from .._results.covariates import Covariates
@@ -66,8 +65,14 @@ def train_ensemble(
     check_choice("method", options.method, ("auto", "exact", "lsh"))
     sample, holdouts = _index(merged, texts, covariates, task, options)
     corpus, unlabelled, texts = sample.corpus, sample.unlabelled_neighbors, sample.texts.texts
-    sources, evidence, as_strangers = _learn_sources(sample, holdouts, task)
+    learnt, as_strangers = _learn_sources(sample, holdouts, task)
     del sample  # Its matrix of similarities is large.
+
+    def gather(way: int) -> Evidence:
+        return _gather(corpus, [(source, each[way]) for source, each in learnt], holdouts[way])
+
+    sources = [source for source, _ in learnt]
+    evidence = ThreeWays(*map_ordered(gather, range(len(holdouts)), options.n_jobs))
 
     features = task.choose_features(sources)
     training = _training_set(merged, corpus, holdouts, evidence, features, task, options)
@@ -126,7 +131,7 @@ def _index(
 
 def _learn_sources(
     sample: Sample, holdouts: ThreeWays[Holdout], task: Task
-) -> tuple[list[Source], ThreeWays[Evidence], Array | None]:
+) -> tuple[list[tuple[Source, ThreeWays[Array]]], Array | None]:
     corpus, n_jobs, as_strangers = sample.corpus, sample.options.n_jobs, None
 
     def learn(kind: type[Source]) -> tuple[Source, ThreeWays[Array]] | None:
@@ -138,16 +143,9 @@ def _learn_sources(
         if task.cells_are_classes and kind is WordingRidge:
             classes = corpus.targets.items[corpus.targets.offsets[:-1]]
             as_strangers = out_of_fold(replace(holdouts.with_group, folds=classes))
-        with blas_threads(1):
-            return source, ThreeWays(*map_ordered(out_of_fold, holdouts, n_jobs))
+        return source, ThreeWays(*map_ordered(out_of_fold, holdouts, n_jobs))
 
-    learnt = list(filter(None, map(learn, task.sources)))
-
-    def gather(way: int) -> Evidence:
-        return _gather(corpus, [(source, each[way]) for source, each in learnt], holdouts[way])
-
-    evidence = ThreeWays(*map_ordered(gather, range(len(holdouts)), n_jobs))
-    return [source for source, _ in learnt], evidence, as_strangers
+    return list(filter(None, map(learn, task.sources))), as_strangers
 
 
 def _gather(
@@ -182,8 +180,7 @@ def _training_set(
         for each in evidence
         for start in range(0, len(each), ROWS_AT_ONCE)
     ]
-    with blas_threads(1):
-        inputs = NetworkInput.of_pieces(features.compute, pieces, options.n_jobs)
+    inputs = NetworkInput.of_pieces(features.compute, pieces, options.n_jobs)
     examples = np.flatnonzero(merged.entry_of < corpus.n_sample)
     allowed = merged.means[rows][:, : len(examples)] @ task.allowed(examples)
     weights = np.concatenate([each.weights for each in holdouts])

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, TypeAlias
 import numpy as np
 
 from .._base.arrays import Array
+from .._base.blas import blas_threads
 from .._base.checks import check_count
 from .._base.types import Label, Labels, Texts
 from .._contract.estimator import N_PARALLELS, Omitted
@@ -137,6 +138,7 @@ class Attributor(LabelEstimator[AttributorFit], stored_as="Attributor"):
         fit = self._fitted
         return self.classes_[fit.model.verifier.testable[fit.columns] < LEAST_TESTABLE]
 
+    @blas_threads(1)
     def _learn(self, documents: LabelledDocuments) -> AttributorFit:
         classes = documents.classes
         if len(classes) > MAX_CLASSES:

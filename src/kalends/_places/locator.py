@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from .._base.arrays import Array
+from .._base.blas import blas_threads
 from .._base.checks import check_count
 from .._contract.estimator import Findings, Omitted
 from .._contract.passages import PassageRules
@@ -85,6 +86,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         self.notation = notation
         self.progress = progress
 
+    @blas_threads(1)
     def _learn(self, documents: PlacedDocuments, unlocated: Sequence[str] = ()) -> LocatorFit:
         # 1. Merge identical documents, and divide the map into cells.
         texts = documents._surviving().texts

@@ -21,8 +21,7 @@ from ..ridge import Ridge
 from ..set_index import SetIndex
 from .base import OutOfFold, Query, Removal, Sample
 
-# Idle BLAS threads spin for a while and slow ours, so only a long factorisation wakes them.
-LEAST_THREADED = 2000
+LEAST_THREADED = 2000  # rows of a factorisation that repays waking the BLAS threads
 ROWS_AT_ONCE = 256
 
 # Given a block of documents, a function from any documents' rows to their similarities to it.
@@ -120,9 +119,8 @@ class BlockRidge(Stored, stored_as="block_ridge"):
             def curves(start: int, stop: int) -> Array:
                 return similarities_of(corpus.sample[start:stop]) @ weights
 
-            with blas_threads(1):
-                parts = map_ranges(curves, corpus.n_sample, ROWS_AT_ONCE, options.n_jobs)
-                return np.vstack(list(parts))
+            parts = map_ranges(curves, corpus.n_sample, ROWS_AT_ONCE, options.n_jobs)
+            return np.vstack(list(parts))
 
         # SciPy holds the GIL while it factorises, so the blocks take turns.
         title = options.title("Fitting")

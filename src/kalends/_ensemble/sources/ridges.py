@@ -8,7 +8,6 @@ from typing import ClassVar, Self
 import numpy as np
 
 from ..._base.arrays import Array
-from ..._base.parallel import run_ranges
 from ..._text.names import NameFinder
 from ..._text.rules import word_rules
 from ..corpus import IndexedCorpus
@@ -20,7 +19,7 @@ from ..set_index import SetIndex, WeightedSets
 from ..sparse_rows import SparseRows
 from ..wording import Wording
 from .base import BlurWeights, LabelWeights, OutOfFold, Query, Removal, Sample, Source
-from .blocks import ROWS_AT_ONCE, BlockRidge, Kernel, cosine_kernel
+from .blocks import BlockRidge, Kernel, cosine_kernel
 
 # Unlabelled documents are used if there are at least so many, and so many for each labelled one.
 # They count fully from twice as many on.
@@ -266,14 +265,13 @@ class LocalRidge(Source, stored_as="local_ridge"):
 
     @classmethod
     def learn(cls, sample: Sample) -> tuple[Self, OutOfFold] | None:
-        corpus, options, source = sample.corpus, sample.options, cls()
+        corpus, source = sample.corpus, cls()
         if corpus.n_sample == len(corpus):
             return None
-        title = options.title("Cross-validating")
-        return source, lambda holdout: source._sum(corpus, holdout.neighbors, options.n_jobs, title)
+        return source, lambda holdout: source._sum(corpus, holdout.neighbors)
 
     def curves(self, query: Query) -> Array:
-        return self._sum(query.corpus, query.neighbors, n_jobs=1, title=None)
+        return self._sum(query.corpus, query.neighbors)
 
     def curves_omitting(self, query: Query, omission: Omission) -> tuple[Array, Array]:
         return self.curves(query), self.curves(replace(query, neighbors=omission.neighbors))
@@ -281,14 +279,7 @@ class LocalRidge(Source, stored_as="local_ridge"):
     def without(self, removal: Removal) -> Self:
         return self
 
-    def _sum(
-        self, corpus: IndexedCorpus, neighbors: Neighbors, n_jobs: int | None, title: str | None
-    ) -> Array:
-        weights, strengths = np.empty_like(neighbors.similarities), self.strength + corpus.vagueness
-
-        def solve(start: int, stop: int) -> None:
-            some, native = neighbors[start:stop], corpus.comparer.exact.native
-            weights[start:stop] = native.ridge_weights(some.rows, some.similarities, strengths)
-
-        run_ranges(solve, len(weights), ROWS_AT_ONCE, n_jobs, title)
+    def _sum(self, corpus: IndexedCorpus, neighbors: Neighbors) -> Array:
+        native, strengths = corpus.comparer.exact.native, self.strength + corpus.vagueness
+        weights = native.ridge_weights(neighbors.rows, neighbors.similarities, strengths)
         return neighbors.sum_targets(weights, corpus.targets)

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from ..._base.arrays import Array
-from ..._base.blas import blas_threads
 from ..._base.parallel import map_ranges
 from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
@@ -72,9 +71,8 @@ class BroadVote(Source, stored_as="broad_vote"):
                 similarities[holdout.folds[rows, None] == holdout.folds[:n_sample]] = 0
                 return _mean(*source._sums(similarities))
 
-            with blas_threads(1):
-                parts = map_ranges(vote, len(holdout.rows), ROWS_AT_ONCE, sample.options.n_jobs)
-                return np.vstack([source.targets[:0], *parts])
+            parts = map_ranges(vote, len(holdout.rows), ROWS_AT_ONCE, sample.options.n_jobs)
+            return np.vstack([source.targets[:0], *parts])
 
         return source, out_of_fold
 
