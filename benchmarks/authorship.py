@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 from stylometers import STYLOMETERS, standardised_similarity
 
 from kalends import Attributor, SameWorkWarning, verdicts
-from kalends._contract.documents import GivenTexts, labelled_documents
+from kalends._contract.given_texts import GivenTexts, labelled_documents
 
 N_NOVELS, NOVEL_WORDS, RUN_WORDS, RARE_SHARE = 100, 150_000, 4, 0.03
 N_DRAWS, LEAST_LETTER_WORDS, LETTERS_ASKED, CHAPTER_WORDS = 5, 100, 6, 1000

@@ -30,8 +30,8 @@ from dask.distributed import Client, LocalCluster
 
 import kalends
 import kalends.dask
-from kalends._copies.find import read_wording
-from kalends._copies.rules import CopyRules
+from kalends._copies.copy_rules import CopyRules
+from kalends._copies.find_copies import read_wording
 from kalends._search.bands import band_keys
 from kalends._search.clusters import find_clusters
 from kalends._search.join import Join

@@ -96,7 +96,7 @@ def beside_peers(
 def safety(folder: Path) -> None:
     """Each dropped text's resemblance to the kept one is worked out again, in plain Python."""
     import kalends
-    from kalends._copies.rules import CopyRules
+    from kalends._copies.copy_rules import CopyRules
 
     rules = CopyRules.chosen()
     texts = [each["text"] for each in records(folder, "inscriptions")]

@@ -21,7 +21,7 @@ from lxml import etree
 import kalends
 from kalends._io.xml.date_labels import span_of
 from kalends._text import notation
-from kalends._text.rules import GAP
+from kalends._text.shingle_rules import GAP
 
 LARGE_FILES = 4
 TEI = "{http://www.tei-c.org/ns/1.0}"

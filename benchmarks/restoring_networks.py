@@ -19,11 +19,11 @@ from threadpoolctl import threadpool_limits
 
 from kalends._base.arrays import Array
 from kalends._native import core
-from kalends._restoring.index import LetterIndex
+from kalends._restoring.gap_question import MOST_LETTERS, Question, Size
+from kalends._restoring.letter_index import LetterIndex
 from kalends._restoring.letters import BREAK, EDGE, LOST, SPACE
-from kalends._restoring.model import RestoringModel
-from kalends._restoring.questions import MOST_LETTERS, Question, Size
 from kalends._restoring.ranking import N_FEATURES, Candidates, Networks
+from kalends._restoring.restoring_model import RestoringModel
 from kalends._text.notation import find_notation
 
 PACKAGED = Path(__file__).parents[1] / "src/kalends/_restoring/networks.npz"

@@ -15,8 +15,8 @@ import numpy as np
 from harness import duration, heading, in_new_process, measured, records, row, synthetic, timed
 
 import kalends
-from kalends._contract.concordance import look_up
-from kalends._text.rules import word_rules
+from kalends._contract.phrase_lookup import look_up
+from kalends._text.shingle_rules import word_rules
 
 N_THREADS = 2
 N_PLANTED, SHORTEST, LONGEST, CHANGED_SHARE = 500, 40, 80, 0.1

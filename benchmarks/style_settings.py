@@ -25,13 +25,13 @@ from scipy.special import log_softmax
 
 from kalends import Attributor, SameWorkWarning
 from kalends._ensemble.logistic import fit_logistic, fit_softmax
-from kalends._labels.model import LabelModel
-from kalends._labels.style import calibration, scorer, space
-from kalends._labels.style.calibration import StyleCalibration
-from kalends._labels.style.learning import CONSTANT, STRENGTH, StyleLearner
+from kalends._labels.label_model import LabelModel
+from kalends._labels.style import log_odds, scorer, style_vectors
+from kalends._labels.style.log_odds import StyleCalibration
 from kalends._labels.style.pieces import cut
 from kalends._labels.style.scorer import Pooling, Reading
-from kalends._labels.verification import Judged, Verifier
+from kalends._labels.style.style_learner import CONSTANT, STRENGTH, StyleLearner
+from kalends._labels.verifier import Judged, Verifier
 
 Settings = dict[str, Any]
 
@@ -72,7 +72,7 @@ PRECISION, SHARES_PRECISION, SCORE_SCALE = 0.01, 0.002, 700
 def using(settings: Settings) -> Iterator[None]:
     """Stand in for the constants and the fields' defaults that have these names."""
     with ExitStack() as stack:
-        for module in (space, scorer, calibration):
+        for module in (style_vectors, scorer, log_odds):
             for name in settings.keys() & vars(module):
                 stack.enter_context(patch.object(module, name, settings[name]))
         for kind in (StyleCalibration, LabelModel, Verifier):

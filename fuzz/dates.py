@@ -10,7 +10,7 @@ import atheris
 
 with atheris.instrument_imports(include=["kalends"]):
     from kalends._dates.parser import parse_date
-    from kalends._dates.undated import is_undated
+    from kalends._dates.undated_labels import is_undated
     from kalends._dates.words import WORDS, plain
 
 # Random bytes seldom spell a word, so most inputs are put together from the parser's own.

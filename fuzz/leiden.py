@@ -6,7 +6,7 @@ import atheris
 
 with atheris.instrument_imports(include=["kalends._text.leiden", "kalends._text.notation"]):
     from kalends._text import leiden, notation
-from kalends._text.rules import GAP
+from kalends._text.shingle_rules import GAP
 
 PIECES = [*"[]()<>{}=/|-.?!$&+# \n\t036abcA…\u0323\u2024", "[[", "]]", "---", "ca.", "(sic)", "⟦"]
 PIECES += ["1", "\n2.-", "[.?]", "(hand 2)", "vac.", "lost.2lin", "Traces 2 lines"]

@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["kalends"]):
         NeighborIndex,
         Shingler,
     )
-    from kalends._ensemble import corpus
+    from kalends._ensemble import indexed_corpus
 
 WORDS = "in dei nomine ego dedi et concessi terram sancto petro pro anima mea".split()  # noqa: SIM905
 TEXTS = [
@@ -103,7 +103,7 @@ def test_one(data: bytes) -> None:
 
 warnings.simplefilter("ignore")
 FILES = [saved(model) for model in MODELS]
-corpus.MAX_SAMPLE = 25  # so that the rest need the ridge on neighbours
+indexed_corpus.MAX_SAMPLE = 25  # so that the rest need the ridge on neighbours
 FILES += [saved(Dater(), undated=TEXTS, covariates={"side": LABELS}), saved(Dater("lsh"))]
 atheris.Setup(sys.argv, test_one)
 atheris.Fuzz()

@@ -5,6 +5,8 @@ import pytest
 
 from kalends._native import core
 
+pytest_plugins = ["command_fixtures", "estimator_fixtures"]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import kalends
-from kalends._base.checks import StrayDateWarning
+from kalends._base.arguments import StrayDateWarning
 
 
 def test_the_table_and_the_summary_show_errors_and_conflicts(run, rows, tables):

@@ -7,7 +7,7 @@ from synthetic import FILLER
 
 import kalends
 from kalends import plots
-from kalends._cli.mapping import _as_values
+from kalends._cli.map_command import _as_values
 
 Figure = pytest.importorskip("matplotlib.figure").Figure
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from kalends import Corpus
-from kalends._io.numbers import as_numbers
+from kalends._io.number_column import as_numbers
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from synthetic import lexicon, write
 
 from kalends import Dater, Locator, StrayDateWarning, StrayPlaceWarning
 from kalends._base.sphere import distance_km
-from kalends._ensemble import corpus, network
+from kalends._ensemble import indexed_corpus, network
 
 RANDOM = np.random.default_rng(0)
 YEARS, ASKED_YEARS = RANDOM.integers(1100, 1301, 600), RANDOM.integers(1110, 1291, 200)
@@ -31,7 +31,9 @@ def test_one_more_dated_document(size):
     assert_alike(*(Dater().fit(TEXTS[:n], YEARS[:n]) for n in (size, size + 1)))
 
 
-@pytest.mark.parametrize(("module", "limit"), [(corpus, "MAX_SAMPLE"), (network, "MANY_DOCUMENTS")])
+@pytest.mark.parametrize(
+    ("module", "limit"), [(indexed_corpus, "MAX_SAMPLE"), (network, "MANY_DOCUMENTS")]
+)
 def test_one_more_than_a_limit_on_size(module, limit, monkeypatch):
     monkeypatch.setattr(module, limit, 400)
     assert_alike(*(Dater().fit(TEXTS[:n], YEARS[:n]) for n in (400, 401)))

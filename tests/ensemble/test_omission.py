@@ -3,7 +3,7 @@ import pytest
 from synthetic import lexicon, write
 
 import kalends
-from kalends._ensemble import corpus
+from kalends._ensemble import indexed_corpus
 
 YEARS = np.random.default_rng(0).integers(1100, 1300, 600)
 TEXTS = write(YEARS, paired=True)
@@ -51,7 +51,7 @@ def test_an_answer_that_hangs_on_one_document_is_fragile(kind, copies):
 def test_the_answer_without_the_parallel_is_close_to_that_of_a_model_without_it(
     n_sample, monkeypatch
 ):
-    monkeypatch.setattr(corpus, "MAX_SAMPLE", n_sample)
+    monkeypatch.setattr(indexed_corpus, "MAX_SAMPLE", n_sample)
     archives = {"archive": (YEARS // 50).astype(str)}
     undated = write(np.linspace(1100, 1300, 200), seed=4, paired=True)
     dater = kalends.Dater(progress=False).fit(TEXTS, YEARS, covariates=archives, undated=undated)

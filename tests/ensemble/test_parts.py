@@ -10,15 +10,15 @@ import pytest
 from scipy import sparse
 from scipy.special import softmax
 
+from kalends._dating.cell_distributions import CellDistributions, Tails
 from kalends._dating.clauses import DatingClauses
-from kalends._dating.distributions import CellDistributions, Tails
 from kalends._dating.timeline import Timeline
-from kalends._ensemble.calibration import Coverage
+from kalends._ensemble.coverage import Coverage
 from kalends._ensemble.ridge import Ridge
 from kalends._ensemble.sparse_rows import SparseRows
 from kalends._ensemble.wording import Wording
 from kalends._native import core
-from kalends._text.rules import word_rules
+from kalends._text.shingle_rules import word_rules
 
 WORDS, LETTERS = word_rules(), word_rules(5, "char")
 CLAUSES = DatingClauses.of("auto")

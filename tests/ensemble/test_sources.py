@@ -6,10 +6,10 @@ from synthetic import lexicon, write
 
 import kalends
 from kalends import Dater
-from kalends._ensemble import corpus
+from kalends._ensemble import indexed_corpus
 from kalends._ensemble.sources import Prevalence
-from kalends._text.names import NameFinder
-from kalends._text.rules import word_rules
+from kalends._text.name_finder import NameFinder
+from kalends._text.shingle_rules import word_rules
 
 
 def error(result, years):
@@ -63,7 +63,7 @@ def test_prevalence_without_some_documents_equals_a_naive_count(dater):
 
 def test_documents_outside_the_sample_are_learnt_from(drift, monkeypatch):
     alone = Dater().fit(drift.texts[:100], drift.years[:100])
-    monkeypatch.setattr(corpus, "MAX_SAMPLE", 100)
+    monkeypatch.setattr(indexed_corpus, "MAX_SAMPLE", 100)
     monkeypatch.setattr("kalends._ensemble.comparer.MOST_COMPARED", 350)
     monkeypatch.setattr("kalends._ensemble.wording.TEXTS_AT_ONCE", 130)
     dater = Dater().fit(drift.texts, drift.years)

@@ -3,7 +3,7 @@ import pytest
 from kalends import read_corpus
 from kalends._text.leiden import gaps_of, unbalanced
 from kalends._text.notation import find_notation, read
-from kalends._text.rules import GAP
+from kalends._text.shingle_rules import GAP
 
 LOST = "<supplied reason='lost'>{}</supplied>".format
 UNKNOWN = "<gap reason='lost' extent='unknown' unit='character'/>"

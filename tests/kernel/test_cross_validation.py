@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from kalends import KernelRegressor, NeighborIndex
 from kalends._kernel import cross_validation, smoother
-from kalends._kernel.rules import NEIGHBOR_COUNTS
+from kalends._kernel.smoothing_rules import NEIGHBOR_COUNTS
 
 
 def assert_least_along_every_axis(loss, chosen, grids):

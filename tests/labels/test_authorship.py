@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 import kalends
 from kalends import Attributor
 from kalends._cli.commands import kalends as command
-from kalends._contract.documents import GivenTexts, labelled_documents
+from kalends._contract.given_texts import GivenTexts, labelled_documents
 from kalends._labels.style import pieces
 
 KNOWN = range(6)

@@ -8,11 +8,11 @@ import pytest
 from sklearn.preprocessing import normalize
 
 from kalends._labels.style import pieces
-from kalends._labels.style.counts import NAME, Lexicon, choose_shingles
-from kalends._labels.style.learning import CONSTANT, STRENGTH, StyleLearner
+from kalends._labels.style.lexicon import NAME, Lexicon, choose_shingles
 from kalends._labels.style.scorer import Pooling
-from kalends._labels.style.space import _mean_root
-from kalends._labels.style.tokens import TokenRules
+from kalends._labels.style.style_learner import CONSTANT, STRENGTH, StyleLearner
+from kalends._labels.style.style_tokens import TokenRules
+from kalends._labels.style.style_vectors import _mean_root
 
 
 def tokens_of(*texts):

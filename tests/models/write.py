@@ -63,7 +63,7 @@ def models():
         "estimate.expected_error",
         QUERIES,
     )
-    with patch("kalends._ensemble.corpus.MAX_SAMPLE", 16):
+    with patch("kalends._ensemble.indexed_corpus.MAX_SAMPLE", 16):
         sampled = kalends.Dater("lsh").fit(TRAINING, YEARS, ids=ids)
         graded = kalends.Attributor().fit(TRAINING, np.arange(24) % 3)
     with_clause = [f"{text} anno domini quod dedi" for text in QUERIES]

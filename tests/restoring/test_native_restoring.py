@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from kalends._native import core
-from kalends._restoring.index import BLOCK, LetterIndex
+from kalends._restoring.gap_question import Question, Size
+from kalends._restoring.letter_index import BLOCK, LetterIndex
 from kalends._restoring.letters import BREAK, EDGE, SPACE
-from kalends._restoring.questions import Question, Size
 from kalends._restoring.ranking import Networks
 
 LEVELS, TRAITS, UNITS, WAYS = core.MIXER_SHAPE

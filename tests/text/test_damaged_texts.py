@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import kalends
-from kalends._ensemble import corpus
+from kalends._ensemble import indexed_corpus
 
 EMPERORS = {120: "Hadriano Traiano", 200: "Severo Pertinaci", 310: "Constantino Maximo"}
 FORMULAS = {120: "hic situs est", 200: "bene merenti fecit", 310: "in pace quiescit"}
@@ -111,7 +111,7 @@ def test_a_bracket_without_a_partner_is_named(dater):
 
 
 def test_restorations_outside_the_sample_are_evidence_but_flatter_no_test(monkeypatch):
-    monkeypatch.setattr(corpus, "MAX_SAMPLE", 70)
+    monkeypatch.setattr(indexed_corpus, "MAX_SAMPLE", 70)
     hidden = [
         text.replace(FORMULAS[reign], "").replace(EMPERORS[reign], f"[{EMPERORS[reign]}]")
         for text, reign in zip(TEXTS, REIGNS, strict=True)

@@ -5,7 +5,7 @@ import pytest
 
 from kalends._text import leiden
 from kalends._text.notation import FILLER, find_notation, read
-from kalends._text.rules import GAP
+from kalends._text.shingle_rules import GAP
 
 
 def wording(text, restored=False):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .places import around_meridian
+from .place_arrays import around_meridian
 
 # Outlines are true to this share of the places' extent among them, and are rougher further out.
 _TOLERANCE, _ROUGHER = 1 / 1200, 8

@@ -6,7 +6,7 @@ Only the distinct years are looked at, so it makes no difference how many docume
 import numpy as np
 
 from .arrays import Array
-from .years import year_label
+from .year_arrays import year_label
 
 # The years that databases and spreadsheets put in the place of a missing one.
 STAND_INS = (-9999, -999, -99, -1, 0, 1, 99, 999, 1000, 1899, 1900, 1970, 2000, 2099, 3000, 9999)

@@ -17,10 +17,10 @@ from .._io.compression import format_of, is_compressed
 from .._io.document_table import as_unique_table
 from .._io.formats import TABLE_SUFFIXES
 from .._io.outputs import check_output
-from .._io.results import check_results_path, write_results
+from .._io.result_tables import check_results_path, write_results
 from .._io.shards.finding import STANDARD_STREAM, Source
 from .._io.shards.writing import JSON, PARQUET, check_writable, write_shards
-from .documents import Documents, Edits, HeldDocuments
+from .source_texts import Documents, Edits, HeldDocuments
 
 _OF_ROWS = (*TABLE_SUFFIXES, *JSON, *PARQUET)
 

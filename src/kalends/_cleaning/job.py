@@ -19,11 +19,11 @@ from .._base.arrays import Array
 from .._base.plurals import counted
 from .._base.types import FilePath
 from .._copies.census import Census, preference
-from .._copies.find import read_wording
+from .._copies.copy_rules import CopyRules
+from .._copies.find_copies import read_wording
 from .._copies.keeping import choose_kept
 from .._copies.overlaps import OverlapFinder
 from .._copies.repeats import check_min_words, find_repeats, without
-from .._copies.rules import CopyRules
 from .._io.columns import first_few
 from .._io.corpus import Corpus
 from .._io.folders import holds_documents
@@ -33,8 +33,8 @@ from .._io.settings import named_files, read_settings
 from .._io.shards.finding import STANDARD_STREAM, Source, find_sources
 from .._results.deduplication import Deduplication
 from .destinations import Destination
-from .documents import Documents, Edits, HeldDocuments, StreamedDocuments, can_stream
 from .scores import as_scores, score_column
+from .source_texts import Documents, Edits, HeldDocuments, StreamedDocuments, can_stream
 
 # These choose or describe the documents of the corpus, and say nothing of the others.
 _ONLY_FOR_CORPUS = ("where", "metadata", "sheet", "text", "id")

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._io.columns import label
-from .._io.numbers import as_numbers, is_word
+from .._io.number_column import as_numbers, is_word
 
 
 def score_column(keep: str) -> str | None:

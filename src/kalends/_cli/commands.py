@@ -38,7 +38,7 @@ def kalends(context: click.Context) -> None:
 @options.reading_with_dates
 def inspect(**given: Any) -> None:
     """Show what is read from a corpus, and likely mistakes in it."""
-    from .inspecting import run
+    from .inspect_command import run
 
     run(**given)
 
@@ -63,7 +63,7 @@ def inspect(**given: Any) -> None:
 @options.decisions
 def date(**given: Any) -> None:
     """Learn from the dated documents, and date the rest."""
-    from .estimating import run
+    from .estimate_commands import run
 
     run("date", **given)
 
@@ -93,7 +93,7 @@ def date(**given: Any) -> None:
 @options.decisions
 def attribute(**given: Any) -> None:
     """Fill in a missing author, grade, measurement or other label."""
-    from .estimating import attribute
+    from .estimate_commands import attribute
 
     attribute(**given)
 
@@ -114,7 +114,7 @@ def attribute(**given: Any) -> None:
 @options.decisions
 def verify(**given: Any) -> None:
     """Answer "is this by X?", with the other authors as impostors."""
-    from .verifying import run
+    from .verify_command import run
 
     run(**given)
 
@@ -135,7 +135,7 @@ def verify(**given: Any) -> None:
 @options.decisions
 def locate(**given: Any) -> None:
     """Learn from the documents with coordinates, and locate the rest."""
-    from .estimating import run
+    from .estimate_commands import run
 
     run("locate", places=True, **given)
 
@@ -164,7 +164,7 @@ def locate(**given: Any) -> None:
 @options.reading
 def neighbors(**given: Any) -> None:
     """List the documents closest in wording to each document."""
-    from .neighbors import run
+    from .neighbors_command import run
 
     run(**given)
 
@@ -200,7 +200,7 @@ def neighbors(**given: Any) -> None:
 @options.decisions
 def rolling(**given: Any) -> None:
     """Find where a text passes from one hand, or one time, to another."""
-    from .rolling import run
+    from .rolling_command import run
 
     run(**given)
 
@@ -257,7 +257,7 @@ def copies(**given: Any) -> None:
 
     CORPUS may also be a folder of JSON Lines or Parquet shards, or - for standard input.
     """
-    from .copies import run
+    from .copies_command import run
 
     run(**given)
 
@@ -331,7 +331,7 @@ def copies(**given: Any) -> None:
 @options.reading
 def map_documents(**given: Any) -> None:
     """Draw a map and a tree in which similar documents lie together."""
-    from .mapping import run
+    from .map_command import run
 
     run(**given)
 
@@ -365,7 +365,7 @@ def map_documents(**given: Any) -> None:
 @options.reading_with_dates
 def reuse(**given: Any) -> None:
     """Find shared passages, and tell borrowings from formulas."""
-    from .reuse import run
+    from .reuse_command import run
 
     run(**given)
 
@@ -401,7 +401,7 @@ def reuse(**given: Any) -> None:
 @options.reading_with_dates
 def restore(**given: Any) -> None:
     """Propose readings for lost letters, with their parallels."""
-    from .restoring import run
+    from .restore_command import run
 
     run(**given)
 
@@ -432,7 +432,7 @@ def restore(**given: Any) -> None:
 @options.decisions
 def evaluate(**given: Any) -> None:
     """Measure the error on documents whose answer is known."""
-    from .evaluating import run
+    from .evaluate_command import run
 
     run(**given)
 
@@ -460,7 +460,7 @@ def evaluate(**given: Any) -> None:
 @options.decisions
 def explore(**given: Any) -> None:
     """Question the estimates on a page in your browser."""
-    from .exploring import run
+    from .explore_command import run
 
     run(**given)
 
@@ -474,6 +474,6 @@ def explore(**given: Any) -> None:
 @options.no_browser
 def demo(**given: Any) -> None:
     """Date passages of State of the Union addresses."""
-    from .demo import run
+    from .demo_command import run
 
     run(**given)

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .._base.checks import has_words
+from .._base.arguments import has_words
 from .._inspection.findings import Inspection
 from .._io.columns import label, shortened
 from .._io.corpus import Corpus, MarkupTotal
 from .._io.xml.roles import Role, role_of_kind
 from .._results.units import Days, Years
 from .._text.notation import Notation, read
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 from .console import INDENT, counted, say, show_table
 
 _SAMPLE_TEXTS = 3

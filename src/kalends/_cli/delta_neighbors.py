@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from .._base.arguments import check_cells
 from .._base.arrays import Array
-from .._base.checks import check_cells
 from .._search.delta import N_WORDS, Delta
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 
 CELLS_AT_ONCE = 10_000_000
 

@@ -14,8 +14,8 @@ from .._targets.records import Records
 from .._targets.target import Target
 from .console import counted, say, warn
 from .corpora import Reading
-from .decisions import decisions_on
-from .files import Outputs, given
+from .decisions_option import decisions_on
+from .output_files import Outputs, given
 
 
 class Edition:

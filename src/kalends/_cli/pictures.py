@@ -11,7 +11,7 @@ from .._base.atomic import atomic_write
 from .._base.extras import import_extra
 from .._io.outputs import check_output
 from .console import say, warn
-from .files import Outputs, given
+from .output_files import Outputs, given
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
+from .._base.arguments import as_texts, check_count, has_words
 from .._base.arrays import Array
-from .._base.checks import as_texts, check_count, has_words
 from .._base.types import Dates, Ids, Label, Labels, Table, Texts
-from .._base.years import as_dates, as_limits, check_level, is_closed, middles
+from .._base.year_arrays import as_dates, as_limits, check_level, is_closed, middles
 from .._results.covariates import Covariates
 from .._results.distributions import DateDistributions
 from .._results.documents import DatedDocuments
@@ -21,10 +21,9 @@ from .._results.explanations import Explanation, Outlier
 from .._results.rolling import RollingDates
 from .._results.units import unit_of
 from .._results.validations import DateValidation
-from .._scoring.errors import mean
+from .._scoring.error_figures import mean
 from .._scoring.validation import VALIDATION_LEVEL
-from .documents import GivenTexts, dated_documents, find_works, usable_rows
-from .estimator import (
+from .document_estimator import (
     FRAGILE_MOVE,
     N_PARALLELS,
     DocumentEstimator,
@@ -35,7 +34,8 @@ from .estimator import (
     as_one_text,
     warn_if_lacking,
 )
-from .rolling import date_changes
+from .given_texts import GivenTexts, dated_documents, find_works, usable_rows
+from .rolling_kinds import date_changes
 
 # Limits conflict with the wording if they lie wholly outside its central 95% interval.
 CONFLICT_PROBABILITY = 0.05

@@ -7,20 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
+from .._base.arguments import as_texts
 from .._base.arrays import Array
-from .._base.checks import as_texts
-from .._base.labels import as_categories
+from .._base.label_arrays import as_categories
 from .._base.types import Ids, Labels, Texts
-from .._base.years import check_level
+from .._base.year_arrays import check_level
 from .._results.documents import LabelledDocuments
 from .._results.estimates import LabelEstimates
 from .._results.explanations import LabelOutlier
 from .._results.rolling import RollingLabels
 from .._results.validations import LabelValidation
-from .._scoring.errors import score_labels
+from .._scoring.error_figures import score_labels
 from .._scoring.validation import likeliest, or_commonest
-from .documents import GivenTexts, labelled_documents, usable_rows
-from .estimator import (
+from .document_estimator import (
     N_PARALLELS,
     DocumentEstimator,
     Findings,
@@ -30,7 +29,8 @@ from .estimator import (
     as_one_text,
     warn_if_lacking,
 )
-from .rolling import label_changes
+from .given_texts import GivenTexts, labelled_documents, usable_rows
+from .rolling_kinds import label_changes
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from .._native import core
 from .._results.explanations import Passage
 from .._storage import Stored
 from .._text.notation import Notation, Reading
-from .._text.rules import GAP, ShingleRules, word_rules
+from .._text.shingle_rules import GAP, ShingleRules, word_rules
 
 
 @cache

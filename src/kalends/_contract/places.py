@@ -8,18 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
+from .._base.arguments import as_texts
 from .._base.arrays import Array
-from .._base.checks import as_texts
-from .._base.places import as_places
+from .._base.place_arrays import as_places
 from .._base.sphere import distance_km, great_circle_km, to_vectors
 from .._base.types import Ids, Labels, Numbers, Texts
-from .._base.years import check_level
+from .._base.year_arrays import check_level
 from .._results.estimates import PlaceEstimates
 from .._results.place_cells import cell_holding
 from .._results.places import Location, PlacedDocuments, PlaceOutlier, PlaceValidation
 from .._scoring.validation import VALIDATION_LEVEL
-from .documents import GivenTexts, placed_documents, usable_rows
-from .estimator import (
+from .document_estimator import (
     FRAGILE_MOVE,
     N_PARALLELS,
     DocumentEstimator,
@@ -29,6 +28,7 @@ from .estimator import (
     Outdated,
     warn_if_lacking,
 )
+from .given_texts import GivenTexts, placed_documents, usable_rows
 
 
 @dataclass(frozen=True)

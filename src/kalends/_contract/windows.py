@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from .._base.arguments import as_texts, check_count, has_words
 from .._base.arrays import Array
-from .._base.checks import as_texts, check_count, has_words
 from .._text.spaces import LONGEST_WORDS
 
 # By default each word lies in so many windows, and a long text gets no more than so many windows.

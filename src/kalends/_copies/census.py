@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from xxhash import xxh3_128_digest
 
+from .._base.arguments import check_choice, check_column, check_texts
 from .._base.arrays import Array
-from .._base.checks import check_choice, check_column, check_texts
 
 Keep: TypeAlias = Literal["longest", "first"] | ArrayLike
 

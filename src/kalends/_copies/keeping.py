@@ -10,7 +10,7 @@ from .._base.parallel import map_ordered
 from .._native import core
 from .._search.clusters import find_clusters
 from .._search.join import ROUNDING, Join, commonness, spans_costing
-from .wording import Wording
+from .common_wording import Wording
 
 # Chains are matched in bundles whose lists stay in the processor's cache.
 BUNDLE_SHINGLES, STEP_TEXTS = 1 << 16, 4096

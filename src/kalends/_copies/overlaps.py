@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._base.arguments import MAX_ORDER, as_texts
 from .._base.arrays import Array
-from .._base.checks import MAX_ORDER, as_texts
 from .._base.types import Texts
 from .._native import core
 from .._search.join import ROUNDING, commonness
-from .._text.rules import Folding, Tokenizer
+from .._text.shingle_rules import Folding, Tokenizer
 from .census import Census
-from .rules import CopyRules
-from .wording import NOTHING_COMMON, Wording, common_shingles
+from .common_wording import NOTHING_COMMON, Wording, common_shingles
+from .copy_rules import CopyRules
 
 # A text with fewer shingles, which by default is one of under eight tokens, is a stub.
 FEWEST_CONTAINED = 5

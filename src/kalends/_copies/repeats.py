@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from .._base.arguments import as_texts, check_count
 from .._base.arrays import Array
-from .._base.checks import as_texts, check_count
 from .._base.types import Texts
 from .._text.sequences import WordCutter, fingerprints_of
 from .._text.vocabulary import Vocabulary
-from .rules import CopyRules
+from .copy_rules import CopyRules
 
 FEWEST_WORDS, MOST_WORDS = 5, 10_000
 _CUTTER = WordCutter(CopyRules.chosen(fold=False), unspaced=False, in_letters=False)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from .edtf import is_season
-from .numbers import ShortForm
 from .parser import MAX_DATE_LENGTH, parse_label
 from .reigns import Reigns
+from .short_numbers import ShortForm
 from .spans import Span
 from .spreadsheets import false_dates
 from .values import as_label

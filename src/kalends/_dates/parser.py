@@ -3,12 +3,12 @@
 import re
 
 from .edtf import from_edtf
-from .numbers import ShortForm, settle_numbers
+from .label_tokens import tokenize
 from .reigns import Reigns, ReignTable, as_reigns, english_reigns
+from .short_numbers import ShortForm, settle_numbers
 from .spans import Span, span
 from .spellings import plain_label, standard_spelling
-from .tokens import tokenize
-from .undated import is_undated, without_undated_mark
+from .undated_labels import is_undated, without_undated_mark
 from .values import as_label
 from .words import WORDS
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 
-from .tokens import Token, shape
+from .label_tokens import Token, shape
 
 Span = tuple[int | None, int | None]
 

@@ -9,7 +9,7 @@ from .._base.arrays import Array
 from .._dates.stated.openings import STEMS, TOKENS, clause_pattern
 from .._native import core
 from .._storage import Stored
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 
 TEXTS_AT_ONCE = 256
 

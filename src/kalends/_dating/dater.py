@@ -10,17 +10,17 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from .._base.arguments import has_words
 from .._base.arrays import Array
 from .._base.blas import blas_threads
-from .._base.checks import has_words
-from .._base.years import known_ends, middles
+from .._base.year_arrays import known_ends, middles
 from .._contract.dates import Dated, DateEstimator, DateFit
-from .._contract.estimator import Omitted
+from .._contract.document_estimator import Omitted
 from .._contract.passages import PassageRules
-from .._ensemble.corpus import Options
 from .._ensemble.ensemble import Answers, Ensemble
+from .._ensemble.indexed_corpus import Options
 from .._ensemble.merging import Merged
-from .._ensemble.repeats import Repeats
+from .._ensemble.repeated_texts import Repeats
 from .._ensemble.training import HeldOut, train_ensemble
 from .._ensemble.unlabelled import MOST_UNLABELLED
 from .._results.covariates import Covariates
@@ -33,12 +33,12 @@ from .._scoring.validation import VALIDATION_LEVEL, revalidate, validate_dates
 from .._storage import Stored
 from .._text.keys import shuffled_rows
 from .._text.notation import NotationChoice
+from .cell_distributions import CellDistributions
 from .clauses import DatingClauses
-from .distributions import CellDistributions
+from .date_task import date_task
+from .extrapolation import Extrapolation, thin_covariates
 from .formulas import hide_formulas
 from .rivals import Rivals
-from .shifts import Extrapolation, thin_covariates
-from .training import date_task
 from .uncertainty import Tested, Uncertainty
 from .undated import N_RELIED_ON, UndatedEstimates, masses_of, without_own_fold
 

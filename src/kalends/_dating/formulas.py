@@ -12,7 +12,7 @@ from scipy.stats import binom
 from .._base.arrays import Array, is_among
 from .._contract.passages import Words
 from .._text.keys import shuffled_rows
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 from .._text.shingler import Shingler
 from .clauses import blank_spans
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._storage import Stored
-from .distributions import CellDistributions
+from .cell_distributions import CellDistributions
 
 
 @dataclass(frozen=True)

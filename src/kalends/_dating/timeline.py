@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import ndtr
 
 from .._base.arrays import Array
-from .._base.years import MAX_STEPS, check_span, is_closed, known_ends, stretches
+from .._base.year_arrays import MAX_STEPS, check_span, is_closed, known_ends, stretches
 from .._ensemble.blurring import Geometry
 
 N_CELLS = 192

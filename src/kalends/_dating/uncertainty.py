@@ -6,12 +6,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.years import is_closed, known_ends, middles
-from .._ensemble.calibration import Coverage, ErrorScale
+from .._base.year_arrays import is_closed, known_ends, middles
+from .._ensemble.coverage import Coverage, ErrorScale
 from .._ensemble.ensemble import Answers
 from .._storage import Stored
-from .distributions import CellDistributions, Tails
-from .shifts import Extrapolation
+from .cell_distributions import CellDistributions, Tails
+from .extrapolation import Extrapolation
 from .timeline import Timeline
 
 SHORTEST_SHARE = 0.05

@@ -6,7 +6,10 @@ from typing import TypeVar
 
 from .._base.plurals import counted
 from .._base.types import FilePath
-from .._io.answers import (
+from .._io.columns import column_key, first_few
+from .._io.coordinates import has_coordinates, read_coordinates, read_place_names
+from .._io.corpus import Corpus
+from .._io.settled import (
     DATE,
     PLACE,
     parse_dating,
@@ -15,12 +18,9 @@ from .._io.answers import (
     with_labels,
     with_places,
 )
-from .._io.columns import column_key, first_few
-from .._io.coordinates import has_coordinates, read_coordinates, read_place_names
-from .._io.corpus import Corpus
 from .._report.collection import distinct_ids
 from .decision import Decision, incipit_of
-from .table import DecisionTable
+from .decision_table import DecisionTable
 
 #: For each row of a corpus, its decision on one question.
 ByRow = dict[int, Decision]

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._base.places import area_label, rounded_measure
-from .._dates.stated.years import find_stated_dates
-from .._io.answers import DATE, PLACE, Place, question_of
+from .._base.place_arrays import area_label, rounded_measure
+from .._dates.stated.own_year import find_stated_dates
+from .._io.settled import DATE, PLACE, Place, question_of
 from .._results.estimates import DateEstimates, LabelEstimates, related_parallels
 from .._results.units import Years
 from .._targets.dates import DateRecords, DateTarget

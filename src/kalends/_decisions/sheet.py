@@ -8,8 +8,8 @@ from pathlib import Path
 
 from .._dates.words import MONTH_NUMBERS, plain
 from .._io.columns import column_key
-from .._io.formulas import escape_formula
 from .._io.grids import find_header
+from .._io.spreadsheet_formulas import escape_formula
 from .._io.text_files import read_text
 from .decision import ACCEPTED, CORRECTED, HEADINGS, REJECTED, Decision, Key
 

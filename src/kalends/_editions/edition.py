@@ -12,14 +12,14 @@ from urllib.parse import quote
 from .._decisions.applying import ByRow
 from .._decisions.decision import REJECTED
 from .._decisions.proposals import Proposal
-from .._io.answers import PLACE, parse_place
 from .._io.corpus import Corpus
+from .._io.settled import PLACE, parse_place
 from .._io.xml.marks import Status
 from .._targets.target import PlaceNames
 from .copying import Copy
-from .files import EditionFile
-from .results import Result, decided, estimated
+from .edition_file import EditionFile
 from .splicing import NotWritable
+from .statement import Result, decided, estimated
 
 
 class Change(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from lxml import etree
 
-from .._io.answers import DATE, PLACE
 from .._io.columns import column_key
+from .._io.settled import DATE, PLACE
 from .._io.xml.parsing import XINCLUDE, Element
 from .splicing import NotWritable, XmlFile, has_own_words
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.parallel import run_ranges
-from .._search.index import NeighborIndex
+from .._search.neighbor_index import NeighborIndex
 from .._search.postings import InvertedIndex
 from .._storage import Stored
 from .neighbors import Neighbors

@@ -7,25 +7,25 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
+from .._base.arguments import check_count
 from .._base.arrays import Array
 from .._base.blas import blas_threads
-from .._base.checks import check_count
 from .._base.parallel import map_ranges
-from .._contract.estimator import Findings
+from .._contract.document_estimator import Findings
 from .._native import core
 from .._results.covariates import Covariates
 from .._results.explanations import Phrase
 from .._storage import Stored
-from .corpus import IndexedCorpus, KnownWords, Options
 from .evidence import Evidence
 from .familiarity import Familiarity
 from .features import FeatureSet
+from .indexed_corpus import IndexedCorpus, KnownWords, Options
 from .neighbors import N_NEIGHBORS, Neighbors
 from .network import PoolingNetwork
 from .omission import Omission
-from .phrases import PhraseRules
 from .sources import Query, Removal, Source, WordingRidge
 from .sparse_rows import SparseRows
+from .telling_phrases import PhraseRules
 
 # Texts are answered in batches of about so many characters, which the threads share.
 BATCH_CHARACTERS = 150_000

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from .._base.arrays import Array
-from .corpus import IndexedCorpus, KnownWords
+from .indexed_corpus import IndexedCorpus, KnownWords
 from .neighbors import Neighbors
 from .sources import Form, Source
 

@@ -14,8 +14,8 @@ from scipy.special import ndtri
 from .._base.arrays import Array
 from .._base.parallel import map_ranges
 from .._storage import Stored
-from .corpus import IndexedCorpus
 from .evidence import profiles
+from .indexed_corpus import IndexedCorpus
 from .neighbors import Neighbors
 
 # The share of held-out documents that are called unfamiliar.

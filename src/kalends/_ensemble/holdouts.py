@@ -12,7 +12,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.parallel import map_ranges
 from .._scoring.copies import copy_weights, group_of_first_copy
-from .corpus import IndexedCorpus, Options
+from .indexed_corpus import IndexedCorpus, Options
 from .neighbors import Neighbors
 
 # The weight of a document held out with its group, where one held out with its work has 1.

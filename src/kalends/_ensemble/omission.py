@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from .._base.arrays import Array
-from .corpus import IndexedCorpus
+from .indexed_corpus import IndexedCorpus
 from .neighbors import Neighbors
 
 NOTHING = -2

@@ -7,17 +7,17 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from .._base.arguments import check_choice
 from .._base.arrays import Array
-from .._base.checks import check_choice
 from .._base.parallel import map_ordered
 from .._results.covariates import Covariates
-from .._text.rules import ShingleRules
-from .corpus import IndexedCorpus, Options, sample_size
+from .._text.shingle_rules import ShingleRules
 from .ensemble import Answers, Ensemble
 from .evidence import Evidence
 from .familiarity import learn_familiarity
 from .features import FeatureSet
 from .holdouts import Holdout, ThreeWays, compare_sample
+from .indexed_corpus import IndexedCorpus, Options, sample_size
 from .merging import Merged
 from .network import NetworkInput, PoolingNetwork, TrainingSet
 from .sources import Sample, Source, Texts, WordingRidge

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._base.parallel import map_ranges
 from .._storage import Stored
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 from .comparer import Comparer
 from .neighbors import Neighbors
 from .wording import Wording

@@ -12,7 +12,7 @@ from .._native import core
 from .._search.postings import STEP_ENTRIES
 from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
-from .._text.rules import GAP, ShingleRules, word_rules
+from .._text.shingle_rules import GAP, ShingleRules, word_rules
 from .._text.spaces import lacks_spaces
 from .._text.vocabulary import Vocabulary
 from .set_index import WeightedSets

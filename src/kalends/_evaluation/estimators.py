@@ -13,7 +13,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from .._base.labels import unmasked
+from .._base.label_arrays import unmasked
 from .._contract.places import PlaceEstimator
 
 

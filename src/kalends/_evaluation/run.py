@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
-from .._base.checks import (
+from .._base.arguments import (
     BracketWarning,
     NoEvidenceWarning,
     RoundedDateWarning,
@@ -23,21 +23,20 @@ from .._base.checks import (
     as_texts,
     check_choice,
 )
-from .._base.labels import as_groups
+from .._base.label_arrays import as_groups
 from .._base.parallel import with_progress
 from .._base.sparse_types import Items
 from .._base.types import Dates, Ids, Labels, Table, Texts
-from .._base.years import check_level
+from .._base.year_arrays import check_level
 from .._contract.dates import DateEstimator
-from .._contract.estimator import DocumentEstimator
+from .._contract.document_estimator import DocumentEstimator
 from .._contract.places import PlaceEstimator
-from .._dating.shifts import thin_covariates
-from .._kernel.estimator import KernelEstimator, leaves_one_out, predict_left_out
+from .._dating.extrapolation import thin_covariates
+from .._kernel.kernel_estimator import KernelEstimator, leaves_one_out, predict_left_out
 from .._results.covariates import Covariates
 from .._results.estimates import PlaceEstimates
 from .._results.evaluations import CategoryEvaluation, Evaluation
 from .._scoring.folds import Fold, Scheme, make_scheme, only_testing
-from .documents import Links, as_fitted, indexable, link_documents
 from .estimators import (
     dates_by_ranges,
     gives_std,
@@ -46,6 +45,7 @@ from .estimators import (
     kind_of,
     past_transformers,
 )
+from .links import Links, as_fitted, indexable, link_documents
 from .tasks import CategoryTask, NumberTask, Outcome
 
 # Up to this many documents, leave-one-out always refits. Above it, kernel estimators need not.

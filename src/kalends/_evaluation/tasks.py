@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 from sklearn.utils import _safe_indexing
 
-from .._base.labels import as_categories, as_numbers, check_any_labelled, complete_rows, is_missing
+from .._base.label_arrays import (
+    as_categories,
+    as_numbers,
+    check_any_labelled,
+    complete_rows,
+    is_missing,
+)
 from .._base.sphere import (
     DEGREE_COLUMNS,
     N_DEGREES,
@@ -22,7 +28,7 @@ from .._base.sphere import (
     with_place_as_vector,
     with_place_in_degrees,
 )
-from .._base.years import as_ranges, is_closed, middles
+from .._base.year_arrays import as_ranges, is_closed, middles
 from .._results.estimates import PlaceEstimates
 from .._results.evaluations import (
     CategoryEvaluation,
@@ -32,7 +38,7 @@ from .._results.evaluations import (
     NumberEvaluation,
     Period,
 )
-from .._scoring.errors import mean, median, score_labels, score_numbers, summarize_errors
+from .._scoring.error_figures import mean, median, score_labels, score_numbers, summarize_errors
 
 _MOST_PERIODS = 12
 

@@ -4,16 +4,16 @@ from collections import defaultdict
 
 import numpy as np
 
-from .._base.checks import has_words
+from .._base.arguments import has_words
 from .._io.corpus import Corpus
-from .._io.strays import stray_coordinates, stray_dates
+from .._io.stray_records import stray_coordinates, stray_dates
 from .._scoring.copies import number_copies
 from .._text.notation import find_notation, read
 from .findings import Copies, Inspection
 from .languages import find_other_language
-from .markup import find_html, find_unbalanced, find_unknown_markup
 from .recurring import find_recurring_passages
 from .stated_years import find_stated_years
+from .stray_markup import find_html, find_unbalanced, find_unknown_markup
 
 
 def inspect_corpus(

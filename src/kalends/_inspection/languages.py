@@ -10,7 +10,7 @@ from scipy import sparse
 
 from .._base.arrays import Appender, Array
 from .._text.counts import Counter, ShingleCounts
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 from .._text.vocabulary import Vocabulary
 
 # Shorter texts, and smaller corpora, are too irregular to be judged.

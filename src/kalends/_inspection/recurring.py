@@ -9,7 +9,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._contract.passages import Words
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 from .findings import Excerpt, RecurringPassage
 
 SHORTEST = 3

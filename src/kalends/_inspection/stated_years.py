@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._base.arrays import Array
-from .._dates.stated.numbers import Wording
+from .._dates.stated.year_numbers import Wording
 from .._dating.clauses import DatingClauses
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 from .findings import Excerpt, StatedYear
 
 # In a wider range, such as a century, some sum of money or measure of land would fall by chance.

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.places import as_places
-from .._dates.undated import is_undated
+from .._base.place_arrays import as_places
+from .._dates.undated_labels import is_undated
 from .._dates.words import plain, word_list
 from .columns import column_key, listing, named_column
-from .labels import known_labels
+from .label_column import known_labels
 from .table import Problem
 
 if TYPE_CHECKING:

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._base.checks import as_texts
-from .._base.days import NO_DAY, as_days, as_decimal_years, whole_years_as_days, years_of
+from .._base.arguments import as_texts
+from .._base.day_fractions import NO_DAY, as_days, as_decimal_years, whole_years_as_days, years_of
 from .._base.extras import data_frame
 from .._base.strays import stray_ends
 from .._base.types import Dates, FilePath, Texts
-from .._base.years import DAY, MAX_STEPS, as_ranges, time_step
+from .._base.year_arrays import DAY, MAX_STEPS, as_ranges, time_step
 from .columns import label, named_column
 from .coordinates import read_coordinates, read_place_names
 from .document import Location
-from .labels import LabelColumn, known_labels, read_label_column
-from .numbers import as_numbers
+from .label_column import LabelColumn, known_labels, read_label_column
+from .number_column import as_numbers
 from .problems import give_warning
 from .table import Problem, distinct_names
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .columns import column_key, is_usual_name
 from .corpus import Corpus
-from .formulas import unescape_formula
+from .spreadsheet_formulas import unescape_formula
 from .table import Table, cell_text, distinct_names
 
 HEADINGS = ["id", "earliest", "latest", "date_source", "text"]

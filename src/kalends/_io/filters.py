@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.days import as_decimal_years, whole_years_as_days
+from .._base.day_fractions import as_decimal_years, whole_years_as_days
 from .._base.plurals import counted
 from .._dates.column import parse_column
 from .._dates.days import parse_days
 from .._dates.reigns import Reigns
 from .applicability import Applicability
 from .columns import column_key, label, listing, named_column
-from .labels import known_labels
-from .numbers import as_numbers, is_word
+from .label_column import known_labels
+from .number_column import as_numbers, is_word
 
 Conditions = str | Sequence[str] | Mapping[str, str | float | Iterable[str | float]]
 

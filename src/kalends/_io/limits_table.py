@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
+from .._base.arguments import as_texts, has_words
 from .._base.arrays import Array
-from .._base.checks import as_texts, has_words
 from .._base.types import FilePath, Texts
-from .._dates.names import Mention, Names
+from .._dates.mentions import Mention, Names
 from .._dates.reigns import ReignTable
 from .._dates.words import word_list
 from .._results.units import Years
 from .columns import DATE_ROLES, USUAL_NAMES, column_key, date_columns, label, listing
 from .corpus import Corpus
+from .date_columns import load_reigns, read_years
 from .formats import read_table
 from .table import Problem, Table
-from .years import load_reigns, read_years
 
 _NAME_HEADINGS = word_list("name names person persons phrase phrases holder officeholder nom nome")
 _VARIANT_HEADINGS = word_list("variant variants spelling spellings alias aliases varianten")

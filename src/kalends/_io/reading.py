@@ -10,7 +10,6 @@ import numpy as np
 
 from .._base.types import FilePath
 from .._dates.reigns import Reigns, ReignTable
-from .answers import with_accepted
 from .applicability import Applicability
 from .columns import (
     DATE_ROLES,
@@ -21,14 +20,15 @@ from .columns import (
     text_and_id_columns,
 )
 from .corpus import Corpus
+from .date_columns import load_reigns, read_years, reigns_file
 from .filters import Conditions, matching_rows
 from .folders import find_metadata, holds_documents, read_documents
 from .formats import read_table
 from .metadata import add_metadata
 from .problems import CorpusWarning, give_warning
 from .settings import XPaths, check_options, read_settings
+from .settled import with_accepted
 from .table import Problem, Table, cell_texts, distinct_names
-from .years import load_reigns, read_years, reigns_file
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from typing import Any
 
 from .._base.types import FilePath
 from .columns import column_key, listing
-from .years import reigns_file
+from .date_columns import reigns_file
 
 #: The columns that every folder or XML file has of its own, and the option that steers each.
 _OWN_COLUMNS = {

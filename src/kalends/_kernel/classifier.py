@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
-from .._base.labels import as_categories, check_any_labelled
+from .._base.label_arrays import as_categories, check_any_labelled
 from .._base.sparse_types import Items
 from .._base.types import Label, Labels
-from .._scoring.errors import score_labels
+from .._scoring.error_figures import score_labels
 from .._search.measure import CountFunction
 from .._text.notation import NotationChoice
-from .._text.rules import Folding, Tokenizer
+from .._text.shingle_rules import Folding, Tokenizer
 from .attributes import Attribute, Categories, simplex_vertices
 from .coding import CategoryCoding
-from .estimator import KernelEstimator
 from .inputs import Metric, scorable
+from .kernel_estimator import KernelEstimator
 
 
 class KernelClassifier(ClassifierMixin, KernelEstimator, stored_as="KernelClassifier"):

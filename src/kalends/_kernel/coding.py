@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 
 from .._base import sphere
-from .._base.labels import as_categories, as_numbers, check_any_labelled, complete_rows, or_none
+from .._base.label_arrays import (
+    as_categories,
+    as_numbers,
+    check_any_labelled,
+    complete_rows,
+    or_none,
+)
 from .._storage import Stored
 from .attributes import Attribute, Categories
 

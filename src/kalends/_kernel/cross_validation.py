@@ -20,9 +20,9 @@ from .._base.parallel import map_ranges
 from .._native.core import sweep_means
 from .._storage import Stored
 from .attributes import Attribute, Categories, or_baseline, simplex_squared_errors
+from .distance_space import Encoded, Space
 from .kernels import STEPS_PER_DOUBLING, Kernel, PowerKernel, normalize
 from .neighborhoods import Neighborhoods
-from .space import Encoded, Space
 
 _BLOCK_CELLS = 1 << 19
 _CACHED_CELLS = 1 << 24

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import stats
 
 from .._base.arrays import Array
-from .._base.years import stretches
+from .._base.year_arrays import stretches
 from .._results.distributions import DateDistributions
 from .._storage import Stored
 

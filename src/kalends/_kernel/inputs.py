@@ -10,14 +10,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from .._base.checks import as_texts, check_count
-from .._base.labels import as_groups, is_missing
+from .._base.arguments import as_texts, check_count
+from .._base.label_arrays import as_groups, is_missing
 from .._scoring.copies import holdout_units, number_copies
-from .._search.index import NeighborIndex
-from .._text.rules import ShingleRules
+from .._search.neighbor_index import NeighborIndex
+from .._text.shingle_rules import ShingleRules
+from .distance_space import Encoded, Space, names_of_columns
 from .numeric_spaces import MatrixSpace, VectorSpace, read_matrices, read_vectors
-from .rules import NEIGHBOR_COUNTS
-from .space import Encoded, Space, names_of_columns
+from .smoothing_rules import NEIGHBOR_COUNTS
 from .text_space import TextSpace, TextTable
 
 Metric: TypeAlias = str | Callable[..., float]

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_array
 
 from .._native.core import select_nearest
-from .space import Encoded, Space, names_of_columns
+from .distance_space import Encoded, Space, names_of_columns
 
 _BLOCK_CELLS = 1 << 20
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.years import middles
+from .._base.year_arrays import middles
 from .._contract.dates import Dated, DateEstimator, DateFit
-from .._contract.estimator import Findings, Omitted
+from .._contract.document_estimator import Findings, Omitted
 from .._contract.labels import Attribution, LabelEstimator, LabelFit
 from .._contract.passages import PassageRules
 from .._results.covariates import Covariates
@@ -28,7 +28,7 @@ from .._scoring.validation import (
 from .._text.notation import NotationChoice
 from .classifier import KernelClassifier
 from .error_law import ErrorLaw, StudentDistributions
-from .estimator import KernelEstimator
+from .kernel_estimator import KernelEstimator
 from .regressor import KernelRegressor
 from .text_space import TextSpace
 

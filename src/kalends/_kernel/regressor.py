@@ -12,16 +12,16 @@ from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 
 from .._base import sphere, types
-from .._base.checks import check_choice
-from .._base.labels import as_numbers
+from .._base.arguments import check_choice
+from .._base.label_arrays import as_numbers
 from .._base.sparse_types import Items
 from .._search.measure import CountFunction
 from .._text.notation import NotationChoice
-from .._text.rules import Folding, Tokenizer
+from .._text.shingle_rules import Folding, Tokenizer
 from .attributes import Attribute, Numbers
 from .coding import NumberCoding
-from .estimator import KernelEstimator
 from .inputs import Metric, scorable
+from .kernel_estimator import KernelEstimator
 
 
 class KernelRegressor(RegressorMixin, KernelEstimator, stored_as="KernelRegressor"):

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from .._base.parallel import map_ranges
 from .cross_validation import CrossValidation, TrialPool, Trials, on_grids
+from .distance_space import Encoded, Space
 from .kernels import normalize
 from .neighborhoods import Neighborhoods
-from .rules import SmoothingRule
-from .space import Encoded, Space
+from .smoothing_rules import SmoothingRule
 
 _BATCH_CELLS, _BATCH_ROWS = 1 << 21, 4096
 _NEGLIGIBLE = 1e-24

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._base.checks import as_texts, has_words
-from .._base.labels import is_missing
-from .._search.index import NeighborIndex
+from .._base.arguments import as_texts, has_words
+from .._base.label_arrays import is_missing
+from .._search.neighbor_index import NeighborIndex
 from .._text.notation import Notation, NotationChoice, choose_notation, read, warn_if_unbalanced
-from .._text.rules import ShingleRules
-from .space import Encoded, Space, names_of_columns
+from .._text.shingle_rules import ShingleRules
+from .distance_space import Encoded, Space, names_of_columns
 
 
 @dataclass(frozen=True)

@@ -7,24 +7,24 @@ from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
+from .._base.arguments import check_count
 from .._base.arrays import Array
 from .._base.blas import blas_threads
-from .._base.checks import check_count
 from .._base.types import Label, Labels, Texts
-from .._contract.estimator import N_PARALLELS, Omitted
+from .._contract.document_estimator import N_PARALLELS, Omitted
 from .._contract.labels import Attribution, LabelEstimator
 from .._contract.passages import PassageRules
-from .._ensemble.corpus import Options
 from .._ensemble.ensemble import Answers
+from .._ensemble.indexed_corpus import Options
 from .._results.documents import LabelledDocuments
 from .._results.explanations import Habit, Phrase
 from .._results.verification import ClaimRates, Verification
 from .._text.notation import NotationChoice
 from .fit import NO_WITNESS, AttributorFit
+from .halves import LEAST_TESTABLE, train
 from .style.pieces import text_lengths
 from .style.scorer import Reading
-from .training import LEAST_TESTABLE, train
-from .verification import Judged, claimed_codes, verdicts
+from .verifier import Judged, claimed_codes, verdicts
 
 Order: TypeAlias = Literal["auto"] | bool | Sequence[Label] | Array
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._contract.labels import LabelFit
-from .._ensemble.corpus import Options
 from .._ensemble.ensemble import Answers, Ensemble
-from .model import LabelModel
+from .._ensemble.indexed_corpus import Options
+from .halves import HeldOutLabels, count_distinct, label_targets
+from .label_model import LabelModel
 from .style.habits import HabitTable
-from .training import HeldOutLabels, count_distinct, label_targets
 
 # Style learnt from so many pieces is slow to fit again, however few the documents are.
 MANY_PIECES, LEAST_KEPT_SHARE = 500, 0.8

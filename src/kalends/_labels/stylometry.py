@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._base.arguments import as_texts, check_count
 from .._base.arrays import Array
-from .._base.checks import as_texts, check_count
-from .._base.labels import as_categories, or_none
+from .._base.label_arrays import as_categories, or_none
 from .._base.types import Labels, Texts
-from .._contract.documents import usable_rows
+from .._contract.given_texts import usable_rows
 from .._results.verification import LabelScores
 from .._search.delta import Delta
-from .._text.rules import ShingleRules, word_rules
+from .._text.shingle_rules import ShingleRules, word_rules
 
 TEXTS_AT_ONCE, MOST_DOCUMENTS = 1024, 3000
 

@@ -9,7 +9,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._search.delta import Delta
 from .._search.pairwise import pairwise_distances
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 
 
 class Style(Delta):

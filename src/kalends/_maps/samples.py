@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._base.arrays import Array
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 
 
 class Samples(NamedTuple):

@@ -9,14 +9,14 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from .._base.arguments import check_count
 from .._base.arrays import Array
 from .._base.blas import blas_threads
-from .._base.checks import check_count
-from .._contract.estimator import Findings, Omitted
+from .._contract.document_estimator import Findings, Omitted
 from .._contract.passages import PassageRules
 from .._contract.places import PlaceEstimator, PlaceFit
 from .._ensemble.blurring import BlurredFeatures
-from .._ensemble.corpus import Options
+from .._ensemble.indexed_corpus import Options
 from .._ensemble.merging import Merged
 from .._ensemble.neighbors import N_NEIGHBORS
 from .._ensemble.sources import SOURCES
@@ -24,14 +24,14 @@ from .._ensemble.training import HeldOut, Task, train_ensemble
 from .._results.place_cells import PlaceCells, cell_holding
 from .._results.places import Location, PlacedDocuments, PlaceValidation
 from .._results.shifts import Shift
-from .._scoring.places import revalidate_places, validate_places
+from .._scoring.place_validation import revalidate_places, validate_places
 from .._scoring.validation import VALIDATION_LEVEL
 from .._text.keys import shuffled_rows
 from .._text.notation import NotationChoice
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 from .cells import cover, nearest_cells
 from .choice import PlaceChooser
-from .model import USUAL_NOVELTY, PlaceModel, cells_left
+from .place_model import USUAL_NOVELTY, PlaceModel, cells_left
 from .surface import Surface
 
 # Wording can belong to one site, to a town and its land, to a province or to half of the map.

@@ -1,10 +1,10 @@
 """The data for the chart of answers along a long text."""
 
-from .._base.checks import has_words
+from .._base.arguments import has_words
 from .._targets.query import Query
 from .._targets.target import Target
 from .drawing import Data
-from .kinds import drawing_of
+from .drawing_choice import drawing_of
 
 # A shorter text has too few windows to show a change.
 _LEAST_CHARACTERS = 1000

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.years import known_ends, middles
+from .._base.year_arrays import known_ends, middles
 from .._dating.dater import Dater
 from .._results.concordance import Concordance
 from .._results.curves import visible_part

@@ -9,7 +9,7 @@ import numpy as np
 from .._results.concordance import Concordance
 from .._results.estimates import LabelEstimates
 from .._results.rolling import RollingLabels, Segment
-from .._scoring.errors import accuracy_by_label
+from .._scoring.error_figures import accuracy_by_label
 from .._scoring.validation import or_commonest
 from .._targets.labels import LabelTarget
 from .._targets.query import Query

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.coasts import coasts_around
-from .._base.places import area_label, central_meridian, rounded_measure
+from .._base.place_arrays import area_label, central_meridian, rounded_measure
 from .._base.sphere import EARTH_AREA_KM2
 from .._results.estimates import PlaceEstimates
 from .._results.explanations import Parallel

@@ -18,20 +18,20 @@ from .._targets.kinds import target_of
 from .._targets.query import Query
 from .._targets.target import Model, PlaceNames, Target
 from .along import MOST_CHARACTERS_SAVED, describe_along
-from .checks import Listing, list_problems, list_suspects, listing
 from .collection import Collection, sample
-from .documents import (
+from .corpus_maps import describe_map
+from .drawing_choice import drawing_of
+from .overview import (
     answer_columns,
     describe_answers,
     describe_evidence,
     describe_overview,
     describe_table,
 )
-from .kinds import drawing_of
-from .maps import describe_map
 from .page import render_page
 from .provenance import describe_provenance
-from .restorations import restored_spans
+from .restored_letters import restored_spans
+from .second_looks import Listing, list_problems, list_suspects, listing
 from .spelling import folded_document, query_rules
 
 if TYPE_CHECKING:

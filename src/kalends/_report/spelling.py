@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from .._text.rules import word_rules
+from .._text.shingle_rules import word_rules
 
 _RULES = word_rules(keep_numbers=True)
 # The tokenizer keeps the points within a number, and reads ae as e only if it has no accents. A

@@ -10,8 +10,8 @@ from scipy.special import log_expit
 from .._base.arrays import Array
 from .._native import core
 from .._storage import Stored
+from .gap_question import Size
 from .letters import BREAK, SPACE
-from .questions import Size
 
 N_FEATURES = 47
 

@@ -6,23 +6,23 @@ from typing import Any, Self
 
 import numpy as np
 
+from .._base.arguments import LongGapWarning, as_texts, check_count, has_words
 from .._base.arrays import Array
-from .._base.checks import LongGapWarning, as_texts, check_count, has_words
-from .._base.labels import is_missing
+from .._base.label_arrays import is_missing
 from .._base.parallel import map_ordered, with_progress
-from .._base.places import as_places
+from .._base.place_arrays import as_places
 from .._base.plurals import counted
 from .._base.types import Dates, Ids, Texts
-from .._base.years import read_ends
-from .._contract.documents import as_ids
+from .._base.year_arrays import read_ends
+from .._contract.given_texts import as_ids
 from .._results.restorations import Gap
-from .._text.estimator import TextEstimator
 from .._text.notation import Notation, NotationChoice, choose_notation, warn_if_unbalanced
-from .answers import Answerer
-from .index import MOST_CHARACTERS
-from .model import RestoringModel
-from .questions import MOST_LETTERS
+from .._text.text_estimator import TextEstimator
+from .answerer import Answerer
+from .gap_question import MOST_LETTERS
+from .letter_index import MOST_CHARACTERS
 from .ranking import Networks
+from .restoring_model import RestoringModel
 from .sites import gaps_in, restorations_in
 
 MOST_READINGS = 1000

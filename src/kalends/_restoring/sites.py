@@ -7,8 +7,8 @@ import numpy as np
 from .._base.arrays import Array
 from .._text import leiden
 from .._text.notation import Notation
+from .gap_question import Size
 from .letters import EDGE, SPACE, Alphabet, Spelt
-from .questions import Size
 
 
 class Site(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.labels import is_missing, unmasked
+from .._base.label_arrays import is_missing, unmasked
 from .._storage import Stored
 
 MAX_COLUMNS = 100

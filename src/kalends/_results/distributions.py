@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.years import open_limits, stretches
+from .._base.year_arrays import open_limits, stretches
 
 
 class Intervals(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.extras import data_frame
 from .._base.types import Ids
-from .._base.years import known_ends, middles
+from .._base.year_arrays import known_ends, middles
 from .._storage import Stored
 from .._text.notation import Notation, read
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._base.arguments import check_cells
 from .._base.arrays import Array
-from .._base.checks import check_cells
 from .._base.extras import data_frame
-from .._base.places import as_places
+from .._base.place_arrays import as_places
 from .._base.types import Numbers
 from .display import Displayed
 from .distributions import DateDistributions

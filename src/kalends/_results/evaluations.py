@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._base.extras import data_frame
-from .._base.places import rounded_measure
+from .._base.place_arrays import rounded_measure
 from .._base.plurals import counted
 
 if TYPE_CHECKING:

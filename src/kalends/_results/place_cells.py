@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.places import around_meridian
+from .._base.place_arrays import around_meridian
 from .._base.sphere import EARTH_RADIUS_KM, disc_area_km2, great_circle_km, to_degrees, to_vectors
 from .._storage import Stored
 

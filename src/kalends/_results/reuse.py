@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from .._base.arguments import check_choice
 from .._base.arrays import Array
-from .._base.checks import check_choice
 from .._base.extras import data_frame
 from .._base.plurals import counted
 from .._base.types import Label

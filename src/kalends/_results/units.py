@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.days import as_days
-from .._base.years import DAY, year_label
+from .._base.day_fractions import as_days
+from .._base.year_arrays import DAY, year_label
 
 
 @dataclass(frozen=True)

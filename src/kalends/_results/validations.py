@@ -7,7 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.extras import data_frame
-from .._base.years import is_closed, middles
+from .._base.year_arrays import is_closed, middles
 from .._storage import Stored
 from .display import Displayed
 from .documents import range_columns

@@ -9,7 +9,7 @@ from .._base.arrays import Array
 from .._base.parallel import map_ranges, run_ranges
 from .._native import core
 from .._text.sequences import WordSequences
-from .spellings import letter_pairs, skeletons
+from .spelling_variants import letter_pairs, skeletons
 
 # As `kl_match`. Spans are places in the row of words.
 MATCH = np.dtype([("ours", "u4", 2), ("theirs", "u4", 2), ("n_matched", "u4"), ("formula", "u4")])

@@ -19,8 +19,8 @@ from .._base.arrays import Appender, Array
 from .._results.documents import LabelledDocuments
 from .._text.counts import Counter, ShingleCounts
 from .._text.keys import text_keys
-from .._text.names import NameFinder
-from .._text.rules import word_rules
+from .._text.name_finder import NameFinder
+from .._text.shingle_rules import word_rules
 from .._text.vocabulary import Vocabulary
 
 # A text's key words occur at least twice in it, at so many times the other labels' joint rate.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn import model_selection
 
-from .._base.checks import check_choice, check_count
+from .._base.arguments import check_choice, check_count
 
 # The paper's validation and test sets, as shares of its 3,353 charters.
 _VALIDATION_SHARE, _TEST_SHARE = 167 / 3353, 152 / 3353

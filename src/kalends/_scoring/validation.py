@@ -3,13 +3,13 @@
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.labels import is_missing, or_none
-from .._base.years import is_closed, known_ends, middles
+from .._base.label_arrays import is_missing, or_none
+from .._base.year_arrays import is_closed, known_ends, middles
 from .._results.distributions import Intervals
 from .._results.documents import DatedDocuments, LabelledDocuments
 from .._results.validations import DateValidation, LabelValidation
 from .copies import copy_weights
-from .errors import mean, median, score_labels, score_numbers
+from .error_figures import mean, median, score_labels, score_numbers
 
 VALIDATION_LEVEL = 0.9
 # A date is precise if its range has at most so many years or days.

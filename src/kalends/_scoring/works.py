@@ -13,10 +13,10 @@ from collections.abc import Callable
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.years import known_ends, middles
+from .._base.year_arrays import known_ends, middles
 from .._results.documents import DatedDocuments, Documents
 from .._results.places import PlacedDocuments
-from .._search.index import NeighborIndex
+from .._search.neighbor_index import NeighborIndex
 from .._text.keys import text_keys
 from .copies import group_of_first_copy
 

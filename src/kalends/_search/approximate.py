@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
+from .._base.arguments import MAX_HASHES, check_choice, check_count
 from .._base.arrays import Array
-from .._base.checks import MAX_HASHES, check_choice, check_count
 from .._storage import Stored
 from .exact import ExactSearch
 from .lsh import Bands

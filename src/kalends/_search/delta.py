@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from .._base.arguments import check_count
 from .._base.arrays import Appender, Array
-from .._base.checks import check_count
 from .._base.parallel import run_ranges
 from .._base.sparse_types import TextsOrCounts
 from .._text.counts import Counter, ShingleCounts
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 from .._text.vocabulary import Vocabulary
 
 DELTAS = ("burrows_delta", "cosine_delta", "eder_delta")

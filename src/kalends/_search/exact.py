@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._base.arguments import check_cells
 from .._base.arrays import Array
-from .._base.checks import check_cells
 from .._base.parallel import map_ranges, run_ranges, thread_count
 from .._native import core
 from .queries import Queries

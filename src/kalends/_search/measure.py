@@ -6,8 +6,8 @@ from numbers import Real
 
 import numpy as np
 
+from .._base.arguments import check_choice
 from .._base.arrays import Array
-from .._base.checks import check_choice
 from .._native import core
 from .._storage import Stored
 

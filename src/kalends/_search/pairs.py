@@ -5,8 +5,8 @@ from math import log
 
 import numpy as np
 
+from .._base.arguments import MAX_DENSE_CELLS
 from .._base.arrays import Appender, Array
-from .._base.checks import MAX_DENSE_CELLS
 from .join import Join
 from .sets import ShingleSets
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from .._base.arguments import check_cells, check_choice
 from .._base.arrays import Appender, Array
-from .._base.checks import check_cells, check_choice
 from .._base.sparse_types import TextsOrCounts
 from .._native import core
 from .._text.counts import count_documents
-from .._text.rules import Folding, ShingleRules, Tokenizer
+from .._text.shingle_rules import Folding, ShingleRules, Tokenizer
 from .delta import DELTAS, N_WORDS, Delta
 from .measure import CountFunction, Measure
 from .snapshot import Snapshot

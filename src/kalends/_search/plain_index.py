@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from .._base.arguments import check_choice, check_count
 from .._base.arrays import Array
-from .._base.checks import check_choice, check_count
-from .._base.labels import as_groups
+from .._base.label_arrays import as_groups
 from .._base.sparse_types import TextsOrCounts
 from .._base.types import Ids, Labels
 from .._text.counts import count_documents
-from .._text.rules import Folding, ShingleRules, Tokenizer
+from .._text.shingle_rules import Folding, ShingleRules, Tokenizer
 from . import tuning
 from .approximate import LshSettings
 from .ids import as_ids, as_new_ids

@@ -9,7 +9,7 @@ from scipy import sparse
 from .._base.arrays import Appender, Array
 from .._native import core
 from .._text.counts import MOST_GROWTH, check_corpus_size, count_documents
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 from .._text.vocabulary import Vocabulary
 
 STEP_SHINGLES, CACHED_SHINGLES = 1 << 20, 1 << 14

@@ -10,7 +10,7 @@ from .._base.arrays import Appender, Array
 from .._native import core
 from .._storage import Stored
 from .._text.counts import Counter, ShingleCounts
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 from .._text.vocabulary import Vocabulary
 from .approximate import Approximation, LshSettings
 from .exact import ExactSearch

@@ -1,6 +1,6 @@
 """Model files. docs/model-files.md describes the format and how to change it."""
 
-from .files import load, save
+from .saving import load, save
 from .schema import Stored
 
 __all__ = ["Stored", "load", "save"]

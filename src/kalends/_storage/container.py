@@ -14,7 +14,12 @@ from .._base.arrays import CACHE_LINE, Array
 from .._base.atomic import atomic_write
 from .._base.types import FilePath
 from .._native import core
-from .errors import CorruptedFileError, ForeignFileError, NewerFileError, TruncatedFileError
+from .model_file_errors import (
+    CorruptedFileError,
+    ForeignFileError,
+    NewerFileError,
+    TruncatedFileError,
+)
 
 # Raise one of these when an older release could not use a new file. See docs/model-files.md.
 VERSIONS = {"version": 3, "text_rules": 1, "hash_scheme": 1}

@@ -10,11 +10,11 @@ from .._base.arrays import Array
 from .._base.plurals import counted
 from .._contract.dates import DateEstimator
 from .._dating.dater import Dater
-from .._io.answers import SETTLED
 from .._io.columns import column_key, first_few, listing
 from .._io.corpus import Corpus
 from .._io.limits_table import Citation
-from .._io.strays import stray_dates
+from .._io.settled import SETTLED
+from .._io.stray_records import stray_dates
 from .._io.table import Problem
 from .._kernel.paper_estimators import PaperDater
 from .._results.estimates import DateEstimates

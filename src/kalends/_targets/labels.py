@@ -12,11 +12,11 @@ from .._base.plurals import counted
 from .._contract.labels import LabelEstimator
 from .._io.columns import first_few, listing
 from .._io.corpus import Corpus
-from .._io.labels import LABELS_NAMED, LabelColumn
+from .._io.label_column import LABELS_NAMED, LabelColumn
 from .._kernel.paper_estimators import PaperAttributor
 from .._labels.attributor import Attributor
 from .._labels.stylometry import cosine_delta, impostors
-from .._labels.verification import NO_IMPOSTORS, NO_SECOND_WORK
+from .._labels.verifier import NO_IMPOSTORS, NO_SECOND_WORK
 from .._results.estimates import LabelEstimates
 from .._results.evaluations import CategoryEvaluation
 from .._results.rolling import RollingLabels

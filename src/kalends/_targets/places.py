@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.places import around_meridian, central_meridian, place_label, rounded_measure
+from .._base.place_arrays import around_meridian, central_meridian, place_label, rounded_measure
 from .._base.plurals import counted
 from .._base.sphere import EARTH_AREA_KM2, distance_km
 from .._contract.places import PlaceEstimator
 from .._io.coordinates import read_coordinates, read_place_names
 from .._io.corpus import Corpus
-from .._io.strays import stray_coordinates
+from .._io.stray_records import stray_coordinates
 from .._io.table import Problem
 from .._places.locator import Locator
 from .._results.estimates import PlaceEstimates

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.plurals import counted
-from .._base.years import is_closed
+from .._base.year_arrays import is_closed
 from .._contract.dates import DateEstimator
 from .._dating.dater import Dater
 from .._io.columns import named_column

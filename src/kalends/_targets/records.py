@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from .._base.arguments import has_words
 from .._base.arrays import Array
-from .._base.checks import has_words
 from .._base.plurals import counted
 from .._evaluation.run import evaluate
 from .._io.corpus import Corpus

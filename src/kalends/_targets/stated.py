@@ -8,7 +8,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.plurals import counted
 from .._contract.dates import CONFLICT_PROBABILITY
-from .._dates.stated.years import StatedDate, find_stated_dates
+from .._dates.stated.own_year import StatedDate, find_stated_dates
 from .._results.distributions import DateDistributions, Intervals
 from .._results.units import Unit
 from .target import Columns, Statement, some_details

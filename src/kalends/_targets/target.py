@@ -7,11 +7,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
+from .._base.arguments import has_words
 from .._base.arrays import Array
-from .._base.checks import has_words
 from .._base.plurals import counted
 from .._base.types import Table
-from .._base.years import check_level
+from .._base.year_arrays import check_level
 from .._contract.dates import DateEstimator
 from .._contract.labels import LabelEstimator
 from .._contract.places import PlaceEstimator

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 from scipy import sparse
 
+from .._base.arguments import MAX_DOCUMENTS
 from .._base.arrays import Appender, Array
-from .._base.checks import MAX_DOCUMENTS
 from .._base.parallel import map_ranges
 from .._native import core
 from .._storage import Stored
-from .rules import ShingleRules
+from .shingle_rules import ShingleRules
 from .vocabulary import Vocabulary
 
 Result = TypeVar("Result")

@@ -9,15 +9,15 @@ from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
+from .._base.arguments import MAX_HASHES, check_cells, check_choice, check_count
 from .._base.arrays import Appender, Array
-from .._base.checks import MAX_HASHES, check_cells, check_choice, check_count
 from .._base.parallel import run_ranges
 from .._base.types import Texts
 from .._native import core
 from .counts import count_documents
-from .estimator import TextEstimator
 from .permutations import affine_permutations
-from .rules import Folding, ShingleRules, Tokenizer
+from .shingle_rules import Folding, ShingleRules, Tokenizer
+from .text_estimator import TextEstimator
 
 if TYPE_CHECKING:
     from datasketch import MinHash

@@ -8,13 +8,13 @@ from typing import Literal
 
 import numpy as np
 
+from .._base.arguments import BracketWarning, as_texts, check_choice
 from .._base.arrays import Array
-from .._base.checks import BracketWarning, as_texts, check_choice
 from .._base.plurals import counted
 from .._base.types import Texts
 from . import leiden
 from .code_points import as_text, code_points
-from .rules import GAP
+from .shingle_rules import GAP
 
 Notation = Literal["leiden", "plain"]
 NotationChoice = Literal["auto", "leiden", "plain"]

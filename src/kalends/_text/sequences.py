@@ -10,7 +10,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._native import core
 from .code_points import as_text, code_points
-from .rules import ShingleRules
+from .shingle_rules import ShingleRules
 from .vocabulary import Vocabulary
 
 # Places in the row, and the C's tallies of them, have 31 bits.

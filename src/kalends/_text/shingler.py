@@ -9,14 +9,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin
 
+from .._base.arguments import as_texts, check_column
 from .._base.arrays import Appender, Array
-from .._base.checks import as_texts, check_column
 from .._base.types import Texts
 from .._storage import Stored
 from .counts import Counter, ShingleCounts
-from .estimator import TextEstimator
 from .notation import MOST_TEXTS, Notation, NotationChoice, choose_notation, read, read_stream
-from .rules import GAP, Folding, ShingleRules, Tokenizer
+from .shingle_rules import GAP, Folding, ShingleRules, Tokenizer
+from .text_estimator import TextEstimator
 from .vocabulary import Vocabulary
 
 

@@ -5,7 +5,7 @@ Chinese is not one of these: the tokenizer makes a token of each of its characte
 
 import numpy as np
 
-from .rules import word_rules
+from .shingle_rules import word_rules
 
 # If the median text's tokens are longer than this, they are not words.
 LONGEST_WORDS = 14

@@ -4,21 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from .._decisions.table import DecisionTable
-from .._report.checks import list_problems, list_suspects
+from .._decisions.decision_table import DecisionTable
 from .._report.collection import Collection, sample
-from .._report.maps import describe_map
+from .._report.corpus_maps import describe_map
 from .._report.provenance import describe_provenance
+from .._report.second_looks import list_problems, list_suspects
 from .cases import Cases
 from .decisions import Decisions
-from .documents import Documents
-from .findings import list_copies, list_leaks
+from .document_list import Documents
+from .finding_lists import list_copies, list_leaks
 from .gaps import Gaps
 from .groups import Groups
 from .once import once
-from .phrases import Phrases
-from .questions import Question
-from .reuse import SharedPassages
+from .phrase_histories import Phrases
+from .requests import Question
+from .shared_passages import SharedPassages
 
 # More dots than this only slow the page.
 _MOST_ON_MAP = 5000

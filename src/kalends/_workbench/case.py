@@ -7,13 +7,13 @@ from typing import Any
 
 from .._base.types import Label
 from .._report.along import describe_along, is_long
-from .._report.documents import describe_answers, describe_evidence
 from .._report.drawing import Data
-from .._report.kinds import drawing_of
-from .._report.restorations import restored_spans
+from .._report.drawing_choice import drawing_of
+from .._report.overview import describe_answers, describe_evidence
+from .._report.restored_letters import restored_spans
 from .._targets.query import Query
 from .._targets.target import Target
-from .._text.gaps import strike_out
+from .._text.striking import strike_out
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,16 @@ import numpy as np
 from .._base.plurals import counted
 from .._base.types import Label
 from .._report.along import MOST_CHARACTERS_SAVED
-from .._report.kinds import drawing_of
+from .._report.drawing_choice import drawing_of
 from .._report.page import render_page
 from .._report.provenance import Fact
 from .._restoring.sites import spans_of_sites
 from .._results.covariates import Covariates
 from .._targets.query import Query
 from .case import Case
-from .documents import Documents
+from .document_list import Documents
 from .groups import Groups
-from .questions import Question
+from .requests import Question
 
 # A model that lacks some documents can be as large as the whole one, so only the last are kept.
 _MODELS_KEPT = 3

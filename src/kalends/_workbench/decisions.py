@@ -7,14 +7,14 @@ from threading import Lock
 from typing import Any
 
 from .._decisions.decision import ACCEPTED, CORRECTED, REJECTED, Decision, incipit_of
+from .._decisions.decision_table import DecisionTable
 from .._decisions.proposals import proposals, question_for
-from .._decisions.table import DecisionTable
-from .._io.answers import DATE, PLACE, parse_dating, parse_place
 from .._io.columns import column_key, label
-from .._io.numbers import as_numbers
+from .._io.number_column import as_numbers
+from .._io.settled import DATE, PLACE, parse_dating, parse_place
 from .._report.collection import Collection
 from .cases import Cases
-from .questions import Question
+from .requests import Question
 
 _LONGEST = {"note": 10_000, "value": 500, "by": 200}
 

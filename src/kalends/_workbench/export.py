@@ -6,7 +6,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any
 
 from .._base.atomic import atomic_write
-from .._base.labels import is_missing
+from .._base.label_arrays import is_missing
 from .._base.types import FilePath
 from .._io.limits_table import LimitsTable
 from .._io.outputs import check_output
@@ -16,9 +16,9 @@ from .._report.report import SUFFIXES, default_title
 from .._targets.kinds import target_of
 from .._targets.target import Model, PlaceNames
 from .cases import Cases
-from .documents import Documents
+from .document_list import Documents
 from .groups import Groups
-from .questions import Question
+from .requests import Question
 
 if TYPE_CHECKING:
     import pandas as pd

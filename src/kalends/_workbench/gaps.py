@@ -7,18 +7,18 @@ from .._io.coordinates import cited_places, has_coordinates
 from .._report.collection import Collection
 from .._restoring.restorer import Restorer
 from .._restoring.sites import Site, as_surviving, in_brackets, sites_in
-from .._restoring.wording import date_and_place, words_around
+from .._restoring.written_forms import date_and_place, words_around
 from .._results.restorations import Attestation, Gap
 from .._targets.kinds import read_records
 from .._targets.records import Choices
-from .._text.gaps import strike_out
 from .._text.notation import Notation
+from .._text.striking import strike_out
 from .case import Case
 from .cases import Cases
-from .documents import Documents
+from .document_list import Documents
 from .groups import Groups
 from .once import once
-from .questions import Question
+from .requests import Question
 
 
 class Gaps:

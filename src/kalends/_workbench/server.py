@@ -16,7 +16,7 @@ from werkzeug.exceptions import (
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from .._report.page import as_json, encoded
-from .questions import Question
+from .requests import Question
 
 ADDRESS = "127.0.0.1"
 MAX_REQUEST_BYTES = 32_000_000

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Self
 
 from .._base.extras import import_extra
 from .._base.types import FilePath
-from .._decisions.table import DecisionTable
+from .._decisions.decision_table import DecisionTable
 from .._io.corpus import Corpus
 from .._io.limits_table import LimitsTable
-from .._report.kinds import drawing_of
+from .._report.drawing_choice import drawing_of
 from .._report.page import render_page
 from .._report.report import default_title
 from .._targets.kinds import target_of
 from .._targets.target import Model, PlaceNames
 from .actions import list_actions
-from .documents import Documents
+from .document_list import Documents
 from .groups import Groups
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._base.arrays import Array
-from .._copies.rules import CopyRules
-from .._copies.wording import Wording
+from .._copies.common_wording import Wording
+from .._copies.copy_rules import CopyRules
 from .._search.bands import MOST_ROWS, Plan, band_keys, bands_needed
 from .._search.clusters import find_clusters
 from .._search.join import Join, spans_costing

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.types import FilePath
 from .._cleaning.scores import score_column
-from .._copies.rules import CopyRules
+from .._copies.copy_rules import CopyRules
 from ._chains import plan_bands
 from ._clusters import LINK, Clusters, read_numbers
 from ._exchange import run_tasks

@@ -14,9 +14,9 @@ import dask.bag
 import numpy as np
 from dask.typing import DaskCollection
 
+from .._base.arguments import check_count
 from .._base.arrays import Array
 from .._base.atomic import atomic_write
-from .._base.checks import check_count
 from .._base.plurals import counted
 from .._base.types import FilePath
 from .._cleaning.job import Job, found_sources, open_others

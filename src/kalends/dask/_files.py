@@ -16,7 +16,7 @@ from .._cleaning.job import found_sources
 from .._io.compression import format_of, is_compressed
 from .._io.shards.finding import Source, as_shard
 from .._io.shards.json_lines import JsonLinesShard
-from .._io.shards.parquet import ParquetShard
+from .._io.shards.parquet_shard import ParquetShard
 from .._io.shards.shard import Shard
 from .._io.shards.writing import JSON, PARQUET
 

@@ -10,7 +10,7 @@ import numpy as np
 from .._base.arrays import Array
 from .._base.atomic import atomic_write
 from .._text.counts import Batch
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 from ._exchange import Tally, bucket_starts
 
 

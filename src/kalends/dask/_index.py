@@ -12,14 +12,14 @@ import dask.array
 import numpy as np
 from dask.delayed import Delayed
 
+from .._base.arguments import check_count
 from .._base.atomic import atomic_write
-from .._base.checks import check_count
 from .._base.types import FilePath
 from .._search.approximate import LshSettings
-from .._search.index import NeighborIndex
+from .._search.neighbor_index import NeighborIndex
 from .._storage import load
 from .._storage.container import read_checksum
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 from ._exchange import Tally, merged_lazily, run_tasks
 from ._files import local_path
 from ._frequencies import FrequencyTable, Shingled, distinct_shingles

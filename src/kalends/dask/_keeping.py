@@ -6,10 +6,10 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._copies.census import Census, merged_samples, preference
+from .._copies.common_wording import NOTHING_COMMON, common_shingles
+from .._copies.copy_rules import CopyRules
 from .._copies.keeping import choose_kept
 from .._copies.overlaps import matcher_of
-from .._copies.rules import CopyRules
-from .._copies.wording import NOTHING_COMMON, common_shingles
 from .._search.join import spans_costing
 from ._chains import Chains, Shingling
 from ._clusters import Clusters, read_numbers

@@ -11,9 +11,9 @@ import dask
 from dask.delayed import Delayed
 from dask.typing import DaskCollection
 
-from .._base.checks import MAX_TEXT_LENGTH, as_texts, check_count
+from .._base.arguments import MAX_TEXT_LENGTH, as_texts, check_count
 from .._base.types import FilePath, Texts
-from .._cleaning.documents import columns_of, texts_of
+from .._cleaning.source_texts import columns_of, texts_of
 from .._io.shards.shard import Shard
 from .._io.table import cell_texts
 from ._files import find_files, names_files, pieces

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from .._base.arrays import Array
-from .._cleaning.documents import Edits
+from .._cleaning.source_texts import Edits
 from .._copies.repeats import passages_of, spans_of, without
 from ._exchange import Tally, run_starts, run_tasks
 from ._outcomes import Outcomes, spans_in_shards

@@ -15,8 +15,8 @@ from .._base.arrays import Array
 from .._base.atomic import atomic_write
 from .._base.types import FilePath
 from .._cleaning.destinations import Destination, check_outside_shards
-from .._cleaning.documents import StreamedDocuments, ids_of
 from .._cleaning.scores import score_column
+from .._cleaning.source_texts import StreamedDocuments, ids_of
 from .._io.shards.finding import STANDARD_STREAM
 from .._io.shards.shard import Selection, Shard
 from .._io.shards.writing import write_shards

@@ -10,7 +10,7 @@ import dask
 from dask.delayed import Delayed
 from dask.typing import DaskCollection
 
-from .._base.checks import as_texts, check_count
+from .._base.arguments import as_texts, check_count
 from .._base.types import FilePath, Texts
 from .._storage import load
 from .._storage.container import read_checksum

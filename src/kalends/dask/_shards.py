@@ -9,13 +9,13 @@ from sklearn.base import clone
 
 from .._base.arrays import Appender, Array
 from .._search.approximate import LshSettings
-from .._search.index import NeighborIndex
 from .._search.measure import Measure
+from .._search.neighbor_index import NeighborIndex
 from .._search.queries import Queries
 from .._search.snapshot import Snapshot
 from .._search.store import Store
 from .._text.counts import ShingleCounts
-from .._text.rules import ShingleRules
+from .._text.shingle_rules import ShingleRules
 from ._frequencies import Shingled
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from .._base.arrays import Array
-from .._base.days import as_days
+from .._base.day_fractions import as_days
 from .._base.extras import import_extra
 from .._results.units import Days, Unit, Years
 

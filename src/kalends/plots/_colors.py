@@ -9,7 +9,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._base.extras import import_extra
-from .._base.labels import as_categories
+from .._base.label_arrays import as_categories
 from .._base.types import Labels
 from ._axes import ACCENT, as_plain_text
 

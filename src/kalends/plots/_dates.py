@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._base.types import Dates, Label, Numbers
-from .._base.years import as_ranges, middles, time_step
+from .._base.year_arrays import as_ranges, middles, time_step
 from .._contract.dates import DateEstimator
 from .._dating.dater import Dater
 from .._results.curves import visible_part

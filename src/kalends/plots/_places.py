@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.coasts import coasts_around
 from .._base.extras import import_extra
-from .._base.places import area_label, around_meridian, as_places, central_meridian
+from .._base.place_arrays import area_label, around_meridian, as_places, central_meridian
 from .._base.sphere import EARTH_AREA_KM2
 from .._base.types import Numbers
 from .._contract.places import PlaceEstimator

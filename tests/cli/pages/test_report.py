@@ -13,7 +13,7 @@ import pytest
 
 import kalends
 from kalends import PaperAttributor, PaperDater, write_report
-from kalends._io.formulas import escape_formula
+from kalends._io.spreadsheet_formulas import escape_formula
 from kalends._report.spelling import folded
 
 from .steps import MARKUP, ROWS, cells, click, saved, saved_table, settled

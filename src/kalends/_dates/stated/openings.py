@@ -4,7 +4,7 @@ A clause begins with a word for the year, which may be a regnal one, or with the
 patterns are for the words of `TOKENS`, which have u for v, i for j and e for ae.
 """
 
-from ..._text.rules import word_rules
+from ..._text.shingle_rules import word_rules
 
 TOKENS = word_rules(keep_numbers=True)
 

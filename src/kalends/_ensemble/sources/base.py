@@ -12,8 +12,8 @@ from ..._base.arrays import Array
 from ..._results.covariates import Covariates
 from ..._storage import Stored
 from ..._text.counts import ShingleCounts
-from ..corpus import IndexedCorpus, Options
 from ..holdouts import Holdout
+from ..indexed_corpus import IndexedCorpus, Options
 from ..neighbors import Neighbors
 from ..omission import Omission
 from ..wording import EncodedTexts

@@ -13,8 +13,8 @@ from ..._base.arrays import Array, is_among
 from ..._base.blas import blas_threads
 from ..._base.parallel import map_ranges, run_ranges, thread_count, with_progress
 from ..._storage import Stored
-from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
+from ..indexed_corpus import IndexedCorpus
 from ..neighbors import Neighbors
 from ..omission import Omission
 from ..ridge import Ridge

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from ..._base.arrays import Array
 from ..._base.parallel import map_ordered
-from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
+from ..indexed_corpus import IndexedCorpus
 from ..omission import Omission
 from ..sparse_rows import SparseRows
 from .base import Form, OutOfFold, Query, Removal, Sample, Source

@@ -8,11 +8,11 @@ from typing import ClassVar, Self
 import numpy as np
 
 from ..._base.arrays import Array
-from ..._text.names import NameFinder
-from ..._text.rules import word_rules
-from ..corpus import IndexedCorpus
-from ..covariates import CovariateCoding
+from ..._text.name_finder import NameFinder
+from ..._text.shingle_rules import word_rules
+from ..covariate_coding import CovariateCoding
 from ..holdouts import Holdout
+from ..indexed_corpus import IndexedCorpus
 from ..neighbors import N_NEIGHBORS, Neighbors
 from ..omission import Omission
 from ..set_index import SetIndex, WeightedSets

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..._base.arrays import Array
 from ..._base.parallel import map_ranges
-from ..corpus import IndexedCorpus
 from ..holdouts import Holdout
+from ..indexed_corpus import IndexedCorpus
 from ..neighbors import Neighbors
 from ..omission import Omission
 from .base import BlurWeights, Form, LabelWeights, OutOfFold, Query, Removal, Sample, Source

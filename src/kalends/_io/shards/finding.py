@@ -12,7 +12,7 @@ from ..folders import is_document, visible_files
 from ..formats import TABLE_SUFFIXES
 from ..table import Problem
 from .json_lines import JsonLinesShard
-from .parquet import ParquetShard
+from .parquet_shard import ParquetShard
 from .shard import Shard
 from .writing import JSON, PARQUET
 

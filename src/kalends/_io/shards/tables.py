@@ -16,7 +16,7 @@ import numpy as np
 from ..compression import format_of, packing, unpacking
 from ..delimited import split_rows
 from ..grids import find_header
-from ..results import escaped_for_excel
+from ..result_tables import escaped_for_excel
 from ..table import Table, cell_text
 from .json_lines import edited
 from .shard import Selection, changed_error

@@ -10,7 +10,7 @@ from ..._base.extras import import_extra
 from ..compression import format_of, is_compressed, packing
 from ..formats import JSON_LINES
 from .json_lines import JsonLinesShard
-from .parquet import ParquetShard
+from .parquet_shard import ParquetShard
 from .shard import Selection, Shard
 
 PARQUET = (".parquet", ".pq")

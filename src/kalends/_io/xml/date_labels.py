@@ -10,7 +10,7 @@ from ..._dates.parser import Span, parse_date
 from ..._dates.spans import LAST_YEAR
 from ..._dates.words import WORDS, plain, word_list
 from ..document import StatedDate
-from .markup import kind_of, value_words
+from .element_kinds import kind_of, value_words
 from .parsing import Element
 from .roles import Role
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Set
 
 from ..._dates.words import word_list
 from . import brackets
+from .element_kinds import value_words
 from .lines import LineReader
-from .markup import value_words
 from .parsing import Element
 from .reading_order import ReadingOrder, with_capitals_in_place
 from .roles import REGIONS

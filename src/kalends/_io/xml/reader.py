@@ -5,18 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._text.notation import find_notation
-from ..answers import DATE, SETTLED
 from ..applicability import Applicability
 from ..document import Document, FileContents, NoDocuments, StatedDate
 from ..settings import XPaths
+from ..settled import DATE, SETTLED
+from .date_elements import find_date
 from .date_labels import covering_label, stated_date, value_label
-from .dates import find_date
-from .documents import Member, as_members, document_elements, transcription
 from .entities import UNKNOWN_ENTITY
+from .header_columns import cell, usual_columns
 from .includes import Includes, Targets
 from .layout import PAGE_FORMATS, PageReader
 from .marks import Accepted, take_results
-from .metadata import cell, usual_columns
+from .members import Member, as_members, document_elements, transcription
 from .parsing import Element
 from .search import Scope
 from .text import Transcriber, declared_glyphs, own_words

@@ -9,7 +9,7 @@ from lxml import etree
 
 from ..._dates.words import word_list
 from . import brackets
-from .markup import LEFT_OUT, TELLING, Kind, footnote_letters, kind_of, role_of, value_words
+from .element_kinds import LEFT_OUT, TELLING, Kind, footnote_letters, kind_of, role_of, value_words
 from .parsing import XML_ID, Element, has_words, outermost
 from .roles import Role
 from .spacing import (

@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from ..document import XPathError
-from .documents import Member
+from .members import Member
 from .parsing import Element
 
 #: An element, or the value of an attribute, a text or a function.

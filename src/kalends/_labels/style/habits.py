@@ -10,9 +10,9 @@ from scipy import sparse
 from ..._base.arrays import Array
 from ..._results.explanations import Habit
 from ..._storage import Stored
-from .counts import Lexicon
 from .known import KnownPieces
-from .tokens import NUMBER, Tokens, keys_of
+from .lexicon import Lexicon
+from .style_tokens import NUMBER, Tokens, keys_of
 
 # A habit is one of the tokens that all writers use. They are ranked by the geometric mean, over the
 # labels, of the share of pieces that have them, so one label's subject ranks low. A floor, which is

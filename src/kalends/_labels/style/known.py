@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._base.arrays import Array
 from ..._storage import Stored
-from .space import SparseVectors
+from .style_vectors import SparseVectors
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._base.arrays import Array
-from .tokens import TokenRules
+from .style_tokens import TokenRules
 
 # A cut moves to the next space, if there is one within so many characters.
 SPACE = re.compile(r"\S{0,40}\s")

@@ -14,7 +14,7 @@ from ..._base.parallel import map_ordered, with_progress
 from ..._storage import Stored
 from .known import KnownPieces
 from .pieces import count_pieces, cut
-from .space import StyleSpace
+from .style_vectors import StyleSpace
 
 PIECES_AT_ONCE = 128
 # For a label with one work, in standard deviations of all the labels' weights for the shingle.

@@ -9,9 +9,9 @@ from scipy import sparse
 from ..._base.arrays import Array
 from ..._base.blas import blas_threads
 from ..._base.parallel import map_ordered
-from .learning import StyleLearner
 from .pieces import ranks_within
 from .scorer import Pooling, Profiles, Reading
+from .style_learner import StyleLearner
 
 # A sample is a run of so many pieces of one work, or the first words of a piece.
 RUNS, OPENINGS = (1, 2, 4, 10, 20), (30, 80, 200)

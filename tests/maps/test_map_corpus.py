@@ -1,0 +1,259 @@
+import re
+from collections import Counter
+from statistics import mean, stdev
+
+import numpy as np
+import pytest
+import synthetic
+from scipy.cluster.hierarchy import fcluster, is_valid_linkage, to_tree
+from scipy.spatial import KDTree
+
+import kalends
+from kalends._maps import map_corpus
+
+
+def by_authors(n_texts, n_authors=3, n_words=300, seed=0):
+    random = np.random.default_rng(seed)
+    habits = random.dirichlet(np.ones(60), n_authors)
+    authors = np.arange(n_texts) % n_authors
+    words = synthetic.FILLER[:60]
+    return [" ".join(random.choice(words, n_words, p=habits[a])) for a in authors], authors
+
+
+def naive_z_scores(texts, corpus, n_words):
+    words = [word for word, _ in Counter(" ".join(corpus).split()).most_common(n_words)]
+
+    def rates(text):
+        return [text.split().count(word) / len(text.split()) for word in words]
+
+    columns = list(zip(*map(rates, corpus), strict=True))
+    centers, spreads = list(map(mean, columns)), list(map(stdev, columns))
+    return (np.array(list(map(rates, texts))) - centers) / spreads
+
+
+@pytest.mark.parametrize("n_words", [1, 20, 500])
+def test_delta_follows_its_definition(n_words):
+    corpus, _ = by_authors(9, n_words=120)
+    asked = [text + " unheard of" for text in by_authors(4, seed=1)[0]]
+    theirs = naive_z_scores(corpus, corpus, n_words)
+    for texts, others in [(corpus, None), (asked, corpus)]:
+        ours = naive_z_scores(texts, corpus, n_words)
+        burrows = [[np.abs(a - b).mean() for b in theirs] for a in ours]
+        cosine = [[1 - a @ b / (a @ a * (b @ b)) ** 0.5 for b in theirs] for a in ours]
+        n = ours.shape[1]
+        weights = [(n - rank + 2) / n for rank in range(1, n + 1)]
+        eder = [[(np.abs(a - b) * weights).mean() for b in theirs] for a in ours]
+        shouted = [text.upper() for text in texts]
+        for metric, expected in {
+            "burrows_delta": burrows,
+            "cosine_delta": cosine,
+            "eder_delta": eder,
+        }.items():
+            found = kalends.pairwise_distances(shouted, others, metric, n_words=n_words)
+            np.testing.assert_allclose(found, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("metric", ["burrows_delta", "cosine_delta"])
+def test_delta_of_counts_and_of_empty_texts(metric):
+    texts, _ = by_authors(6)
+    expected = kalends.pairwise_distances(texts, metric=metric)
+    counts = kalends.Shingler(order=1).fit_transform(texts)
+    np.testing.assert_allclose(
+        kalends.pairwise_distances(counts, metric=metric), expected, atol=1e-12
+    )
+    found = kalends.pairwise_distances([*texts, "..."], metric=metric)
+    np.testing.assert_allclose(found[:-1, :-1], expected, atol=1e-12)
+    assert np.isnan(found[-1]).all()
+    assert np.isnan(found[:, -1]).all()
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "message"),
+    [
+        (["a b", ""], {"metric": "burrows_delta"}, "at least 2 texts"),
+        (["a b", "b a"], {"metric": "cosine_delta"}, "same rates"),
+        (["a b", "b c"], {"metric": "cosine_delta", "idf": True}, "no alpha"),
+        (["a b", "b c"], {"n_words": 5}, "n_words is for Delta"),
+        (["a b", "b c"], {"metric": "delta"}, "burrows_delta"),
+    ],
+)
+def test_delta_refuses(texts, options, message):
+    with pytest.raises(ValueError, match=message):
+        kalends.pairwise_distances(texts, **options)
+
+
+def nearest_agree(result, labels):
+    return np.mean(
+        labels[KDTree(result.coordinates).query(result.coordinates, 2)[1][:, 1]] == labels
+    )
+
+
+@pytest.mark.parametrize("by", ["style", "wording"])
+@pytest.mark.parametrize("layout", ["tsne", "pca"])
+def test_authors_lie_together(by, layout):
+    texts, authors = by_authors(30)
+    result = kalends.map_corpus(texts, by, layout=layout)
+    assert nearest_agree(result, authors) == 1
+    assert len(set(zip(fcluster(result.linkage, 3, "maxclust"), authors, strict=True))) == 3
+
+
+@pytest.mark.parametrize("layout", ["tsne", "pca"])
+@pytest.mark.parametrize("options", [{}, {"metric": "burrows_delta"}, {"by": "wording"}])
+def test_a_large_corpus_is_placed_among_a_sample(layout, options, monkeypatch):
+    for name, value in {"MOST_IN_TREE": 50, "MOST_LANDMARKS": 30, "ROWS_AT_ONCE": 40}.items():
+        monkeypatch.setattr(map_corpus, name, value)
+    texts, authors = by_authors(120)
+    result = kalends.map_corpus(texts, layout=layout, **options)
+    assert nearest_agree(result, authors) == 1
+    assert len(result.tree_rows) == len(result.linkage) + 1 == 50
+    clusters = fcluster(result.linkage, 3, "maxclust")
+    assert len(set(zip(clusters, authors[result.tree_rows], strict=True))) == 3
+
+
+@pytest.mark.parametrize("n_texts", [3, 8, 20, 45])
+def test_a_small_map_neither_collapses_nor_flies_apart(n_texts):
+    texts, _ = by_authors(n_texts, n_authors=n_texts)
+    points = kalends.map_corpus(texts, layout="tsne").coordinates
+    radii = np.linalg.norm(points - points.mean(axis=0), axis=1)
+    assert 0.1 < radii.max() < 3 * np.median(radii)
+
+
+def test_a_script_without_spaces():
+    texts, authors = by_authors(12)
+    unspaced = ["".join(chr(0x0E01 + ord(c) % 32) for c in text) for text in texts]
+    assert nearest_agree(kalends.map_corpus(unspaced), authors) == 1
+    result = kalends.map_corpus(unspaced, sample_words=1000)
+    assert (len(result), nearest_agree(result, authors[result.documents])) == (24, 1)
+
+
+@pytest.mark.parametrize("layout", ["tsne", "pca"])
+def test_empty_texts_and_copies(layout):
+    texts, _ = by_authors(3)
+    result = kalends.map_corpus(["", *texts, texts[0]], layout=layout, ids=list("abcde"))
+    assert np.isnan(result.x).tolist() == [True, False, False, False, False]
+    assert is_valid_linkage(result.linkage)
+    assert result.ids[result.tree_rows[result.linkage[0, :2].astype(int)]].tolist() == ["b", "e"]
+    assert list(result.to_frame()) == ["id", "x", "y"]
+    with pytest.raises(ValueError, match="at least 3 texts"):
+        kalends.map_corpus(["", *texts[:2]])
+
+
+def naive_table(shingled, n_words, culling):
+    totals = Counter(each for shingles in shingled for each in shingles)
+    shared = [
+        each
+        for each, _ in totals.most_common()
+        if 100 * sum(each in shingles for shingles in shingled) / len(shingled) >= culling
+    ][:n_words]
+    return shared, [[100 * row.count(each) / len(row) for each in shared] for row in shingled]
+
+
+@pytest.mark.parametrize(("unit", "order"), [("word", 1), ("word", 2), ("char", 3)])
+@pytest.mark.parametrize("culling", [0, 25])
+def test_samples_features_and_distances_follow_their_definitions(unit, order, culling):
+    texts, _ = by_authors(5, n_words=250)
+    texts += [" ".join(texts[0].split()[:length]) for length in (100, 40)]
+    samples = [text.split()[start : start + 100] for text in texts[:5] for start in (0, 100)]
+    samples += [text.split() for text in texts[5:]]
+    options = {"unit": unit, "order": order, "n_words": 45, "culling": culling, "fold": False}
+    result = kalends.map_corpus(
+        texts, ids=list("abcdefg"), sample_words=100, metric="burrows_delta", **options
+    )
+    assert result.ids.tolist() == [a + n for a in "abcde" for n in ("_1", "_2")] + ["f_1", "g"]
+    assert result.documents.tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6]
+
+    glue, rows = (" ", samples) if unit == "word" else ("", map(" ".join, samples))
+    shingled = [[glue.join(x[n : n + order]) for n in range(len(x) - order + 1)] for x in rows]
+    features, table = naive_table(shingled, 45, culling)
+    assert (result.features.tolist(), result.n_words) == (features, [len(features)])
+    np.testing.assert_allclose(result.frequencies, table)
+    scores = (table - np.mean(table, axis=0)) / np.std(table, axis=0, ddof=1)
+    expected = np.abs(scores[:, None] - scores).mean(axis=2)
+    np.testing.assert_allclose(result.distances, expected, atol=1e-12)
+    np.testing.assert_allclose(result.linkage[0, 2], np.sort(expected)[:, 1].min(), atol=1e-12)
+
+
+def test_features_are_named_as_they_are_written():
+    result = kalends.map_corpus(["have HAVE haue just", "just very", "very very haue"])
+    assert result.features.tolist() == ["have", "very", "just"]
+
+
+def test_a_text_too_short_for_a_feature_is_left_out():
+    result = kalends.map_corpus(["one", *by_authors(4)[0]], order=2)
+    assert np.isnan(result.x).tolist() == [True, False, False, False, False]
+    assert np.isfinite(result.distances).all()
+
+
+def clusters_of(linkage):
+    return {frozenset(x.pre_order()) for x in to_tree(linkage, rd=True)[1] if not x.is_leaf()}
+
+
+def read_newick(written):
+    """The names of the leaves, and the text that follows each cluster of them."""
+    names, clusters, stack = [], {}, [[]]
+    for token in re.findall(r"'(?:[^']|'')*'|\(|\)[^,()';]*", written):
+        if token == "(":
+            stack.append([])
+        elif token[0] == "'":
+            names.append(token[1:-1].replace("''", "'"))
+            stack[-1].append(names[-1])
+        else:
+            clusters[frozenset(members := stack.pop())] = token[1:]
+            stack[-1] += members
+    return names, clusters
+
+
+@pytest.mark.parametrize("strength", [0.5, 0.75, 1])
+def test_a_consensus_has_the_clusters_that_enough_trees_have(strength):
+    texts, lists = by_authors(18, n_words=60)[0], [10, 20, 30, 50]
+    trees = [kalends.map_corpus(texts, n_words=n, layout="pca").linkage for n in lists]
+    counts = Counter(cluster for tree in trees for cluster in clusters_of(tree))
+    assert {1, 2, 3, 4} == set(counts.values())
+    expected = {
+        frozenset(map(str, cluster)): str(25 * count)
+        for cluster, count in counts.items()
+        if count >= max(3, 4 * strength)
+    }
+    result = kalends.map_corpus(texts, n_words=lists, consensus=strength)
+    assert read_newick(result.to_newick())[1] == expected
+
+
+def test_a_consensus_never_counts_one_list_twice():
+    texts, _ = by_authors(9, n_words=3000)
+    assert kalends.map_corpus(texts, consensus=0.5).n_words == list(range(6, 61, 6))
+    assert kalends.map_corpus(texts, n_words=range(50, 501, 50)).n_words == [50, 60]
+
+
+def test_newick_keeps_names_whole_and_lengths_true():
+    ids = ["O'Brien (1), a:b;", "Austen_Emma", "[x]\ny", "", "Ἰλιάς"]
+    result = kalends.map_corpus(by_authors(5)[0], ids=ids)
+    names, clusters = read_newick(written := result.to_newick())
+    ids[2] = "[x] y"
+    assert names == [ids[leaf] for leaf in result.tree.leaf_order()]
+    assert set(clusters) == {frozenset(ids[n] for n in x) for x in clusters_of(result.linkage)}
+    first, _, height, _ = result.linkage[0]
+    assert f"{ids[int(first)][-1:]}':{height:.6f}" in written
+
+
+def test_a_long_chain_of_copies_can_be_written():
+    result = kalends.map_corpus(["a b"] * 1100 + ["b c c"], layout="pca", consensus=0.5)
+    assert len(read_newick(result.to_newick())[0]) == len(result.tree.leaf_order()) == 1101
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"by": "wording", "culling": 20}, "for a map by style"),
+        ({"culling": 101}, "percentage"),
+        ({"culling": 100}, "No word is in 100%"),
+        ({"consensus": True}, "share from 0.5 to 1"),
+        ({"consensus": 0.4}, "share from 0.5 to 1"),
+        ({"n_words": [100, 200]}, "different lengths"),
+        ({"n_words": []}, "empty"),
+        ({"sample_words": 0}, "sample_words"),
+        ({"metric": "cosine"}, "cosine_delta"),
+    ],
+)
+def test_a_map_refuses(options, message):
+    with pytest.raises(ValueError, match=message):
+        kalends.map_corpus(["a b", "b c", "c d"], **options)
