@@ -5,7 +5,7 @@ from dask.distributed import Client, LocalCluster
 
 @pytest.fixture(scope="session")
 def workers():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with (
         LocalCluster(n_workers=2, **options) as cluster,
         Client(cluster, set_as_default=False) as client,

@@ -1,7 +1,7 @@
 """The role of every element of TEI P5 and P4, EpiDoc and CEI within a text.
 
-The elements are grouped by the TEI Guidelines' classes and modules. `element_kinds.py` refines a role by
-an element's attributes and surroundings.
+The elements are grouped by the TEI Guidelines' classes and modules. `element_kinds.py` refines a
+role by an element's attributes and surroundings.
 """
 
 from enum import Enum, auto
