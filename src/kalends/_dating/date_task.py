@@ -23,7 +23,7 @@ MOST_WEIGHT, MOST_SHARE, MOST_RATIO = 10, 0.2, 5
 def date_task(
     merged: Merged, documents: DatedDocuments, undated: list[str]
 ) -> tuple[Timeline, Task]:
-    ranges = documents.ranges[merged.examples]
+    ranges = documents.ranges[merged.distinct]
     importance = _balanced_weights(ranges)
     timeline = Timeline.covering(ranges, importance, documents.step)
     targets = timeline.targets(ranges)

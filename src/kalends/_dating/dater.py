@@ -188,7 +188,7 @@ class Dater(DateEstimator[DaterFit], stored_as="Dater"):
             answers, folds = tested.answers, tested.folds
             if indexed:
                 answers = without_own_fold(answers, folds[tested.rows], folds[batch.neighbors])
-            ranges = documents.ranges[merged.entries[tested.rows]]
+            ranges = documents.ranges[merged.first_documents[tested.rows]]
             return Tested(model.corrected(answers, options), ranges, tested.weights)
 
         # 4. Learn how far to trust the distributions, and whether the undated texts differ.

@@ -68,14 +68,23 @@ class Answers(NamedTuple):
 @dataclass(frozen=True)
 class Ensemble(Stored, stored_as="ensemble"):
     corpus: IndexedCorpus
-    citations: SparseRows  # for each entry of the corpus, the user's documents that stand for it
-    document_entries: Array  # for each of the user's documents, its entry
+    # How documents and entries, which `merging` defines, belong together.
+    entry_documents: SparseRows  # for each entry, one document for each of its labels
+    document_entries: Array  # for each document, its entry
     sources: list[Source]
     features: FeatureSet
     network: PoolingNetwork
     familiarity: Familiarity
     phrases: PhraseRules = field(default_factory=PhraseRules)
     compiled: dict[str, int] = field(default_factory=COMPILED.copy)
+
+    def n_labels(self, entries: Array) -> Array:
+        """How many different labels the documents of each entry have."""
+        return self.entry_documents.offsets[entries + 1] - self.entry_documents.offsets[entries]
+
+    def first_documents(self, entries: Array) -> Array:
+        """One document of each entry. For an entry that was left out, it is an arbitrary one."""
+        return self.entry_documents.items.take(self.entry_documents.offsets[entries], mode="clip")
 
     def answer(
         self,
@@ -163,8 +172,7 @@ class Ensemble(Stored, stored_as="ensemble"):
     ) -> Answers:
         """For each entry after the sample, without its own label. The arguments are by document."""
         rest = np.arange(self.corpus.n_sample, len(self.corpus))
-        # An entry that was left out has no document, so another stands in. Its answer is not used.
-        rows = self.citations.items.take(self.citations.offsets[rest], mode="clip")
+        rows = self.first_documents(rest)
         known = covariates and covariates.take(rows)
         return self.answer([texts[row] for row in rows], N_NEIGHBORS, options, known, rest)
 
@@ -188,15 +196,15 @@ class Ensemble(Stored, stored_as="ensemble"):
         changed = np.unique(np.delete(self.document_entries, rows))
         gone = np.setdiff1d(changed, entries)
 
-        # A changed entry cites one of its remaining documents for each of their labels.
-        cited = np.isin(rows, self.citations.items) & ~np.isin(entries, changed)
+        # A changed entry keeps one of its remaining documents for each of their labels.
+        distinct = np.isin(rows, self.entry_documents.items) & ~np.isin(entries, changed)
         remaining = np.flatnonzero(np.isin(entries, changed))
-        examples = np.column_stack([entries, labels])[remaining]
-        remaining = remaining[np.unique(examples, axis=0, return_index=True)[1]]
-        cited[remaining] = True
-        sizes = np.bincount(entries[cited], minlength=n_entries)
-        items = np.flatnonzero(cited)[np.argsort(entries[cited], kind="stable")]
-        citations = SparseRows(np.append(0, np.cumsum(sizes)), items.astype(np.int32), len(rows))
+        pairs = np.column_stack([entries, labels])[remaining]
+        remaining = remaining[np.unique(pairs, axis=0, return_index=True)[1]]
+        distinct[remaining] = True
+        sizes = np.bincount(entries[distinct], minlength=n_entries)
+        items = np.flatnonzero(distinct)[np.argsort(entries[distinct], kind="stable")]
+        offsets = np.append(0, np.cumsum(sizes))
 
         stays = ~np.isin(np.arange(n_entries), changed)
         targets = sparse.diags_array(stays.astype(np.float32)) @ self.corpus.targets.matrix
@@ -210,7 +218,7 @@ class Ensemble(Stored, stored_as="ensemble"):
         return replace(
             self,
             corpus=corpus,
-            citations=citations,
+            entry_documents=SparseRows(offsets, items.astype(np.int32), len(rows)),
             document_entries=entries,
             sources=[source.without(removal) for source in self.sources],
         )
@@ -233,17 +241,17 @@ class Ensemble(Stored, stored_as="ensemble"):
         def phrases(number: int, n_phrases: int) -> list[tuple[Phrase, Array]]:
             leanings = ridge.dual @ contrast(number).astype(np.float32)
             found = self.phrases.find(texts[number], read[number], self.corpus, leanings, n_phrases)
-            return [(phrase, self.citations.items_of(entries)) for phrase, entries in found]
+            return [(phrase, self.entry_documents.items_of(entries)) for phrase, entries in found]
 
         return Findings(
             answers.lacking, answers.unfamiliar, *self._parallels(answers, n_parallels), phrases
         )
 
     def _parallels(self, answers: Answers, n_parallels: int) -> tuple[Array, Array]:
-        """The nearest documents. An entry is cited once for each label that its text has."""
-        citations, entries = self.citations, answers.neighbors[:, : len(self.corpus)]
-        places = np.arange(min(n_parallels, len(citations.items)))
-        sizes = citations.offsets[entries + 1] - citations.offsets[entries]
+        """The nearest documents. An entry gives one for each label that its text has."""
+        documents, entries = self.entry_documents, answers.neighbors[:, : len(self.corpus)]
+        places = np.arange(min(n_parallels, len(documents.items)))
+        sizes = self.n_labels(entries)
         ends = np.cumsum(sizes, axis=1)
         ranks = (ends[:, None] <= places[:, None]).sum(axis=2).clip(max=entries.shape[1] - 1)
 
@@ -251,7 +259,7 @@ class Ensemble(Stored, stored_as="ensemble"):
             return np.take_along_axis(values, ranks, axis=1)
 
         within = (places - at_rank(ends - sizes)).clip(max=at_rank(sizes) - 1)
-        rows = citations.items[citations.offsets[at_rank(entries)] + within]
+        rows = documents.items[documents.offsets[at_rank(entries)] + within]
         return rows, at_rank(answers.similarities)
 
     def _query(
@@ -278,8 +286,8 @@ class Ensemble(Stored, stored_as="ensemble"):
         return Evidence.gather(corpus, curves, corpus.totals[None], query.neighbors, words)
 
     def _gather_twice(self, query: Query, words: KnownWords) -> list[Evidence]:
-        corpus, first, offsets = self.corpus, query.neighbors.rows[:, 0], self.citations.offsets
-        omission = Omission.of_nearest(corpus, query.neighbors, offsets[first + 1] - offsets[first])
+        corpus, first = self.corpus, query.neighbors.rows[:, 0]
+        omission = Omission.of_nearest(corpus, query.neighbors, self.n_labels(first))
         pairs = [source.curves_omitting(query, omission) for source in self.sources]
         whole, rest = (
             list(zip(self.sources, each, strict=True)) for each in zip(*pairs, strict=True)
@@ -302,7 +310,7 @@ class Ensemble(Stored, stored_as="ensemble"):
     def _check_loaded(self) -> None:
         if self.compiled != COMPILED:
             raise ValueError(f"it was made for a C core with the sizes {self.compiled}")
-        if not self.document_entries.max() < len(self.citations) == len(self.corpus):
+        if not self.document_entries.max() < len(self.entry_documents) == len(self.corpus):
             raise ValueError("its documents do not match its index")
         # Answering one text touches every part, so parts that do not fit together fail here.
         with np.errstate(all="ignore"):

@@ -1,4 +1,7 @@
-"""The labelled documents, indexed so that any text can be compared with them."""
+"""The labelled documents, indexed so that any text can be compared with them.
+
+A row is an entry, here and in the sources of evidence. They treat it as one document.
+"""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,6 +1,11 @@
-"""Put the documents in an order of their own, and merge those that are identical.
+"""Merge the documents into entries. These are the ensemble's only two kinds of row.
 
-After this step neither the order of the user's rows nor a repeated row can change an answer.
+A *document* is one of the user's rows: a text with its label. An *entry* is a row of the indexed
+corpus: all the documents that read alike. Documents of an entry that also have the same label are
+repeats, and one of them stands for the rest. An entry's label is the mean of the distinct ones.
+
+Entries come in an order of their own, so neither the order of the user's rows nor a repeated row
+can change an answer.
 """
 
 from collections.abc import Sequence
@@ -20,14 +25,9 @@ from .sparse_rows import SparseRows
 
 @dataclass(frozen=True)
 class Merged:
-    """Documents with the same text and the same label are one example.
-
-    Examples with the same text are one entry of the indexed corpus, whose label is their mean.
-    """
-
-    examples: Array  # the row of one document for each example
-    example_of: Array  # each document's example
-    entry_of: Array  # each example's entry, in ascending order
+    distinct: Array  # the rows of the documents that are left without repeats, entry by entry
+    entry_of: Array  # the entry of each of those
+    distinct_of: Array  # for every document, the place in `distinct` of the one that stands for it
     # For each entry, its numbers as in `Documents`. They follow the order of the entries.
     copies: Array
     works: Array
@@ -42,17 +42,17 @@ class Merged:
         _, label_codes = np.unique(labels, axis=0, return_inverse=True)
         # Mixing the label into the order keeps the documents of one text from running by date.
         label_keys = text_keys(list(map(str, range(label_codes.max() + 1))))[label_codes.ravel()]
-        # Among repeats, the one with the lowest id is cited.
+        # Among repeats, the one with the lowest id stands for the rest.
         order = np.lexsort((documents.ids.astype(str), label_keys, keys))
         new_entry = np.append(True, np.diff(keys[order]) != 0)
-        new_example = new_entry | np.append(True, np.diff(label_keys[order]) != 0)
-        example_of = np.empty(len(order), np.int64)
-        example_of[order] = np.cumsum(new_example) - 1
-        examples, entry_of = order[new_example], np.cumsum(new_entry)[new_example] - 1
+        is_distinct = new_entry | np.append(True, np.diff(label_keys[order]) != 0)
+        distinct_of = np.empty(len(order), np.int64)
+        distinct_of[order] = np.cumsum(is_distinct) - 1
+        distinct, entry_of = order[is_distinct], np.cumsum(new_entry)[is_distinct] - 1
 
         def of_entries(numbers: Array) -> Array:
             """Texts that differ only in what is not read are one entry, and so are linked too."""
-            firsts = group_of_first_copy(numbers, entry_of[example_of])
+            firsts = group_of_first_copy(numbers, entry_of[distinct_of])
             linked = link(numbers, firsts, numbers.max() + 1)[numbers]
             return numbered_in_order(linked[order[new_entry]])
 
@@ -61,32 +61,32 @@ class Merged:
             groups = np.minimum.reduceat(documents.groups[order], np.flatnonzero(new_entry))
             groups = numbered_in_order(groups)
         copies, works = of_entries(documents.copies), of_entries(documents.works)
-        return cls(examples, example_of, entry_of, copies, works, groups)
+        return cls(distinct, entry_of, distinct_of, copies, works, groups)
 
     @property
-    def entries(self) -> Array:
+    def first_documents(self) -> Array:
         """The row of one document for each entry."""
-        return self.examples[np.unique(self.entry_of, return_index=True)[1]]
+        return self.distinct[np.unique(self.entry_of, return_index=True)[1]]
 
     @property
     def means(self) -> sparse.csr_array:
-        """The matrix that averages the examples' values within each entry."""
+        """The matrix that averages the distinct documents' values within each entry."""
         shares = (1 / np.bincount(self.entry_of)[self.entry_of]).astype(np.float32)
         return sparse.csr_array((shares, (self.entry_of, np.arange(len(shares)))))
 
     @property
-    def citations(self) -> SparseRows:
-        """For each entry, the rows of the documents that stand for its examples."""
+    def entry_documents(self) -> SparseRows:
+        """For each entry, the rows of its distinct documents."""
         offsets = np.append(0, np.cumsum(np.bincount(self.entry_of)))
-        return SparseRows(offsets, self.examples.astype(np.int32), len(self.example_of))
+        return SparseRows(offsets, self.distinct.astype(np.int32), len(self.distinct_of))
 
     @property
     def document_entries(self) -> Array:
-        return self.entry_of[self.example_of]
+        return self.entry_of[self.distinct_of]
 
     def documents_among(self, entries: Array, weights: Array) -> tuple[Array, Array, Array]:
         """The documents of some entries in the user's order: their rows, places and weights."""
-        places = np.full(len(self.entries), -1)
+        places = np.full(len(self.copies), -1)
         places[entries] = np.arange(len(entries))
         rows = np.flatnonzero(places[self.document_entries] >= 0)
         places = places[self.document_entries[rows]]

@@ -29,7 +29,6 @@ class Repeats(Stored, stored_as="repeats"):
 
     def shares(self, answers: Answers, ensemble: Ensemble) -> Array:
         """How much of each text's probability goes to the labels of its nearest document."""
-        nearest, offsets = answers.neighbors[:, 0], ensemble.citations.offsets
-        n_further = offsets[nearest + 1] - offsets[nearest] - 1
+        n_further = ensemble.n_labels(answers.neighbors[:, 0]) - 1
         shares = n_further / (n_further + self.half_count)
         return shares * np.interp(answers.similarities[:, 0], self.similarities, [0, 1])

@@ -28,17 +28,17 @@ ROWS_AT_ONCE = 256
 
 @dataclass(frozen=True)
 class Task:
-    """All that differs between learning dates and learning labels. Rows are `Merged.examples`."""
+    """All that differs between dates, labels and places. Rows are those of `Merged.distinct`."""
 
-    targets: sparse.csr_array  # each example's label, as a distribution over the cells
+    targets: sparse.csr_array  # each document's label, as a distribution over the cells
     vagueness: Array
-    allowed: Callable[[Array], Array]  # for some examples, the share of each cell that is right
+    allowed: Callable[[Array], Array]  # for some documents, the share of each cell that is right
     characters: ShingleRules
     sources: list[type[Source]]
     choose_features: Callable[[list[Source]], FeatureSet]
     # A year can be inferred from the years around it, but a class only from its own documents.
     cells_are_classes: bool
-    importance: Array | None = None  # how much each example counts, if not all alike
+    importance: Array | None = None  # how much each document counts, if not all alike
     smoothing: Array | None = None
     unlabelled: Sequence[str] = ()  # in a shuffled order
     # For each of the user's documents, its text with the editor's restorations.
@@ -83,7 +83,13 @@ def train_ensemble(
         corpus, texts, evidence.with_work.profiles, holdouts.with_work.weights, options.n_jobs
     )
     ensemble = Ensemble(
-        corpus, merged.citations, merged.document_entries, sources, features, network, familiarity
+        corpus,
+        merged.entry_documents,
+        merged.document_entries,
+        sources,
+        features,
+        network,
+        familiarity,
     )
 
     def held_out(holdout: Holdout, found: Evidence, part: tuple[int, int]) -> HeldOut:
@@ -99,16 +105,16 @@ def train_ensemble(
 def _index(
     merged: Merged, texts: list[str], covariates: Covariates | None, task: Task, options: Options
 ) -> tuple[Sample, ThreeWays[Holdout]]:
-    entries, means = merged.entries, merged.means
-    covariates = (covariates or Covariates.read(None, len(texts))).take(entries)
-    texts = [texts[row] for row in entries]
+    rows, means = merged.first_documents, merged.means
+    covariates = (covariates or Covariates.read(None, len(texts))).take(rows)
+    texts = [texts[row] for row in rows]
     n_sample = sample_size(texts)
     if task.restored is not None:
         # Restorations are good evidence, but the sample must be tested as a new text would be. An
         # entry of several documents has no one restoration.
         is_single = np.bincount(merged.entry_of) == 1
         for entry in n_sample + np.flatnonzero(is_single[n_sample:]):
-            texts[entry] = task.restored[entries[entry]]
+            texts[entry] = task.restored[rows[entry]]
     corpus, groups = IndexedCorpus.build(
         texts,
         n_sample,
@@ -181,8 +187,8 @@ def _training_set(
         for start in range(0, len(each), ROWS_AT_ONCE)
     ]
     inputs = NetworkInput.of_pieces(features.compute, pieces, options.n_jobs)
-    examples = np.flatnonzero(merged.entry_of < corpus.n_sample)
-    allowed = merged.means[rows][:, : len(examples)] @ task.allowed(examples)
+    sampled = np.flatnonzero(merged.entry_of < corpus.n_sample)
+    allowed = merged.means[rows][:, : len(sampled)] @ task.allowed(sampled)
     weights = np.concatenate([each.weights for each in holdouts])
     weights *= ~np.concatenate([each.lacking for each in evidence])
     if task.cells_are_classes:

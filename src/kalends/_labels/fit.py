@@ -81,9 +81,9 @@ class AttributorFit(LabelFit, stored_as="attributor_fit"):
 
     def nearest_witnesses(self, answers: Answers) -> tuple[Array, Array]:
         """Those that the ensemble omits for some texts, and the labels' words without them."""
-        citations, first = self.ensemble.citations, answers.neighbors[:, 0]
-        rows = citations.items.take(citations.offsets[first], mode="clip")
-        is_one = (np.diff(citations.offsets)[first] == 1) & (answers.similarities[:, 0] > 0)
+        first = answers.neighbors[:, 0]
+        rows = self.ensemble.first_documents(first)
+        is_one = (self.ensemble.n_labels(first) == 1) & (answers.similarities[:, 0] > 0)
         witnesses = np.where(is_one, self.witnesses[rows], NO_WITNESS)
         loses = is_one[:, None] & (self.codes[rows, None] == np.arange(len(self.labels)))
         words = self.model.calibration.learnt_words

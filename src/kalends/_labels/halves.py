@@ -59,7 +59,7 @@ class HeldOutLabels(Stored, stored_as="held_out_labels"):
 
 
 class Test(NamedTuple):
-    """The sample's examples whose labels have other works, each held out by both halves."""
+    """The sample's documents whose labels have other works, each held out by both halves."""
 
     style: StyleTest
     wording: HeldOut
@@ -77,11 +77,11 @@ class Trained(NamedTuple):
 
 def train(documents: LabelledDocuments, ranks: Array | None, options: Options) -> Trained:
     merged = Merged.of(documents, documents.texts, documents.codes)
-    codes, entry_of = documents.codes[merged.examples], merged.entry_of
+    codes, entry_of = documents.codes[merged.distinct], merged.entry_of
     ensemble, held_out = train_ensemble(
         merged, documents.texts, None, _task(merged, codes, ranks), options
     )
-    texts, corpus = [documents.texts[row] for row in merged.examples], ensemble.corpus
+    texts, corpus = [documents.texts[row] for row in merged.distinct], ensemble.corpus
     lengths = text_lengths(texts)
     learner = StyleLearner.learn(texts, codes, merged.copies[entry_of], options.n_jobs)
 
@@ -168,11 +168,11 @@ def _held_out(
 ) -> HeldOutLabels:
     """A label's only work is left out, since it could never be attributed."""
     rows, _, weights = merged.documents_among(test.wording.rows, test.wording.weights)
-    kept = test.style.works.testable[codes[merged.example_of[rows]]] >= LEAST_TESTABLE
-    examples = merged.example_of[rows[kept]]
-    reading = test.reading.take(test.rows.searchsorted(examples))
-    wording = test.wording.answers.take(merged.entry_of[examples])
-    judged = model.judge(reading, wording, lengths[examples])
+    kept = test.style.works.testable[codes[merged.distinct_of[rows]]] >= LEAST_TESTABLE
+    distinct = merged.distinct_of[rows[kept]]
+    reading = test.reading.take(test.rows.searchsorted(distinct))
+    wording = test.wording.answers.take(merged.entry_of[distinct])
+    judged = model.judge(reading, wording, lengths[distinct])
     return HeldOutLabels(rows[kept], judged.probabilities, weights[kept])
 
 

@@ -27,7 +27,7 @@ class PlaceChooser(Stored, stored_as="place_chooser"):
     """
 
     cells: PlaceCells
-    # For each of `Merged.examples`: its place, its cell and its entry in the indexed corpus.
+    # For each of `Merged.distinct`: its place, its cell and its entry in the indexed corpus.
     places: Array
     homes: Array
     entries: Array
@@ -40,26 +40,26 @@ class PlaceChooser(Stored, stored_as="place_chooser"):
     ) -> Choice:
         """`available` marks the cells that exist for each text."""
         cells = np.where(available, probabilities @ self._losses, np.inf).argmin(axis=1)
-        examples = self._examples_in(cells, neighbors.rows)
+        documents = self._documents_in(cells, neighbors.rows)
         # The parallels of a text without evidence are accidents, so they do not name its place.
-        within = (examples >= 0) & (neighbors.similarities > 0) & ~lacking[:, None]
-        closest = examples[np.arange(len(cells)), within.argmax(axis=1)]
+        within = (documents >= 0) & (neighbors.similarities > 0) & ~lacking[:, None]
+        closest = documents[np.arange(len(cells)), within.argmax(axis=1)]
         any_within = within.any(axis=1, keepdims=True)
         places = np.where(any_within, self.places[closest], self.cells.centers[cells])
         to_centers = distance_table_km(to_vectors(places), self.cells.vectors)
         distances = np.hypot(to_centers, self._spreads)
         return Choice(cells, places, np.einsum("ij,ij->i", probabilities, distances))
 
-    def _examples_in(self, cells: Array, entries: Array) -> Array:
-        """For a cell and each of a row of entries, an example of that entry in that cell, or -1."""
-        known, examples = self._keys
+    def _documents_in(self, cells: Array, entries: Array) -> Array:
+        """For a cell and each of a row of entries, a document of that entry in that cell, or -1."""
+        known, documents = self._keys
         wanted = entries.astype(np.int64) * len(self.cells) + cells[:, None]
         found = np.searchsorted(known, wanted).clip(max=len(known) - 1)
-        return np.where(known[found] == wanted, examples[found], -1)
+        return np.where(known[found] == wanted, documents[found], -1)
 
     @cached_property
     def _keys(self) -> tuple[Array, Array]:
-        """A number for each pair of an entry and a cell that occurs, and an example of each."""
+        """A number for each pair of an entry and a cell that occurs, and a document of each."""
         return np.unique(self.entries * len(self.cells) + self.homes, return_index=True)
 
     @cached_property

@@ -91,7 +91,7 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
         # 1. Merge identical documents, and divide the map into cells.
         texts = documents._surviving().texts
         merged = Merged.of(documents, texts, documents.places)
-        places = documents.places[merged.examples]
+        places = documents.places[merged.distinct]
         # Copies and the passages of one work count once.
         independent = np.unique(np.column_stack([merged.works[merged.entry_of], places]), axis=0)
         cells, scale = cover(independent[:, 1:])
@@ -175,8 +175,8 @@ class Locator(PlaceEstimator[LocatorFit], stored_as="Locator"):
             return self._fitted_to(rows)
         documents, cells = fit.documents._take(rows), fit.model.chooser.cells
         ensemble = ensemble.keeping(rows, partial(_targets, cells), documents.places, self._options)
-        examples = np.unique(np.column_stack([ensemble.document_entries, documents.places]), axis=0)
-        entries, places = examples[:, 0].astype(int), examples[:, 1:].copy()
+        pairs = np.unique(np.column_stack([ensemble.document_entries, documents.places]), axis=0)
+        entries, places = pairs[:, 0].astype(int), pairs[:, 1:].copy()
         chooser = PlaceChooser(cells, places, nearest_cells(cells, places), entries)
         reduced = copy(self)
         reduced._state = replace(

@@ -38,7 +38,7 @@ class PlaceModel(Stored, stored_as="place_model"):
 
     @classmethod
     def learn(cls, ensemble: Ensemble, chooser: PlaceChooser, tested: HeldOut) -> Self:
-        """The examples of the sample are the first ones."""
+        """The sample's documents are the chooser's first ones."""
         entries = chooser.entries[chooser.entries < len(tested.rows)]
         answers, available = tested.answers.take(entries), cells_left(tested)[entries]
         places, rows = chooser.places[: len(entries)], np.arange(len(entries))
