@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,35 @@ Written from the docstrings by `docs/write_api.py`. Estimators follow scikit-lea
 and each has `.save(path)`, which [`load`](#load) reads. `texts` is any sequence of `str`. Section
 and equation numbers refer to [the paper](method.md).
 """
+# Within a task, each call is followed by the types that it returns.
+TASKS = {
+    "Reading a corpus": """read_corpus Corpus Problem parse_date stated_dates
+        inspect_corpus Inspection Copies Excerpt RecurringPassage StatedYear""",
+    "Dating": """Dater DateEstimator DateEstimates RollingDates Outlier PhraseHistory
+        DateValidation DatedDocuments Shift LimitsTable Citation""",
+    "Authors and other labels": """Attributor Verification ClaimRates verdicts
+        LabelEstimator LabelEstimates RollingLabels LabelOutlier LabelValidation LabelledDocuments
+        cosine_delta impostors LabelScores map_corpus CorpusMap Tree""",
+    "Places": """Locator PlaceEstimator PlaceEstimates PlaceCells PlaceOutlier PlaceValidation
+        PlacedDocuments""",
+    "Restoring lost letters": "Restorer Gap Attestation Proposal",
+    "Questioning an estimate": """Explanation Parallel Passage Phrase Habit Segment Judgement
+        Concordance Occurrence strike_out explore Workbench""",
+    "Measuring errors": """evaluate Evaluation NumberEvaluation Errors Period CategoryEvaluation
+        Hits JointEvaluation""",
+    "Writing results": "write_results write_report write_case apply_decisions checksum",
+    "Plotting": " ".join(f"plots.{name}" for name in kalends.plots.__all__),
+    "Copies and reuse": """deduplicate Deduplication find_copies choose_representatives
+        find_overlaps Overlaps cut_repeats find_reuse Reuse SharedPassage PassageFamily Witness""",
+    "Searching": """NeighborIndex similar_pairs SimilarPairs pairwise_distances Shingler MinHasher
+        shingle_hash""",
+    "On a cluster": """dask.deduplicate dask.Deduplication dask.find_copies dask.build_index
+        dask.ShardedIndex dask.answer""",
+    "The paper's estimators": "PaperDater PaperAttributor KernelRegressor KernelClassifier",
+    "Loading a model": """load ModelFileError CorruptedFileError ForeignFileError NewerFileError
+        TruncatedFileError""",
+    "Warnings": " ".join(name for name in kalends.__all__ if name.endswith("Warning")),
+}
 BASE_ESTIMATORS = kalends.DateEstimator, kalends.LabelEstimator
 SECTION = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
 
@@ -75,27 +105,26 @@ def members(cls: type) -> dict[str, Any]:
 
 
 def describe(name: str, target: Any) -> Iterator[str]:
-    yield f"## {name}"
+    yield f"### {name}"
     yield from heading(name, target)
     if inspect.isclass(target) and (parents := public_parents(target)):
         yield f"Inherits from {' and '.join(link(parent.__name__) for parent in parents)}."
     yield markdown(inspect.getdoc(target) or "")
     for key, member in members(target).items() if inspect.isclass(target) else ():
-        yield f"### {name}.{key}"
+        yield f"#### {name}.{key}"
         if callable(member):
             yield call(key, member)
         yield markdown(inspect.getdoc(member) or "")
 
 
 def reference() -> str:
-    names = sorted(set(kalends.__all__) - {"plots"}, key=str.lower)
-    public = {name: getattr(kalends, name) for name in names}
-    for module in (kalends.dask, kalends.plots):
-        prefix = module.__name__.removeprefix("kalends.")
-        public |= {f"{prefix}.{name}": getattr(module, name) for name in module.__all__}
-    contents = ", ".join(map(link, public))
-    parts = [part for name, target in public.items() for part in describe(name, target)]
-    return "\n\n".join([INTRODUCTION.strip(), contents, *parts]) + "\n"
+    contents, parts = ["| Task | Names |", "| --- | --- |"], []
+    for task, names in TASKS.items():
+        contents.append(f"| {task} | {', '.join(map(link, names.split()))} |")
+        parts.append(f"## {task}")
+        for name in names.split():
+            parts += describe(name, attrgetter(name)(kalends))
+    return "\n\n".join([INTRODUCTION.strip(), "\n".join(contents), *parts]) + "\n"
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+import kalends.dask
+
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def examples(page):
@@ -21,12 +23,37 @@ def test_examples_run(page, tmp_path, monkeypatch):
     assert "kalends" in names
 
 
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([\w./-]+\.\w+)[#)]", page.read_text("utf8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    broken = []
+    for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf8")):
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{file}#{anchor}")
+    assert broken == []
 
 
-def test_the_api_reference_follows_the_docstrings():
-    current = runpy.run_path(str(ROOT / "docs" / "write_api.py"))["reference"]()
-    assert (ROOT / "docs" / "api.md").read_text("utf8") == current, "run docs/write_api.py"
+@pytest.fixture(scope="module")
+def write_api():
+    return runpy.run_path(str(ROOT / "docs" / "write_api.py"))
+
+
+def test_the_api_reference_follows_the_docstrings(write_api):
+    written = (ROOT / "docs" / "api.md").read_text("utf8")
+    assert written == write_api["reference"](), "run docs/write_api.py"
+
+
+def test_the_api_reference_has_every_public_name_once(write_api):
+    public = [name for name in kalends.__all__ if name != "plots"]
+    public += [
+        f"{module}.{name}"
+        for module in ("dask", "plots")
+        for name in getattr(kalends, module).__all__
+    ]
+    assert sorted(" ".join(write_api["TASKS"].values()).split()) == sorted(public)
