@@ -46,10 +46,22 @@ class Job:
     def periods(self, count: int) -> np.ndarray:
         return np.searchsorted(np.quantile(self.years, np.arange(1, count) / count), self.years)
 
+    @property
+    def places(self) -> np.ndarray:
+        """Made up, so that every input can be located: each period has a part of a grid."""
+        return np.column_stack(np.divmod(self.periods(DATE_BINS), 6)) + 40.0
+
+    @property
+    def damaged(self) -> str:
+        words = self.queries[0].split()[:30]
+        return " ".join([words[0], f"[{'.' * min(len(words[1]), 5)}]", *words[2:]])
+
     def table(self) -> Path:
         blanks, path = [None] * len(self.queries), self.folder / "corpus.csv"
         columns = {"text": self.texts + self.queries, "year": [*map(int, self.years), *blanks]}
         columns["period"] = [*(f"period {n}" for n in self.periods(CLASSES)), *blanks]
+        for name, degrees in zip(("latitude", "longitude"), self.places.T, strict=True):
+            columns[name] = [*degrees, *blanks]
         pd.DataFrame(columns, dtype=object).to_csv(path, index_label="id")
         return path
 
@@ -214,6 +226,12 @@ def dating_calls(job: Job) -> Iterator[Call]:
     yield "Dater.explain", lambda: dater.explain(query)
     yield "Dater.phrase_history", lambda: dater.phrase_history(" ".join(query.split()[:2]))
     yield "Dater.outliers", dater.outliers
+    yield "Dater.estimate", lambda: dater.estimate(job.queries)
+    yield "Dater.explain_all", lambda: dater.explain_all(job.queries)
+    yield "Dater.without", lambda: dater.without([0]).predict([query])
+    yield "Dater.save", lambda: dater.save(job.folder / "dater")
+    yield "load and date one", lambda: kalends.load(job.folder / "dater").estimate([query])
+    yield "write_case", lambda: kalends.write_case(job.folder / "case.html", dater, query)
     yield (
         "plots.distribution",
         lambda: plots.distribution(dater, query).figure.savefig(io.BytesIO()),
@@ -224,18 +242,53 @@ def dating_calls(job: Job) -> Iterator[Call]:
     yield from fit_and_predict(job, attributor, classes, name, linear(), classes)
 
 
+def place_calls(job: Job) -> Iterator[Call]:
+    locator, query = kalends.Locator(n_jobs=job.threads), job.queries[0]
+    yield "Locator.fit", lambda: locator.fit(job.texts, job.places)
+    yield "Locator.estimate", lambda: locator.estimate(job.queries)
+    yield "Locator.explain", lambda: locator.explain(query)
+    yield "Locator.judge", lambda: locator.judge(0)
+    yield (
+        "plots.probability_map",
+        lambda: plots.probability_map(locator, query).figure.savefig(io.BytesIO()),
+    )
+
+
+def restoring_calls(job: Job) -> Iterator[Call]:
+    restorer = kalends.Restorer(n_jobs=job.threads)
+    yield "Restorer.fit", lambda: restorer.fit(job.texts)
+    yield "Restorer.restore", lambda: restorer.restore(job.damaged)
+    filled = restorer.restore(job.damaged)[0].filled(job.queries[0].split()[1][:5])
+    yield "Restorer.check", lambda: restorer.check(filled)
+
+
+def copying_calls(job: Job) -> Iterator[Call]:
+    texts, threads, path = job.texts, {"n_jobs": job.threads}, job.table()
+    yield "find_copies", lambda: kalends.find_copies(texts, **threads)
+    yield "similar_pairs, from texts", lambda: kalends.similar_pairs(texts, 0.7, **threads)
+    yield "find_overlaps", lambda: kalends.find_overlaps(job.queries, texts, **threads)
+    yield "cut_repeats", lambda: kalends.cut_repeats(texts, **threads)
+    yield "deduplicate", lambda: kalends.deduplicate(path, job.folder / "unique.csv", **threads)
+    yield "find_reuse", lambda: kalends.find_reuse(texts, **threads).families
+
+
 def exploring_calls(job: Job) -> Iterator[Call]:
     texts, query, threads = job.texts, job.queries[0], {"n_jobs": job.threads}
-    yield "find_copies", lambda: kalends.find_copies(texts, **threads)
-    yield "find_reuse", lambda: kalends.find_reuse(texts, **threads).families
+    labels = job.periods(CLASSES)
     yield "map_corpus", lambda: kalends.map_corpus(texts, **threads).coordinates
+    yield "cosine_delta", lambda: kalends.cosine_delta(job.queries, texts, labels)
+    yield "impostors", lambda: kalends.impostors(job.queries, texts, labels)
     dater = kalends.Dater(**threads).fit(texts, job.years)
-    attributor = kalends.Attributor(**threads).fit(texts, job.periods(CLASSES))
+    attributor = kalends.Attributor(**threads).fit(texts, labels)
     long = " ".join(job.queries[:20])
     yield "Dater.rolling", lambda: dater.rolling(long)
     yield "Dater.concordance", lambda: dater.concordance(query.split()[0])[:50]
     yield "Dater.judge", lambda: dater.judge(0)
+    yield "Attributor.estimate", lambda: attributor.estimate(job.queries)
+    yield "Attributor.explain", lambda: attributor.explain(query)
     yield "Attributor.verify", lambda: attributor.verify(job.queries, attributor.classes_[0])
+    yield "Attributor.claim_rates", lambda: attributor.claim_rates(len(query.split()))
+    yield "Attributor.judge", lambda: attributor.judge(0)
     yield "Attributor.rolling", lambda: attributor.rolling(long)
 
 
@@ -250,6 +303,9 @@ def file_calls(job: Job) -> Iterator[Call]:
         "pandas",
         lambda: frame.drop(columns="text").assign(**results).to_csv(out),
     )
+    yield "inspect_corpus", lambda: kalends.inspect_corpus(corpus, n_jobs=job.threads)
+    yield "stated_dates", lambda: kalends.stated_dates(job.texts)
+    yield "checksum", lambda: kalends.checksum(corpus)
     dates = [f"{1 + n % 28} March {1000 + n // 28}" for n in range(len(job.queries))]
     yield (
         "parse_date",
@@ -270,9 +326,9 @@ def commands(job: Job) -> Iterator[Call]:
     yield "kalends attribute", command("attribute", *files, "--label", "period")
     yield "kalends verify", command("verify", *files, "--label", "period", "--claim", "period 1")
     yield "kalends rolling", command("rolling", *files, "--of", str(len(job.texts)))
-    for name in ("copies", "reuse", "map"):
+    yield "kalends restore", command("restore", *files, "--ask", job.damaged)
+    for name in ("inspect", "locate", "copies", "reuse", "map", "neighbors"):
         yield f"kalends {name}", command(name, *files)
-    yield "kalends neighbors", command("neighbors", *files)
     yield "kalends evaluate --method paper", command("evaluate", *files, "--method", "paper")
 
 
@@ -281,6 +337,9 @@ GROUPS = {
     "search": search_calls,
     "smoothing": smoothing_calls,
     "dating": dating_calls,
+    "places": place_calls,
+    "restoring": restoring_calls,
+    "copying": copying_calls,
     "exploring": exploring_calls,
     "files": file_calls,
     "commands": commands,

@@ -88,7 +88,9 @@ def cell(one: dict[str, Any], two: dict[str, Any]) -> str:
 
 
 def main() -> None:
-    groups = ["text", "search", "smoothing", "dating", "exploring", "files", "commands"]
+    from calls import GROUPS
+
+    groups = list(GROUPS)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder of real corpora")
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)

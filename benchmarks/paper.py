@@ -14,6 +14,7 @@ from harness import heading, records, row
 from scipy.stats import norm, spearmanr
 
 from kalends import KernelClassifier, KernelRegressor, NeighborIndex, PaperDater, evaluate
+from kalends._text.notation import read
 
 PAPERS_SETTING = {"n_neighbors": 5, "bandwidth": 0.0067}
 METRICS = ("cosine", "tanimoto", "resemblance", "overlap")
@@ -185,9 +186,11 @@ def main() -> None:
     if arguments.speed:
         paper_speed.main(arguments.folder, arguments.jobs)
         return
-    names = "charters", "inscriptions", "papyri", "reading-levels", "federalist"
+    names = "charters", "stones", "papyri", "reading-levels", "federalist"
     corpora = {name: Corpus(records(arguments.folder, name), arguments.jobs) for name in names}
-    charters = corpora["charters"]
+    charters, stones = corpora["charters"], corpora["stones"]
+    for stone, surviving in zip(stones.rows, read(stones.column("text"), "leiden"), strict=True):
+        stone["text"] = surviving
     accuracy(corpora)
     orders_and_distances(charters)
     sensitivity(charters)
