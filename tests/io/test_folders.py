@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from kalends import CorpusWarning, read_corpus
@@ -121,3 +122,19 @@ def test_numbered_works_of_named_authors(folder):
 def test_other_underscores_name_no_authors(folder, names):
     corpus = read_corpus(folder({f"{name}.txt": "a" for name in names.split()}))
     assert list(corpus.columns) == ["file"]
+
+
+@pytest.mark.parametrize(
+    ("files", "collections"),
+    [
+        (["ely/1/a", "ely/2/b", "york/c", "z"], ["ely", "ely", "york", None]),
+        (["data/ely/1/a", "data/york/b"], ["ely", "york"]),
+        (["data/ely/a", "data/york/b"], None),
+    ],
+)
+def test_nested_folders_name_their_collection(tmp_path, files, collections):
+    for file in files:
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / f"{file}.txt").write_text("dedi")
+    corpus = read_corpus(tmp_path)
+    assert corpus.select(np.argsort(corpus.ids)).columns.get("collection") == collections

@@ -8,7 +8,7 @@ from lxml import etree
 from .._io.columns import column_key
 from .._io.settled import DATE, PLACE
 from .._io.xml.parsing import XINCLUDE, Element
-from .splicing import NotWritable, XmlFile, has_own_words
+from .splicing import NotWritable, XmlFile, has_loose_text
 
 Standard = Literal["P5", "P4", "CEI"]
 
@@ -114,7 +114,7 @@ def add(parent: Element, element: Element) -> None:
     alike = [] if element.tag == NOTE.tag else parent.findall(element.tag)
     followers = [each for each in alike if not (len(each) or each.attrib or each.text)]
     # Among an editor's sentences, the end is the only place that interrupts none.
-    if alike and not has_own_words(parent):
+    if alike and not has_loose_text(parent):
         followers += alike[-1].itersiblings()
     _insert(parent, element, iter(followers))
 

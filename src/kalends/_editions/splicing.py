@@ -140,14 +140,15 @@ class XmlFile:
             return [(span.close, span.close, inside), (span.close + 1, span.close + 1, span.name)]
         last = next((x for x in reversed(parent) if x in self._numbers), None)
         space = b"" if last is None else self._indent(self._offsets[self._numbers[last]][0])
-        space = b" " if has_own_words(parent) else space
+        space = b" " if has_loose_text(parent) else space
         rest = self._space_before(span.close)
         # A new line begins after the blanks that end the last one, so that a diff shows only it.
         at = span.close - len(rest.lstrip(b" \t") if space.startswith((b"\r", b"\n")) else rest)
         return [(at, at, b"".join(space + each for each in markup))]
 
 
-def has_own_words(element: Element) -> bool:
+def has_loose_text(element: Element) -> bool:
+    """Tell whether words stand directly in an element, outside its children."""
     return any((text or "").strip() for text in [element.text, *(x.tail for x in element)])
 
 

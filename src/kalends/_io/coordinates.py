@@ -74,7 +74,7 @@ def read_coordinates(
     places, problems = np.full((len(corpus), 2), np.nan), {}
     for row, cells in enumerate(zip(*map(corpus.labels, columns), strict=True)):
         try:
-            places[row] = _place(*cells)
+            places[row] = parse_coordinates(*cells)
         except ValueError as error:
             problems[row] = Problem("coordinates", f"Document {corpus.ids[row]}", str(error))
     return Coordinates(columns, as_places(places, corpus.name), problems)
@@ -102,6 +102,12 @@ def cited_places(corpus: "Corpus", column: str | None = None) -> list[str | None
         return known_labels(corpus.labels(column))
     is_clear = all(len(_candidates(corpus.columns, axis)) == 1 for axis in (LATITUDE, LONGITUDE))
     return read_coordinates(corpus).places if is_clear else None
+
+
+def usual_place_columns(corpus: "Corpus") -> list[str]:
+    """The columns of names, latitudes and longitudes, or headings for those that are lacking."""
+    axes = [next(iter(_candidates(corpus.columns, x)), x.name) for x in (LATITUDE, LONGITUDE)]
+    return [_column_of_names(corpus) or "place", *axes]
 
 
 def _column_of_names(corpus: "Corpus") -> str | None:
@@ -133,7 +139,7 @@ def parse_coordinate(cell: str | None, axis: Axis) -> float:
     return -degrees if minus != "+" or letter == axis.hemispheres[1] else degrees
 
 
-def _place(north: str | None, east: str | None) -> tuple[float, float]:
+def parse_coordinates(north: str | None, east: str | None) -> tuple[float, float]:
     latitude, longitude = parse_coordinate(north, LATITUDE), parse_coordinate(east, LONGITUDE)
     if np.isnan(latitude) != np.isnan(longitude):
         raise ValueError(f"the {(LATITUDE if np.isnan(latitude) else LONGITUDE).name} is missing")

@@ -1,7 +1,7 @@
 """A corpus in memory."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 
 # A corpus is dated by the day only if more than this share of its dates name a month or a day.
 _LEAST_FULL_DATES = 0.1
+# Besides the columns, these attributes have an entry for each document.
+_LISTS = ("ids", "texts", "date_sources", "kept_markup", "left_out_markup", "locations")
+_ARRAYS = ("years", "days", "unreadable")
 
 
 class MarkupTotal(NamedTuple):
@@ -135,15 +138,7 @@ class Corpus:
             ),
             locations=[None] * len(texts) if locations is None else list(locations),
         )
-        own: dict[str, Sized] = {
-            "ids": self.ids,
-            "years": self.years,
-            "unreadable": self.unreadable,
-            "date_sources": self.date_sources,
-            "kept_markup": self.kept_markup,
-            "left_out_markup": self.left_out_markup,
-            "locations": self.locations,
-        }
+        own = {name: getattr(self, name) for name in _LISTS + _ARRAYS}
         for name, values in [*own.items(), *self.columns.items()]:
             if len(values) != len(texts):
                 raise ValueError(
@@ -198,8 +193,7 @@ class Corpus:
         """
         if not (self.by_day if by_day is None else by_day):
             return self.years
-        whole_years = whole_years_as_days(self.years)
-        return as_decimal_years(np.where(np.isnat(self.days), whole_years, self.days))
+        return with_fractions(self.years, self.days)
 
     def labels(self, column: str) -> list[str | None]:
         """Return a column as labels or groups: trimmed text, and None for an empty cell.
@@ -325,19 +319,10 @@ class Corpus:
             A mask such as `undated`, or positions.
         """
         chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)].tolist()
-        return replace(
-            self,
-            ids=[self.ids[n] for n in chosen],
-            texts=[self.texts[n] for n in chosen],
-            years=self.years[chosen],
-            days=self.days[chosen],
-            unreadable=self.unreadable[chosen],
-            columns={name: [cells[n] for n in chosen] for name, cells in self.columns.items()},
-            date_sources=[self.date_sources[n] for n in chosen],
-            kept_markup=[self.kept_markup[n] for n in chosen],
-            left_out_markup=[self.left_out_markup[n] for n in chosen],
-            locations=[self.locations[n] for n in chosen],
-        )
+        columns = {name: [cells[n] for n in chosen] for name, cells in self.columns.items()}
+        parts = {name: getattr(self, name)[chosen] for name in _ARRAYS}
+        parts |= {name: list(map(getattr(self, name).__getitem__, chosen)) for name in _LISTS}
+        return replace(self, columns=columns, **parts)
 
     def join(self, other: "Corpus") -> "Corpus":
         """Return these documents followed by another corpus's, with the columns of both.
@@ -350,24 +335,17 @@ class Corpus:
         columns = {name: cells + [None] * len(other) for name, cells in self.columns.items()}
         spellings = {name.casefold(): name for name in columns if name not in other.columns}
         for name, cells in other.columns.items():
-            ours = name if name in columns else spellings.pop(name.casefold(), name)
-            columns[ours] = self.columns.get(ours, [None] * len(self)) + cells
-        return Corpus(
-            self.ids + other.ids,
-            self.texts + other.texts,
-            np.concatenate([self.years, other.years]),
-            np.concatenate([self.unreadable, other.unreadable]),
-            columns,
-            self.used,
-            self.problems + other.problems,
-            self.sources + other.sources,
-            self.encodings | other.encodings,
-            self.date_sources + other.date_sources,
-            self.kept_markup + other.kept_markup,
-            self.left_out_markup + other.left_out_markup,
-            np.concatenate([self.days, other.days]),
-            self.locations + other.locations,
-        )
+            shared = name if name in columns else spellings.pop(name.casefold(), name)
+            columns[shared] = self.columns.get(shared, [None] * len(self)) + cells
+        ours, theirs = vars(self), vars(other)
+        parts = {name: ours[name] + theirs[name] for name in (*_LISTS, "problems", "sources")}
+        parts |= {name: np.concatenate([ours[name], theirs[name]]) for name in _ARRAYS}
+        return replace(self, columns=columns, encodings=self.encodings | other.encodings, **parts)
+
+
+def with_fractions(years: np.ndarray, days: np.ndarray) -> NDArray[np.float64]:
+    """Return ranges as years with fractions. An end without a day is that of its whole year."""
+    return as_decimal_years(np.where(np.isnat(days), whole_years_as_days(years), days))
 
 
 def _days_within(ranges: np.ndarray, years: Dates | None, days: ArrayLike | None) -> np.ndarray:

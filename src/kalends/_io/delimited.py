@@ -4,9 +4,8 @@ import csv
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from .grids import find_header, table_from_grid
+from .grids import find_header
 from .quotes import row_with_stray_quote
-from .table import Table
 
 Rows = list[list[str]]
 
@@ -15,16 +14,13 @@ _SAMPLE_CHARACTERS = 100_000
 _MAX_CELL_CHARACTERS = 2**31 - 1
 
 
-def read_delimited(name: str, text: str, known: Collection[str], usual_separator: str) -> Table:
-    """Read a table with whichever separator brings out the most known column names."""
-    _, rows = split_rows(name, text, known, usual_separator)
-    return table_from_grid(name, rows, known, delimited=True)
-
-
 def split_rows(
     name: str, text: str, known: Collection[str], usual_separator: str
 ) -> tuple[str, Rows]:
-    """Return the separator and all the rows, with any blank ones and those above the header."""
+    """Return the separator that brings out the most known headings, and all the rows.
+
+    Blank rows and those above the header are among them.
+    """
     with _long_cells():
         separator, sample = _sample(text, known, usual_separator)
         header = find_header(sample, known)

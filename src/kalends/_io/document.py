@@ -23,7 +23,7 @@ class Location(NamedTuple):
 
 
 @dataclass(frozen=True)
-class StatedDate:
+class MarkupDate:
     """A date that markup gives."""
 
     #: The date in a form for `parse_date`.
@@ -42,7 +42,7 @@ class Document:
 
     id: str
     text: str
-    date: StatedDate | None = None
+    date: MarkupDate | None = None
     columns: dict[str, str | float] = field(default_factory=dict)
     #: The number of words in each kind of markup.
     kept: Counter[str] = field(default_factory=Counter)

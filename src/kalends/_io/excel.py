@@ -15,8 +15,8 @@ from .._dates.parser import parse_date
 from .._dates.spreadsheets import YEAR_NUMBERS, DayOrYear
 from .columns import listing
 from .grids import MAX_COLUMNS, find_header, table_from_grid
-from .limits import MAX_CELLS, check_cells, check_expansion
 from .table import Table
+from .table_size import MAX_CELLS, check_cells, check_expansion
 
 EXCEL_ROWS = 1_048_576
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")

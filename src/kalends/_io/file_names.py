@@ -1,5 +1,6 @@
-"""What a file's name says: that it is hidden, or its author and work as in Author_Title.txt."""
+"""What a file's path says: that it is hidden, its collection, or its author and work."""
 
+import os
 import re
 import unicodedata
 from pathlib import PurePosixPath
@@ -12,6 +13,19 @@ _PART_NUMBERS = re.compile(r"(?<=.)(?:_\d+)+$")
 def is_hidden(name: str) -> bool:
     """Besides hidden files, these are Office's lock files and what macOS adds to an archive."""
     return name.startswith((".", "~$", "__MACOSX"))
+
+
+def collection_names(files: list[str]) -> list[str | None]:
+    """Each file's topmost folder that not all of them share, if some lie deeper than that.
+
+    Editions often give every document a folder of its own, within one for its archive. The whole
+    path of a folder then groups nothing.
+    """
+    folders = [file.split("/")[:-1] for file in files]
+    depth = len(os.path.commonprefix(folders))
+    if all(len(parts) <= depth + 1 for parts in folders):
+        return []
+    return [parts[depth] if len(parts) > depth else None for parts in folders]
 
 
 def authors_and_works(files: list[str]) -> dict[str, list[str | None]]:

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Array
-from .._base.day_fractions import as_decimal_years, whole_years_as_days
 from .._base.plurals import counted
 from .._dates.column import parse_column
 from .._dates.days import parse_days
 from .._dates.reigns import Reigns
 from .applicability import Applicability
 from .columns import column_key, label, listing, named_column
+from .corpus import with_fractions
 from .label_column import known_labels
 from .number_column import as_numbers, is_word
 
@@ -136,7 +136,7 @@ def _as_dates(cells: Sequence[Any], reigns: Reigns | None) -> Array:
     spans = parse_column(cells, reigns)
     years = np.array([(None, None) if isinstance(x, ValueError) else x for x in spans], float)
     days = np.array(parse_days(cells, spans), "datetime64[D]")
-    ranges = as_decimal_years(np.where(np.isnat(days), whole_years_as_days(years), days))
+    ranges = with_fractions(years, days)
     # A date with an open end, or none, was read, but fits no bound on that side.
     is_read = np.array([not isinstance(x, ValueError) for x in spans])
     return np.where(np.isnan(ranges) & is_read[:, None], [-np.inf, np.inf], ranges)

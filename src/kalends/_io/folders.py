@@ -12,7 +12,7 @@ from .applicability import Applicability
 from .columns import listing
 from .conllu import read_conllu
 from .document import Document, FileContents, NoDocuments, XPathError
-from .file_names import authors_and_works, is_hidden
+from .file_names import authors_and_works, collection_names, is_hidden
 from .formats import TABLE_SUFFIXES, read_table
 from .gutenberg import without_licence
 from .openiti import is_openiti, read_openiti
@@ -186,6 +186,8 @@ def _as_table(path: Path, documents: list[Document]) -> Table:
         places.append(document.file + f", {document.id}" * (n_documents[document.file] > 1))
     table = Table.from_records(path.resolve().name, records, places)
     table.columns.update(authors_and_works(table.columns["file"]))
+    if names := collection_names(table.columns["file"]):
+        table.columns.setdefault("collection", names)
     xml_date = "date" if "date" in table.columns else None
     return replace(table, documents=documents, xml_date=xml_date)
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from .compression import is_compressed
-from .delimited import looks_like_table, read_delimited
+from .delimited import looks_like_table, split_rows
 from .document_table import restore_document_table
 from .excel import read_excel
+from .grids import table_from_grid
 from .gutenberg import without_licence
 from .json_tables import read_json, read_json_lines
 from .parquet import read_parquet
@@ -42,7 +43,8 @@ def read_table(
     elif suffix in JSON_LINES:
         table = read_json_lines(path.name, text)
     elif suffix in _DELIMITED or looks_like_table(text, known):  # Excel saves tables as .txt too.
-        table = read_delimited(path.name, text, known, "," if suffix == ".csv" else "\t")
+        _, rows = split_rows(path.name, text, known, "," if suffix == ".csv" else "\t")
+        table = table_from_grid(path.name, rows, known, delimited=True)
         table = restore_document_table(table, delimited=True)
     else:
         document = {"id": unpacked.stem, "text": without_licence(text)}

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from .columns import column_key
-from .limits import MAX_CELLS
 from .table import Table, cell_text, cell_texts, distinct_names
+from .table_size import MAX_CELLS
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 2_000

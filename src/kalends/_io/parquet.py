@@ -10,8 +10,8 @@ import numpy as np
 from .._base.extras import import_extra
 from .._dates.values import numpy_date
 from .columns import USUAL_NAMES, column_key, is_usual_name
-from .limits import check_cells, check_expansion
 from .table import Table, distinct_names
+from .table_size import check_cells, check_expansion
 
 # pandas stores a period as the number of periods since 1970. For each of its frequencies, these
 # are NumPy's unit of time and how many of them make a period.

@@ -43,10 +43,5 @@ def summarize_problems(problems: Iterable[Problem], examples: int = 3) -> list[s
 
 def _varied(group: list[Problem]) -> list[Problem]:
     """Return the problems with the first of each message in front, as those show the most."""
-    seen: set[str] = set()
-    first: list[Problem] = []
-    repeats: list[Problem] = []
-    for problem in group:
-        (repeats if problem.message in seen else first).append(problem)
-        seen.add(problem.message)
-    return first + repeats
+    firsts = {problem.message: problem for problem in reversed(group)}
+    return sorted(group, key=lambda problem: firsts[problem.message] is not problem)

@@ -26,7 +26,7 @@ from .folders import find_metadata, holds_documents, read_documents
 from .formats import read_table
 from .metadata import add_metadata
 from .problems import CorpusWarning, give_warning
-from .settings import XPaths, check_options, read_settings
+from .settings import OPTIONS, XPaths, check_options, read_settings
 from .settled import with_accepted
 from .table import Problem, Table, cell_texts, distinct_names
 
@@ -113,27 +113,8 @@ def read_corpus(
     CorpusWarning
         If some dates or files could not be read. They are listed in `Corpus.problems`.
     """
-    given = {
-        "text": text,
-        "id": id,
-        "date": date,
-        "earliest": earliest,
-        "latest": latest,
-        "dates": dates,
-        "reigns": reigns,
-        "metadata": metadata,
-        "sheet": sheet,
-        "encoding": encoding,
-        "where": where,
-        "pages": pages,
-        "xpath_documents": xpath_documents,
-        "xpath_id": xpath_id,
-        "xpath_text": xpath_text,
-        "xpath_drop": xpath_drop,
-        "xpath_date": xpath_date,
-        "xpath_columns": xpath_columns,
-    }
-    options = {name: value for name, value in given.items() if value is not None}
+    given = locals()
+    options = {name: given[name] for name in OPTIONS if given[name] is not None}
     check_options(options)
     if settings is not None:
         options = read_settings(settings) | options

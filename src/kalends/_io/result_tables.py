@@ -73,7 +73,7 @@ def write_results(
     columns: Columns = {"id": corpus.ids}
     keys = list(results.keys())  # A data frame has keys too.
     for name, key in zip(distinct_names(keys, ["id"]), keys, strict=True):
-        columns[name] = _plain_column(results[key])
+        columns[name] = list(map(_plain_value, results[key]))
         if len(columns[name]) != len(corpus):
             raise ValueError(
                 f"The result {name!r} has {len(columns[name]):,} values "
@@ -81,13 +81,9 @@ def write_results(
             )
     names = distinct_names(corpus.columns, list(columns))
     for name, cells in zip(names, corpus.columns.values(), strict=True):
-        columns[name] = _plain_column(cells)
+        columns[name] = list(map(_plain_value, cells))
     with atomic_write(path) as stored, packing(stored, Path(path)) as file:
         _WRITERS[format_of(Path(path))](file, columns)
-
-
-def _plain_column(values: Iterable[Any]) -> list[Any]:
-    return list(map(_plain_value, values))
 
 
 def _plain_value(value: Any) -> Any:

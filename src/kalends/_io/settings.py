@@ -36,7 +36,7 @@ def _is_path(value: object) -> bool:
 
 _TEXT = (_is_text, "text")
 #: For each option, a test of its value, and what the test asks for.
-_OPTIONS: dict[str, tuple[Any, str]] = {
+OPTIONS: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(["text", "id", "date", "earliest", "latest", "sheet", "encoding"], _TEXT),
     "dates": (lambda value: value in (True, False, "auto"), 'true, false or "auto"'),
     "reigns": (
@@ -90,11 +90,11 @@ class XPaths:
 def check_options(options: Mapping[str, object], source: str = "") -> None:
     """Refuse unknown options and values of the wrong kind. `source` begins the message."""
     for name, value in options.items():
-        if name not in _OPTIONS:
-            close = get_close_matches(name, _OPTIONS, 1) or [n for n in _OPTIONS if name in n]
-            advice = f"did you mean {close[0]!r}?" if close else f"they are {listing(_OPTIONS)}."
+        if name not in OPTIONS:
+            close = get_close_matches(name, OPTIONS, 1) or [n for n in OPTIONS if name in n]
+            advice = f"did you mean {close[0]!r}?" if close else f"they are {listing(OPTIONS)}."
             raise ValueError(f"{source}{name!r} is not one of the reading options; {advice}")
-        is_right, expected = _OPTIONS[name]
+        is_right, expected = OPTIONS[name]
         if not is_right(value):
             raise ValueError(f"{source}{name} has to be {expected}, not {value!r}.")
 

@@ -11,7 +11,7 @@ from .._dates.days import Days, parse_days
 from .._dates.parser import parse_date
 from .._dates.spans import Span
 from .columns import column_key
-from .coordinates import _PLACE_NAMES, LATITUDE, LONGITUDE, _candidates, _place
+from .coordinates import parse_coordinates, usual_place_columns
 from .corpus import Corpus
 
 #: An answer is to a question, which is one of these two or else the column of a label.
@@ -57,7 +57,7 @@ def parse_place(value: str, names: Mapping[tuple[float, float], str] | None = No
         return Place((names or {})[meant[0]], *meant[0])
     if len(value) <= _LONGEST_PLACE and (found := _PLACE.fullmatch(value)):
         try:
-            return Place(found[1] or "", *_place(found[2], found[3]))
+            return Place(found[1] or "", *parse_coordinates(found[2], found[3]))
         except ValueError as error:
             raise ValueError(f"Cannot read the place {value!r}: {error}.") from None
     if meant:
@@ -89,11 +89,7 @@ def with_places(
     corpus: Corpus, places: Mapping[int, Place], columns: Sequence[str | None] = (None,) * 3
 ) -> Corpus:
     """`columns` are those of names, latitudes and longitudes, where the user has chosen them."""
-    keys = {column_key(name): name for name in corpus.columns}
-    usual = [
-        next((keys[key] for key in _PLACE_NAMES if key in keys), PLACE),
-        *(next(iter(_candidates(corpus.columns, x)), x.name) for x in (LATITUDE, LONGITUDE)),
-    ]
+    usual = usual_place_columns(corpus)
     for n, (chosen, name) in enumerate(zip(columns, usual, strict=True)):
         cells = {row: place[n] for row, place in places.items() if place[n] != ""}
         corpus = with_labels(corpus, chosen or name, cells)

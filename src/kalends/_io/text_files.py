@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from .compression import is_compressed, unpacking, unpacking_error
-from .limits import check_expansion
+from .table_size import check_expansion
 
 _USUAL_ENCODINGS = [
     *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],

@@ -5,8 +5,8 @@ from dataclasses import replace
 from math import inf
 
 from ..._dates.words import word_list
-from ..document import StatedDate
-from .date_labels import HAS_VALUE, covering_label, date_words, span_of, stated_date, year_label
+from ..document import MarkupDate
+from .date_labels import HAS_VALUE, covering_label, date_words, markup_date, span_of, year_label
 from .element_kinds import HEADING_DATELINE, kind_of
 from .members import Member
 from .parsing import Element
@@ -89,7 +89,7 @@ _LAST_IN_HEADER = searches(".//origin", ".//creation[not(listChange)]")
 _YEARS_BETWEEN_STYLES = 1
 
 
-def find_date(member: Member, whole: Scope, listed: list[Scope], wording: str) -> StatedDate | None:
+def find_date(member: Member, whole: Scope, listed: list[Scope], wording: str) -> MarkupDate | None:
     """Return the date from the most trusted place that has one; several there are alternatives.
 
     `listed` are the document's witnesses, and `wording` is its text.
@@ -99,7 +99,7 @@ def find_date(member: Member, whole: Scope, listed: list[Scope], wording: str) -
     return (
         _first(header, _OF_WORDING_IN_SOURCE, set())
         or _of_manuscript_or_work(header, text, elsewhere)
-        or stated_date(_OF_WRITING(whole))
+        or markup_date(_OF_WRITING(whole))
         or _first(text, _FROM_EDITOR, elsewhere)
         or _of_original(listed)
         or next(filter(None, map(_of_copied_text, listed)), None)
@@ -113,13 +113,13 @@ def find_date(member: Member, whole: Scope, listed: list[Scope], wording: str) -
     )
 
 
-def _first(scope: Scope, paths: list[Search], elsewhere: set[Element]) -> StatedDate | None:
+def _first(scope: Scope, paths: list[Search], elsewhere: set[Element]) -> MarkupDate | None:
     for path in paths:
         if found := path(scope):
             own = [
                 each for each in found if _is_own(each, scope.root, elsewhere) and _is_date(each)
             ]
-            if date := stated_date(own):
+            if date := markup_date(own):
                 return date
     return None
 
@@ -154,7 +154,7 @@ def _is_own(date: Element, root: Element, elsewhere: set[Element]) -> bool:
 
 def _of_manuscript_or_work(
     header: Scope, text: Scope, elsewhere: set[Element]
-) -> StatedDate | None:
+) -> MarkupDate | None:
     """A manuscript that was made after its text was written is a copy."""
     of_work = _first(header, _IN_HEADER, elsewhere)
     if not (of_manuscript := _first(header, _IN_SOURCE, elsewhere)):
@@ -163,26 +163,26 @@ def _of_manuscript_or_work(
     return of_work if _is_older(of_work, of_manuscript) else of_manuscript
 
 
-def _of_copied_text(witness: Scope) -> StatedDate | None:
+def _of_copied_text(witness: Scope) -> MarkupDate | None:
     """Return the older date, where a copy's description has one for its text and one for itself."""
     of_text = _first(witness, [*_OF_CONTENTS, _OF_COPYING[0]], set())
     is_copied = any(_is_older(of_text, _first(witness, [path], set())) for path in _OF_COPYING)
     return of_text if is_copied else None
 
 
-def _is_older(date: StatedDate | None, other: StatedDate | None) -> bool:
+def _is_older(date: MarkupDate | None, other: MarkupDate | None) -> bool:
     return bool(date and other and (span_of(date.label)[1] or inf) < _start(other))
 
 
-def _of_witness(witness: Scope) -> StatedDate | None:
+def _of_witness(witness: Scope) -> MarkupDate | None:
     return _first(witness, _IN_SOURCE, set())
 
 
-def _of_original(listed: list[Scope]) -> StatedDate | None:
+def _of_original(listed: list[Scope]) -> MarkupDate | None:
     return next(filter(None, map(_of_witness, filter(is_original, listed))), None)
 
 
-def _settled_by_wording(listed: list[Scope], wording: str) -> StatedDate | None:
+def _settled_by_wording(listed: list[Scope], wording: str) -> MarkupDate | None:
     """A witness of the year that the text states has the act's date. A later one is a copy."""
     if not (dates := list(filter(None, map(_of_witness, listed)))):
         return None
@@ -199,10 +199,10 @@ def _settled_by_wording(listed: list[Scope], wording: str) -> StatedDate | None:
     if all(last is not None and last < least for _, last in spans):
         return None  # No witness is older than its text, so the year was misread.
     label = covering_label([year_label(stated.earliest), year_label(stated.latest)])
-    return StatedDate(label, "the year that the text states")
+    return MarkupDate(label, "the year that the text states")
 
 
-def _of_first_witness(listed: list[Scope]) -> StatedDate | None:
+def _of_first_witness(listed: list[Scope]) -> MarkupDate | None:
     """Return the first witness's date if it is the earliest: editions list the original first."""
     if any(map(is_original, listed)):
         return None
@@ -211,18 +211,18 @@ def _of_first_witness(listed: list[Scope]) -> StatedDate | None:
     return earliest if dates and earliest is dates[0] else None
 
 
-def _of_any_witness(listed: list[Scope]) -> StatedDate | None:
+def _of_any_witness(listed: list[Scope]) -> MarkupDate | None:
     """Return a date to report. It may be the day of the copying or that of the document."""
     date = next(filter(None, map(_of_witness, listed)), None)
     return date and replace(date, fault="it belongs to a witness that may be a later copy")
 
 
-def _of_first_publication(whole: Scope) -> StatedDate | None:
+def _of_first_publication(whole: Scope) -> MarkupDate | None:
     """Return the earlier of a play's or a novel's first performance and first printing."""
-    dates = [date for element in _OF_PUBLICATION(whole) if (date := stated_date([element]))]
+    dates = [date for element in _OF_PUBLICATION(whole) if (date := markup_date([element]))]
     return min(dates, key=_start, default=None)
 
 
-def _start(date: StatedDate) -> float:
+def _start(date: MarkupDate) -> float:
     """Return the first year that a date names. One that cannot be read may be the earliest."""
     return next(filter(None, span_of(date.label)), -inf)

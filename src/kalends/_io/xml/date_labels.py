@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import chain
 
 from ..._dates.intervals import in_full
-from ..._dates.parser import Span, parse_date
-from ..._dates.spans import LAST_YEAR
+from ..._dates.parser import parse_date
+from ..._dates.spans import LAST_YEAR, Span
 from ..._dates.words import WORDS, plain, word_list
-from ..document import StatedDate
+from ..document import MarkupDate
 from .element_kinds import kind_of, value_words
 from .parsing import Element
 from .roles import Role
@@ -56,7 +56,7 @@ _NOT_OF_A_DATE = frozenset(
 _REMARK = re.compile(r"\([^()\d]*\d\d?[^()\d]*\)|\s[—–]\s\D{1,80}$")
 
 
-def stated_date(elements: list[Element]) -> StatedDate | None:
+def markup_date(elements: list[Element]) -> MarkupDate | None:
     """Return the date that these elements give as alternatives, or None if they are empty."""
     dates = [date for date in map(_one_date, elements) if date]
     if len(dates) < 2:
@@ -69,7 +69,7 @@ def stated_date(elements: list[Element]) -> StatedDate | None:
         ]
     labels = [date.label for date in dates]
     with_days = " or ".join(date.in_full or date.label for date in dates)
-    return StatedDate(covering_label(labels), dates[0].source, dates[0].fault, with_days)
+    return MarkupDate(covering_label(labels), dates[0].source, dates[0].fault, with_days)
 
 
 def covering_label(labels: list[str]) -> str:
@@ -120,7 +120,7 @@ def _range_label(first: str, last: str) -> str:
     return f"after {first}" if first else f"before {last}" if last else ""
 
 
-def _one_date(element: Element) -> StatedDate | None:
+def _one_date(element: Element) -> MarkupDate | None:
     parent = element.getparent()
     source = ("" if parent is None else f"{parent.tag}/") + kind_of(element).name
     values = _values(element)
@@ -129,13 +129,13 @@ def _one_date(element: Element) -> StatedDate | None:
         days = f"{first}/{last}" if (first and last) or not when else in_full(when)
         # Where the words have opened the range, they also give its day.
         is_opened = when and None in span_of(label)
-        return StatedDate(label, source, in_full="" if is_opened else days)
+        return MarkupDate(label, source, in_full="" if is_opened else days)
     if inner := element.xpath("date | dateRange | origDate"):
-        return stated_date(inner) or _date_in_words(element, source)
+        return markup_date(inner) or _date_in_words(element, source)
     return _date_in_words(element, source)
 
 
-def _date_in_words(element: Element, source: str) -> StatedDate | None:
+def _date_in_words(element: Element, source: str) -> MarkupDate | None:
     written = date_words(element)
     custom = [value for name, value in element.items() if name.endswith("-custom") and value]
     calendar = _foreign_calendar(element, "datingMethod" if custom and not written else "calendar")
@@ -145,20 +145,20 @@ def _date_in_words(element: Element, source: str) -> StatedDate | None:
     calendar = calendar or (element.get("datingPoint", "") if custom else "")
     if calendar and (written or custom):
         label = f"{written or ' x '.join(custom)} ({calendar})"
-        return StatedDate(label, source, "it is in another calendar, which is not converted")
+        return MarkupDate(label, source, "it is in another calendar, which is not converted")
     if label := next((words for words in _wordings(element) if any(span_of(words))), written):
-        return StatedDate(label, source)
+        return MarkupDate(label, source)
     if period := element.get("period"):
         return _named_period(element, period, source)
     when = element.get("when", "")
-    return StatedDate(when, source, "it has no year") if when.startswith("--") else None
+    return MarkupDate(when, source, "it has no year") if when.startswith("--") else None
 
 
-def _named_period(element: Element, period: str, source: str) -> StatedDate:
+def _named_period(element: Element, period: str, source: str) -> MarkupDate:
     """Return the years that the file gives for a period such as "#hellenistic"."""
     path = "//*[@xml:id = $id]/descendant-or-self::*[self::date or self::event][not(@period)]"
-    date = stated_date(element.xpath(path, id=period.lstrip("#")))
-    return replace(date or StatedDate(period, "", "it names a period without years"), source=source)
+    date = markup_date(element.xpath(path, id=period.lstrip("#")))
+    return replace(date or MarkupDate(period, "", "it names a period without years"), source=source)
 
 
 @lru_cache(maxsize=256)

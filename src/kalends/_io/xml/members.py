@@ -142,7 +142,7 @@ def transcription(text: Element) -> list[Element]:
     )
     if len(editions) < 2:
         return editions
-    best = min(map(_version, editions), default=None)
+    best = min(map(_version, editions))
     return [edition for edition in editions if _version(edition) == best]
 
 

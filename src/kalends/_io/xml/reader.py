@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ..._text.notation import find_notation
 from ..applicability import Applicability
-from ..document import Document, FileContents, NoDocuments, StatedDate
+from ..document import Document, FileContents, MarkupDate, NoDocuments
 from ..settings import XPaths
 from ..settled import DATE, SETTLED
 from .date_elements import find_date
-from .date_labels import covering_label, stated_date, value_label
+from .date_labels import covering_label, markup_date, value_label
 from .entities import UNKNOWN_ENTITY
 from .header_columns import cell, usual_columns
 from .includes import Includes, Targets
@@ -64,24 +64,17 @@ class XmlReader:
 
     def read(self, path: Path, name: str) -> FileContents:
         """Read a file. Its only document is called `name`."""
-        in_folder = self._in_folder
-        includes = Includes(self._folder, in_folder, self._targets)
+        includes = Includes(self._folder, self._in_folder, self._targets)
         root = includes.parse(path)
         accepted = take_results(root)
         members = as_members(self._document_elements(root), chosen=bool(self._documents))
-        if not members and not (in_folder and root.tag in (*_COMPANION_FILES, "teiCorpus")):
+        if not members and not (self._in_folder and root.tag in (*_COMPANION_FILES, "teiCorpus")):
             if self._documents:
                 raise NoDocuments(
                     f"{path.name} has nothing that the xpath_documents option selects."
                 )
-            raise NoDocuments(
-                " ".join(
-                    [
-                        f"{path.name} has no text in TEI, EpiDoc, CEI, PAGE or ALTO.",
-                        *includes.failures,
-                    ]
-                )
-            )
+            lack = f"{path.name} has no text in TEI, EpiDoc, CEI, PAGE or ALTO."
+            raise NoDocuments(" ".join([lack, *includes.failures]))
         documents = self._read_members(root, members)
         self._name(documents, members, name)
         _take_accepted(documents, members, accepted)
@@ -101,9 +94,10 @@ class XmlReader:
             return self._documents.elements(root)
         if root.tag in PAGE_FORMATS:
             return [root]
+        if found := document_elements(root):
+            return found
         # With a path to its text, a file of any kind is one document.
-        found = document_elements(root)
-        return found or [root] * bool(self._text and self._text.for_each(as_members([root]))[0])
+        return [root] if self._text and self._text.for_each(as_members([root]))[0] else []
 
     def _read_members(self, root: Element, members: list[Member]) -> list[Document]:
         dropped = {element for path in self._drop if path for element in path.elements(root)}
@@ -159,7 +153,7 @@ def _take_accepted(
         holders = [parent, *parent.iterancestors()]
         if document := next((owners[holder] for holder in holders if holder in owners), None):
             if question == DATE:
-                date = stated_date([element])
+                date = markup_date([element])
                 document.date = date and replace(date, source=SETTLED)
             else:
                 document.accepted[question] = own_words(element)
@@ -197,10 +191,10 @@ def _only_elements(found: list[Found]) -> list[Element]:
     return [item for item in found if not isinstance(item, str)]
 
 
-def _chosen_date(found: list[Found]) -> StatedDate | None:
+def _chosen_date(found: list[Found]) -> MarkupDate | None:
     """Return the date in the elements or values that the user's path selects."""
     if elements := _only_elements(found):
-        return stated_date(elements)
+        return markup_date(elements)
     labels, source = [], "xpath_date"
     for value in found:
         if name := getattr(value, "attrname", None):
@@ -210,4 +204,4 @@ def _chosen_date(found: list[Found]) -> StatedDate | None:
         )
     labels = list(filter(None, labels))
     in_full = " or ".join(filter(None, map(str.strip, map(str, found))))
-    return StatedDate(covering_label(labels), source, in_full=in_full) if labels else None
+    return MarkupDate(covering_label(labels), source, in_full=in_full) if labels else None

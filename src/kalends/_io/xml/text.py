@@ -52,6 +52,7 @@ _LEMMA_REACH = 60
 _STRUCK_START, _STRUCK_END = "\x13", "\x14"
 _STRUCK = re.compile(f"([{_STRUCK_START}{_STRUCK_END}])")
 _CERTAINTIES = {"high": 0.75, "medium": 0.5, "low": 0.25}
+_GLYPHS = etree.XPath("teiHeader/encodingDesc/charDecl/*[mapping]")
 
 
 class Transcriber:
@@ -334,9 +335,6 @@ def declared_glyphs(root: Element) -> dict[str, str]:
         standard = glyph.xpath("mapping[starts-with(@type, 'standard') or @type = 'normalized']")
         glyphs[glyph.get(XML_ID)] = ((standard or glyph.findall("mapping"))[0].text or "").strip()
     return glyphs
-
-
-_GLYPHS = etree.XPath("teiHeader/encodingDesc/charDecl/*[mapping]")
 
 
 def _edges(element: Element, role: Role) -> tuple[str, str]:
