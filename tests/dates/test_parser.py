@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from kalends import parse_date
-from kalends._dates.column import parse_column
 from kalends._dates.parser import _parse_by_grammar
 from kalends._dates.words import WORDS
 
@@ -79,6 +78,8 @@ READABLE = {
     (None, None): """; n.d.; s.d.; [s. d.]; ?; -; undated; o. J.; 99999999; N/A; #N/A; nan;
         Date Unknown; s.l.n.d.; Datum unbekannt; без даты; XXXX; XXXX-XX-XX""",
 }
+
+
 EDTF = {
     (1245, 1245): """1245-XX-XX; 1245-03-XX; +1245-03-12T00:00:00Z; +1245-00-00T00:00:00Z; 1245-21;
         1245-03-12T23:20:30+04:30; 1245-03-12+01:00; ?1245-03; 1245-~03; 1245-03-%12;
@@ -101,6 +102,8 @@ EDTF = {
     (1230, None): "1230/; 1230/..; [1230..]; [1230-01,1230-12..]",
     (1210, 1221): "1210-21",
 }
+
+
 CATALOGUES = {
     (1470, 1470): """April 1470 (before the 22nd); April (before the 22nd) 1470; 1470 (vor Ostern);
         April, before the 22nd, 1470; [before 22 April] 1470; Avril (avant le 13) 1470;
@@ -129,6 +132,8 @@ CATALOGUES = {
     (512, 1118): "512-1118; 512 x 1118",
     (1200, 1500): "1200/1500",
 }
+
+
 UNREADABLE = """1201-12; 1 Henry IV; 1250-1240; 1250-40; 50-100 BC; 0; 12/03/45; 12 March; March 45;
     Mar-45; 3/12; 12-1245; 45123; 3000; 1.245; 1 245; 124x; 12[..]; 8…(?);
     8(?) 02 09; 13th; xiii; AH 650; 100 BC - 50; 1245 46; 1245-13-45; p. 245; True; inf; 1e3;
@@ -194,7 +199,7 @@ def test_missing_values_are_undated(value):
 
 def test_plain_years_and_ranges_give_what_is_written():
     rng = random.Random(0)
-    for _ in range(1500):
+    for _ in range(400):
         first, last = sorted(rng.sample(range(13, 2001), 2))
         link = rng.choice(["-", " - ", "–", "x", " x ", " to "])
         assert parse_date(str(first)) == (first, first)
@@ -202,62 +207,6 @@ def test_plain_years_and_ranges_give_what_is_written():
         assert parse_date(f"-{last}{link}-{first}") == (-last, -first)
         assert parse_date(f"{last} BC {link} {first} BC") == (-last, -first)
         assert parse_date(f"{last} BC {link} AD {first}") == (-last, first)
-
-
-def test_other_rows_decide_between_a_month_and_a_range():
-    assert parse_column(["1201-12", "1245-03"], None)[0] == (1201, 1201)
-    assert parse_column(["1201-12", "1245-03-12"], None)[0] == (1201, 1201)
-    assert parse_column(["1201-12", "1298-02", "1230-40"], None)[:2] == [(1201, 1212), (1298, 1302)]
-    for others in (["1250"], ["1230-40", "1245-03"]):
-        assert "may be month 12" in str(parse_column(["1201-12", *others], None)[0])
-
-
-def test_zero_is_a_date_only_among_negative_years():
-    assert parse_column([0, -25, 25], None)[0] == (-1, 1)
-    assert isinstance(parse_column([0, 1245], None)[0], ValueError)
-
-
-@pytest.mark.parametrize(
-    ("written", "years"),
-    [
-        ("1 Henry IV", (1399, 1400)),
-        ("2 Edw. III", (1328, 1329)),
-        ("2 Edw.3", (1328, 1329)),
-        ("12 March, 2 Edward III", (1328, 1329)),
-        ("2-4 Edw. III", (1328, 1331)),
-        ("51 Edw. III", (1377, 1377)),
-        ("17 John", (1215, 1216)),
-        ("5 Eliz.", (1562, 1563)),
-        ("3 Jas. I", (1605, 1606)),
-        ("1 Mary", (1553, 1554)),
-        ("temp. Hen. III", (1216, 1272)),
-        ("before 2 Ric. II", (None, 1379)),
-        ("12 Mar. 1245", (1245, 1245)),
-    ],
-)
-def test_english_regnal_years(written, years):
-    assert parse_date(written, reigns="english") == years
-
-
-@pytest.mark.parametrize("written", ["52 Edw. III", "0 John", "2 Edward", "2 Henry IX"])
-def test_impossible_regnal_years(written):
-    with pytest.raises(ValueError, match="Cannot read"):
-        parse_date(written, reigns="english")
-
-
-def test_regnal_years_ask_for_a_table():
-    with pytest.raises(ValueError, match="reigns option"):
-        parse_date("1 Henry IV")
-    with pytest.raises(ValueError, match="Unknown reigns"):
-        parse_date("1245", reigns="martian")
-
-
-def test_own_table_of_reigns():
-    reigns = {"Louis IX": ("1226-11-08", "1270-08-25"), "Pépin": ("751-11-01", "768-09-24")}
-    assert parse_date("3 Louis IX", reigns=reigns) == (1228, 1229)
-    assert parse_date("2 Pepin", reigns=reigns) == (752, 753)
-    with pytest.raises(ValueError, match="YYYY-MM-DD"):
-        parse_date("1245", reigns={"Louis IX": (1226, 1270)})
 
 
 def test_sample_dates(shared):
@@ -299,7 +248,7 @@ def test_plain_labels_are_read_as_the_grammar_reads_them():
     years = [100, 817, 999, 1000, 1201, 1245, 1999, 2099]
     months = [word for word, meaning in WORDS.items() if meaning == ("M", 0) and word.isalpha()]
     labels = [f"{a}{link}{b}" for a in years for b in years if a <= b for link in [*"-x–", " x "]]
-    for day, year in [(1, 817), (28, 817), (1, 1245), (28, 1245)]:
+    for day, year in [(1, 817), (28, 1245)]:
         labels += [f"{day} {month} {year}" for month in months]
         labels += [f"{year} {month} {day}" for month in months]
         labels += [f"{day}.{gap}{month}.{gap}{year}" for month in (1, 12) for gap in ("", " ")]

@@ -1,5 +1,3 @@
-"""`where` with <, <=, > and >=."""
-
 import pytest
 
 from kalends import read_corpus
@@ -48,3 +46,35 @@ def test_all_of_a_cell_must_meet_the_bound(path, where, ids):
 def test_a_faulty_comparison_is_refused(path, where, message):
     with pytest.raises(ValueError, match=message):
         read_corpus(path, where=where)
+
+
+@pytest.mark.parametrize(
+    ("where", "ids"),
+    [
+        ("language=la", ["1", "3"]),
+        (["language = la", "type != forgery"], ["1"]),
+        (["id=1", "id=3"], ["1", "3"]),
+        ("type!=", ["1", "3"]),
+        ({"date": [1245, 1300], "Type": "sale"}, ["3"]),
+    ],
+)
+def test_rows_are_filtered_with_their_problems(table, where, ids):
+    corpus = read_corpus(table, where=where)
+    assert corpus.ids == ids
+    assert not corpus.problems
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        ("language=de", "'la', 'fr'"),
+        ("tongue=la", "no column 'tongue'"),
+        ("date", "in quotes"),
+        ("date=>1200", "column=value"),
+        ("date>=soon", "a number or a date"),
+        ({"language": []}, "no value"),
+    ],
+)
+def test_mistaken_conditions(table, where, message):
+    with pytest.raises(ValueError, match=message):
+        read_corpus(table, where=where)
