@@ -22,7 +22,7 @@ def collection_names(files: list[str]) -> list[str | None]:
     path of a folder then groups nothing.
     """
     folders = [file.split("/")[:-1] for file in files]
-    depth = len(os.path.commonprefix(folders))
+    depth = len(os.path.commonprefix(folders))  # noqa: RUF071 (these are lists of names)
     if all(len(parts) <= depth + 1 for parts in folders):
         return []
     return [parts[depth] if len(parts) > depth else None for parts in folders]
