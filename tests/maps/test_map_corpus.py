@@ -7,6 +7,7 @@ import pytest
 import synthetic
 from scipy.cluster.hierarchy import fcluster, is_valid_linkage, to_tree
 from scipy.spatial import KDTree
+from sklearn import config_context
 
 import kalends
 from kalends._maps import map_corpus
@@ -108,6 +109,15 @@ def test_a_large_corpus_is_placed_among_a_sample(layout, options, monkeypatch):
     assert len(result.tree_rows) == len(result.linkage) + 1 == 50
     clusters = fcluster(result.linkage, 3, "maxclust")
     assert len(set(zip(clusters, authors[result.tree_rows], strict=True))) == 3
+
+
+@pytest.mark.parametrize("layout", ["tsne", "pca"])
+def test_scikit_learns_data_frame_output_changes_nothing(layout, monkeypatch):
+    monkeypatch.setattr(map_corpus, "MOST_LANDMARKS", 12)
+    texts, _ = by_authors(15)
+    with config_context(transform_output="pandas"):
+        found = kalends.map_corpus(texts, layout=layout).coordinates
+    np.testing.assert_array_equal(found, kalends.map_corpus(texts, layout=layout).coordinates)
 
 
 @pytest.mark.parametrize("n_texts", [3, 8, 20, 45])

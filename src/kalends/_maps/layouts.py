@@ -18,6 +18,8 @@ def pca(among: Array) -> tuple[Array, Callable[[Array], Array]]:
     The distances are halved squares, as one minus a cosine is of those between unit vectors.
     """
     axes = KernelPCA(2, kernel="precomputed", random_state=0)
+    # The user may have told scikit-learn to return data frames.
+    axes.set_output(transform="default")
     return axes.fit_transform(1 - among), lambda distances: axes.transform(1 - distances)
 
 
@@ -35,7 +37,7 @@ def tsne(among: Array) -> tuple[Array, Callable[[Array], Array]]:
         max_iter=500,
         angle=0.7,
         random_state=0,
-    )
+    ).set_output(transform="default")
     # OpenMP's threads hang after a fork, and would make the result depend on their number.
     with threadpool_limits(1, "openmp"):
         landmarks = embedding.fit_transform(among).astype(float)
