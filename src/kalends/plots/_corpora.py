@@ -10,12 +10,12 @@ from .._base.extras import import_extra
 from .._base.types import Labels
 from .._results.maps import CorpusMap
 from ._axes import INK, as_plain_text, labelled_axes
-from ._colors import Coloring
+from ._colors import MOST_LARGE_POINTS, Coloring
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MOST_NAMED_POINTS, MOST_NAMED_LEAVES = 40, 200
+MOST_NAMED_POINTS = 40
 INCHES_PER_LEAF, POINTS_PER_INCH = 0.14, 72
 
 
@@ -28,14 +28,17 @@ def corpus_map(
 ) -> Axes:
     """Plot the documents as points, with their ids if there are 40 or fewer.
 
+    On a larger map, up to 40 points whose `color` is missing are still named, since those are
+    usually the texts in question.
+
     Parameters
     ----------
     result : CorpusMap
         From `map_corpus`.
     color : array-like, optional
         A value for each document, such as its author or its year; its samples share it. The 18
-        commonest categories get a colour each, and a quantity gets a scale. Missing values
-        are grey.
+        commonest categories get a colour each, or 54 a colour and a shape if there are at most 200
+        points. A quantity gets a scale. Missing values are grey.
     title : str, optional
         The heading of the colours' key.
     ax : matplotlib Axes, optional
@@ -47,12 +50,11 @@ def corpus_map(
     size = np.clip(3000 / len(result) ** 0.75, 1, 45)
     # As shapes, so many points would make a file too large to open.
     as_image = len(result) > 10_000
-    ax.scatter(result.x, result.y, s=size, c=coloring.colors, linewidths=0, rasterized=as_image)
-    captions = coloring.unkeyed if len(result) <= MOST_NAMED_LEAVES else {}
-    if len(result) <= MOST_NAMED_POINTS:
-        captions = dict(enumerate(map(str, result.ids)))
-    for row, name in captions.items():
-        place = result.coordinates[row]
+    rows = np.arange(len(result))
+    coloring.scatter(ax, result.x, result.y, rows, s=size, rasterized=as_image)
+    named = rows if len(rows) <= MOST_NAMED_POINTS else coloring.unknown
+    for row in named if len(named) <= MOST_NAMED_POINTS else ():
+        name, place = str(result.ids[row]), result.coordinates[row]
         as_plain_text([ax.annotate(name, place, (4, 4), textcoords="offset points", size=7)])
     if not has_axes:
         ax.set(xticks=[], yticks=[])
@@ -79,7 +81,7 @@ def corpus_tree(
         As in `corpus_map`.
     """
     coloring, n_leaves = Coloring.of(color, result.documents), len(result.tree_rows)
-    is_named = n_leaves <= MOST_NAMED_LEAVES
+    is_named = n_leaves <= MOST_LARGE_POINTS
     height = max(4.5, 1 + INCHES_PER_LEAF * n_leaves) if is_named else 10
     tree = result.tree
     ax = labelled_axes(ax, _describe_tree(result), "", inches=(9, height))
@@ -102,8 +104,8 @@ def corpus_tree(
     rows, places = result.tree_rows[order], np.arange(n_leaves)
     # Unnamed leaves are ticks, thick enough to join into a band of colour.
     tick = {"s": 400, "marker": 0, "linewidths": max(0.5, POINTS_PER_INCH * height / n_leaves)}
-    marker: dict[str, Any] = {"s": 36, "linewidths": 0} if is_named else tick
-    ax.scatter(np.zeros(n_leaves), places, c=coloring.colors[rows], zorder=3, **marker)
+    marker: dict[str, Any] = {"s": 36} if is_named else tick
+    coloring.scatter(ax, np.zeros(n_leaves), places, rows, zorder=3, **marker)
     ax.set_yticks(places if is_named else [], result.ids[rows] if is_named else [], size=7)
     as_plain_text(ax.get_yticklabels())
     ax.tick_params(left=False)
