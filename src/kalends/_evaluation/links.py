@@ -18,6 +18,7 @@ from .._contract.given_texts import (
     usable_dates,
     usable_places,
 )
+from .._kernel.inputs import check_lengths, usable_documents
 from .._kernel.kernel_estimator import KernelEstimator
 from .._results.documents import DatedDocuments, LabelledDocuments
 from .._scoring.copies import group_of_first_copy, number_copies
@@ -29,7 +30,7 @@ from .estimators import final_step, gives_regions, is_pairwise, notation_choice
 _LEAST_WORDS, _SAMPLE_SIZE = 5, 200
 
 
-def indexable(estimator: Any, X: Any, n_labels: int) -> Any:
+def indexable(estimator: Any, X: Any, labelled: np.ndarray) -> Any:
     """Check X, and return it in a form from which a fold's rows can be taken."""
     if sparse.issparse(X):
         X = X.tocsr()
@@ -45,9 +46,7 @@ def indexable(estimator: Any, X: Any, n_labels: int) -> Any:
         X = X if sparse.issparse(X) else np.asarray(X)
         if X.ndim < 2 or X.shape[0] != X.shape[1]:
             raise ValueError(f"Precomputed distances must be square; got shape {X.shape}.")
-    n_documents = len(X) if isinstance(X, list) else X.shape[0]
-    if n_documents != n_labels:
-        raise ValueError(f"There are {n_documents:,} documents but {n_labels:,} labels.")
+    check_lengths(len(X) if isinstance(X, list) else X.shape[0], labelled)
     return X
 
 
@@ -91,9 +90,7 @@ def link_documents(
     usable, copies, texts = labelled, np.arange(len(labelled)), None
     if not is_pairwise(estimator) and not sparse.issparse(X) and (texts := _texts_in(estimator, X)):
         texts = GivenTexts.read(texts, None, notation_choice(estimator), ids).surviving
-        usable = labelled & has_words(texts)
-        if not usable.any():
-            raise ValueError("No labelled document has any words.")
+        usable = usable_documents(labelled, has_words(texts))
     rows, n_jobs = np.flatnonzero(usable), getattr(estimator, "n_jobs", None)
     if not texts and (not sparse.issparse(X) or is_pairwise(estimator)):
         return Links(usable, copies, copies)

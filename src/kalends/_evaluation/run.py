@@ -146,7 +146,7 @@ def evaluate(
     else:
         y, kind, dates = as_fitted(estimator, y, kind, ids)
         task = NumberTask(y, kind, dates_by_ranges(estimator), level, within, period)
-    X = indexable(estimator, X, len(task.usable))
+    X = indexable(estimator, X, task.usable)
     codes = None if groups is None else as_groups(groups, len(task.usable))
     usable, _, works = links = link_documents(
         estimator, X, task.usable, codes, ids, dates, task.strata, progress

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
+from sklearn.base import clone
 
 from .._base.arrays import Array
 from .._base.year_arrays import middles
@@ -240,10 +241,7 @@ class _Folds:
 
     def fit(self, template: Kernel, rows: Array, groups: Array | None) -> Kernel:
         own_groups = groups[rows] if groups is not None and np.ptp(groups[rows]) else None
-        estimator, texts = (
-            type(template)(**template.get_params()),
-            [self.texts[row] for row in rows],
-        )
+        estimator, texts = clone(template), [self.texts[row] for row in rows]
         estimator._state = estimator._learn(
             texts, self.labels[rows], own_groups, None, self.works[rows]
         )

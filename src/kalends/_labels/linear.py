@@ -21,12 +21,12 @@ class LinearScore(Stored, stored_as="linear_score"):
     intercept: float
 
     @classmethod
-    def log_odds(cls, negatives: Array, positives: Array, prior_odds: float = 1) -> Self:
-        """Of being a positive, whatever their numbers. Without examples it is the prior's."""
+    def log_odds(cls, negatives: Array, positives: Array) -> Self:
+        """Of being a positive, whatever their numbers. Without examples they are 0."""
         measures = np.vstack([negatives, positives])
         scaling = ContextScaling.learn(measures)
         if not len(negatives) or not len(positives):
-            return cls(scaling, np.zeros(measures.shape[1]), np.log(prior_odds))
+            return cls(scaling, np.zeros(measures.shape[1]), 0.0)
         sizes = np.array([len(negatives), len(positives)])
         rows = np.column_stack([scaling.apply(measures), np.ones(len(measures))])
         found = fit_logistic(
@@ -36,7 +36,7 @@ class LinearScore(Stored, stored_as="linear_score"):
             prior=np.zeros(rows.shape[1]),
             precision=np.append(np.full(measures.shape[1], PRECISION), 0),
         )
-        return cls(scaling, found[:-1], float(found[-1] + np.log(prior_odds)))
+        return cls(scaling, found[:-1], float(found[-1]))
 
     def __call__(self, measures: Array) -> Array:
         return self.scaling.apply(measures) @ self.coefficients + self.intercept
