@@ -24,7 +24,7 @@ def test_any_sequence_of_changes_agrees_with_the_reference(seed, tmp_path):
     fresh = iter(reference.random_texts(seed, 400, vocabulary=80, longest=20))
     held, gone, next_id = {name(i): next(fresh) for i in range(70)}, [], 70
     index = NeighborIndex(**settings).fit(held.values(), ids=None if seed % 3 == 1 else list(held))
-    for _ in range(40):
+    for number in range(40):
         step = rng.choice(["add", "add", "restore", "remove", "remove", "load", "pickle", "copy"])
         if step == "add":
             new = {name(next_id + i): next(fresh) for i in range(rng.randint(0, 3))}
@@ -38,8 +38,8 @@ def test_any_sequence_of_changes_agrees_with_the_reference(seed, tmp_path):
             index.remove(keys)
             held = {key: text for key, text in held.items() if key not in keys}
         elif step == "load":
-            index.save(tmp_path / "model")
-            index = kalends.load(tmp_path / "model")
+            index.save(path := tmp_path / f"model-{number}")
+            index = kalends.load(path)
         elif step in ("pickle", "copy"):
             index = copy.deepcopy(index) if step == "copy" else pickle.loads(pickle.dumps(index))
         queries = [rng.choice(QUERIES), list(held.values())[-1]]

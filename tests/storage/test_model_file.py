@@ -1,7 +1,11 @@
+import errno
 import math
+import mmap
+import os
 import signal
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -47,6 +51,7 @@ def test_transformers_come_back(tmp_path):
         ).sum() == 0
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows replaces no file that is mapped")
 def test_a_loaded_model_can_be_saved_over_its_own_file(saved):
     index = kalends.load(saved)
     before = index.kneighbors(TEXTS)
@@ -54,6 +59,38 @@ def test_a_loaded_model_can_be_saved_over_its_own_file(saved):
     index.save(saved)
     assert_array_equal(index.kneighbors(TEXTS), before)
     assert_array_equal(kalends.load(saved).kneighbors(TEXTS), before)
+
+
+@pytest.fixture
+def as_on_windows(monkeypatch):
+    """No file can be replaced while a model file is mapped."""
+    if sys.platform == "win32":
+        return
+    mapped, map_file, replace = weakref.WeakSet(), mmap.mmap, os.replace
+
+    def map_and_note(*arguments, **options):
+        mapped.add(found := map_file(*arguments, **options))
+        return found
+
+    def replace_unless_mapped(*paths):
+        if mapped:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(*paths)
+
+    monkeypatch.setattr(mmap, "mmap", map_and_note)
+    monkeypatch.setattr(os, "replace", replace_unless_mapped)
+
+
+def test_on_windows_saving_over_a_loaded_model_is_refused_and_loses_nothing(saved, as_on_windows):
+    before, index = saved.read_bytes(), kalends.load(saved)
+    with pytest.raises(PermissionError, match=r"model\.kalends.*unchanged.*loaded from it"):
+        index.add(["nova verba"]).save(saved)
+    assert saved.read_bytes() == before
+    assert list(saved.parent.iterdir()) == [saved]
+    assert index.kneighbors(["nova verba"], 1)[1].tolist() == [[len(TEXTS)]]
+    del index
+    Shingler().save(saved)
+    assert isinstance(kalends.load(saved), Shingler)
 
 
 def test_functions_are_asked_for_by_name(tmp_path):
@@ -106,32 +143,28 @@ def test_forged_arrays_are_refused_or_harmless(saved, tmp_path):
     arrays = {name: array for name, array in arrays.items() if "padding" not in name}
     del arrays["checksum"]
     rng, refused = np.random.default_rng(0), 0
-    for name, array in [*arrays.items()] * 12:
-        forged = array.copy()
+    for number, (name, array) in enumerate([*arrays.items()] * 12):
+        forged, path = array.copy(), tmp_path / f"forged-{number}"
         forged.ravel().view(np.uint8)[rng.integers(array.nbytes, size=3)] = rng.choice(
             [0, 1, 127, 255]
         )
-        container.write(
-            tmp_path / "forged",
-            description,
-            {**arrays, name: forged[: rng.choice([-1, None, None])]},
-        )
+        container.write(path, description, {**arrays, name: forged[: rng.choice([-1, None, None])]})
         try:
             with np.errstate(all="ignore"):
-                index = kalends.load(tmp_path / "forged")
+                index = kalends.load(path)
                 index.kneighbors(TEXTS[:20]), index.distances(TEXTS[:3])
         except ValueError:
             refused += 1
     assert refused > 4 * len(arrays)
 
 
-def test_a_field_of_the_wrong_type_is_refused(saved):
+def test_a_field_of_the_wrong_type_is_refused(saved, tmp_path):
     _, description, arrays = container.read(saved)
     description["object"][1]["state"]["object"][1]["n_jobs"] = "two"
     kept = {name: a for name, a in arrays.items() if "padding" not in name and name != "checksum"}
-    container.write(saved, description, kept)
+    container.write(tmp_path / "forged", description, kept)
     with pytest.raises(kalends.CorruptedFileError, match=r"index_store\.n_jobs cannot be this str"):
-        kalends.load(saved)
+        kalends.load(tmp_path / "forged")
 
 
 def test_state_cannot_stand_in_for_a_check(saved):

@@ -8,6 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+# Windows replaces no file that is open or mapped, and says only that access is denied.
+IN_USE = (
+    " The file is unchanged. It may be read-only, or in use by another program or by a model that"
+    " was loaded from it. Choose another name, or close what uses it."
+)
+
 
 @contextmanager
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
@@ -17,7 +23,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise FileNotFoundError(f"Cannot write {path}: its folder does not exist.")
     if target.exists() and not target.is_file():
         raise OSError(f"Cannot write {path}: it is a folder or a device, not a file.")
-    draft = target.with_name(f".kalends-{secrets.token_hex(8)}.tmp")
+    draft, is_written = target.with_name(f".kalends-{secrets.token_hex(8)}.tmp"), False
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -25,12 +31,20 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        is_written = True
         draft.replace(target)
     except OSError as error:
-        # The system's message names no file, or names the draft.
-        named = type(error)(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.")
-        named.errno = error.errno
-        raise named from error
+        advice = IN_USE if is_written and isinstance(error, PermissionError) else ""
+        raise _naming(path, error, advice) from error
     finally:
         with suppress(OSError):
+            draft.chmod(0o600)  # Windows does not delete a read-only file.
+        with suppress(OSError):
             draft.unlink()
+
+
+def _naming(path: str | os.PathLike[str], error: OSError, advice: str) -> OSError:
+    """The system's message names no file, or names the draft."""
+    named = type(error)(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.{advice}")
+    named.errno = error.errno
+    return named

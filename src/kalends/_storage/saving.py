@@ -24,7 +24,8 @@ def save(model: Stored, path: FilePath) -> None:
 def load(path: FilePath, **functions: Callable[..., object]) -> Any:
     """Open a file written by `save`, in this release or an earlier one.
 
-    The arrays are memory-mapped. No code from the file is ever run.
+    The arrays are memory-mapped, so Windows cannot save over the file while the model is in use.
+    No code from the file is ever run.
 
     Parameters
     ----------
