@@ -5,11 +5,13 @@ unfamiliar texts. So one correction of the level serves all of them.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from functools import cache
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import PoissonRegressor
+from threadpoolctl import ThreadpoolController
 
 from .._base.arrays import Array
 from .._storage import Stored
@@ -67,12 +69,19 @@ class ErrorScale(Stored, stored_as="error_scale"):
         rows = np.vstack([scaling.apply(measures), np.zeros(measures.shape[1])])
         weights = np.append(weights * np.sqrt(implied / np.median(implied)), [2 * PRIOR_COUNT])
         model = PoissonRegressor(alpha=weights[-1] / weights.sum(), max_iter=1000)
-        model.fit(rows, np.append(errors / implied, [1]), sample_weight=weights)
+        # OpenMP's threads would ignore n_jobs, and hang in a process that is forked later.
+        with _openmp().limit(limits=1):
+            model.fit(rows, np.append(errors / implied, [1]), sample_weight=weights)
         return cls(floor, scaling, model.coef_, float(model.intercept_))
 
     def ratios(self, implied: Array, familiarity: Array) -> Array:
         measures = self.scaling.apply(_measures(implied + self.floor, familiarity))
         return np.exp(measures @ self.coefficients + self.intercept).clip(max=self.most)
+
+
+@cache
+def _openmp() -> Any:
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def _measures(implied: Array, familiarity: Array) -> Array:
