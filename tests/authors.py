@@ -1,10 +1,12 @@
 """Made-up authors whose habits outlast their subjects."""
 
 import numpy as np
+import synthetic
 
 LETTERS = np.random.default_rng(0).choice(list("abdefghiklmnoprst"), (1300, 5))
 WORDS = np.array(list(map("".join, LETTERS)))
 COMMON, TOPICS = WORDS[:300], WORDS[300:]
+KNOWN = range(6)
 
 
 def write(author, work, n_words, seed=0, genre=0):
@@ -24,3 +26,11 @@ def write(author, work, n_words, seed=0, genre=0):
 def others(authors, n_words, n_works=10):
     pairs = [(author, 100 + work) for author in authors for work in range(n_works)]
     return [write(*pair, n_words) for pair in pairs], np.array([pair[0] for pair in pairs])
+
+
+def by_authors(n_texts, n_authors=3, n_words=300, seed=0):
+    random = np.random.default_rng(seed)
+    habits = random.dirichlet(np.ones(60), n_authors)
+    authors = np.arange(n_texts) % n_authors
+    words = synthetic.FILLER[:60]
+    return [" ".join(random.choice(words, n_words, p=habits[a])) for a in authors], authors

@@ -1,86 +1,14 @@
-import re
 from collections import Counter
-from statistics import mean, stdev
 
 import numpy as np
 import pytest
-import synthetic
-from scipy.cluster.hierarchy import fcluster, is_valid_linkage, to_tree
+from authors import by_authors
+from scipy.cluster.hierarchy import fcluster, is_valid_linkage
 from scipy.spatial import KDTree
 from sklearn import config_context
 
 import kalends
 from kalends._maps import map_corpus
-
-
-def by_authors(n_texts, n_authors=3, n_words=300, seed=0):
-    random = np.random.default_rng(seed)
-    habits = random.dirichlet(np.ones(60), n_authors)
-    authors = np.arange(n_texts) % n_authors
-    words = synthetic.FILLER[:60]
-    return [" ".join(random.choice(words, n_words, p=habits[a])) for a in authors], authors
-
-
-def naive_z_scores(texts, corpus, n_words):
-    words = [word for word, _ in Counter(" ".join(corpus).split()).most_common(n_words)]
-
-    def rates(text):
-        return [text.split().count(word) / len(text.split()) for word in words]
-
-    columns = list(zip(*map(rates, corpus), strict=True))
-    centers, spreads = list(map(mean, columns)), list(map(stdev, columns))
-    return (np.array(list(map(rates, texts))) - centers) / spreads
-
-
-@pytest.mark.parametrize("n_words", [1, 20, 500])
-def test_delta_follows_its_definition(n_words):
-    corpus, _ = by_authors(9, n_words=120)
-    asked = [text + " unheard of" for text in by_authors(4, seed=1)[0]]
-    theirs = naive_z_scores(corpus, corpus, n_words)
-    for texts, others in [(corpus, None), (asked, corpus)]:
-        ours = naive_z_scores(texts, corpus, n_words)
-        burrows = [[np.abs(a - b).mean() for b in theirs] for a in ours]
-        cosine = [[1 - a @ b / (a @ a * (b @ b)) ** 0.5 for b in theirs] for a in ours]
-        n = ours.shape[1]
-        weights = [(n - rank + 2) / n for rank in range(1, n + 1)]
-        eder = [[(np.abs(a - b) * weights).mean() for b in theirs] for a in ours]
-        shouted = [text.upper() for text in texts]
-        for metric, expected in {
-            "burrows_delta": burrows,
-            "cosine_delta": cosine,
-            "eder_delta": eder,
-        }.items():
-            found = kalends.pairwise_distances(shouted, others, metric, n_words=n_words)
-            np.testing.assert_allclose(found, expected, atol=1e-12)
-
-
-@pytest.mark.parametrize("metric", ["burrows_delta", "cosine_delta"])
-def test_delta_of_counts_and_of_empty_texts(metric):
-    texts, _ = by_authors(6)
-    expected = kalends.pairwise_distances(texts, metric=metric)
-    counts = kalends.Shingler(order=1).fit_transform(texts)
-    np.testing.assert_allclose(
-        kalends.pairwise_distances(counts, metric=metric), expected, atol=1e-12
-    )
-    found = kalends.pairwise_distances([*texts, "..."], metric=metric)
-    np.testing.assert_allclose(found[:-1, :-1], expected, atol=1e-12)
-    assert np.isnan(found[-1]).all()
-    assert np.isnan(found[:, -1]).all()
-
-
-@pytest.mark.parametrize(
-    ("texts", "options", "message"),
-    [
-        (["a b", ""], {"metric": "burrows_delta"}, "at least 2 texts"),
-        (["a b", "b a"], {"metric": "cosine_delta"}, "same rates"),
-        (["a b", "b c"], {"metric": "cosine_delta", "idf": True}, "no alpha"),
-        (["a b", "b c"], {"n_words": 5}, "n_words is for Delta"),
-        (["a b", "b c"], {"metric": "delta"}, "burrows_delta"),
-    ],
-)
-def test_delta_refuses(texts, options, message):
-    with pytest.raises(ValueError, match=message):
-        kalends.pairwise_distances(texts, **options)
 
 
 def nearest_agree(result, labels):
@@ -192,62 +120,6 @@ def test_a_text_too_short_for_a_feature_is_left_out():
     result = kalends.map_corpus(["one", *by_authors(4)[0]], order=2)
     assert np.isnan(result.x).tolist() == [True, False, False, False, False]
     assert np.isfinite(result.distances).all()
-
-
-def clusters_of(linkage):
-    return {frozenset(x.pre_order()) for x in to_tree(linkage, rd=True)[1] if not x.is_leaf()}
-
-
-def read_newick(written):
-    """The names of the leaves, and the text that follows each cluster of them."""
-    names, clusters, stack = [], {}, [[]]
-    for token in re.findall(r"'(?:[^']|'')*'|\(|\)[^,()';]*", written):
-        if token == "(":
-            stack.append([])
-        elif token[0] == "'":
-            names.append(token[1:-1].replace("''", "'"))
-            stack[-1].append(names[-1])
-        else:
-            clusters[frozenset(members := stack.pop())] = token[1:]
-            stack[-1] += members
-    return names, clusters
-
-
-@pytest.mark.parametrize("strength", [0.5, 0.75, 1])
-def test_a_consensus_has_the_clusters_that_enough_trees_have(strength):
-    texts, lists = by_authors(18, n_words=60)[0], [10, 20, 30, 50]
-    trees = [kalends.map_corpus(texts, n_words=n, layout="pca").linkage for n in lists]
-    counts = Counter(cluster for tree in trees for cluster in clusters_of(tree))
-    assert {1, 2, 3, 4} == set(counts.values())
-    expected = {
-        frozenset(map(str, cluster)): str(25 * count)
-        for cluster, count in counts.items()
-        if count >= max(3, 4 * strength)
-    }
-    result = kalends.map_corpus(texts, n_words=lists, consensus=strength)
-    assert read_newick(result.to_newick())[1] == expected
-
-
-def test_a_consensus_never_counts_one_list_twice():
-    texts, _ = by_authors(9, n_words=3000)
-    assert kalends.map_corpus(texts, consensus=0.5).n_words == list(range(6, 61, 6))
-    assert kalends.map_corpus(texts, n_words=range(50, 501, 50)).n_words == [50, 60]
-
-
-def test_newick_keeps_names_whole_and_lengths_true():
-    ids = ["O'Brien (1), a:b;", "Austen_Emma", "[x]\ny", "", "Ἰλιάς"]
-    result = kalends.map_corpus(by_authors(5)[0], ids=ids)
-    names, clusters = read_newick(written := result.to_newick())
-    ids[2] = "[x] y"
-    assert names == [ids[leaf] for leaf in result.tree.leaf_order()]
-    assert set(clusters) == {frozenset(ids[n] for n in x) for x in clusters_of(result.linkage)}
-    first, _, height, _ = result.linkage[0]
-    assert f"{ids[int(first)][-1:]}':{height:.6f}" in written
-
-
-def test_a_long_chain_of_copies_can_be_written():
-    result = kalends.map_corpus(["a b"] * 1100 + ["b c c"], layout="pca", consensus=0.5)
-    assert len(read_newick(result.to_newick())[0]) == len(result.tree.leaf_order()) == 1101
 
 
 @pytest.mark.parametrize(

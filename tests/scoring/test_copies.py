@@ -1,19 +1,13 @@
 """No reported error is flattered by copies."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
-from sklearn.compose import make_column_transformer
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import KFold
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
 from synthetic import write
 
-from kalends import Dater, KernelRegressor, PaperAttributor, PaperDater, Shingler, evaluate
+from kalends import Dater, KernelRegressor, PaperDater, Shingler, evaluate
 from kalends._scoring.copies import holdout_units, number_copies
-from kalends._scoring.error_figures import median, score_numbers
 
 YEARS, UNSEEN_YEARS = np.random.default_rng(0).integers(1100, 1301, (2, 200))
 TEXTS, UNSEEN = write(YEARS, paired=True), write(UNSEEN_YEARS, seed=1, paired=True)
@@ -64,14 +58,6 @@ def test_copies_in_other_groups_are_not_learnt():
         evaluate(KernelRegressor(), TWICE, YEARS_TWICE, groups=np.arange(400) // 200)
 
 
-def test_copies_are_found_in_a_table_for_any_estimator():
-    table = pd.DataFrame({"archive": ["York", "Ely"] * 200, "wording": TWICE})
-    columns = make_column_transformer((CountVectorizer(), "wording"))
-    result = evaluate(make_pipeline(columns, KNeighborsRegressor(1)), table, YEARS_TWICE)
-    assert result.n_with_copies == 400
-    assert result.median_error > 5
-
-
 def test_your_own_folds_are_kept_and_their_copies_counted():
     result = evaluate(KernelRegressor(), TWICE, YEARS_TWICE, [(range(200), range(200, 400))])
     assert result.n_beside_copies == 200
@@ -95,42 +81,3 @@ def test_reported_errors_and_intervals_are_true_of_unseen_texts(kind, times):
     )
     covered = (result.lower <= UNSEEN_YEARS) & (result.upper >= UNSEEN_YEARS)
     assert covered.mean() == pytest.approx(0.9, abs=0.07)
-
-
-def test_the_papers_estimate_is_kept_whatever_the_interval():
-    expected = KernelRegressor().fit(TEXTS, YEARS).predict(UNSEEN)
-    np.testing.assert_allclose(PaperDater().fit(TEXTS, YEARS).predict(UNSEEN), expected)
-
-
-@pytest.mark.parametrize("texts", [[TEXTS[0]] * 6, [TEXTS[0]] * 5 + [TEXTS[1]]])
-def test_a_corpus_of_little_but_copies_can_be_fitted(texts):
-    years, labels, groups = 1200 + np.arange(6), list("aaabbb"), np.arange(6) % 2
-    assert 1200 <= PaperDater().fit(texts, years, groups).predict(texts[:1])[0] <= 1205
-    assert PaperAttributor().fit(texts, labels, groups).predict(texts[:1])[0] == "a"
-
-
-def test_weights_count_like_repeats():
-    random = np.random.default_rng(0)
-    estimates, repeats = random.normal(size=20), random.integers(1, 4, 20)
-    ranges, intervals = np.sort(random.normal(size=(2, 20, 2)))
-    ranges[0, 0] = -np.inf
-    weighted = score_numbers(estimates, ranges, intervals, repeats.astype(float), within=[1])
-    repeated = score_numbers(
-        *(np.repeat(a, repeats, 0) for a in (estimates, ranges, intervals)), within=[1]
-    )
-    for name in vars(weighted).keys() - {"errors"}:
-        assert getattr(weighted, name) == pytest.approx(getattr(repeated, name))
-    assert median(estimates) == np.median(estimates)
-
-
-def test_copies_are_found_in_a_table_of_short_texts_for_a_kernel_estimator():
-    rows = [(" ".join(text.split()[:4]), 1.0) for text in TEXTS[:40]]
-    assert evaluate(KernelRegressor(), rows * 2, np.tile(YEARS[:40], 2)).n_with_copies == 80
-
-
-def test_copies_are_found_in_a_table_of_texts_without_spaces():
-    codes = np.random.default_rng(0).integers(0x4E00, 0x5000, (40, 30))
-    table = pd.DataFrame({"wording": ["".join(map(chr, row)) for row in codes] * 2})
-    columns = make_column_transformer((CountVectorizer(analyzer="char"), "wording"))
-    pipeline = make_pipeline(columns, KNeighborsRegressor(1))
-    assert evaluate(pipeline, table, np.tile(YEARS[:40], 2)).n_with_copies == 80

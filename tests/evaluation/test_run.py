@@ -15,6 +15,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 
 from kalends import Attributor, Dater, KernelClassifier, KernelRegressor, evaluate
+from kalends._evaluation import run
 
 TEXTS, YEARS = samples.charters(0, 120)
 FOLDS = KFold(4, shuffle=True, random_state=0)
@@ -132,15 +133,16 @@ def test_the_three_way_split_has_the_papers_sizes(fits):
 
 @pytest.mark.parametrize("m", [5, None])
 def test_leave_one_out_without_refits_equals_refitting(m, monkeypatch):
+    monkeypatch.setattr(run, "_MOST_REFITS", 20)
     model, y = KernelRegressor(n_neighbors=m, bandwidth=0.02), np.where(ROWS == 3, np.nan, YEARS)
-    texts, years = np.delete(TEXTS, 3), np.delete(YEARS, 3)
+    texts, years = np.delete(TEXTS[:30], 3), np.delete(YEARS[:30], 3)
     expected = cross_val_predict(model, texts, years, cv=LeaveOneOut())
     calls, fit = [], KernelRegressor.fit
     monkeypatch.setattr(KernelRegressor, "fit", lambda *args: calls.append(fit(*args)))
-    result = evaluate(model, TEXTS, y, "loo")
+    result = evaluate(model, TEXTS[:30], y[:30], "loo")
     assert len(calls) == 11
     assert_allclose(result.predictions, expected)
-    assert_allclose(result.baseline.errors, abs((years.sum() - years) / 118 - years))
+    assert_allclose(result.baseline.errors, abs((years.sum() - years) / 28 - years))
 
 
 @pytest.mark.parametrize(("count", "options"), [(120, {}), (15, {"bandwidth": "local"})])

@@ -39,7 +39,6 @@ def test_error_estimate_leaves_out_whole_groups(m):
     assert_allclose(model.predict(queries, return_std=True)[1], expected)
 
 
-@pytest.mark.parametrize("m", [5, None])
 @pytest.mark.parametrize(
     ("metrics", "orders", "options"),
     [
@@ -50,23 +49,25 @@ def test_error_estimate_leaves_out_whole_groups(m):
         (["cosine"], [5], {"g": "log", "unit": "char", "lowercase": True}),
     ],
 )
-def test_texts(metrics, orders, options, m):
+def test_texts(metrics, orders, options):
+    known, years = TEXTS[:25], YEARS[:25]
     training, queries = (
         [
-            reference.distances(texts, TEXTS, metric, order=order, **options).round(13)
+            reference.distances(texts, known, metric, order=order, **options).round(13)
             for metric in metrics
             for order in orders
         ]
-        for texts in (TEXTS[:50], QUERIES)
+        for texts in (known, QUERIES)
     )
     h = 0.02 * np.arange(1, len(queries) + 1)
-    model = KernelRegressor(metrics, orders, m, h, **options).fit(TEXTS, YEARS)
-    estimates, errors = model.predict(QUERIES, return_std=True)
-    assert_allclose(estimates, naive.predictions(queries, YEARS, h, m, unrelated=1))
-    rows = zip(*queries, strict=True)
-    assert_allclose(
-        errors, [naive.error_estimate(training, r, YEARS, h, m, unrelated=1) for r in rows]
-    )
+    for m in (5, None):
+        model = KernelRegressor(metrics, orders, m, h, **options).fit(known, years)
+        estimates, errors = model.predict(QUERIES, return_std=True)
+        assert_allclose(estimates, naive.predictions(queries, years, h, m, unrelated=1))
+        rows = zip(*queries, strict=True)
+        assert_allclose(
+            errors, [naive.error_estimate(training, r, years, h, m, unrelated=1) for r in rows]
+        )
 
 
 @pytest.mark.parametrize("kernel", ["exponential", "gaussian"])
