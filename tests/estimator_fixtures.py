@@ -26,3 +26,8 @@ def drift():
 def dater(drift):
     ids = [f"doc-{number}" for number in range(len(drift.texts))]
     return Dater(n_jobs=1).fit(drift.texts, drift.years, ids=ids)
+
+
+@pytest.fixture(scope="session")
+def small_dater(drift):
+    return Dater().fit(drift.texts[:150], drift.years[:150])

@@ -1,4 +1,4 @@
-"""Invented texts whose words go in and out of fashion."""
+"""Invented texts whose words go in and out of fashion, and how well they are dated."""
 
 import numpy as np
 
@@ -24,3 +24,11 @@ def write(years, seed=0, first=1100, last=1300, paired=False):
             fashionable = [f"{word} {word[::-1]}" for word in fashionable]
         texts.append(" ".join(random.permutation([*fashionable, *random.choice(FILLER, 30)])))
     return texts
+
+
+def coverage(result, years):
+    return np.mean(((result.lower <= years) & (years <= result.upper))[~result.no_evidence])
+
+
+def error(dater, drift):
+    return np.abs(dater.estimate(drift.unseen).estimate - drift.unseen_years).mean()

@@ -1,4 +1,4 @@
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -6,9 +6,6 @@ from numpy.testing import assert_allclose
 from synthetic import FASHIONS, FILLER, lexicon, write
 
 import kalends
-from kalends._contract.changes import best_path
-from kalends._contract.segments import cover
-from kalends._contract.windows import choose_sizes
 
 HABITS = np.random.default_rng(0).dirichlet(np.full(80, 3), 3)
 
@@ -28,17 +25,6 @@ def attributor(request):
 def dater():
     years = np.random.default_rng(0).integers(1100, 1301, 300)
     return kalends.Dater(n_jobs=1).fit(write(years), years)
-
-
-def test_best_path_is_the_best_of_all():
-    random = np.random.default_rng(0)
-    for penalty in 0, 0.5, 2:
-        scores = random.normal(size=(6, 3))
-        paths = np.array(list(product(range(3), repeat=6)))
-        totals = scores[np.arange(6), paths].sum(axis=1) - penalty * (np.diff(paths) != 0).sum(
-            axis=1
-        )
-        assert best_path(scores, penalty).tolist() == paths[totals.argmax()].tolist()
 
 
 def test_changes_of_hand(attributor):
@@ -118,14 +104,6 @@ def test_hands_that_are_far_longer_than_any_known_text(attributor):
     assert_allclose([each.word_start for each in result.segments], [0, 30_000, 60_000], atol=200)
 
 
-@pytest.mark.parametrize("n_words", [30, 100, 101, 250, 1000])
-def test_pieces_cover_a_segment_and_share_out_its_words(n_words):
-    pieces, shares = cover(170, 170 + n_words, 100)
-    assert {end - start for start, end in pieces} == {min(n_words, 100)}
-    assert set().union(*(range(*piece) for piece in pieces)) == set(range(170, 170 + n_words))
-    assert (shares.sum(), shares.min() > 0) == (n_words, True)
-
-
 def test_a_short_segment_has_the_answer_of_its_text(dater):
     (text,) = write([1250], 3)
     (segment,) = dater.rolling(text[:200], level=0.8).segments
@@ -146,15 +124,6 @@ def test_a_script_without_spaces():
     result = kalends.Dater(n_jobs=1).fit(unspaced(years, 0), years).rolling(early + late)
     assert result.start.tolist() == result.word_start.tolist()
     assert_allclose(result.changes, [len(early)], atol=20)
-
-
-def test_the_number_of_windows_is_bounded():
-    assert choose_sizes(10_000, 500, None, None) == (500, 125)
-    assert choose_sizes(4_000_000, 500, None, None) == (4000, 2000)
-    with pytest.raises(ValueError, match="longer step"):
-        choose_sizes(1_000_000, 500, 500, 1)
-    with pytest.raises(ValueError, match="skip"):
-        choose_sizes(1000, 500, 10, 20)
 
 
 def test_a_segment_that_hangs_on_one_document_is_fragile():

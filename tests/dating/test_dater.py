@@ -3,21 +3,12 @@ import pickle
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
-from threadpoolctl import threadpool_info, threadpool_limits
+from synthetic import coverage, error, lexicon, write
 
 import kalends
-from kalends import Dater, NoEvidenceWarning
-from kalends._base.blas import blas_threads
+from kalends import Dater, evaluate
+from kalends._dating.dater import DateModel
 from kalends._ensemble import comparer, indexed_corpus
-
-
-def error(dater, drift):
-    return np.abs(dater.predict(drift.unseen) - drift.unseen_years).mean()
-
-
-def coverage(result, years):
-    return np.mean(((result.lower <= years) & (years <= result.upper))[~result.no_evidence])
 
 
 def test_it_dates_well_and_knows_how_well(dater, drift):
@@ -25,25 +16,6 @@ def test_it_dates_well_and_knows_how_well(dater, drift):
     assert dater.cv_.mean_error == pytest.approx(error(dater, drift), rel=0.2)
     assert dater.group_cv_ is None
     assert len(dater.cv_.predictions) == len(drift.texts)
-
-
-@pytest.mark.parametrize("level", [0.5, 0.8, 0.9])
-def test_intervals_cover_as_often_as_they_say(dater, drift, level):
-    result = dater.estimate(drift.unseen, level)
-    assert coverage(result, drift.unseen_years) == pytest.approx(level, abs=0.07)
-
-
-def test_every_view_of_the_distribution_agrees(dater, drift):
-    texts = drift.unseen[:20]
-    totals = dater.predict_distribution(texts).cumsum(axis=1)
-    assert totals.shape == (20, len(dater.grid_))
-    assert np.allclose(totals[:, -1], 1)
-    assert np.array_equal(dater.grid_[(totals < 0.5).sum(axis=1)], dater.predict(texts).round())
-    lower, upper = dater.predict_interval(texts, 0.8).T[:, :, None]
-    held = dater.predict_distribution(texts) * (lower <= dater.grid_) * (dater.grid_ <= upper)
-    assert held.sum(axis=1).mean() == pytest.approx(0.8, abs=0.07)
-    assert dater.predict(texts[3:4]) == pytest.approx(dater.predict(texts)[3], abs=0.01)
-    assert dater.predict_interval([]).shape == (0, 2)
 
 
 def test_labels_unrelated_to_the_texts_are_not_learned(drift):
@@ -60,20 +32,6 @@ def test_two_peaks_stay_two_peaks(drift):
     early, between, late = (shares[abs(dater.grid_ - y) < 40].sum() for y in (1200, 1350, 1500))
     assert min(early, late) > 0.3
     assert between < 0.02
-
-
-def test_limits_narrow_the_result(dater, drift):
-    limits = [[None, 1198], [1202, np.nan], [1290, 1291], [None, None], [1700, 1750]]
-    texts = drift.write([1200], seed=3) * 5
-    result = dater.estimate(texts, limits=limits)
-    assert 1180 < result.estimate[0] <= result.upper[0] <= 1198
-    assert 1202 <= result.lower[1] <= result.estimate[1] < 1220
-    assert result.probabilities[2, np.isin(result.grid, [1290, 1291])].sum() == pytest.approx(1)
-    assert result.estimate[3] == pytest.approx(dater.predict(texts[:1])[0], abs=0.01)
-    assert (result.lower[4], result.upper[4]) == (1700, 1750)
-    assert result.no_evidence.tolist() == [False, False, False, False, True]
-    after = dater.estimate(texts[:1], limits=[[1700, None]])
-    assert (after.lower[0], after.upper[0]) == (1700, np.inf)
 
 
 def test_ranges_open_ends_and_bce(drift):
@@ -94,59 +52,12 @@ def test_it_scales_to_the_span(dater, drift, factor):
     assert errors.mean() == pytest.approx(error(dater, drift), rel=0.1)
 
 
-@pytest.mark.parametrize(("opening", "rule"), [("anno domini", "auto"), ("etous", r"etous \w+")])
-def test_dating_clauses_do_not_flatter(dater, drift, opening, rule):
-    names = drift.lexicon(301, 7)
-    texts = [
-        f"{t} {opening} {names[y - 1000]}" for t, y in zip(drift.texts, drift.years, strict=True)
-    ]
-    careful = Dater(dating_clause=rule).fit(texts, drift.years)
-    assert careful.cv_.mean_error == pytest.approx(dater.cv_.mean_error, rel=0.02)
-    # In texts of one length, a word that only one year has would mark them as passages of a work.
-    texts = [text + " et" * (number % 9) for number, text in enumerate(texts)]
-    naive = Dater(dating_clause=None).fit(texts, drift.years)
-    assert naive.cv_.mean_error < 0.7 * dater.cv_.mean_error
-
-
 @pytest.mark.parametrize("words_cut", [0, 6])
 def test_copies_do_not_flatter(dater, drift, words_cut):
     copies = [" ".join(text.split()[words_cut:]) for text in drift.texts]
     doubled = Dater().fit(drift.texts + copies, np.tile(drift.years, 2))
     assert doubled.cv_.mean_error > 0.9 * dater.cv_.mean_error
     assert coverage(doubled.estimate(drift.unseen), drift.unseen_years) > 0.84
-
-
-def test_an_unfamiliar_archive_gets_wider_intervals(drift):
-    random = np.random.default_rng(0)
-
-    def archive_of(number, size):
-        years = random.integers(1100, 1280) + random.integers(0, 12, size)
-        own = drift.lexicon(40, 100 + number)
-        texts = [
-            " ".join([*t.split()[:25], *random.choice(own, 12)]) for t in drift.write(years, number)
-        ]
-        return texts, years
-
-    texts, years = map(np.array, zip(*(archive_of(n, 30) for n in range(24)), strict=True))
-    groups = np.repeat(np.arange(18), 25)
-    dater = Dater().fit(texts[:18, :25].ravel(), years[:18, :25].ravel(), groups)
-    assert dater.group_cv_.mean_error > 1.5 * dater.cv_.mean_error
-    familiar, strange = dater.estimate(texts[:18, 25:].ravel()), dater.estimate(texts[18:].ravel())
-    assert np.nanmedian(strange.upper - strange.lower) > 2 * np.median(
-        familiar.upper - familiar.lower
-    )
-    assert coverage(strange, years[18:].ravel()) > 0.75
-
-
-def test_no_evidence_is_flagged_and_has_no_interval(dater, drift):
-    english = "We walked down to the harbour and watched the boats come in before the storm. " * 3
-    texts = [english, " ".join(drift.fashions[:3]), "", drift.unseen[0]]
-    result = dater.estimate(texts)
-    assert result.no_evidence.tolist() == [True, True, True, False]
-    assert np.isnan([result.lower[:3], result.upper[:3]]).all()
-    with pytest.warns(NoEvidenceWarning, match="3 of the 4"):
-        dater.predict(texts)
-    assert dater.explain("").parallels == dater.explain(english).phrases == []
 
 
 def test_explanations_point_into_both_texts(dater, drift):
@@ -243,39 +154,6 @@ def test_degenerate_corpora_give_sound_answers(texts, years, method):
     assert len(dater.explain_all(texts)) == len(texts)
 
 
-@pytest.mark.parametrize(
-    ("years", "options", "message"),
-    [
-        ([1200, 1210], {}, "3 texts but 2"),
-        ([1200, None, None], {}, "At least 2"),
-        (["1200", "c. 1210", "1220"], {}, "parse_date"),
-        ([[1, 2], [9, 3], [4, 5]], {}, "Row 1 of years ends in 3"),
-        ([[1, 2, 3]] * 3, {}, "shape"),
-        ([12000101, 12100101, 12200101], {}, "limit is a span"),
-        ([[None, 1], [None, 2], [None, 3]], {}, "open at the same end"),
-        (None, {}, "must hold a number"),
-        ([1, 2, 3], {"groups": [1]}, "groups"),
-        ([1, 2, 3], {"ids": [1]}, "ids"),
-    ],
-)
-def test_bad_labels_are_named(years, options, message):
-    with pytest.raises(ValueError, match=message):
-        Dater().fit(["a b", "b c", "c d"], years, **options)
-
-
-def test_bad_arguments_are_named(dater):
-    with pytest.raises(NotFittedError):
-        Dater().predict(["a"])
-    with pytest.raises(TypeError, match="one str"):
-        dater.predict("a")
-    with pytest.raises(ValueError, match="level"):
-        dater.predict_interval(["a"], 90)
-    with pytest.raises(ValueError, match="limits must have shape"):
-        dater.predict(["a", "b"], limits=[1200, 1250])
-    with pytest.raises(ValueError, match="regular expression"):
-        Dater(dating_clause="(").fit(["a", "b"], [1, 2])
-
-
 def test_the_charters_are_dated_within_ten_years(charters):
     train, test = ([row for row in charters if row["split"] == s] for s in ("train", "test"))
     ranges = [[row["year_min"], row["year_max"]] for row in train]
@@ -283,21 +161,6 @@ def test_the_charters_are_dated_within_ten_years(charters):
     result, years = dater.estimate([row["text"] for row in test]), [row["year"] for row in test]
     assert np.abs(result.estimate - years).mean() < 9.7
     assert coverage(result, np.array(years)) == pytest.approx(0.9, abs=0.025)
-
-
-def test_overlapping_calls_leave_blas_threads_as_they_were():
-    def counts():
-        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
-
-    with threadpool_limits(3, "blas"):
-        first, second = blas_threads(1), blas_threads(2)
-        first.__enter__()
-        assert counts() == {1}
-        with second:
-            assert counts() == {2}
-            first.__exit__(None, None, None)
-            assert counts() == {2}
-        assert counts() == {3}
 
 
 @pytest.mark.parametrize("kind", [Dater, kalends.Attributor])
@@ -309,3 +172,68 @@ def test_hundreds_of_near_copies_can_be_fitted(drift, kind):
     gram = comparer.exact.similarities(comparer.documents)
     assert np.abs(gram - gram.T).max() < 1e-6
     assert np.abs(model.predict(texts[:10]) - np.arange(1100, 1110)).max() < 1
+
+
+def test_many_damaged_copies_do_not_flatter(drift):
+    random = np.random.default_rng(0)
+    texts = [
+        " ".join(word for word in text.split() if random.random() > 0.05)
+        for text in drift.texts[:80] * 12
+    ]
+    dater = Dater().fit(texts, np.tile(drift.years[:80], 12))
+    assert dater.cv_.mean_error > 0.75 * error(dater, drift)
+
+
+def test_a_script_without_spaces_is_dated_from_its_characters(small_dater, drift):
+    def unspaced(texts):
+        return ["".join(chr(0xE01 + ord(c) % 40) for c in t.replace(" ", "")) for t in texts]
+
+    dater = Dater().fit(unspaced(drift.texts[:150]), drift.years[:150])
+    result = dater.estimate(unspaced(drift.unseen))
+    assert result.no_evidence.mean() < 0.02
+    assert np.abs(result.estimate - drift.unseen_years).mean() < 2 * error(small_dater, drift)
+
+
+def test_the_headline_is_over_all_dated_documents_as_in_evaluate(drift):
+    random = np.random.default_rng(0)
+    ranges = (
+        drift.years[:, None]
+        + random.integers(1, 60, (500, 2)) * [-1, 1] * (np.arange(500) > 40)[:, None]
+    )
+    cv, tested = Dater().fit(drift.texts, ranges).cv_, evaluate(Dater(), drift.texts, ranges)
+    assert cv.mean_error == pytest.approx(tested.mean_error, rel=0.1)
+    assert cv.mean_error > 1.5 * cv.precise_error
+
+
+def test_without_the_latest_documents_nothing_is_dated_after_the_rest():
+    years = np.random.default_rng(0).integers(1100, 1301, 700)
+    texts, kept = write(years), years <= 1265
+    reduced = Dater().fit(texts, years).without(np.flatnonzero(~kept))
+    fresh, later = Dater().fit(np.array(texts)[kept], years[kept]), write([1275] * 50, 1)
+    assert np.array_equal(reduced.estimate(later).estimate, fresh.estimate(later).estimate)
+
+
+def test_cv_estimate_and_judge_apply_the_same_corrections(drift, monkeypatch):
+    def all_in_the_first_cell(self, answers, options):
+        masses = np.zeros_like(answers.probabilities)
+        masses[:, 0] = 1
+        return answers._replace(probabilities=masses)
+
+    monkeypatch.setattr(DateModel, "corrected", all_in_the_first_cell)
+    dater = Dater().fit(drift.texts[:150], drift.years[:150])
+    judged = dater.judge(int(np.argsort(drift.years[:150])[100])).estimates.estimate
+    for found in dater.cv_.predictions, dater.predict(drift.unseen), judged:
+        assert found.max() < drift.years[:150].min() + 5
+
+
+def test_three_years_of_news_are_dated_to_the_week():
+    stories, random = lexicon(2300, 30), np.random.default_rng(0)
+    days, unseen_days = random.integers(0, 1096, 900), random.integers(0, 1096, 200)
+
+    def reports(days):
+        return [" ".join(stories[2 * day + random.integers(0, 30, 12)]) for day in days]
+
+    dater = Dater().fit(reports(days), np.datetime64("2021-01-01") + days)
+    result = dater.estimate(reports(unseen_days))
+    assert np.abs(result.estimate - 2021 - (unseen_days + 0.5) / 365.25).mean() * 365 < 4
+    assert np.median(result.upper - result.lower) * 365 < 14

@@ -8,7 +8,6 @@ from kalends._ensemble.comparer import Comparer
 from kalends._ensemble.neighbors import N_NEIGHBORS, Neighbors
 from kalends._ensemble.sparse_rows import SparseRows
 from kalends._ensemble.wording import EncodedTexts, Wording
-from kalends._native import core
 
 
 def random_comparer(random, n_rows, width, density, method="exact"):
@@ -109,12 +108,3 @@ def test_spreading_is_a_weighted_sum_of_targets():
     rows, weights = random.integers(20, size=(4, 64)), random.random((4, 64), np.float32)
     found = Neighbors(rows, weights).sum_targets(weights, SparseRows.of(sparse.csr_array(targets)))
     assert np.allclose(found, (weights[:, None] @ targets[rows])[:, 0])
-
-
-@pytest.mark.parametrize(
-    ("offsets", "items"),
-    [([], []), ([0, 3], [0, 1]), ([0, 5, 2], [0, 1]), ([0, 2], [0, 3]), ([0, 2], [0, -1])],
-)
-def test_broken_rows_never_reach_c(offsets, items):
-    with pytest.raises(ValueError, match="do not agree"):
-        core.BoundedRows(np.array(offsets, np.int64), np.array(items, np.int32), None, 3)

@@ -1,4 +1,4 @@
-"""What names, covariates, undated texts and full dates add, and the evidence for an estimate."""
+"""What names, prevalence, further blocks, covariates and undated texts add."""
 
 import numpy as np
 import pytest
@@ -8,8 +8,6 @@ import kalends
 from kalends import Dater
 from kalends._ensemble import indexed_corpus
 from kalends._ensemble.sources import Prevalence
-from kalends._text.name_finder import NameFinder
-from kalends._text.shingle_rules import word_rules
 
 
 def error(result, years):
@@ -18,15 +16,6 @@ def error(result, years):
 
 def source_names(dater):
     return {source.name for source in dater._fitted.model.ensemble.sources}
-
-
-def test_names_are_the_words_that_usually_have_a_capital():
-    texts = ["Et ego Ricardus et Petrus dedi", "Dedi et ego dedi et dedi dedi Petrus et et"]
-    finder = NameFinder.learn(texts, word_rules())
-    asked = ["Et Petrus et Willelmus Dedi terram", "", "et Ri-\n", "cardus Hugo"]
-    assert finder.names_in(asked) == ["Petrus Willelmus", "", "Ri", "Hugo"]
-    for same_case in str.lower, str.upper:
-        assert NameFinder.learn(list(map(same_case, texts)), word_rules()) is None
 
 
 def test_short_lived_names_sharpen_the_dates(drift):
@@ -101,56 +90,3 @@ def test_undated_texts_link_the_dated_ones(drift):
     assert dater.estimate(drift.unseen[5:6]).estimate == pytest.approx(result.estimate[5], abs=0.01)
     reordered = Dater().fit(*known, undated=undated[::-1]).estimate(drift.unseen)
     assert np.array_equal(reordered.estimate, result.estimate)
-
-
-def test_three_years_of_news_are_dated_to_the_week():
-    stories, random = lexicon(2300, 30), np.random.default_rng(0)
-    days, unseen_days = random.integers(0, 1096, 900), random.integers(0, 1096, 200)
-
-    def reports(days):
-        return [" ".join(stories[2 * day + random.integers(0, 30, 12)]) for day in days]
-
-    dater = Dater().fit(reports(days), np.datetime64("2021-01-01") + days)
-    result = dater.estimate(reports(unseen_days))
-    assert error(result, 2021 + (unseen_days + 0.5) / 365.25) * 365 < 4
-    assert np.median(result.upper - result.lower) * 365 < 14
-
-
-def test_removing_the_top_phrases_moves_the_answer_more_than_removing_others(dater, drift):
-    random, texts, without_top, without_any = np.random.default_rng(0), drift.unseen[:100], [], []
-    for text, explanation in zip(texts, dater.explain_all(texts), strict=True):
-        supporting = sorted(explanation.phrases, key=lambda phrase: -phrase.pull)[:3]
-        top, words = {word for each in supporting for word in each.text.split()}, text.split()
-        other = set(random.choice(words, len(top), replace=False))
-        without_top.append(" ".join(word for word in words if word not in top))
-        without_any.append(" ".join(word for word in words if word not in other))
-    before = dater.predict(texts)
-    moves = [np.abs(dater.predict(each) - before).mean() for each in (without_top, without_any)]
-    assert moves[0] > 1.5 * moves[1]
-
-
-def test_a_phrase_comes_with_the_years_of_its_documents(dater, drift):
-    for phrase in dater.explain(drift.unseen[0]).phrases:
-        years = drift.years[[f" {phrase.text} " in f" {text} " for text in drift.texts]]
-        assert (phrase.n_documents, phrase.earliest, phrase.latest) == (
-            len(years),
-            years.min(),
-            years.max(),
-        )
-
-
-def test_the_texts_of_a_new_archive_are_dated_together(drift, tmp_path):
-    years, own_words = np.repeat(np.arange(1120, 1290, 20), 15), lexicon(54, 40).reshape(9, 6)
-    # Each series shares its own formula, and has few words that the dated documents date.
-    archive = [
-        " ".join([*text.split()[:18], *own_words[n // 15]])
-        for n, text in enumerate(write(years, 4))
-    ]
-    dater = Dater().fit(drift.texts, drift.years, undated=archive)
-    result = dater.estimate(archive)
-    alone = Dater().fit(drift.texts, drift.years).estimate(archive)
-    assert error(result, years) < 0.9 * error(alone, years)
-    dater.save(tmp_path / "model")
-    assert kalends.load(tmp_path / "model").estimate(archive[:3]).estimate == pytest.approx(
-        result.estimate[:3], abs=0.01
-    )

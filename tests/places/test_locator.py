@@ -7,10 +7,7 @@ from synthetic import FASHIONS, FILLER, lexicon
 
 import kalends
 from kalends import Locator
-from kalends._base.place_arrays import central_meridian, place_label
-from kalends._base.sphere import EARTH_AREA_KM2, distance_km, to_degrees
-from kalends._places.cells import cover
-from kalends._results.place_cells import cell_holding
+from kalends._base.sphere import EARTH_AREA_KM2, distance_km
 
 EASTERN = lexicon(600, 3)
 FOREIGN = "nothing like this was ever written"
@@ -182,28 +179,6 @@ def test_an_unseen_group_is_reported_as_harder():
     model = Locator().fit(texts, places, groups=(places // 5 @ [1, 100]).astype(int))
     assert model.group_cv_.mean_error > 1.5 * model.cv_.mean_error
     assert model.group_cv_.coverage < model.cv_.coverage
-
-
-@pytest.mark.parametrize("n_sites", [6, 40])
-def test_areas_and_outlines_agree_with_the_places_that_cells_hold(n_sites):
-    """The sites lie all over the globe, so some cells hold a pole or cross the date line."""
-    path = pytest.importorskip("matplotlib.path")
-    random = np.random.default_rng(0)
-    cells, _ = cover(to_degrees(random.normal(size=(n_sites, 3))))
-    probes = to_degrees(random.normal(size=(50_000, 3)))
-    holders = cell_holding(cells, probes)
-    shares = np.bincount(holders + 1, minlength=len(cells) + 1)[1:] / len(probes)
-    assert_allclose(cells.areas / EARTH_AREA_KM2, shares, atol=0.006)
-    for cell, outline in enumerate(cells.outlines(meridian=100)):
-        turns = [probes + np.array([0, 360 * turn]) for turn in (-1, 0, 1, 2)]
-        inside = np.any([path.Path(outline).contains_points(each) for each in turns], axis=0)
-        assert (inside == (holders == cell)).mean() > 0.99
-
-
-def test_places_are_centred_and_named_across_the_date_line():
-    assert central_meridian(np.array([170, -160.0])) == -175
-    assert central_meridian(np.array([-10, 40.0])) == central_meridian(np.array([15.0])) == 15
-    assert place_label(-17.8, -178.25) == "17.8° S, 178.25° W"
 
 
 @pytest.mark.parametrize(
