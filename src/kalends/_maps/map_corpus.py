@@ -56,8 +56,8 @@ def map_corpus(
         At least three documents or samples with words.
     by : {"style", "wording"}
         "style" compares the rates of the commonest words, by Delta. "wording" compares all the
-        words, and the rare ones count most. It suits short texts, subjects and formulas, and takes
-        no `n_words`, `culling`, `metric` or `consensus`.
+        words, by the cosine with ``g="log"`` and ``idf=True``. It suits short texts, subjects and
+        formulas, and takes no `n_words`, `culling`, `metric` or `consensus`.
     layout : {"auto", "tsne", "pca"}
         "tsne" keeps each document beside its nearest, but the gaps between clusters mean little.
         "pca" shows the two directions in which the documents differ most. "auto" is "tsne" for 20
