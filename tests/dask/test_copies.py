@@ -108,6 +108,16 @@ def test_answers_line_up_with_a_data_frame(inline, tmp_path):
     ]
 
 
+def test_answers_line_up_with_small_files_that_dask_would_read_together(inline, tmp_path):
+    texts = edited_texts(6, 80)
+    frame = pd.DataFrame({**{f"key{n}": np.arange(80) for n in range(9)}, "text": texts})
+    dask.dataframe.from_pandas(frame, npartitions=8).to_parquet(tmp_path / "shards")
+    lazy = dask.dataframe.read_parquet(tmp_path / "shards")
+    found = deduplicate(lazy, folder=tmp_path / "work", id="key0")
+    chosen = kalends.choose_representatives(texts, kalends.find_copies(texts))
+    assert lazy.assign(kept=found.kept).query("kept").compute().key0.tolist() == sorted(chosen)
+
+
 @pytest.fixture
 def crawl(tmp_path):
     """Shards of each format: with ids and without, with a missing text, and one without rows."""

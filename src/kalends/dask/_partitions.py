@@ -75,7 +75,7 @@ def partitions(source: Source, columns: Columns, size: int) -> list[list[Delayed
         if getattr(source, "ndim", 1) == 2:
             columns.check(cast(Any, source).columns, "The data frame")
             source = cast(Any, source)[list(dict.fromkeys(columns.by_role.values()))]
-        parts = cast(Any, source).to_delayed()
+        parts = _delayed_partitions(source)
         return [[dask.delayed(partial(_held, columns, n))(part)] for n, part in enumerate(parts)]
     lists_files = isinstance(source, Sequence) and source and isinstance(source[0], os.PathLike)
     if not (lists_files or isinstance(source, str | os.PathLike)):
@@ -92,6 +92,14 @@ def partitions(source: Source, columns: Columns, size: int) -> list[list[Delayed
         used = {role: name for role, name in used.items() if role in columns.by_role}
         readers.append(file_readers(_read_strictly, shard, used, size))
     return readers
+
+
+def _delayed_partitions(collection: Any) -> list[Delayed]:
+    """One for each partition that the user sees, so that results line up with the collection."""
+    if not hasattr(collection, "simplify"):
+        return list(collection.to_delayed())
+    # Optimising a data frame fully would join small files. This only drops the unused columns.
+    return list(collection.simplify().to_delayed(optimize_graph=False))
 
 
 def file_readers(
