@@ -125,6 +125,7 @@ def test_a_line_is_read_once_wherever_a_file_is_cut(inline, tmp_path):
         (TEXTS[:60], [*range(59), 3], {"id": "key"}, "id 3 is given twice"),
         (TEXTS[:60], [*range(59), "a"], {"id": "key"}, "all whole numbers or all str"),
         (["a", "b"], [1, None], {"id": "key"}, "row 2: the id is missing"),
+        (["a", "b"], [[1, 2], [3, 4]], {"id": "key"}, "one id for each text"),
         (["a", None], None, {}, "row 2: the text is missing"),
         (["a"], None, {"text": "body"}, "no column 'body'; it has 'text', 'key'"),
         (["a"], None, {"method": "lsh"}, "exactly"),

@@ -40,8 +40,6 @@ class DocumentIds(Stored, stored_as="document_ids"):
     def check_new(self, ids: Array | None, removed: Array | None) -> None:
         if ids is None:
             return
-        if ids.ndim != 1:
-            raise ValueError(f"Expected one id for each text, not an array of shape {ids.shape}.")
         if (self.next_number or self.values is not None) and self.numbered != (
             ids.dtype == np.int64
         ):
@@ -72,10 +70,13 @@ class DocumentIds(Stored, stored_as="document_ids"):
         return DocumentIds(self.of(np.flatnonzero(~removed)), self.next_number)
 
 
-def as_new_ids(ids: Any) -> Array | None:
+def as_new_ids(ids: Any) -> Array:
+    """The ids of successive texts."""
     if isinstance(ids, set | frozenset):
         raise TypeError("A set of ids has no order to match the texts'. Give a list.")
-    return None if ids is None else as_ids(ids)
+    if (array := as_ids(ids)).ndim != 1:
+        raise ValueError(f"Expected one id for each text, not an array of shape {array.shape}.")
+    return array
 
 
 def as_ids(ids: Any) -> Array:

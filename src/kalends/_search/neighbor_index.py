@@ -14,7 +14,8 @@ class NeighborIndex(TextEstimator[Store], PlainIndex, stored_as="NeighborIndex")
     Parameters
     ----------
     metric : {"resemblance", "cosine", "tanimoto", "overlap", "containment"}
-        The paper's Types 3, 1, 2 and 4.
+        The first four are the paper's Types 3, 1, 2 and 4. Containment is the share of the query
+        that a document has.
     order : int
         Words or characters in a shingle.
     method : {"auto", "exact", "lsh"}

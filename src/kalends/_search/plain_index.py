@@ -18,7 +18,7 @@ from .._text.counts import count_documents
 from .._text.shingle_rules import Folding, ShingleRules, Tokenizer
 from . import tuning
 from .approximate import LshSettings
-from .ids import as_ids, as_new_ids
+from .ids import as_ids
 from .measure import CountFunction, Measure
 from .queries import Queries
 from .radius import indexed_pairs, within
@@ -85,7 +85,7 @@ class PlainIndex:
         measure = Measure(self.metric, self.alpha, self.g, self.idf)
         empty = Snapshot.empty(ShingleRules.of(self), measure, texts)
         store = Store(empty, LshSettings.of(self), self.n_jobs)
-        store.add(texts, as_new_ids(ids), self.n_jobs, self.progress)
+        store.add(texts, ids, self.n_jobs, self.progress)
         if not len(store.snapshot):
             raise ValueError("There are no texts to index.")
         empty.vocabulary.trim()
@@ -97,7 +97,7 @@ class PlainIndex:
         """Add documents, all or none. By default their ids go on from the highest so far."""
         if self._state is None:
             return self.fit(texts, ids=ids)
-        self._fitted.add(texts, as_new_ids(ids), self.n_jobs, self.progress)
+        self._fitted.add(texts, ids, self.n_jobs, self.progress)
         return self
 
     def remove(self, ids: Ids) -> Self:

@@ -10,8 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from .._base.arrays import Appender, Array
+from .._base.types import Ids
 from .._storage import Stored
 from .approximate import LshSettings
+from .ids import as_new_ids
 from .postings import count_frequencies
 from .snapshot import Snapshot
 
@@ -58,9 +60,11 @@ class Store(Stored, stored_as="index_store"):
     def _from_fields(cls, fields: dict[str, Any]) -> Self:
         return cls(**fields)
 
-    def add(self, source: Any, ids: Array | None, n_jobs: int | None, progress: bool) -> None:
+    def add(self, source: Any, ids: Ids | None, n_jobs: int | None, progress: bool) -> None:
+        new_ids = None if ids is None else as_new_ids(ids)
+
         def added(old: Snapshot) -> Snapshot:
-            grown = old.added(source, ids, self._appender, n_jobs, progress)
+            grown = old.added(source, new_ids, self._appender, n_jobs, progress)
             # Compacting renumbers the shingles. It waits for an addition, since that is the only
             # thing that takes more room, and it outdates encoded queries anyway.
             size = len(grown.rows) + len(grown.rows.columns)

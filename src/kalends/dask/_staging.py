@@ -17,7 +17,7 @@ from xxhash import xxh3_64_intdigest
 from .._base.arrays import Array
 from .._base.types import FilePath
 from .._cleaning.scores import as_scores, score_column
-from .._search.ids import as_ids
+from .._search.ids import as_ids, as_new_ids
 from ._exchange import Exchange, Tally, run_starts, run_tasks
 from ._files import local_path
 from ._partitions import Reader, batched
@@ -178,7 +178,7 @@ def _stage(scratch: Path, block_size: int, keep: str, piece: str, read: Reader) 
             write_parts(scratch / f"scores-{name}", map(np.ndarray.tobytes, scores[:, None]))
         write_parts(scratch / f"texts-{name}", map(_encoded, texts))
         if given_ids[0] is not None:
-            ids = as_ids(given_ids)
+            ids = as_new_ids(given_ids)
             write_parts(scratch / f"ids-{name}", map(_encoded, map(str, ids.tolist())))
             id_type = ids.dtype.name
         blocks.append(
