@@ -7,7 +7,7 @@ from ._base.arguments import RoundedDateWarning as RoundedDateWarning
 from ._base.arguments import SameWorkWarning as SameWorkWarning
 from ._base.arguments import StrayDateWarning as StrayDateWarning
 from ._base.arguments import StrayPlaceWarning as StrayPlaceWarning
-from ._cleaning.job import deduplicate as deduplicate
+from ._cleaning.deduplicate import deduplicate as deduplicate
 from ._contract.dates import DateEstimator as DateEstimator
 from ._contract.labels import LabelEstimator as LabelEstimator
 from ._contract.places import PlaceEstimator as PlaceEstimator

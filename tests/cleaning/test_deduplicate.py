@@ -260,6 +260,14 @@ def test_a_bad_line_is_named(line, message):
     assert not Path("out.jsonl").exists()
 
 
+def test_texts_in_memory_are_sent_to_the_functions_for_them():
+    frame = pytest.importorskip("pandas").DataFrame({"text": [A, B]})
+    with pytest.raises(TypeError, match=r"not DataFrame\. For texts in memory, use find_copies"):
+        kalends.deduplicate(frame)
+    with pytest.raises(TypeError, match="not Series"):
+        kalends.deduplicate(write("in.jsonl", LINES[0]), others=frame.text)
+
+
 def test_a_file_that_changes_meanwhile_is_noticed():
     def tokens(text):
         write("in.jsonl", LINES[2] + LINES[0])

@@ -63,6 +63,11 @@ class Documents(ABC):
         return [(state.st_size, state.st_mtime_ns) if state else None for state in states]
 
 
+def chosen_columns(options: Mapping[str, Any]) -> dict[str, str]:
+    """The columns that the user has named for the text and the id."""
+    return {role: options[role] for role in ("text", "id") if options.get(role) is not None}
+
+
 def can_stream(sources: Sequence[Source], options: Mapping[str, Any]) -> bool:
     return all(source.shard for source in sources) and options.keys() <= _OPTIONS_OF_STREAMS
 
@@ -75,9 +80,8 @@ class StreamedDocuments(Documents):
     ) -> None:
         super().__init__(sources)
         self.shards = [source.shard for source in sources if source.shard]
-        chosen = {role: options[role] for role in ("text", "id") if role in options}
         #: For each shard that has rows, its columns by their roles.
-        self.used = [columns_of(shard, chosen, score) for shard in self.shards]
+        self.used = [columns_of(shard, chosen_columns(options), score) for shard in self.shards]
         self.ids, self.scores, self.n_blank = [], [], 0
         self._starts: list[int] = []
 
@@ -163,7 +167,7 @@ class HeldDocuments(Documents):
         super().__init__(sources)
         self.corpus, self._options = read([str(source.path) for source in sources]), options
         self.ids, self.scores = self.corpus.ids, []
-        self._chosen = {role: options[role] for role in ("text", "id") if role in options}
+        self._chosen = chosen_columns(options)
         self._known = USUAL_NAMES | set(map(column_key, self._chosen.values()))
         self._tables: list[Table] = []
         if score is not None:

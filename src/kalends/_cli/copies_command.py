@@ -9,7 +9,8 @@ import click
 import numpy as np
 
 from .._cleaning.destinations import Destination, check_outside_shards
-from .._cleaning.job import Job, found_sources, open_documents, open_others
+from .._cleaning.inputs import found_sources, open_documents, open_others
+from .._cleaning.job import Job
 from .._cleaning.source_texts import Documents, StreamedDocuments
 from .._copies.copy_rules import CopyRules
 from .._io.shards.finding import STANDARD_STREAM

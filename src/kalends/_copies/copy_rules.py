@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from .._base.arguments import MAX_ORDER
 from .._base.arrays import Array
-from .._native import core
 from .._search.join import check_resemblance
 from .._search.sets import FREELY_RESERVED, ShingleSets
 from .._text.counts import check_corpus_size
@@ -57,21 +55,9 @@ class CopyRules(ShingleRules):
             order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer, least, by_default
         )
 
-    @cached_property
-    def cutter(self) -> core.Cutter:
-        return core.Cutter(
-            order=self.order,
-            characters=self.unit == "char",
-            lowercase=self.lowercase,
-            fold_spelling=self.fold is None or "latin" in self.folds,
-            fold_typography="typography" in self.folds,
-            fold_variants="variants" in self.folds,
-            keep_numbers=self.keep_numbers,
-            keep_underdots=self.keep_underdots,
-            prepared=self.tokenizer is not None,
-            keep_symbols=True,
-            fold_cautiously=self.fold is None,
-        )
+    def _cutter_options(self) -> dict[str, Any]:
+        cautious = {"fold_spelling": True, "fold_cautiously": True} if self.fold is None else {}
+        return super()._cutter_options() | cautious | {"keep_symbols": True}
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "cutter"}

@@ -147,7 +147,6 @@ N_LEVELS: int
 MOST_PARTITIONS: int
 WHOLE_WEIGHT: int
 PREFIXES: Any
-MATCHED: Any
 PAIR: Any
 
 class Sets:

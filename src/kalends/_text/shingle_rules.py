@@ -69,17 +69,20 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
 
     @cached_property
     def cutter(self) -> core.Cutter:
-        return core.Cutter(
-            order=self.order,
-            characters=self.unit == "char",
-            lowercase=self.lowercase,
-            fold_spelling="latin" in self.folds,
-            fold_typography="typography" in self.folds,
-            fold_variants="variants" in self.folds,
-            keep_numbers=self.keep_numbers,
-            keep_underdots=self.keep_underdots,
-            prepared=self.tokenizer is not None,
-        )
+        return core.Cutter(**self._cutter_options())
+
+    def _cutter_options(self) -> dict[str, Any]:
+        return {
+            "order": self.order,
+            "characters": self.unit == "char",
+            "lowercase": self.lowercase,
+            "fold_spelling": "latin" in self.folds,
+            "fold_typography": "typography" in self.folds,
+            "fold_variants": "variants" in self.folds,
+            "keep_numbers": self.keep_numbers,
+            "keep_underdots": self.keep_underdots,
+            "prepared": self.tokenizer is not None,
+        }
 
     def tokens(self, text: str) -> list[str]:
         check_texts([text])

@@ -19,8 +19,10 @@ from .._base.arrays import Array
 from .._base.atomic import atomic_write
 from .._base.plurals import counted
 from .._base.types import FilePath
-from .._cleaning.job import Job, found_sources, open_others
+from .._cleaning.inputs import found_sources, open_others
+from .._cleaning.job import Job
 from .._cleaning.scores import score_column
+from .._cleaning.source_texts import chosen_columns
 from .._copies.overlaps import OverlapFinder
 from .._results import deduplication as results
 from ._chains import plan_bands
@@ -98,7 +100,7 @@ def deduplicate(
     Deduplication
     """
     job = Job(rules_of(min_similarity, parameters), keep, cut_repeats, count_common)
-    chosen = {role: name for role, name in {"text": text, "id": id}.items() if name is not None}
+    chosen = chosen_columns({"text": text, "id": id})
     shard_size, folder, files = check_count("shard_size", shard_size), local_path(folder), None
     if unique is None and cut_repeats is not None:
         raise ValueError("cut_repeats changes only the files that are written, so give `unique`.")

@@ -12,7 +12,7 @@ from typing import BinaryIO, TypeAlias
 from dask.utils import natural_sort_key
 
 from .._base.types import FilePath
-from .._cleaning.job import found_sources
+from .._cleaning.inputs import found_sources
 from .._io.compression import format_of, is_compressed
 from .._io.shards.finding import Source, as_shard
 from .._io.shards.json_lines import JsonLinesShard

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._base.arrays import Array
+from .._cleaning.scores import score_column
 from .._copies.census import Census, merged_samples, preference
 from .._copies.common_wording import NOTHING_COMMON, common_shingles
 from .._copies.copy_rules import CopyRules
@@ -92,7 +93,7 @@ class Keeping:
 
     @property
     def _has_scores(self) -> bool:
-        return self.keep not in ("longest", "first")
+        return score_column(self.keep) is not None
 
     def _choose(self, preferred: Array) -> Array:
         """For each of these rows, the one that is kept for it, which may be itself.
