@@ -1,6 +1,7 @@
 """The text rules and the paper's distances, written naively. The C must agree."""
 
 import contextlib
+import functools
 import math
 import random
 import re
@@ -183,6 +184,7 @@ def tokens(text, **rules):
     return tokens_with_spans(text, **rules)[0]
 
 
+@functools.lru_cache(maxsize=4096)
 def shingle_counts(text, order=2, unit="word", **rules):
     units = tokens(text, **rules)
     units = " ".join(units) if unit == "char" else units
@@ -209,6 +211,7 @@ def distances(queries, documents, metric="resemblance", alpha=1, g=None, idf=Fal
     holders = Counter(shingle for counts in counted for shingle in counts)
     g = math.log1p if g == "log" else g or (lambda count: count**alpha)
 
+    @functools.cache
     def weight(shingle):
         return 1 + math.log((1 + len(documents)) / (1 + holders[shingle])) if idf else 1
 

@@ -4,10 +4,15 @@ import math
 import numpy as np
 import pytest
 import reference
+from copied_texts import corpus, shingles
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from kalends import NeighborIndex, Shingler, pairwise_distances
+from kalends import (
+    NeighborIndex,
+    Shingler,
+    pairwise_distances,
+)
 from kalends._native import core
 from kalends._search import exact
 
@@ -205,3 +210,17 @@ def test_empty_collections():
 def test_bad_measures(options, message):
     with pytest.raises(ValueError, match=message):
         pairwise_distances(["a a a a"], **{"metric": "cosine", **options})
+
+
+def test_containment_is_the_share_of_the_query():
+    texts = [*corpus(2, 150), "wbkq wbkr"]
+    sets = [shingles(text) for text in texts]
+    texts = [text for text, own in zip(texts, sets, strict=True) if len(own) == text.count(" ")]
+    sets = [shingles(text) for text in texts]
+    truth = 1 - np.array([[len(one & other) / len(one) for other in sets] for one in sets])
+    assert_allclose(pairwise_distances(texts, metric="containment"), truth, atol=1e-12)
+    index = NeighborIndex(metric="containment").fit(texts)
+    assert_allclose(index.kneighbors(texts, 4)[0], np.sort(truth)[:, :4], atol=1e-12)
+    assert [*map(len, index.radius_neighbors(texts, 0.33)[1])] == (truth <= 0.33).sum(1).tolist()
+    with pytest.raises(ValueError, match="has a direction"):
+        index.similar_pairs()

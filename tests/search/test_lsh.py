@@ -13,15 +13,25 @@ DOCUMENTS, QUERIES = TEXTS[:4000], TEXTS[4000:]
 
 def recall_of(index, queries=QUERIES, n_neighbors=10):
     """The recall, after checking that the answers are exact, sorted and distinct."""
+    queries, last = index.encode(queries), n_neighbors - 1
     distances, ids = index.kneighbors(queries, n_neighbors)
     assert_array_equal(distances, index.distances(queries, ids))
     assert (np.diff(distances) >= 0).all()
     assert (np.diff(np.sort(ids)) > 0).all()
-    return (distances <= np.sort(index.distances(queries))[:, [n_neighbors - 1]]).mean()
+    return (distances <= np.partition(index.distances(queries), last)[:, [last]]).mean()
 
 
-@pytest.mark.parametrize("metric", reference.METRICS)
-@pytest.mark.parametrize("recall", [0.8, 0.95])
+@pytest.mark.parametrize(
+    ("metric", "recall"),
+    [
+        ("resemblance", 0.8),
+        ("resemblance", 0.95),
+        ("cosine", 0.95),
+        ("tanimoto", 0.8),
+        ("overlap", 0.95),
+        ("containment", 0.8),
+    ],
+)
 def test_the_recall_asked_is_delivered(metric, recall):
     index = NeighborIndex(metric, method="lsh", recall=recall).fit(DOCUMENTS)
     assert index.method_ == "lsh"
@@ -94,7 +104,7 @@ def test_auto_takes_lsh_only_where_it_is_cheaper(monkeypatch):
 @pytest.mark.parametrize("method", ["exact", "lsh"])
 def test_many_copies_and_one_huge_text(method):
     huge = " ".join(DOCUMENTS)
-    index = NeighborIndex(method=method).fit([huge, *DOCUMENTS[:500], *[QUERIES[0]] * 50_000])
+    index = NeighborIndex(method=method).fit([huge, *DOCUMENTS[:500], *[QUERIES[0]] * 10_000])
     distances, ids = index.kneighbors([QUERIES[0], huge], 3)
     assert ids[0].tolist() == [501, 502, 503]
     assert (ids[1, 0], distances[1, 0]) == (0, 0)

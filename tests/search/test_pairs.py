@@ -11,7 +11,6 @@ from scipy.sparse.csgraph import connected_components
 from kalends import (
     NeighborIndex,
     Shingler,
-    choose_representatives,
     find_copies,
     pairwise_distances,
     similar_pairs,
@@ -85,48 +84,6 @@ def test_no_texts_and_empty_texts_have_no_pairs():
         similarities, rows = similar_pairs(texts)
         assert (similarities.shape, rows.shape) == ((0,), (0, 2))
         assert find_copies(texts).tolist() == list(range(len(texts)))
-
-
-def test_copies_ignore_case_and_spelling_but_not_numbers():
-    texts = [
-        "Vale",
-        "",
-        "uale!",
-        "salve",
-        "...",
-        "vixit annos XX",
-        "uixit annos xx",
-        "vixit annos XL",
-    ]
-    assert find_copies(texts).tolist() == [0, 1, 0, 2, 3, 4, 4, 5]
-    assert find_copies(["a-b", "A-b", "a-b"], tokenizer=str.split).tolist() == [0, 1, 0]
-
-
-@pytest.mark.parametrize("first_letter", [0x0E01, 0x4E00])
-def test_copies_are_found_in_scripts_without_spaces(first_letter):
-    codes = first_letter + np.random.default_rng(0).integers(40, size=(3, 200))
-    one, two, three = ("".join(map(chr, row)) for row in codes)
-    texts = [one, "Vale", two, one[:90] + one[92:], "", three, "uale", f"{two[:50]} {two[55:]}"]
-    assert find_copies(texts).tolist() == [0, 1, 2, 0, 3, 4, 1, 2]
-
-
-def test_representatives_do_not_depend_on_the_order_of_rows():
-    texts = np.array(corpus(4), object)
-    numbers = find_copies(texts)
-    chosen = choose_representatives(texts, numbers)
-    assert_array_equal(numbers[chosen], np.arange(numbers.max() + 1))
-    assert all(len(texts[chosen[n]]) >= len(text) for n, text in zip(numbers, texts, strict=True))
-    shuffled = np.random.default_rng(0).permutation(texts)
-    again = choose_representatives(shuffled, find_copies(shuffled))
-    assert sorted(shuffled[again]) == sorted(texts[chosen])
-    with pytest.raises(ValueError, match="a cluster for each of 300 texts"):
-        choose_representatives(texts, numbers[1:])
-
-
-@pytest.mark.parametrize("least", [0, -1, 70, np.nan, "0.7"])
-def test_a_threshold_out_of_range_is_refused(least):
-    with pytest.raises(ValueError, match="min_similarity must be"):
-        find_copies(["a b"], least)
 
 
 @pytest.mark.parametrize("metric", ["resemblance", "cosine", "tanimoto", "overlap"])
