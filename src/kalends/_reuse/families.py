@@ -20,7 +20,7 @@ class Families:
 
     @classmethod
     def of(cls, matches: Array) -> Self:
-        """Spans that coincide in a text are one witness, and matches join witnesses."""
+        """Spans of a text that overlap by two thirds are one witness. Matches join witnesses."""
         witnesses, numbers = _merge_spans(np.concatenate([matches["ours"], matches["theirs"]]))
         ours, theirs = numbers.reshape(2, -1)
         # The search between two corpora finds most matches from both sides.

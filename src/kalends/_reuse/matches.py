@@ -1,4 +1,9 @@
-"""Find the passages that each text shares with earlier ones. csrc/reuse does the work."""
+"""Find the passages that each text shares with earlier ones. csrc/reuse does the work.
+
+Each run of three words, reduced to their consonants, is lengthened until at most nine places have
+it, or to twelve words. It is then linked to those places or, if it is still common, to the
+earliest. Where several links lead to the same stretch of an earlier text, the two are aligned.
+"""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise

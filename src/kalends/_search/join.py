@@ -1,7 +1,9 @@
 """List sets under their rarest shingles, and search those lists for similar pairs.
 
 csrc/pairs/prefixes.h says why no pair is missed. Sets take their positions by size, and each
-searches only for earlier ones.
+searches only for earlier ones. A sample tells which shingles are rare, and a wrong guess costs
+time, never a pair. Two sets are compared only if their sizes are alike and they meet in enough
+lists.
 """
 
 from collections.abc import Callable, Iterator

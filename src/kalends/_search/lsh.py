@@ -1,8 +1,15 @@
-"""MinHash bands that propose candidates for exact ranking. docs/search.md gives the steps.
+"""MinHash bands that propose candidates for exact ranking.
 
-A shingle's holders are the documents that have it. A document gets a vote for each band on which it
-agrees with the query. The seconders are the nearest of the first candidates, which then serve as
-further queries and add their votes.
+Ordinary LSH finds only near copies, but a text's true neighbours often have a resemblance as low as
+0.05. So the search takes these steps:
+
+1. Signatures are made only from rare shingles. A shingle's holders are the documents that have it,
+   and it needs at least two, and at most a number that `tuning` chooses.
+2. A document gets a vote for each band on which it agrees with the query. Those with the most votes
+   are the first candidates.
+3. The nearest of those, the seconders, serve as further queries and add their votes. This finds
+   documents that share no rare shingle with the query, but do with its neighbours.
+4. Exact search takes over if there are too few candidates, or if `tuning` expects a miss.
 """
 
 from dataclasses import dataclass

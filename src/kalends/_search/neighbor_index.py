@@ -21,9 +21,11 @@ class NeighborIndex(TextEstimator[Store], PlainIndex, stored_as="NeighborIndex")
     method : {"auto", "exact", "lsh"}
         "auto" takes LSH only where it is clearly faster at the recall asked.
     recall : float or None
-        The share of the true neighbours that LSH should find. With None, give `candidates`.
+        The share of the true neighbours that LSH should find. With None, give `candidates`; exact
+        search then takes over only where there are too few.
     n_neighbors : int
-        The default number of neighbours, and the one that `recall_` is measured for.
+        The default number of neighbours, and the one that `recall_` is measured for. LSH is tuned
+        for any other number when that is first asked for.
     alpha : float
         Cosine and Tanimoto raise counts to this power.
     g : None, "log" or callable

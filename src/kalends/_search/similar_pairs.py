@@ -74,6 +74,7 @@ def similar_pairs(
         The least share of their distinct shingles that two texts have in common.
     recall : float
         The share of the pairs that must be found. Below 1, MinHash is used if it is the quicker.
+        Its recall is then measured on one text in 32, and exact search takes over if that is lower.
     order, unit, lowercase, fold, keep_numbers, keep_underdots, tokenizer, n_jobs, progress
         As in `Shingler`.
 

@@ -52,7 +52,8 @@ class Shingler(
         Keep dots below letters. Editors mark doubtful letters with them, but Vietnamese and
         transliterations spell with them.
     tokenizer : callable or None
-        Your own function from a text to its tokens, which are used as they are.
+        Your own function from a text to its tokens, which are used as they are. For texts that are
+        tokenised already, pass `str.split`.
     notation : {"auto", "leiden", "plain"}
         In Leiden notation no shingle spans a gap, and "/" is a line break. "auto" goes by the texts
         given to `fit`, and is "plain" before that.

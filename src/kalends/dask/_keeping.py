@@ -65,7 +65,10 @@ class Keeping:
         self.ranked.scatter(shard, ranked, chains % corpus.n_shards)
 
     def choose(self, bucket: int) -> None:
-        """A chain that is too long for one step goes on in the next, beside what it has kept."""
+        """A chain that is too long for one step goes on in the next, beside what it has kept.
+
+        The time for such a chain grows with the square of the texts that it keeps.
+        """
         corpus, ranked = self.shingling.corpus, self.ranked.gathered(bucket)
         keep = ranked["score"] if self._has_scores else self.keep
         places = np.arange(len(ranked))
