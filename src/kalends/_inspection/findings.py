@@ -45,7 +45,7 @@ class RecurringPassage:
 
 @dataclass(frozen=True)
 class StatedYear:
-    """A document's own year, written in its text in digits or Roman numerals.
+    """A document's own year, written in its text in digits, Roman numerals or words.
 
     Attributes
     ----------

@@ -8,7 +8,7 @@ from .._io.corpus import Corpus
 from .findings import Excerpt, Inspection
 
 _PASSAGE_CHARACTERS, _OPENING_CHARACTERS, _CONTEXT_CHARACTERS = 300, 70, 25
-_OWN_YEAR = "Containing their own year, in a form that `kalends date`"
+_OWN_YEAR = "Containing their own year, in a form that the dating"
 
 
 class Leak(NamedTuple):
@@ -43,8 +43,8 @@ def describe_leaks(corpus: Corpus, found: Inspection) -> Iterator[Leak]:
     yield Leak(
         "unread-years",
         f"{_OWN_YEAR} would not read",
-        "It reads numerals as # and skips dating clauses. Check that the words around the year are "
-        "not an editor's.",
+        "Numerals and dating clauses are no evidence, so these may stay. Check only that the words "
+        "around the year are not an editor's.",
         [in_context(year.excerpt) for year in found.stated_years if not year.read_by_dater],
     )
     yield Leak(
