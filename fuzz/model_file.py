@@ -24,6 +24,9 @@ with atheris.instrument_imports(include=["kalends"]):
         KernelRegressor,
         Locator,
         NeighborIndex,
+        PaperAttributor,
+        PaperDater,
+        Restorer,
         Shingler,
     )
     from kalends._ensemble import indexed_corpus
@@ -54,13 +57,16 @@ MODELS = [
     Dater(),
     Attributor(),
     Locator(),
+    PaperDater(),
+    PaperAttributor(),
+    Restorer(),
 ]
 SCRATCH = tempfile.TemporaryDirectory()
 PATH = Path(SCRATCH.name, "model")
 
 
 def saved(model: object, **extra: object) -> bytes:
-    labels = LABELS if isinstance(model, Attributor | KernelClassifier) else YEARS
+    labels = LABELS if isinstance(model, Attributor | PaperAttributor | KernelClassifier) else YEARS
     labels = PLACES if isinstance(model, Locator) else labels
     model.set_params(n_jobs=1).fit(TEXTS, labels, **extra).save(PATH)
     return PATH.read_bytes()
@@ -74,7 +80,9 @@ def use(model: object) -> None:
         ("radius_neighbors", []),
         ("transform", [TEXTS[:4]]),
         ("predict", [TEXTS[:2]]),
+        ("estimate", [TEXTS[:2]]),
         ("explain", [TEXTS[0]]),
+        ("restore", ["in dei [...]ine ego [---] et"]),
     ]:
         with contextlib.suppress(Exception):  # a wrong answer or an error, but no crash
             getattr(model, name)(*arguments)
@@ -92,7 +100,7 @@ def test_one(data: bytes) -> None:
         else:
             low, high = (0, header_end) if kind == 1 else (header_end, len(content))
             content[edits.ConsumeIntInRange(low, high - 1)] = edits.ConsumeIntInRange(0, 255)
-    PATH.unlink()
+    PATH.unlink()  # The last model may still have it mapped.
     PATH.write_bytes(content + xxhash.xxh3_64_digest(content))
     try:
         model = kalends.load(PATH)
