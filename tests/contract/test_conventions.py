@@ -120,6 +120,13 @@ def test_before_a_fit_and_after_a_failed_one(kind, fitted, tmp_path):
     assert_array_equal(fitted[kind].predict(QUERIES), expected)
 
 
+@pytest.mark.parametrize("kind", WITH_DOCUMENTS)
+@pytest.mark.parametrize("n_weights", [99, 101])
+def test_a_score_needs_a_weight_for_each_text(kind, fitted, n_weights):
+    with pytest.raises(ValueError, match="100 texts but sample_weight"):
+        fitted[kind].score(TEXTS, labels_for(kind), np.ones(n_weights))
+
+
 @pytest.mark.parametrize("kind", ESTIMATORS)
 def test_scores_and_searches_take_gaps(kind):
     y = [None if row % 9 == 0 else label for row, label in enumerate(labels_for(kind).tolist())]

@@ -66,6 +66,8 @@ def test_ids_are_checked():
         model.without([3])
     with pytest.raises(TypeError, match="not a mask"):
         model.without(YEARS[:12] > 1200)
+    with pytest.raises(TypeError, match="one id"):
+        model.judge(IDS[:2])
     with pytest.raises(ValueError, match="At least 2"):
         model.without(IDS[:12])
     assert len(model.without(IDS[0]).documents_) == 11

@@ -78,3 +78,8 @@ def test_among_days_a_year_is_the_whole_year(drift):
 def test_bad_labels_are_named(years, options, message):
     with pytest.raises(ValueError, match=message):
         Dater().fit(["a b", "b c", "c d"], years, **options)
+
+
+def test_too_fine_a_resolution_is_named():
+    with pytest.raises(ValueError, match=r"0.5 to 2.5; .* span of 0.02. Give a larger resolution"):
+        Dater(resolution=1e-6).fit(["a b", "b c"], [0.5, 2.5])

@@ -90,9 +90,10 @@ def time_step(ranges: Array) -> float:
 
 def check_span(ends: Array, step: float) -> None:
     if np.ptp(ends) > MAX_STEPS * step or np.abs(ends).max() > 1e12 * step:
+        advice = "Give years" if step in (1, DAY) else "Give a larger resolution"
         raise ValueError(
-            f"The years run from {ends.min():.0f} to {ends.max():.0f}; the limit is a span of "
-            f"{MAX_STEPS * step:,.0f}. Give years, and NaN for what is unknown."
+            f"The values run from {ends.min():.10g} to {ends.max():.10g}; the limit is a span of "
+            f"{MAX_STEPS * step:,.6g}. {advice}, and NaN for what is unknown."
         )
 
 

@@ -34,7 +34,7 @@ from .document_estimator import (
     as_one_text,
     warn_if_lacking,
 )
-from .given_texts import GivenTexts, dated_documents, find_works, usable_rows
+from .given_texts import GivenTexts, dated_documents, find_works, scored_rows
 from .rolling_kinds import date_changes
 
 # Limits conflict with the wording if they lie wholly outside its central 95% interval.
@@ -381,13 +381,11 @@ class DateEstimator(RegressorMixin, DocumentEstimator[FitType]):
             As in `estimate`.
         """
         texts, ranges = as_texts(X), as_dates(y, "y", self.documents_.step)
-        if not len(rows := usable_rows(texts, is_closed(ranges))):
-            raise ValueError("A score needs texts with words whose dates have both their ends.")
+        rows, weights = scored_rows(texts, is_closed(ranges), sample_weight, "a date with two ends")
         known = Covariates.read(covariates, len(texts)).take(rows).columns()
         wording = self._wording([texts[row] for row in rows])
         estimates = self._estimate(wording, covariates=known).estimate
         estimates[np.isnan(estimates)] = mean(middles(self.documents_.ranges))
-        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return float(r2_score(middles(ranges[rows]), estimates, sample_weight=weights))
 
     def outliers(self, level: float = 0.99) -> list[Outlier]:

@@ -186,6 +186,8 @@ class DocumentEstimator(TextEstimator[FitType]):
     def _without_own(self, id: str | int, with_group: bool = False) -> tuple[int, list[Any], Self]:
         """A document's row, the ids that must go with it, and the estimator without those."""
         documents = self._fitted.documents
+        if np.ndim(id):
+            raise TypeError(f"Expected one id, not {type(id).__name__}.")
         row, *namesakes = documents.rows_of([id]).tolist()
         if namesakes:
             raise ValueError(f"{len(namesakes) + 1:,} documents have the id {id!r}.")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._base.arguments import (
     RoundedDateWarning,
@@ -170,6 +171,20 @@ def usable_rows(texts: list[str], known: Array) -> Array:
     if len(known) != len(texts):
         raise ValueError(f"There are {len(texts):,} texts but {len(known):,} labels.")
     return np.flatnonzero(known & has_words(texts))
+
+
+def scored_rows(
+    texts: list[str], known: Array, sample_weight: ArrayLike | None, needed: str
+) -> tuple[Array, Array]:
+    """The rows that a score is taken over, and their weights."""
+    if not len(rows := usable_rows(texts, known)):
+        raise ValueError(f"A score needs texts that have words and {needed}.")
+    weights = np.ones(len(texts)) if sample_weight is None else np.asarray(sample_weight, float)
+    if weights.shape != (len(texts),):
+        raise ValueError(
+            f"There are {len(texts):,} texts but sample_weight has shape {weights.shape}."
+        )
+    return rows, weights[rows]
 
 
 def as_ids(ids: Ids | None, n_texts: int) -> Array:

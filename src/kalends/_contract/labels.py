@@ -29,7 +29,7 @@ from .document_estimator import (
     as_one_text,
     warn_if_lacking,
 )
-from .given_texts import GivenTexts, labelled_documents, usable_rows
+from .given_texts import GivenTexts, labelled_documents, scored_rows
 from .rolling_kinds import label_changes
 
 
@@ -167,14 +167,12 @@ class LabelEstimator(ClassifierMixin, DocumentEstimator[FitType]):
             How much each document counts.
         """
         texts, (classes, codes) = as_texts(X), as_categories(y)
-        if not len(rows := usable_rows(texts, codes >= 0)):
-            raise ValueError("A score needs texts that have words and a label.")
+        rows, weights = scored_rows(texts, codes >= 0, sample_weight, "a label")
         if (classes.dtype.kind == "U") != (self.classes_.dtype.kind == "U"):
             raise ValueError("y and the training labels must both be strings or both be numbers.")
         wording = self._wording([texts[row] for row in rows])
         answers = self._estimates(self._attribute(wording, 0)).label
         answers = or_commonest(answers, self.documents_.labels)
-        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return score_labels(classes[codes[rows]], answers, weights).accuracy
 
     def outliers(self, level: float = 0.99) -> list[LabelOutlier]:

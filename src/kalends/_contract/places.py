@@ -28,7 +28,7 @@ from .document_estimator import (
     Outdated,
     warn_if_lacking,
 )
-from .given_texts import GivenTexts, placed_documents, usable_rows
+from .given_texts import GivenTexts, placed_documents, scored_rows
 
 
 @dataclass(frozen=True)
@@ -154,9 +154,7 @@ class PlaceEstimator(RegressorMixin, DocumentEstimator[FitType]):
             How much each document counts.
         """
         texts, places = as_texts(X), as_places(y, "y")
-        if not len(rows := usable_rows(texts, ~np.isnan(places[:, 0]))):
-            raise ValueError("A score needs texts that have words and a place.")
-        weights = np.ones(len(rows)) if sample_weight is None else np.asarray(sample_weight)[rows]
+        rows, weights = scored_rows(texts, ~np.isnan(places[:, 0]), sample_weight, "a place")
         truth = to_vectors(places[rows])
         wording = self._wording([texts[row] for row in rows])
         estimates = to_vectors(self._locate(wording, 0, VALIDATION_LEVEL)[0].places)

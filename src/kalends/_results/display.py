@@ -58,7 +58,11 @@ def _is_records(value: Any) -> bool:
 
 
 def _table(title: str, columns: Columns) -> str:
-    cells = {name: list(map(_cell, column[:MOST_ROWS])) for name, column in columns.items()}
+    cells = {
+        # A pair of numbers is a span, unless it is a latitude and a longitude.
+        name: [_cell(each, ", " if name == "place" else " to ") for each in column[:MOST_ROWS]]
+        for name, column in columns.items()
+    }
     cells = {name: column for name, column in cells.items() if any(column)}
     if not cells:
         return ""
@@ -67,14 +71,14 @@ def _table(title: str, columns: Columns) -> str:
     return html_table(f"{title} {note}".strip(), cells, styles={})
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, between: str = " to ") -> str:
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, dict):
         value = [f"{key}: {_cell(item)}" for key, item in value.items()]
     if isinstance(value, list | tuple):
         items = [*map(_cell, value[:MOST_ITEMS]), *["…"] * (len(value) > MOST_ITEMS)]
-        return ("; " if isinstance(value, list) else " to ").join(items)
+        return ("; " if isinstance(value, list) else between).join(items)
     if isinstance(value, float):
         return "" if np.isnan(value) else f"{round(value, 3 if abs(value) < 100 else 2):.10g}"
     return "" if value is None else str(getattr(value, "text", value))
