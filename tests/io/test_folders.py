@@ -138,3 +138,11 @@ def test_nested_folders_name_their_collection(tmp_path, files, collections):
         (tmp_path / f"{file}.txt").write_text("dedi")
     corpus = read_corpus(tmp_path)
     assert corpus.select(np.argsort(corpus.ids)).columns.get("collection") == collections
+
+
+def test_restored_gaps_are_not_taken_for_metadata(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for n, text in enumerate(["Dis Manibus sacrum", "Dis Ma[..]bus sacrum"] * 3):
+        (tmp_path / f"{n}.txt").write_text(text)
+    run("restore . --out gaps.csv")
+    assert list(read_corpus(tmp_path).columns) == ["file"]

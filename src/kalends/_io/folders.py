@@ -40,6 +40,7 @@ _RESULT_HEADINGS = (
     ["id", "family", "formula", "n_documents"],
     ["id", "family", "formula", "earliest", "latest"],
     ["id", "start", "end", "word_start", "word_end"],
+    ["id", "start", "end", "before", "gap"],
     ["id", "map_x", "map_y"],
     ["id", "map_document"],
     ["id", "question", "decision", "value"],
