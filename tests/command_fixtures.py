@@ -1,4 +1,5 @@
 import csv
+import datetime
 import random
 from pathlib import Path
 from types import SimpleNamespace
@@ -80,3 +81,25 @@ def run(capsys):
         return printed
 
     return run_command
+
+
+@pytest.fixture
+def news(rows, tables):
+    """The rows with full dates, of under three years."""
+    for row in rows:
+        row["truth"] = datetime.date(2021, 1, 1) + datetime.timedelta(5 * (row["truth"] - 1100))
+        row["year"] = row["year"] and f"{row['truth']:%d/%m/%Y}"
+    rows[0]["year"], rows[80]["year"] = rows[0]["truth"].year, f"after {rows[80]['truth']}"
+    tables.write("corpus.csv", rows)
+    return rows
+
+
+@pytest.fixture
+def longitudes(rows, tables):
+    """The rows with a continuous quantity in place of their years."""
+    for row in rows:
+        row["east"] = (row.pop("truth") - 1150) / 7
+        row["lon"] = row.pop("year") and f"{row['east']:.3f}".replace(".", ",")
+    rows[0]["lon"] = ""
+    tables.write("corpus.csv", rows)
+    return rows

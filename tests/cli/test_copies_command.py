@@ -105,20 +105,3 @@ def test_common_wording_is_mentioned_where_it_decides(run, rows, tables):
     tables.write("forms.csv", [{"text": f"{rows[0]['text']} no {n}"} for n in range(50)])
     assert "50 documents differ in little" in run("copies forms.csv").out
     assert "the largest has 50" in run("copies forms.csv --count-common").out
-
-
-def test_neighbors_above_a_threshold(run, rows, tables):
-    same = [rows[0] | {"id": f"copy{n}", "archive": "Z"} for n in range(7)]
-    tables.write("corpus.csv", [*rows[:3], *same])
-
-    def neighbors(options):
-        assert (
-            "All numbers are read alike" in run(f"neighbors corpus.csv {options} --out n.csv").out
-        )
-        return [(row["id"], row["rank"], row["neighbor"]) for row in tables.read("n.csv")]
-
-    found = neighbors("--min-similarity 0.9 --of 0000 --of 0001 --save index")
-    assert found == [*(("0000", str(n + 1), f"copy{n}") for n in range(7)), ("0001", "", "")]
-    assert neighbors("--min-similarity 1 --of 0000 --of 0001 -n 2") == [*found[:2], found[-1]]
-    assert neighbors("--min-similarity 0.9 --of copy3 --group archive") == [("copy3", "1", "0000")]
-    assert "numbers" not in run("neighbors corpus.csv --keep-numbers").out

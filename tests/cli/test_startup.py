@@ -24,12 +24,18 @@ def assert_imports_none(modules, *lines):
     command = [sys.executable, "-c", SCRIPT, modules, *lines]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
 
 
 def test_the_help_imports_no_array_library():
-    assert_imports_none(f"{HEAVY} numpy", "--help", "date --help")
+    assert "--report" in assert_imports_none(f"{HEAVY} numpy scipy joblib", "--help", "date --help")
 
 
 def test_commands_without_an_estimator_import_no_heavy_package(rows):
     lines = [f"{name} corpus.csv --out {name}.csv" for name in ("copies", "reuse", "neighbors")]
     assert_imports_none(HEAVY, *lines, "inspect corpus.csv", "copies corpus.csv --unique kept.csv")
+
+
+def test_version(run, monkeypatch):
+    monkeypatch.setattr("importlib.metadata.version", {"kalends": "1.2.3"}.get)
+    assert run("--version").out == "kalends 1.2.3\n"

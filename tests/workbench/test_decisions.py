@@ -3,10 +3,9 @@
 import re
 
 import pytest
+from pages import MARKUP, cells, settled
 
 import kalends
-
-from .steps import MARKUP, cells, settled
 
 pytest.importorskip("flask")
 

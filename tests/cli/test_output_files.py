@@ -66,3 +66,23 @@ def test_results_in_a_folder_are_not_taken_for_its_metadata(run, rows, job):
     assert list(kalends.read_corpus("books").columns) == list(
         kalends.read_corpus("books", metadata=False).columns
     )
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "date --out texts/out.csv --report texts/out.html --save texts/out.model",
+        "attribute --label author --out texts/out.tsv",
+        "neighbors --out texts/out.jsonl",
+        "evaluate --label author --folds 2 --out texts/out.csv",
+    ],
+)
+def test_results_in_the_corpus_folder_change_nothing(run, rows, tables, job):
+    Path("texts").mkdir()
+    rows = rows[-30:]
+    for row in rows:
+        Path("texts", row["id"] + ".txt").write_text(row.pop("text"))
+    tables.write("texts/list.csv", rows)
+    assert run(f"{job} texts").out == run(f"{job} texts").out
+    for name in ("list.csv", "metadata.csv"):
+        assert "part of the input" in run(f"neighbors texts --out texts/{name}", 1).err

@@ -143,3 +143,17 @@ def test_problems_are_summed_up_unless_all_are_asked_for(run, rows, tables):
     whole = run("inspect corpus.csv --all-problems").err
     assert whole.count("corpus.csv, row") == 30
     assert "--all-problems" not in whole
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+def test_says_what_it_assumed_in_reading(run, rows):
+    with Path("corpus.csv").open("a", encoding="cp1252") as file:
+        file.write("x,999,,,,Düren\ny,after 1200,,,,dedi\n")
+    printed = run("date corpus.csv").out
+    assert "Took corpus.csv for Windows-125" in printed  # Several of these pages have the ü.
+    assert "The dates run from 999 to" in printed
+    assert "only an earliest or a latest year: 1 document" in printed
+    assert "Took" not in run("neighbors corpus.csv --encoding cp1250").out

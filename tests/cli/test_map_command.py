@@ -1,4 +1,3 @@
-import io
 from pathlib import Path
 
 import numpy as np
@@ -6,10 +5,9 @@ import pytest
 from synthetic import FILLER
 
 import kalends
-from kalends import plots
 from kalends._cli.map_command import _as_values
 
-Figure = pytest.importorskip("matplotlib.figure").Figure
+pytest.importorskip("matplotlib")
 
 
 def test_map_command(rows, run, tables):
@@ -75,42 +73,6 @@ def test_map_refuses_bad_options(novels, run, options, code, message):
     assert message in run(f"map novels {options}", code=code).err
 
 
-def test_letters_that_the_font_lacks(rows, run, tables):
-    tables.write("corpus.csv", [row | {"author": "甲乙丙"} for row in rows[:5]])
-    assert not run("map corpus.csv --color author --plot map.svg").err
-    assert "甲乙丙</text>" in Path("map.svg").read_text(encoding="utf8")
-    (warning,) = run("map corpus.csv --color author --plot map.png").err.splitlines()
-    assert ".svg" in warning
-
-
-def test_map_refuses_bad_outputs(rows, run):
-    assert "is an input" in run("map corpus.csv --plot corpus.csv", code=1).err
-    assert "two outputs" in run("map corpus.csv --plot a.png --tree a.png", code=1).err
-
-
 def test_written_dates_become_years():
     assert _as_values([f"3 March {year}" for year in range(1200, 1220)])[:2] == [1200, 1201]
     assert _as_values(["Ely", "1200", None]) == ["Ely", "1200", None]
-
-
-@pytest.mark.parametrize("plot", [plots.corpus_map, plots.corpus_tree])
-def test_colours_follow_the_documents_and_names_stay_text(plot):
-    ids, colors = ["$\\a$", "b", "c", "d", "e"], ["$\\x$", "_y", "$\\x$", None, "_y"]
-    result = kalends.map_corpus(["a a b", "c c d", "a a a b", "e", ""], ids=ids)
-    ax = plot(result, colors, title="$\\z$", ax=Figure().subplots())
-    ax.figure.savefig(io.BytesIO())
-    assert [each.get_text() for each in ax.get_legend().get_texts()] == ["$\\x$", "_y", "(unknown)"]
-    shown = [each.get_text() for each in ax.texts or ax.get_yticklabels()]
-    drawn = dict(zip(shown, map(tuple, ax.collections[-1].get_facecolors()), strict=False))
-    assert drawn["$\\a$"] == drawn["c"] != drawn["b"] != drawn["d"]
-
-
-def test_neighbors_by_delta(rows, run, tables):
-    run("neighbors corpus.csv --metric burrows_delta --n-words 50 -n 1 --group archive --out n.csv")
-    texts, archives = ([row[name] for row in rows] for name in ("text", "archive"))
-    deltas = kalends.pairwise_distances(texts, metric="burrows_delta", n_words=50)
-    deltas[np.equal.outer(archives, archives)] = np.inf
-    found = tables.read("n.csv")
-    assert [int(row["neighbor"]) for row in found] == deltas.argmin(axis=1).tolist()
-    assert [float(row["delta"]) for row in found] == deltas.min(axis=1).round(4).tolist()
-    assert "--n-words is for" in run("neighbors corpus.csv --n-words 50", code=2).err

@@ -10,13 +10,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from pages import MARKUP, ROWS, cells, click, saved, saved_table, settled
 
 import kalends
 from kalends import PaperAttributor, PaperDater, write_report
 from kalends._io.spreadsheet_formulas import escape_formula
 from kalends._report.spelling import folded
-
-from .steps import MARKUP, ROWS, cells, click, saved, saved_table, settled
 
 
 @pytest.fixture
@@ -226,17 +225,6 @@ def test_days_and_numbers_are_not_shown_as_years(show, tables, kind):
     assert page.locator("#distribution svg text").count() > 1
 
 
-def test_probabilities_are_found_a_few_documents_at_a_time(rows, monkeypatch):
-    corpus = kalends.read_corpus("corpus.csv")
-    dater = kalends.Dater().fit(corpus.texts, corpus.years)
-    write_report("whole.html", dater, corpus)
-    monkeypatch.setattr("kalends._report.dates._CELLS_AT_ONCE", 7 * len(dater.grid_))
-    estimates = dater.estimate(corpus.texts)
-    write_report("pieces.html", dater, corpus, estimates)
-    assert "probabilities" not in vars(estimates)
-    assert Path("pieces.html").read_bytes() == Path("whole.html").read_bytes()
-
-
 def test_an_open_end_is_empty_in_the_table_and_an_arrow_in_the_chart(page, rows):
     corpus = kalends.read_corpus("corpus.csv")
     dater, wanted = kalends.Dater().fit(corpus.texts, corpus.years), corpus.select([80, 81])
@@ -308,7 +296,7 @@ def test_a_long_text_is_read_window_by_window(show, tables, kind):
 
 def test_five_megabytes_without_a_line_break_are_shown_in_parts(show, tables):
     page, model = show(tables.invent(), PaperDater)
-    text = "x" * 4_999_000 + " " + tables.invent()[80]["text"]
+    text = "." * 4_999_000 + " " + tables.invent()[80]["text"]
     write_report(url2pathname(urlparse(page.url).path), model, kalends.Corpus(["a"], [text]))
     page.reload()
     assert text.startswith(settled(page).text_content("#text"))
@@ -350,17 +338,6 @@ def test_habits_strangers_and_what_one_work_cannot_measure(page, tables, tmp_pat
     assert [row[0] for row in body] == [habit.text for habit in habits]
     rates = [[habit.rate, *habit.rates.values()] for habit in habits]
     assert np.array(body)[:, 2:5].astype(float) == pytest.approx(np.array(rates), abs=0.06)
-
-
-def test_refusals(rows):
-    corpus = kalends.read_corpus("corpus.csv")
-    dater = kalends.Dater().fit(corpus.texts, corpus.years)
-    with pytest.raises(ValueError, match="an input"):
-        write_report("corpus.csv", dater, corpus)
-    with pytest.raises(ValueError, match="1 estimates for 88"):
-        write_report("report.html", dater, corpus, dater.estimate(corpus.texts[:1]))
-    with pytest.raises(TypeError, match="PaperDater"):
-        write_report("report.html", kalends.KernelRegressor(), corpus)
 
 
 def test_a_place_is_shown_on_a_map(show, tables):

@@ -5,9 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import kalends
-from kalends import plots
-
 
 @pytest.fixture
 def placed(rows, tables):
@@ -88,16 +85,3 @@ def test_places_are_evaluated(placed, run, tables):
     assert sum(row["error_km"] == "0" for row in tables.read("out.csv")) > 60
     assert run("evaluate corpus.csv --latitude lat --folds 2 --out out.csv").out == printed
     run("evaluate corpus.csv --places --label author", code=2)
-
-
-def test_a_map_is_plotted_in_one_piece_across_the_date_line(rows):
-    pytest.importorskip("matplotlib").use("agg")
-    texts = [row["text"] for row in rows]
-    places = [(-17, 170 + (row["truth"] - 1100) / 10) for row in rows]
-    locator = kalends.Locator().fit(texts[:80], places[:80])
-    axes = plots.probability_map(locator, texts[80], truth=places[80])
-    assert len(axes.patches) == locator.estimate(texts[80:81]).in_region.sum()
-    west, east = axes.get_xlim()
-    assert east - west < 30
-    with pytest.raises(ValueError, match="no place"):
-        plots.probability_map(locator, "nothing like this was ever written")

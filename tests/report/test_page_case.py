@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pages import MARKUP, ROWS, cells, click, parallel_ids, saved, settled
 
 import kalends
-
-from .steps import MARKUP, ROWS, cells, click, parallel_ids, saved, settled
 
 KINDS = [kalends.Dater, kalends.Attributor, kalends.Locator]
 FORGED = " ".join(f"{a}u{b}ius" for a in "bcfgmnps" for b in "bcfgmnps")

@@ -5,11 +5,10 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
+from pages import MARKUP, ROWS, cells, click, parallel_ids, saved, saved_table, settled
 
 import kalends
 from kalends._targets.kinds import target_of
-
-from .steps import MARKUP, ROWS, cells, click, parallel_ids, saved, saved_table, settled
 
 pytest.importorskip("flask")
 

@@ -1,0 +1,1 @@
+from pages import context, page, tab  # noqa: F401
