@@ -11,6 +11,12 @@ import pytest
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!-- $data &amp;"
 ROWS = "#results tbody tr"
+# With these, one process shows page after page.
+_LESS_WORK = [
+    "--disable-gpu",
+    "--disable-site-isolation-trials",
+    "--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess",
+]
 
 
 @pytest.fixture(scope="package")
@@ -19,7 +25,7 @@ def context():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=program, args=_LESS_WORK)
         yield browser.new_context(device_scale_factor=0.25)  # Fewer pixels are quicker to draw.
 
 

@@ -349,6 +349,7 @@ def test_a_place_is_shown_on_a_map(show, tables):
     assert page.locator("#distribution .region").count() == result.in_region.sum()
     assert page.locator("#distribution .parallel:is(circle)").count() == 5
     assert "expected error" in page.text_content("#verdict")
+    assert "Every estimate lies among the known places." in page.text_content("#figures")
     labels = page.locator("#overview .map text").all_text_contents()
     assert {"180°", "178°W", "Vavau"} <= set(labels)
     assert any(label.endswith("00 km") for label in labels)

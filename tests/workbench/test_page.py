@@ -330,3 +330,21 @@ def test_no_date_is_cut_off_and_no_button_out_of_view(page, explore, tables, wid
     )
     assert hidden == []
     assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_a_window_that_is_made_narrow_holds_every_table_and_chart(page, explore, tables):
+    rows = tables.invent(n_dated=30)
+    rows[1]["text"] = rows[0]["text"] + " amen"
+    for row in rows:
+        row["id"] = f"cartulary_of_the_abbey.{row['id']}"
+        row["author"] = row["author"] and f"{row['author']}_of_Canterbury"
+    url, _ = explore(rows, kalends.Attributor)
+    too_wide = """() => [...document.querySelectorAll("html, .scroll, svg")].filter((part) =>
+        (part.viewBox?.baseVal.width ?? part.scrollWidth) > part.clientWidth + 1).length"""
+    views = {"": "#habits td", "copies": "td", "reuse": "#family td", "map": "svg", "phrase": "svg"}
+    for view, part in views.items():
+        page.set_viewport_size({"width": 1280, "height": 800})
+        visit(page, url, view, q=rows[0]["text"][:6] * (view == "phrase")).wait_for_selector(part)
+        page.set_viewport_size({"width": 390, "height": 800})
+        # Charts are drawn again a frame or two later.
+        assert any(not settled(page).evaluate(too_wide) for _ in range(100)), view

@@ -30,7 +30,9 @@ def kalends(context: click.Context) -> None:
 
 @kalends.command(cls=options.CorpusCommand)
 @options.corpus
-@options.file_option("--out", "Write every document to a .csv, .tsv, .xlsx or .jsonl file.")
+@options.file_option(
+    "--out", "Write the documents to a .csv, .tsv, .xlsx, .jsonl or .parquet file."
+)
 @options.file_option("--save-settings", "Start a .toml file for --settings, with these options.")
 @click.option("--show", metavar="ID", multiple=True, help="Print this text whole; may be repeated.")
 @click.option("--all-findings", is_flag=True, help="List every likely leak, not only examples.")
@@ -55,7 +57,7 @@ def inspect(**given: Any) -> None:
 @options.more_documents("--undated", "More documents to date, in another file or folder.")
 @options.wider_than
 @options.models
-@click.option("--all", "everything", is_flag=True, help="With --model: date dated documents too.")
+@click.option("--all", "everything", is_flag=True, help="With --model, date the dated ones too.")
 @options.limits
 @options.learn_stated
 @options.damage
@@ -414,7 +416,7 @@ def restore(**given: Any) -> None:
 @options.coordinates
 @options.unknown
 @options.out
-@options.group
+@click.option("--group", metavar="COLUMN", help="Hold out whole archives, sources or works.")
 @options.method
 @click.option(
     "--folds",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -33,15 +34,18 @@ def put_picture(path: str | None, what: str, draw: Callable[[], Axes]) -> None:
     pyplot = import_extra("matplotlib.pyplot", "Plots")
     draw()
     kind = Path(path).suffix[1:].lower()
+    # Matplotlib's PDF writer hides a failed write behind errors of its own, so it gets no file.
+    picture = io.BytesIO()
     with (
-        atomic_write(path) as file,
         # An SVG file then holds text, which the viewer's fonts show in any script.
         pyplot.rc_context({"svg.fonttype": "none"}),
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always", UserWarning)
-        pyplot.savefig(file, format=kind, dpi=150)
+        pyplot.savefig(picture, format=kind, dpi=150)
     pyplot.close()
+    with atomic_write(path) as file:
+        file.write(picture.getvalue())
     messages = dict.fromkeys(str(each.message) for each in caught)
     others = [each for each in messages if "missing from" not in each]
     if len(others) < len(messages) and kind != "svg":

@@ -234,7 +234,7 @@ def _summarize(gaps: list[list[Row]], n_documents: int, check: bool) -> None:
         )
     else:
         n_likely = sum(not row["note"] for row in firsts)
-        say(f"Read {found}. A reading has a probability of {LIKELY} or more for {n_likely:,}.")
+        say(f"Read {found}. Gaps with a reading of probability {LIKELY} or more: {n_likely:,}.")
     if n_long := sum((row["length"] or 0) > MOST_LETTERS for row in firsts):
         say(f"Too long to restore, with more than {MOST_LETTERS} letters: {n_long:,}.")
     if any(row["length"] is None for row in firsts):

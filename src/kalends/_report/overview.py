@@ -25,6 +25,12 @@ _FLAGS = {
     "limits_conflict": "limits that cannot all hold",
     "fragile": "fragile",
 }
+_HEADINGS = {
+    "stated_conflict": "disagrees with",
+    "expected_error_km": "expected error (km)",
+    "region_km2": "region (km²)",
+    "none_probability": "probability of none",
+}
 # The columns whose numbers the page writes as years, if the answers are years.
 _YEARS = ("estimate", "lower", "upper", "without parallel")
 # These stand next to the answer, in this order, if any document has them.
@@ -121,14 +127,12 @@ def answer_columns(target: Target, query: Query, estimates: Estimates) -> dict[s
         if name == "limited_by":
             if any(cells):
                 columns["limited by"] = ["; ".join(rows) or None for rows in cells]
-        elif name == "stated_conflict":
-            columns["disagrees with"] = cells
         elif name == "expected_error":
             columns[f"expected error ({unit.plural})" if unit.plural else "expected error"] = cells
         elif name == "parallels":
             columns["closest parallel"] = [str(ids[0]) if ids else None for ids in cells]
         elif name not in _FLAGS:
-            columns[name.replace("_", " ").replace("km2", "km²")] = cells
+            columns[_HEADINGS.get(name, name.replace("_", " "))] = cells
         elif any(cells):
             columns[_FLAGS[name]] = ["yes" if flag else None for flag in cells]
     return columns

@@ -32,7 +32,6 @@ _ARCHIVE_COLUMNS = "archive", "archiv", "collection", "cartulary", "fonds"
 class DateTarget(QuantityTarget):
     kind, known, purpose, command = "date", "dated", "to date", "date"
     if_unfamiliar = QuantityTarget.if_unfamiliar.replace("values", "years")
-    remedy = " The best remedy is to add about fifteen dated documents of its own."
 
     def ranges(self, corpus: Corpus) -> Array:
         return corpus.dates(by_day=self.unit == Days())
@@ -276,7 +275,8 @@ class DateRecords(QuantityRecords):
         names = list(dict.fromkeys(repr(archives[row]) for row in rows))
         remark = (
             f"No dated document comes from {first_few(names)} ({counted(len(rows), 'document')} to "
-            f"date). An archive without any is dated much less well.{DateTarget.remedy}"
+            "date). An archive without any is dated much less well. The best remedy is to add "
+            "about fifteen dated documents of its own."
         )
         if n := int(np.isin(rows, stating_rows).sum()):
             remark += f" Add --learn-stated to learn from the {n:,} there that state a year."

@@ -63,8 +63,6 @@ class Target(Generic[SomeModel, SomeEstimates]):
     # What to make of an unfamiliar text, and the heading of the last cell of a suspect.
     if_unfamiliar: ClassVar[str]
     suspect_measure: ClassVar[str]
-    # What helps with texts from an unseen source, after a space.
-    remedy: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
         check_level(self.level)
@@ -168,8 +166,8 @@ class Target(Generic[SomeModel, SomeEstimates]):
         elif self.model.cv_ is not None:
             yield Statement(
                 "These figures hold for texts from the same sources. How a text from another "
-                "source fares was not measured, for want of groups; it may be much worse."
-                + self.remedy
+                "source fares was not measured, and may be much worse; name the sources as groups "
+                "(--group) to measure it."
             )
 
     def describe_answers(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # The table estimates the documents that lack an answer, up to so many. The rest wait to be opened.
 _MOST_ESTIMATED, _MOST_CHARACTERS = 10_000, 20_000_000
 # The record stands after the answer, and before the first column that begins with one of these.
-_AFTER_RECORD = ("expected", "no", "closest")
+_AFTER_RECORD = ("expected", "no", "probability of none", "closest")
 
 
 class Documents:

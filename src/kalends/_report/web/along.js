@@ -21,7 +21,7 @@ function alongFigure(along, reveal) {
   );
   if (changes.length) key.append(html("span", { class: "guide" }, "likely change"));
   const title = `Along the text, ${count(along.window)} words at a time`;
-  return [figure(title, key, filled(node, {}, [changes, targets])), segmentTable(along, reveal)];
+  return figure(title, key, filled(node, {}, [changes, targets]));
 }
 
 const ALONG_HEIGHT = 160;

@@ -165,6 +165,9 @@ class Case {
 
   showAlong(along, asked) {
     const reveal = (offset) => this.ours.reveal(offset);
-    if (asked === this.question) fill(this.parts.along, along && alongFigure(along, reveal));
+    if (asked !== this.question) return;
+    const parts = along &&
+      [fitted(() => alongFigure(along, reveal)), segmentTable(along, reveal)];
+    fill(this.parts.along, parts);
   }
 }

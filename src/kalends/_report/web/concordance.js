@@ -28,11 +28,12 @@ function phraseResults(found, phrase) {
   const documents = counted(found.documents, "known document");
   const tally = `${counted(found.total, "occurrence")} in ${documents}`;
   const title = `Share of the documents that have “${shortened(phrase, 60)}”`;
-  const drawing = found.history
-    ? historyChart(found.history)
-    : found.shares && barChart(found.shares, 1, exactPercent, CHART.wide);
+  const draw = () =>
+    found.history
+      ? figure(title, HISTORY_KEY, historyChart(found.history))
+      : figure(title, {}, barChart(found.shares, 1, exactPercent, CHART.wide));
   return [
-    drawing && card(figure(title, found.history ? HISTORY_KEY : {}, drawing)),
+    (found.history || found.shares) && card(fitted(draw)),
     concordanceCard(found, phrase, tally),
   ];
 }

@@ -27,8 +27,8 @@ function corpusPictures(map, values) {
     const column = map.columns[colorBy.selectedIndex];
     fill(
       pictures,
-      card(scatterFigure(map, column)),
-      card(treeFigure(map, column, values.get("branch"), link)),
+      card(fitted(() => scatterFigure(map, column))),
+      card(fitted(() => treeFigure(map, column, values.get("branch"), link))),
     );
   };
   const colorBy = choice(names, values.get("color"), () => {

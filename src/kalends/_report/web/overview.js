@@ -44,8 +44,10 @@ function overview({ summary, charts }) {
       ? html("details", kind, html("summary", {}, text), details.map((x) => html("p", {}, x)))
       : html("p", kind, text, details.map((x) => [html("br"), x]));
   };
-  const figureCard = ([text, number]) =>
-    html("div", { class: "card" }, html("dt", {}, number), html("dd", {}, text));
+  const figureCard = ([text, number, , details]) => {
+    const lines = [text, ...details].map((line) => html("dd", {}, line));
+    return html("div", { class: "card" }, html("dt", {}, number), lines);
+  };
   const first = summary.findIndex(([, number]) => number);
   const rest = summary.slice(first).filter(([, number]) => !number);
   return [

@@ -15,10 +15,11 @@ function compareCells(a, b, direction) {
   return direction * (aWord && bWord ? collator.compare(a, b) : aWord - bWord || x - y);
 }
 
-function tableCell(cell) {
+function tableCell(cell, name) {
   const text = `${plainValue(cell) ?? ""}`;
   const shown = cell?.node ? cell.node() : isolated(text);
-  return html("td", { title: text && (shown.textContent || text) || null }, shown);
+  const title = text && (shown.textContent || text) || null;
+  return html("td", { title, "data-name": name }, shown);
 }
 
 /** A table that sorts and saves. A column without a name holds buttons, and does neither. */
@@ -97,7 +98,7 @@ class Table {
   addRows() {
     const first = this.body.rows.length;
     for (const cells of this.rows.slice(first, first + ROWS_AT_ONCE)) {
-      const row = html("tr", {}, cells.map(tableCell));
+      const row = html("tr", {}, cells.map((cell, n) => tableCell(cell, this.columns[n])));
       if (this.choose) this.letChoose(row, cells);
       this.body.append(row);
     }
