@@ -78,7 +78,7 @@ def test_nothing_is_overwritten(run, rows):
 
 def test_rows_go_to_standard_output_and_messages_beside_them(run, with_copies, tables):
     lines = [json.dumps(row) + "\n" for row in with_copies]
-    Path("corpus.jsonl").write_text("".join(lines))
+    Path("corpus.jsonl").write_text("".join(lines), newline="")
     printed = run("copies corpus.jsonl --unique - --keep first --out copies.parquet")
     assert printed.out == "".join([lines[0], *lines[2:-4], *lines[-2:]])
     assert "Read 93 documents from corpus.jsonl (text from 'text', id from 'id')." in printed.err

@@ -114,7 +114,7 @@ def test_a_refused_job_writes_nothing(inline, crawl, unique, options, message, m
 def test_files_of_one_name_keep_their_folders(inline, tmp_path):
     for name in "ab":
         (tmp_path / name).mkdir()
-        (tmp_path / name / "0.jsonl").write_text('{"text": "one two three"}\n')
+        (tmp_path / name / "0.jsonl").write_bytes(b'{"text": "one two three"}\n')
     found = deduplicate(tmp_path / "*" / "0.jsonl", tmp_path / "clean", folder=tmp_path / "work")
     assert list(map(len, contents(tmp_path / "clean").values())) in ([26, 0], [0, 26])
     assert [row["id"] for row in found.dropped] == [f"b{os.sep}0.jsonl:1"]

@@ -47,7 +47,7 @@ def test_a_corpus_without_dates_is_dated_from_the_years_that_it_states(run, rows
     for row in texts:
         Path("acts", f"{row['id']}.txt").write_text(row["text"])
     printed = run("date acts --out dates.csv --report report.html").out
-    assert f"{latest:04}: states 1110, but" in Path("report.html").read_text()
+    assert f"{latest:04}: states 1110, but" in Path("report.html").read_text("utf8")
     assert "Learning from 66 documents by the year that each states" in printed
     assert re.search(f"disagrees with the wording in .*\n +{latest:04}: states 1110, but", printed)
     table = tables.read("dates.csv")
