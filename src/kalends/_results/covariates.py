@@ -1,7 +1,8 @@
 """What else users know of their documents, such as the archive or the find-spot."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from numbers import Real
 from typing import Any, Self
 
@@ -26,12 +27,18 @@ class Covariates(Stored, stored_as="covariates"):
     def read(cls, given: Any, n_texts: int) -> Self:
         numeric, categorical = {}, {}
         for name, column in sorted(_columns(given).items()):
-            cells = [None if is_missing(cell) else cell for cell in column]
+            if isinstance(column, str | bytes) or not isinstance(column, Iterable):
+                raise TypeError(
+                    f"The covariate {name!r} needs a value for each text; got {column!r:.40}."
+                )
+            # Arrow's own scalars are no Python numbers, and would be taken for categories.
+            values = column.to_pylist() if hasattr(column, "to_pylist") else column
+            cells = [None if is_missing(cell) else cell for cell in values]
             if len(cells) != n_texts:
                 raise ValueError(
                     f"There are {n_texts:,} texts, but {len(cells):,} values of {name!r}."
                 )
-            if all(isinstance(cell, Real | None) for cell in cells):
+            if all(isinstance(cell, Real | Decimal | None) for cell in cells):
                 numbers = np.array(cells, dtype=float)
                 numeric[name] = np.where(np.isfinite(numbers), numbers, np.nan)
             else:
@@ -89,7 +96,8 @@ def _columns(given: Any) -> dict[str, Any]:
     if isinstance(given, Mapping):
         columns = {str(name): given[name] for name in given}
     elif hasattr(given, "columns"):  # a data frame from any library
-        columns = {str(name): given[name] for name in given.columns}
+        names = given.column_names if hasattr(given, "to_pylist") else given.columns
+        columns = {str(name): given[name] for name in names}
     else:
         table = np.asarray(unmasked(given), dtype=object)
         if table.ndim not in (1, 2):
