@@ -8,6 +8,8 @@ from .._results.units import Years
 _YEARS = {"estimate", "lower", "upper", "without_parallel"}
 # With several labels, a column's name begins with its label's.
 _FLAGS = "no_evidence", "none_of_these", "unfamiliar", "fragile", "limits_conflict"
+# No estimate is certain, though its probability may be rounded to 0 or 1.
+_ROUNDED = {0: "<0.001", 1: ">0.999"}
 _LONG = "parallels", "limited_by"
 
 
@@ -16,6 +18,9 @@ def for_reading(results: Mapping[str, Sequence[Any]], in_years: bool) -> dict[st
     shown = {name: list(cells) for name, cells in results.items() if _is_filled(cells)}
     for name in shown.keys() & _YEARS if in_years else ():
         shown[name] = [year and Years().label(year) for year in shown[name]]
+    for name in shown:
+        if name.endswith("probability"):
+            shown[name] = [_ROUNDED.get(share, share) for share in shown[name]]
     flags = {name: shown.pop(name) for name in list(shown) if _is_flag(name)}
     if any(map(any, flags.values())):
         shown["doubts"] = [

@@ -33,6 +33,7 @@ _HEADINGS = {
 }
 # The columns whose numbers the page writes as years, if the answers are years.
 _YEARS = ("estimate", "lower", "upper", "without parallel")
+_PROBABILITIES = ("probability", "probability of none")
 # These stand next to the answer, in this order, if any document has them.
 _BESIDE_ANSWER = ("fragile", "stated_year", "stated_conflict")
 
@@ -148,4 +149,5 @@ def describe_table(target: Target, first: dict[str, list[Any]], corpus: Corpus) 
         "columns": list(columns),
         "rows": list(zip(*columns.values(), strict=True)),
         "years": [x for x in _YEARS if x in first] if target.unit.name == "year" else [],
+        "probabilities": [x for x in _PROBABILITIES if x in first],
     }

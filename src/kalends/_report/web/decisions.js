@@ -46,7 +46,7 @@ class DecisionForm {
     if (!PAGE.views.includes("decisions")) {
       return fill(
         this.node,
-        quiet("To accept, correct or reject it, start with --decisions FILE."),
+        quiet("To accept, correct or reject it, run kalends explore with --decisions FILE."),
       );
     }
     this.accept.hidden = !entry || entry.noEvidence;

@@ -18,12 +18,16 @@ function yearCell(year) {
   return { value: year, node: () => html("span", { class: "year" }, yearLabel(year)) };
 }
 
-function documentList({ columns, rows: plainRows, years, note, opensFirst = true }, values) {
+const probabilityCell = (share) => ({ value: share, node: () => isolated(percent(share)) });
+
+function documentList(listed, values) {
+  const { columns, rows: plainRows, years, probabilities, note, opensFirst = true } = listed;
   if (!plainRows.length) return null;
-  const isYear = columns.map((name) => years.includes(name));
-  const rows = plainRows.map((cells) =>
-    cells.map((cell, column) => isYear[column] && cell < 0 ? yearCell(cell) : cell)
-  );
+  const written = (cell, column) => {
+    if (cell < 0 && years.includes(columns[column])) return yearCell(cell);
+    return cell !== null && probabilities.includes(columns[column]) ? probabilityCell(cell) : cell;
+  };
+  const rows = plainRows.map((cells) => cells.map(written));
   const title = LIVE ? "Documents" : "Estimates";
   const keepLink = () => {
     const sort = table.order &&

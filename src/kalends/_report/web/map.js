@@ -121,13 +121,15 @@ function treeFigure(map, column, branchNumber, link) {
       return svg("rect", { class: !fill && "hollow", fill, ...size });
     });
     const href = linkTo("map", link({ branch: branch.number }));
-    const summary = colors.summary(values);
+    const nCharacters = Math.floor((room - width) / 7);
+    // A narrow window would leave only the first digit of a year.
+    const summary = nCharacters > 30 && colors.summary(values);
     const text = counted(branch.size, "document") + (summary ? ` · ${summary}` : "");
     return svg(
       "a",
       { href },
       stripes,
-      label(x + width + 4, y, shortened(text, Math.floor((room - width) / 7))),
+      label(x + width + 4, y, shortened(text, nCharacters)),
     );
   }
 
