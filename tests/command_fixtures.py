@@ -1,6 +1,7 @@
 import csv
 import datetime
 import random
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,6 +14,11 @@ LATIN = "bcdfglmnprst", "aeo"
 
 def _invent(n_dated=80, n_undated=8, letters=LATIN, n_words=60):
     """Rows of texts whose words drift with the years. The last have no year and no author."""
+    return [row.copy() for row in _invented(n_dated, n_undated, letters, n_words)]
+
+
+@cache
+def _invented(n_dated, n_undated, letters, n_words):
     rng = random.Random(0)
     words = ["".join(rng.choice(kind) for _ in range(3) for kind in letters) for _ in range(400)]
     rows = []

@@ -4,8 +4,6 @@ import re
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,24 +15,46 @@ from kalends import PaperAttributor, PaperDater, write_report
 from kalends._io.spreadsheet_formulas import escape_formula
 from kalends._report.spelling import folded
 
+_MODELS = {}
+
 
 @pytest.fixture
-def show(page, tables, tmp_path):
-    """Open the report on some rows."""
-    path = tmp_path / "report.html"
+def fit(tables, tmp_path):
+    """Learn from some rows. Tests that change only the undated ones share a model."""
 
-    def open_report(rows, kind=kalends.Dater, **options):
+    def learn(rows, kind=kalends.Dater):
         corpus = kalends.read_corpus(tables.write(tmp_path / "corpus.csv", rows))
         known, dates = corpus.select(corpus.dated), "Dater" in kind.__name__
         labels = known.years if dates else known.labels("author")
         if kind is kalends.Locator:
             labels = known.places()
-        model = kind().fit(known.texts, labels, known.labels("archive"), known.ids)
-        write_report(path, model, corpus.select(corpus.undated), known=known, **options)
+        if (key := repr((kind, known.ids, known.texts, list(labels)))) not in _MODELS:
+            _MODELS[key] = kind().fit(known.texts, labels, known.labels("archive"), known.ids)
+        return _MODELS[key], corpus
+
+    return learn
+
+
+@pytest.fixture
+def report(page, tmp_path):
+    def open_report(*arguments, **options):
+        write_report(path := tmp_path / "report.html", *arguments, **options)
         page.goto(path.as_uri())
-        return settled(page), model
+        return settled(page)
 
     return open_report
+
+
+@pytest.fixture
+def show(fit, report):
+    """Open the report on some rows."""
+
+    def show_rows(rows, kind=kalends.Dater, **options):
+        model, corpus = fit(rows, kind)
+        known = corpus.select(corpus.dated)
+        return report(model, corpus.select(corpus.undated), known=known, **options), model
+
+    return show_rows
 
 
 @pytest.mark.parametrize("kind", [kalends.Dater, PaperDater, kalends.Attributor, PaperAttributor])
@@ -52,6 +72,7 @@ def test_each_model_shows_its_estimates_and_evidence(show, tables, kind):
     page.keyboard.press("ArrowDown")
     answer = f"{result.estimate[0]:.0f}" if dates else result.label[0]
     assert page.text_content("#verdict strong") == answer
+    assert dates or f" · {cells(page, 3)[2]} among" in page.text_content("#verdict")
     assert page.text_content("#text") == text
     assert page.locator("#distribution svg").is_visible()
     page.locator("#parallels tbody tr").nth(1).click()
@@ -189,16 +210,14 @@ def test_phrases_say_what_they_speak_for_and_where_they_are_attested(show, table
         assert row.locator("td").all_text_contents()[:4] == expected
 
 
-def test_doubts_are_shown_in_the_table_and_the_verdict(show, tables):
+def test_doubts_are_shown_in_the_table_and_the_verdict(report, fit, tables):
     rows = tables.invent()
-    page, model = show(rows)
+    model, _ = fit(rows)
     early = min(rows[80:], key=lambda row: row["truth"])["text"]
     corpus = kalends.Corpus(["a", "b"], [early, early], [[1270, None], [None, None]])
     estimates = model.estimate(corpus.texts, limits=corpus.years)
     estimates = replace(estimates, unfamiliar=np.array([False, True]))
-    write_report(url2pathname(urlparse(page.url).path), model, corpus, estimates)
-    page.goto(page.url.partition("#")[0])
-    settled(page)
+    page = report(model, corpus, estimates)
     assert cells(page, 6) == ["", "yes"]
     assert cells(page, 7) == ["yes", ""]
     assert f"alone points to {estimates.estimate[1]:.0f} (" in page.text_content("#doubts")
@@ -208,17 +227,14 @@ def test_doubts_are_shown_in_the_table_and_the_verdict(show, tables):
 
 
 @pytest.mark.parametrize("kind", ["days", "numbers"])
-def test_days_and_numbers_are_not_shown_as_years(show, tables, kind):
+def test_days_and_numbers_are_not_shown_as_years(report, tables, kind):
     rows = tables.invent()
-    page, _ = show(rows)
     texts, steps = [row["text"] for row in rows], np.array([row["truth"] - 1100 for row in rows])
     if kind == "days":
         model = kalends.Dater().fit(texts[:80], np.datetime64("2021-01-01") + 5 * steps[:80])
     else:
         model = kalends.Dater(resolution=0.01).fit(texts[:80], steps[:80] / 20)
-    write_report(url2pathname(urlparse(page.url).path), model, kalends.Corpus(["a"], texts[80:81]))
-    page.goto(page.url.partition("#")[0])
-    settled(page)
+    page = report(model, kalends.Corpus(["a"], texts[80:81]))
     pattern = r"202\d-\d\d-\d\d" if kind == "days" else r"-?\d+\.\d\d"
     assert re.fullmatch(pattern, page.text_content("#verdict strong"))
     assert "year" not in page.inner_text("body").lower()
@@ -240,14 +256,14 @@ def test_an_open_end_is_empty_in_the_table_and_an_arrow_in_the_chart(page, rows)
     assert page.locator("#distribution polyline.open").count() == 4
 
 
-def test_tables_and_charts_are_saved(show, tables):
+def test_tables_and_charts_are_saved(show, tables, tmp_path):
     rows = tables.invent()
     notes = ["=1+1", "-3", "@x", "'=a", ' "b", c', "+ d", "a;=b\nc", "ἀ"]
     for row, note in zip(rows, [""] * 80 + notes, strict=True):
         row["note"] = note
     page, model = show(rows)
     head, *body = saved_table(page, "#results")
-    read = kalends.read_corpus(Path(url2pathname(urlparse(page.url).path)).with_name("corpus.csv"))
+    read = kalends.read_corpus(tmp_path / "corpus.csv")
     assert [row[head.index("note")] for row in body] == list(
         map(escape_formula, read.columns["note"][80:])
     )
@@ -294,12 +310,11 @@ def test_a_long_text_is_read_window_by_window(show, tables, kind):
     assert click(page, f"{ROWS} >> nth=1").locator("#along svg").count() == 0
 
 
-def test_five_megabytes_without_a_line_break_are_shown_in_parts(show, tables):
-    page, model = show(tables.invent(), PaperDater)
-    text = "." * 4_999_000 + " " + tables.invent()[80]["text"]
-    write_report(url2pathname(urlparse(page.url).path), model, kalends.Corpus(["a"], [text]))
-    page.reload()
-    assert text.startswith(settled(page).text_content("#text"))
+def test_five_megabytes_without_a_line_break_are_shown_in_parts(report, fit, tables):
+    rows = tables.invent()
+    text = "." * 4_999_000 + " " + rows[80]["text"]
+    page = report(fit(rows, PaperDater)[0], kalends.Corpus(["a"], [text]))
+    assert text.startswith(page.text_content("#text"))
     assert len(page.text_content("#text")) == 20_000
     page.locator("#parallel-text .shared").first.click()
     assert text.endswith(page.text_content("#text"))
