@@ -150,6 +150,7 @@ def test_a_known_document_is_judged_without_its_copies_and_saved(page, latin, tm
     for fact in (
         *{"0000", "0001", nearest},
         "the command",
+        "the 88 documents in the corpus",
         kalends.checksum(model.documents_),
         link,
     ):

@@ -7,6 +7,7 @@ from typing import Any
 
 from sklearn import config_context
 
+from .._base.plurals import counted
 from .._io.corpus import Corpus
 from .._io.table import cell_text
 from .._results.documents import DatedDocuments, Documents, LabelledDocuments
@@ -66,7 +67,9 @@ def release() -> str:
     return f"Kalends {version('kalends')}"
 
 
-def describe_provenance(model: Model, command: str | None, corpus: Corpus | None) -> list[Fact]:
+def describe_provenance(
+    model: Model, command: str | None, corpus: Corpus | None, which: str = "in the corpus"
+) -> list[Fact]:
     name, known = type(model).__name__, model.documents_
     with config_context(print_changed_only=False):
         settings = " ".join(repr(model).split())
@@ -77,9 +80,8 @@ def describe_provenance(model: Model, command: str | None, corpus: Corpus | None
         (f"Checksum of the {len(known):,} known documents", f"sha256:{checksum(known)}", True),
     ]
     if corpus is not None:
-        facts.append(
-            (f"Checksum of the {len(corpus):,} documents shown", f"sha256:{checksum(corpus)}", True)
-        )
+        heading = f"Checksum of the {counted(len(corpus), 'document')} {which}"
+        facts.append((heading, f"sha256:{checksum(corpus)}", True))
     relation = "implements" if name.startswith("Paper") else "builds on"
     citation = f"{release()} (software), estimator {name}. It {relation} the method of {_PAPER}"
     return [*facts, ("How to cite", citation, False)]

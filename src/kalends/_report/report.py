@@ -142,7 +142,7 @@ def render_report(
         "map": _map(shown, described),
         "problems": [list_problems(target, corpus, known)],
         "suspects": [_suspects(target)],
-        "about": describe_provenance(target.model, command, corpus),
+        "about": describe_provenance(target.model, command, corpus, "shown"),
     }
     views = ["", *(["map"] if answers["map"] else []), "checks", "about"]
     data = {"mode": "report", "views": views, "note": note or "", "answers": answers}
