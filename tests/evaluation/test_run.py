@@ -236,3 +236,9 @@ def test_precomputed_distances_are_cut_both_ways():
 def test_bad_input(changes, message):
     with pytest.raises((TypeError, ValueError), match=message):
         evaluate(KernelRegressor(), **{"X": TEXTS, "y": YEARS} | changes)
+
+
+@pytest.mark.parametrize("cv", [5, "loo"])
+def test_the_baseline_of_equally_common_categories_is_chance(cv):
+    result = evaluate(KernelClassifier(n_neighbors=3, bandwidth=0.1), TEXTS, ROWS % 40, cv)
+    assert result.baseline.accuracy == 1 / 40

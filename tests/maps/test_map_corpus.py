@@ -139,3 +139,11 @@ def test_a_text_too_short_for_a_feature_is_left_out():
 def test_a_map_refuses(options, message):
     with pytest.raises(ValueError, match=message):
         kalends.map_corpus(["a b", "b c", "c d"], **options)
+
+
+def test_one_very_long_word_does_not_pad_the_other_features():
+    texts = by_authors(30)[0]
+    word = "x" * 100_000
+    features = kalends.map_corpus([f"{word} {texts[0]}", *texts[1:]], layout="pca").features
+    assert word in features
+    assert features.nbytes < len(word)

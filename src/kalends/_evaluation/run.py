@@ -181,7 +181,7 @@ def evaluate(
             tuning = make_scheme(_TUNING_FOLDS, usable, None, works, task.strata, random_state)
             scheme = replace(only_testing(tuning, tested), name=scheme.name)
         outcome = experiment.run(scheme, whole, links, "Evaluating" if progress else None)
-    if is_leave_one_out:
+    if is_leave_one_out or (isinstance(task, CategoryTask) and isinstance(cv, int)):
         baselines = task.left_out_baselines(outcome.rows, works[outcome.rows])
         outcome = replace(outcome, baselines=baselines)
     result = task.score(scheme.name, outcome)

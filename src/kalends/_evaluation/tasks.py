@@ -101,8 +101,8 @@ class CategoryTask:
         return np.asarray(self.classes[np.bincount(self.strata[train]).argmax()])
 
     def left_out_baselines(self, rows: np.ndarray, copies: np.ndarray) -> np.ndarray:
-        # The tested document is counted too. If categories were equally common, leaving it out
-        # would make its own the rarest, and the baseline would always be wrong.
+        # The tested documents are counted too. If categories were equally common, leaving some out
+        # would make theirs the rarest, and the baseline would always be wrong.
         return np.full(len(rows), self.baseline(rows))
 
     def score(self, scheme: str, outcome: Outcome) -> Evaluation:

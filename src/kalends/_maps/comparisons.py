@@ -43,7 +43,8 @@ class Style(Delta):
                 for (shingle, spelling), _ in pairs.most_common():
                     names.setdefault(column_of[shingle], spelling)
                 missing.difference_update(columns)
-        return np.array([names[column] for column in self.columns.tolist()], str)
+        # An array of NumPy's strings would pad every word to the longest.
+        return np.array([names[column] for column in self.columns.tolist()], object)
 
     def among_reference(self) -> Array:
         distances = self.distances(self.reference)

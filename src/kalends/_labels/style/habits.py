@@ -60,7 +60,7 @@ class HabitTable(Stored, stored_as="habit_table"):
         squares, totals = ((by_piece - expected) ** 2).sum(axis=0), by_piece.sum(axis=0)
         variations = (squares - totals) / (expected**2).sum(axis=0)
         forms = [tokens.types[first] for first in firsts[kept]]
-        is_habit = (variations <= MOST_VARIATION) | ~np.char.isalpha(np.array(forms, str))
+        is_habit = (variations <= MOST_VARIATION) | np.array([not x.isalpha() for x in forms], bool)
         evenness = (totals / squares.clip(totals))[is_habit]
         by_piece = by_piece[:, is_habit].astype(np.float32)
         forms = list(compress(forms, is_habit))
