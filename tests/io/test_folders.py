@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kalends import CorpusWarning, read_corpus
+from kalends import CorpusWarning, read_corpus, write_results
 
 TEI = "<TEI><teiHeader><origDate when='1200'/></teiHeader><text><body><p>a</p></body></text></TEI>"
 
@@ -146,3 +146,44 @@ def test_restored_gaps_are_not_taken_for_metadata(run, tmp_path, monkeypatch):
         (tmp_path / f"{n}.txt").write_text(text)
     run("restore . --out gaps.csv")
     assert list(read_corpus(tmp_path).columns) == ["file"]
+
+
+SHARDS = {
+    "part-10.jsonl": '{"text": "c", "year": 1300, "kind": "writ"}',
+    "part-2.jsonl": '{"text": "a", "year": 1100}\n{"text": "b", "year": 1200}',
+    "README.md": "About the data",
+    "_SUCCESS": "",
+}
+
+
+def test_shards_are_read_as_one_table(folder):
+    path = folder(SHARDS | {"z/part-2.jsonl": '{"text": "d", "year": "soon"}', "more.avro": "x"})
+    with pytest.warns(CorpusWarning):
+        corpus = read_corpus(path)
+    assert (corpus.ids, corpus.texts) == (list("1234"), list("abcd"))
+    assert corpus.years[:3, 0].tolist() == [1100, 1200, 1300]
+    assert corpus.columns["kind"] == [None, None, "writ", None]
+    places = [problem.place for problem in corpus.problems]
+    assert places == [str(path / "more.avro"), "z/part-2.jsonl, line 1"]
+
+
+def test_parquet_shards_may_stand_among_the_others(folder):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    parquet.write_table(arrow.table({"text": ["z"]}), (path := folder(SHARDS)) / "part-3.parquet")
+    assert read_corpus(path).texts == list("abzc")
+
+
+def test_results_are_not_written_among_shards(folder):
+    path = folder(SHARDS)
+    with pytest.raises(ValueError, match="part of the input"):
+        write_results(path / "results.jsonl.gz", {}, read_corpus(path))
+
+
+def test_other_tables_among_shards_are_refused(folder):
+    with pytest.raises(ValueError, match="only if all are Parquet or JSON Lines"):
+        read_corpus(folder(SHARDS | {"notes.csv": "a,b\n1,2"}))
+
+
+def test_json_lines_beside_documents_are_their_metadata(folder):
+    corpus = read_corpus(folder({"_a.txt": "words", "a.jsonl": '{"file": "_a", "year": 1100}'}))
+    assert (corpus.texts, corpus.years[0, 0]) == (["words"], 1100)

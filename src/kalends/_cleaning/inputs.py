@@ -11,10 +11,9 @@ from typing import Any
 from .._base.plurals import counted
 from .._io.columns import first_few
 from .._io.corpus import Corpus
-from .._io.folders import holds_documents
 from .._io.problems import CorpusWarning
 from .._io.reading import read_corpus
-from .._io.shards.finding import STANDARD_STREAM, Source, find_sources
+from .._io.shards.finding import STANDARD_STREAM, Source, find_sources, holds_documents
 from .scores import score_column
 from .source_texts import Documents, HeldDocuments, StreamedDocuments, can_stream, chosen_columns
 

@@ -11,10 +11,11 @@ import numpy as np
 
 from .._io.applicability import Applicability
 from .._io.corpus import Corpus
-from .._io.folders import find_metadata, has_named_authors, holds_documents
+from .._io.folders import find_metadata, has_named_authors
 from .._io.problems import summarize_problems
 from .._io.reading import read_source
 from .._io.settings import named_files, read_settings
+from .._io.shards.finding import holds_documents
 from .._io.table import Problem
 from .console import INDENT, counted, say, warn, with_option_names
 

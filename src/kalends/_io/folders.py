@@ -21,8 +21,8 @@ from .table import Problem, Table
 from .text_files import read_text
 
 XML_SUFFIXES = (".xml", ".tei", ".cei")
-_CONLLU_SUFFIXES = (".conllu", ".conllup")
-_DOCUMENT_SUFFIXES = (".txt", *_CONLLU_SUFFIXES, *XML_SUFFIXES)
+CONLLU_SUFFIXES = (".conllu", ".conllup")
+_DOCUMENT_SUFFIXES = (".txt", *CONLLU_SUFFIXES, *XML_SUFFIXES)
 _NOT_DOCUMENTS = ("readme", "license", "licence", "__cts__", "__capitains__")
 _WORD_PROCESSOR_SUFFIXES = (".doc", ".docx", ".odt", ".rtf", ".pages")
 # The first columns of each table that the commands write.
@@ -51,11 +51,6 @@ _RESULT_HEADINGS = (
 
 def is_folder_or_xml(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() in XML_SUFFIXES
-
-
-def holds_documents(path: Path) -> bool:
-    """Tell a folder, an edition or a treebank from a table."""
-    return is_folder_or_xml(path) or path.suffix.lower() in _CONLLU_SUFFIXES or is_openiti(path)
 
 
 def visible_files(folder: Path, problems: list[Problem]) -> Iterator[Path]:
@@ -259,7 +254,7 @@ def _read_file(
     if read_xml and suffix in XML_SUFFIXES:
         return read_xml(file, name)
     text, encodings = read_text(file, encoding)
-    if suffix in _CONLLU_SUFFIXES:
+    if suffix in CONLLU_SUFFIXES:
         documents = read_conllu(text, name, file.name)
     elif is_openiti(file):
         documents = [read_openiti(text, place)]
@@ -273,8 +268,11 @@ def find_metadata(folder: Path) -> Path | None:
     files = [file for file in sorted(folder.iterdir()) if not is_hidden(file.name)]
     tables = list(filter(_is_named_metadata, files)) or list(filter(_is_users_table, files))
     if len(tables) > 1:
-        raise ValueError(
-            f"{folder} holds the tables {listing(file.name for file in tables)}; "
-            "choose one with the metadata option."
+        advice = (
+            "choose one with the metadata option"
+            if any(map(is_document, visible_files(folder, [])))
+            else "they are read as one only if all are Parquet or JSON Lines"
         )
+        names = listing(file.name for file in tables)
+        raise ValueError(f"{folder} holds the tables {names}; {advice}.")
     return tables[0] if tables else None

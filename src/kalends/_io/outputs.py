@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .._base.types import FilePath
 from .folders import belongs_to_corpus, visible_files
+from .shards.finding import shards_in
 
 
 def check_output(
@@ -52,7 +53,8 @@ def _holds(source: Path, target: Path) -> bool:
     names = [file for file in visible_files(source, []) if _same(file, target)]
     if any(_same(source, folder) for folder in target.parents):
         names.append(target)
-    return any(map(belongs_to_corpus, names))
+    # What is written into a folder of shards would be read as part of it the next time.
+    return any(map(belongs_to_corpus, names)) or bool(names and shards_in(source, []))
 
 
 def _same(first: Path, second: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -22,12 +22,13 @@ from .columns import (
 from .corpus import Corpus
 from .date_columns import load_reigns, read_years, reigns_file
 from .filters import Conditions, matching_rows
-from .folders import find_metadata, holds_documents, read_documents
+from .folders import find_metadata, read_documents
 from .formats import read_table
 from .metadata import add_metadata
 from .problems import CorpusWarning, give_warning
 from .settings import OPTIONS, XPaths, check_options, read_settings
 from .settled import with_accepted
+from .shards.finding import holds_documents, shards_in
 from .table import Problem, Table, cell_texts, distinct_names
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def read_corpus(
     ----------
     path : path
         A CSV, TSV, Excel, JSON Lines or Parquet table; a TEI, EpiDoc, CEI, PAGE, ALTO, CoNLL-U or
-        OpenITI file; or a folder of those and .txt files.
+        OpenITI file; a folder of those and .txt files; or one of Parquet or JSON Lines shards.
     text, id, date, earliest, latest : str, optional
         Column names, in any letter case. Usual names are found without them. For a folder, `id`
         is the metadata column that names the files.
@@ -156,12 +157,15 @@ def read_source(
         chosen = _columns_present(chosen, details or table, applicability)
         used = _describe_documents(table, details, chosen, dates)
     else:
-        neither = f"goes with a folder or XML, and {path.name} is neither."
+        neither = f"goes with a folder of documents or XML, and {path.name} is neither."
         if metadata:
             applicability.failed("metadata", ValueError(f"A metadata table {neither}"))
         if xpaths != XPaths():
             applicability.failed("xpath", ValueError(f"XPath {neither}"))
-        table = read_table(path, known, encoding, sheet)
+        if path.is_dir():
+            table = _read_shards(path, known, encoding)
+        else:
+            table = read_table(path, known, encoding, sheet)
         if not table.places:
             raise ValueError(f"{path.name} has no rows of documents.")
         chosen = _columns_present(chosen, table, applicability)
@@ -174,6 +178,22 @@ def read_source(
         rows = matching_rows(table.columns, where, table.name, applicability, reigns)
     files = [path, metadata, reigns_file(options.get("reigns")), settings_file]
     return _assemble(table, used, reigns, rows, [Path(file).absolute() for file in files if file])
+
+
+def _read_shards(folder: Path, known: Collection[str], encoding: str | None) -> Table:
+    """Read the shards as one table, with the columns of them all."""
+    whole = Table(folder.resolve().name, {}, [])
+    left_out: list[str] = []
+    for path, place, _ in shards_in(folder, left_out):
+        part, above = read_table(path, known, encoding), place.as_posix().removesuffix(path.name)
+        for name in whole.columns | part.columns:
+            cells = whole.columns.setdefault(name, [None] * len(whole.places))
+            cells += part.columns.get(name, [None] * len(part.places))
+        whole.places += [above + row for row in part.places]
+        whole.encodings |= part.encodings
+    message = "Not read, since it is neither Parquet nor JSON Lines."
+    whole.problems += [Problem("file", file, message, cause="Not a shard") for file in left_out]
+    return whole
 
 
 def _columns_present(

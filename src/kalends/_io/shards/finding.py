@@ -8,8 +8,9 @@ from typing import BinaryIO, NamedTuple
 
 from ..columns import usual_column
 from ..compression import BUFFER_BYTES, SIGNATURES, format_of, is_compressed, unpacking
-from ..folders import is_document, visible_files
+from ..folders import CONLLU_SUFFIXES, is_document, is_folder_or_xml, visible_files
 from ..formats import TABLE_SUFFIXES
+from ..openiti import is_openiti
 from ..table import Problem
 from .json_lines import JsonLinesShard
 from .parquet_shard import ParquetShard
@@ -51,6 +52,21 @@ def find_sources(typed: str, scratch: Path, left_out: list[str]) -> list[Source]
     elif path.is_dir() and (shards := _in_folder(path, left_out)):
         return shards
     return [Source(path, Path(path.name), as_shard(path))]
+
+
+def holds_documents(path: Path) -> bool:
+    """Tell a folder of documents, an edition or a treebank from a table and a folder of shards."""
+    if path.is_dir():
+        return not shards_in(path, [])
+    return is_folder_or_xml(path) or path.suffix.lower() in CONLLU_SUFFIXES or is_openiti(path)
+
+
+def shards_in(folder: Path, left_out: list[str]) -> list[Source]:
+    """The shards of a folder, or none if it also has documents or other tables."""
+    if any(map(is_document, visible_files(folder, []))):
+        return []
+    sources = _in_folder(folder, left_out)
+    return sources if all(source.shard for source in sources) else []
 
 
 def _in_folder(folder: Path, left_out: list[str]) -> list[Source]:

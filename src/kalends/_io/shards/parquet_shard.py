@@ -10,7 +10,6 @@ from typing import Any, BinaryIO, Self
 import numpy as np
 
 from ..._base.extras import import_extra
-from ..._search.join import spans_costing
 from ..parquet import as_table
 from ..table import Table
 from .shard import Selection, Shard
@@ -28,6 +27,8 @@ class ParquetShard(Shard):
 
     def pieces(self, n_bytes: int) -> list[Self]:
         """Successive row groups of about this size, which can be read apart."""
+        from ..._search.join import spans_costing  # It loads SciPy, which reading does not need.
+
         with self._opened() as stored:
             groups = list(map(stored.metadata.row_group, range(stored.num_row_groups)))
         starts = np.cumsum([0, *(group.num_rows for group in groups)]).tolist()
