@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._native import core
+from .label_arrays import from_arrow
 
 MAX_TEXT_LENGTH = 100_000_000
 MAX_DOCUMENTS = 100_000_000
@@ -51,8 +52,8 @@ class RefittedWarning(UserWarning):
     """A model from an earlier release was fitted again on loading, since its method has changed."""
 
 
-def check_column(texts: Any) -> None:
-    """Refuse what can be iterated over but is not a sequence of texts."""
+def as_column(texts: Any) -> Any:
+    """The texts, to iterate over. Other iterables, such as a str or a table, are refused."""
     if isinstance(texts, str):
         raise TypeError("Expected a sequence of texts, not one str. Put it in a list: [text].")
     unordered = isinstance(texts, Mapping | Set)
@@ -61,6 +62,7 @@ def check_column(texts: Any) -> None:
     shape = getattr(texts, "shape", (0,))
     if len(shape) != 1:
         raise ValueError(f"Expected one column of texts, not a table of shape {tuple(shape)}.")
+    return from_arrow(texts)
 
 
 def check_texts(texts: list[Any], first: int = 0) -> None:
@@ -79,7 +81,7 @@ def check_texts(texts: list[Any], first: int = 0) -> None:
 
 
 def as_texts(texts: Any) -> list[str]:
-    check_column(texts)
+    texts = as_column(texts)
     listed = texts.tolist() if hasattr(texts, "tolist") else list(texts)
     check_texts(listed)
     return listed

@@ -19,9 +19,15 @@ def or_none(labels: np.ndarray, unanswered: np.ndarray) -> np.ndarray:
     return np.where(unanswered, np.array(None), labels) if unanswered.any() else labels
 
 
+def from_arrow(values: Any) -> Any:
+    """An Arrow column as a list, since its own items are not Python's. Anything else as it is."""
+    is_column = hasattr(values, "to_pylist") and not hasattr(values, "column_names")
+    return values.to_pylist() if is_column else values
+
+
 def unmasked(y: Any) -> Any:
     """NumPy would read the filler beneath a mask as a label."""
-    return y.tolist() if np.ma.is_masked(y) else y
+    return y.tolist() if np.ma.is_masked(y) else from_arrow(y)
 
 
 def as_numbers(y: Any) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from xxhash import xxh3_128_digest
 
-from .._base.arguments import check_choice, check_column, check_texts
+from .._base.arguments import as_column, check_choice, check_texts
 from .._base.arrays import Array
 
 Keep: TypeAlias = Literal["longest", "first"] | ArrayLike
@@ -27,8 +27,7 @@ class Census:
     """Iterating over it yields the texts, once, and takes the notes."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        check_column(texts)
-        self._texts = texts
+        self._texts = as_column(texts)
         self._lengths, self._digests = [np.empty(0, np.int64)], [np.empty(0, np.uint64)]
         #: The distinct texts with the lowest digests, which neither order nor repeats change.
         self.sample: dict[int, str] = {}

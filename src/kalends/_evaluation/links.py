@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .._base.arguments import as_texts, check_column, has_words
+from .._base.arguments import as_column, as_texts, has_words
 from .._base.types import Ids
 from .._contract.dates import DateEstimator
 from .._contract.given_texts import (
@@ -35,8 +35,7 @@ def indexable(estimator: Any, X: Any, labelled: np.ndarray) -> Any:
     if sparse.issparse(X):
         X = X.tocsr()
     elif not hasattr(X, "shape"):
-        check_column(X)
-        X = list(X)
+        X = list(as_column(X))
     if len(getattr(X, "shape", (0,))) == 1 and any(isinstance(item, str) for item in X):
         # Check the texts now. An error from within a fold would give the wrong row number.
         as_texts(X)

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._base.arguments import as_texts
 from .._base.day_fractions import NO_DAY, as_days, as_decimal_years, whole_years_as_days, years_of
 from .._base.extras import data_frame
+from .._base.label_arrays import from_arrow
 from .._base.strays import stray_ends
 from .._base.types import Dates, FilePath, Texts
 from .._base.year_arrays import DAY, MAX_STEPS, as_ranges, time_step
@@ -121,12 +122,12 @@ class Corpus:
         ranges = as_ranges(np.full(len(texts), np.nan) if years is None else years, "years")
         no_markup: list[Mapping[str, int]] = [{}] * len(texts)
         vars(self).update(
-            ids=list(map(str, ids)),
+            ids=list(map(str, from_arrow(ids))),
             texts=texts,
             years=np.where(np.isfinite(ranges), ranges, np.nan),
             days=_days_within(ranges, years, days),
             unreadable=np.array([False] * len(texts) if unreadable is None else unreadable, bool),
-            columns={name: list(cells) for name, cells in (columns or {}).items()},
+            columns={name: list(from_arrow(cells)) for name, cells in (columns or {}).items()},
             used=dict(used or {}),
             problems=list(problems),
             sources=tuple(map(Path, sources)),

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .._base.arguments import MAX_ORDER, check_choice, check_column, check_count, check_texts
+from .._base.arguments import MAX_ORDER, as_column, check_choice, check_count, check_texts
 from .._base.arrays import Array
 from .._base.parallel import map_ordered, with_progress
 from .._native import core
@@ -110,7 +110,7 @@ class ShingleRules(Stored, stored_as="shingle_rules"):
         self, work: Callable[[Any], Result], texts: Any, n_jobs: int | None, progress: bool
     ) -> Iterator[Result]:
         """Apply `work` to successive batches, in the form that the cutter takes."""
-        check_column(texts)
+        texts = as_column(texts)
         sized = map_ordered(lambda batch: (len(batch), work(batch)), self._batches(texts), n_jobs)
         title, total = "Shingling" if progress else None, length_hint(texts) or None
         return (result for _, result in with_progress(sized, title, total, lambda pair: pair[0]))

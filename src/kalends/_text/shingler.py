@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin
 
-from .._base.arguments import as_texts, check_column
+from .._base.arguments import as_column, as_texts
 from .._base.arrays import Appender, Array
 from .._base.types import Texts
 from .._storage import Stored
@@ -119,7 +119,7 @@ class Shingler(
 
     def fit_transform(self, texts: Texts, y: object = None) -> sparse.csr_matrix:
         """Fit, and return the counts with one row for each text. `y` is ignored."""
-        check_column(texts)
+        texts = as_column(texts)
         counter = Counter(ShingleRules.of(self), Vocabulary(), self.n_jobs, self.progress)
         notation, texts = self._recognise(texts)
         rows = counter.learn(
@@ -178,7 +178,7 @@ class Shingler(
 
     def _look_up(self, texts: Texts) -> ShingleCounts:
         fit = self._fitted
-        check_column(texts)
+        texts = as_column(texts)
         counter = Counter(fit.rules, fit.vocabulary, self.n_jobs, self.progress)
         return counter.look_up(read_stream(texts, fit.notation, fit.restored), counted=True)
 
