@@ -1,12 +1,14 @@
 import csv
+import datetime
 import json
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pytest
 
-from kalends import read_corpus, write_results
+from kalends import Corpus, read_corpus, write_results
 from kalends._io.outputs import check_output
 
 RESULTS = {
@@ -144,3 +146,41 @@ def test_a_failed_write_names_the_file_and_keeps_the_old_one(corpus, tmp_path, n
     assert done.stderr == ""
     assert {line.partition(":")[0] for line in done.stdout.splitlines()} == {f"Cannot write {name}"}
     assert {path.name for path in tmp_path.iterdir()} == {"corpus.csv", name}
+
+
+def written_as_parquet(tmp_path, cells):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    corpus = Corpus(range(len(cells)), [""] * len(cells), columns={"own": cells})
+    write_results(tmp_path / "out.parquet", {}, corpus)
+    return parquet.read_table(tmp_path / "out.parquet")["own"].to_pylist()
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        datetime.datetime(2020, 1, 1, tzinfo=datetime.UTC),
+        datetime.date(1200, 1, 1),
+        Decimal("1.10"),
+        b"\xff\0",
+        float("inf"),
+        {"name": "Ely", "prices": [Decimal("2.5")]},
+    ],
+    ids=repr,
+)
+def test_parquet_keeps_the_types_of_the_users_columns(tmp_path, value):
+    assert written_as_parquet(tmp_path, [value, None]) == [value, None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "texts"),
+    [
+        ([{}], ["{}"]),
+        ([{"a": Decimal("1.5")}, {"b": 2}], ['{"a": "1.5"}', '{"b": 2}']),
+        (
+            [datetime.date(2020, 1, 1), datetime.datetime(2020, 1, 1, 12)],
+            ["2020-01-01", "2020-01-01 12:00:00"],
+        ),
+    ],
+)
+def test_a_column_that_fits_no_type_of_parquet_becomes_text(tmp_path, cells, texts):
+    assert written_as_parquet(tmp_path, cells) == texts

@@ -2,12 +2,14 @@
 
 import codecs
 import csv
+import datetime
 import io
 import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -27,6 +29,7 @@ from .table import cell_text, distinct_names
 
 Columns = dict[str, list[Any]]
 
+_PARQUET_SCALARS = (float, bytes, Decimal, datetime.date, datetime.time, datetime.timedelta)
 _EXCEL_CELL_CHARACTERS = 32_767
 # Only what Excel would show again digit for digit: no leading zeros, and at most 11 digits.
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(0|[1-9][0-9]{0,4})\.[0-9]{0,4}[1-9]")
@@ -80,20 +83,23 @@ def write_results(
                 f"for {len(corpus):,} documents."
             )
     names = distinct_names(corpus.columns, list(columns))
+    keep_types = format_of(Path(path)) == ".parquet"
     for name, cells in zip(names, corpus.columns.values(), strict=True):
-        columns[name] = list(map(_plain_value, cells))
+        columns[name] = [_plain_value(cell, keep_types) for cell in cells]
     with atomic_write(path) as stored, packing(stored, Path(path)) as file:
         _WRITERS[format_of(Path(path))](file, columns)
 
 
-def _plain_value(value: Any) -> Any:
-    """Return a value in JSON's types, with None for NaN."""
+def _plain_value(value: Any, keep_types: bool = False) -> Any:
+    """Return a value in JSON's types, or with `keep_types` in Parquet's, with None for NaN."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        return [_plain_value(item) for item in value]
+        return [_plain_value(item, keep_types) for item in value]
     if isinstance(value, dict):
-        return {str(key): _plain_value(item) for key, item in value.items()}
+        return {str(key): _plain_value(item, keep_types) for key, item in value.items()}
+    if keep_types and isinstance(value, _PARQUET_SCALARS):
+        return value if value == value else None
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value if value is None or isinstance(value, str | int) else cell_text(value)
@@ -102,7 +108,9 @@ def _plain_value(value: Any) -> Any:
 def _flat_text(value: Any) -> str:
     if isinstance(value, list):
         return "; ".join(map(_flat_text, value))
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else cell_text(value)
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=cell_text)
+    return cell_text(value)
 
 
 def _encoded(text: str) -> bytes:
@@ -121,10 +129,15 @@ def _write_parquet(file: BinaryIO, columns: Columns) -> None:
     from pyarrow import parquet
 
     def as_array(cells: list[Any]) -> Any:
-        """A column whose values have no one type becomes text."""
-        with suppress(arrow.ArrowException, OverflowError, UnicodeError):
-            if not any(isinstance(cell, dict) for cell in cells):
-                return arrow.array(cells)
+        """A column becomes text if no one type holds all its values as they are."""
+        with suppress(arrow.ArrowException, OverflowError, TypeError, ValueError):
+            # A struct would give every row the keys of all the others.
+            if len({frozenset(cell) for cell in cells if isinstance(cell, dict)}) < 2:
+                array = arrow.array(cells)
+                # Parquet lacks some of Arrow's types, such as a struct without fields.
+                parquet.write_table(arrow.table({"": array[:0]}), io.BytesIO())
+                if array.to_pylist() == cells:
+                    return array
         texts = [None if cell is None else _encoded(_flat_text(cell)) for cell in cells]
         return arrow.array(texts, arrow.string())
 
