@@ -284,3 +284,19 @@ def test_standard_streams(pack, rows, monkeypatch, capsysbinary):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(pack("".join(rows).encode()))))
     kalends.deduplicate("-", "-")
     assert capsysbinary.readouterr().out.decode() == "".join(rows[:2])
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        [2**62 + 1, 2**62 + 2, 2**62],
+        [2**70 + 1, 2**70 + 2, 2**70],
+        [str(2**62 + 1), str(2**62 + 2), "7"],
+        [f"2020-01-01T00:00:00.{digits}Z" for digits in ("000000001", "00000001", "0")],
+    ],
+)
+@pytest.mark.parametrize(("keep", "row"), [("max:q", 1), ("min:q", 2)])
+def test_close_scores_do_not_tie(scores, keep, row):
+    lines = [json.dumps({"text": A, "q": score}) for score in [*scores, None]]
+    found = kalends.deduplicate(write("in.jsonl", "\n".join(lines)), keep=keep)
+    assert found.kept.nonzero()[0].tolist() == [row]

@@ -70,3 +70,8 @@ def test_representatives_do_not_depend_on_the_order_of_rows():
 def test_a_threshold_out_of_range_is_refused(least):
     with pytest.raises(ValueError, match="min_similarity must be"):
         find_copies(["a b"], least)
+
+
+def test_large_whole_scores_do_not_tie():
+    scores = np.array([2**63, 2**63 + 1], np.uint64)
+    assert choose_representatives(["a", "a"], [0, 0], keep=scores).tolist() == [1]

@@ -137,3 +137,10 @@ def test_the_work_survives_the_death_of_a_worker(client, crawl, tmp_path):
     assert (tmp_path / "fuse").exists()
     kalends.deduplicate(crawl, tmp_path / "single", tokenizer=str.split, cut_repeats=8)
     assert contents(tmp_path / "clean") == contents(tmp_path / "single")
+
+
+def test_times_a_nanosecond_apart_do_not_tie(inline, tmp_path):
+    times = pd.to_datetime([2**60, 2**60 + 1, 2**60 - 1])
+    pd.DataFrame({"text": "a b c", "at": times}).to_parquet(path := tmp_path / "in.parquet")
+    found = deduplicate(path, folder=tmp_path / "work", keep="max:at")
+    assert list(found.kept.compute()) == [False, True, False]

@@ -1,16 +1,19 @@
 """Which copy to keep, as the user words it: "first", "longest", "max:COLUMN" or "min:COLUMN"."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-import numpy as np
-
 from .._base.arrays import Array
+from .._copies.census import exact_scores
 from .._io.columns import label
 from .._io.number_column import as_numbers, is_word
+
+_LONG_INTEGER = re.compile(r"[-+]?[1-9][0-9]{15,99}")
+_FRACTION = re.compile(r"[.,]([0-9]{1,9})")
 
 
 def score_column(keep: str) -> str | None:
@@ -23,25 +26,36 @@ def score_column(keep: str) -> str | None:
 
 
 def as_scores(cells: Sequence[Any], keep: str) -> Array:
-    """Numbers or times, with the best the highest, and NaN for an empty cell."""
-    sign = 1 if keep.startswith("max:") else -1
+    """The `exact_scores` of numbers or times, with the best the highest."""
+    scores = exact_scores(_numbers(cells, keep[4:]))
+    if keep.startswith("min:"):
+        scores["rounded"] *= -1
+        scores["rest"] *= -1
+    return scores
+
+
+def _numbers(cells: Sequence[Any], column: str) -> Sequence[Any]:
     if set(map(type, cells)) <= {int, float, bool, Decimal, type(None)}:
-        return sign * np.array([np.nan if cell is None else cell for cell in cells], float)
+        return cells
     labels = list(map(label, cells))
-    if (numbers := as_numbers(labels)) is not None or not any(labels):
-        return sign * np.array(numbers or labels, float)
-    seconds = [np.nan if cell is None else _seconds(cell) for cell in labels]
-    if None in seconds:
-        unread = [cell for cell, time in zip(labels, seconds, strict=True) if cell and time is None]
+    # Elsewhere so many digits mark a code, but this column was named for its order.
+    long = {cell: int(cell) for cell in labels if cell and _LONG_INTEGER.fullmatch(cell)}
+    if numbers := as_numbers(["0" if cell in long else cell for cell in labels]):
+        return [long.get(cell or "", number) for cell, number in zip(labels, numbers, strict=True)]
+    times = [cell and _nanoseconds(cell) for cell in labels]
+    if unread := [cell for cell, time in zip(labels, times, strict=True) if cell and time is None]:
         raise ValueError(
-            f"To keep the best by {keep[4:]!r}, it must hold only numbers or only times such as "
+            f"To keep the best by {column!r}, it must hold only numbers or only times such as "
             f"2020-01-31; it has {next(filter(is_word, unread), unread[0])!r:.60}."
         )
-    return sign * np.array(seconds)
+    return times
 
 
-def _seconds(cell: str) -> float | None:
+def _nanoseconds(cell: str) -> int | None:
     with suppress(ValueError):
         time = datetime.datetime.fromisoformat(cell)
-        return time.replace(tzinfo=time.tzinfo or datetime.UTC).timestamp()
+        seconds = time.replace(microsecond=0, tzinfo=time.tzinfo or datetime.UTC).timestamp()
+        # Python's own times stop at microseconds.
+        digits = found[1] if (found := _FRACTION.search(cell)) else ""
+        return int(seconds) * 10**9 + int(digits.ljust(9, "0"))
     return None

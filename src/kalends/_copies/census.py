@@ -1,9 +1,11 @@
 """What is noted of texts as they stream past: enough to rank them, and a sample."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from itertools import chain, islice
+from numbers import Integral
 from operator import length_hint, methodcaller
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +13,13 @@ from xxhash import xxh3_128_digest
 
 from .._base.arguments import as_column, check_choice, check_texts
 from .._base.arrays import Array
+from .._base.label_arrays import from_arrow
 
 Keep: TypeAlias = Literal["longest", "first"] | ArrayLike
 
 SAMPLE_TEXTS, BLOCK_TEXTS = 512, 512
+# Floats cannot tell close whole numbers above 2**53 apart, so what rounding took off is kept too.
+SCORE = np.dtype([("rounded", "<f8"), ("rest", "<f8")])
 
 
 def digests_of(texts: list[str]) -> Array:
@@ -89,10 +94,26 @@ def preference(keep: Keep, lengths: Array, digests: Array, rows: Array) -> Array
     keys = [digests[rows], -lengths[rows]]
     if isinstance(keep, str):
         return rows if keep == "first" else rows[np.lexsort(keys)]
-    scores = np.asarray(keep, float)
+    scores = exact_scores(keep)
     if scores.shape != lengths.shape:
         raise ValueError(
             f"keep must have a score for each of {len(lengths):,} texts; "
             f"got the shape {scores.shape}."
         )
-    return rows[np.lexsort([*keys, -scores[rows]])]
+    return rows[np.lexsort([*keys, -scores["rest"][rows], -scores["rounded"][rows]])]
+
+
+def exact_scores(numbers: Any) -> Array:
+    """An array of `SCORE`, with NaN for None."""
+    if isinstance(numbers, np.ndarray) and numbers.dtype == SCORE:
+        return numbers
+    rounded = np.asarray(numbers, float)
+    scores = np.zeros(rounded.shape, SCORE)
+    scores["rounded"] = rounded
+    if (is_large := np.isfinite(rounded) & (np.abs(rounded) >= 2**53)).any():
+        listed = numbers.to_list() if hasattr(numbers, "to_list") else from_arrow(numbers)
+        scores["rest"][is_large] = [
+            int(number) - int(float(number)) if isinstance(number, Integral | Decimal) else 0
+            for number in np.asarray(listed, object)[is_large]
+        ]
+    return scores

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._base.arrays import Array
 from .._cleaning.scores import score_column
-from .._copies.census import Census, merged_samples, preference
+from .._copies.census import SCORE, Census, merged_samples, preference
 from .._copies.common_wording import NOTHING_COMMON, common_shingles
 from .._copies.copy_rules import CopyRules
 from .._copies.keeping import choose_kept
@@ -19,7 +19,7 @@ from ._outcomes import Outcomes
 from ._staging import ROW_SIZE, StagedCorpus
 
 RANKED = np.dtype(
-    [("chain", "<i8"), ("row", "<i8"), ("length", "<i8"), ("digest", "<u8"), ("score", "<f8")]
+    [("chain", "<i8"), ("row", "<i8"), ("length", "<i8"), ("digest", "<u8"), ("score", SCORE)]
 )
 DROPPED = np.dtype([("row", "<i8"), ("match", "<i8"), ("similarity", "<f8")])
 
@@ -60,7 +60,7 @@ class Keeping:
         chains = read_numbers(self.chains.path, *corpus.shard_starts[shard : shard + 2])
         chains = chains[rows - corpus.shard_starts[shard]]
         census = Census.of(corpus.texts(rows))
-        scores = corpus.scores(rows) if self._has_scores else np.zeros(len(rows))
+        scores = corpus.scores(rows) if self._has_scores else np.zeros(len(rows), SCORE)
         ranked = np.rec.fromarrays([chains, rows, census.lengths, census.digests, scores], RANKED)
         self.ranked.scatter(shard, ranked, chains % corpus.n_shards)
 

@@ -17,6 +17,7 @@ from xxhash import xxh3_64_intdigest
 from .._base.arrays import Array
 from .._base.types import FilePath
 from .._cleaning.scores import as_scores, score_column
+from .._copies.census import SCORE
 from .._search.ids import as_ids, as_new_ids
 from ._exchange import Exchange, Tally, run_starts, run_tasks
 from ._files import local_path
@@ -118,7 +119,7 @@ class StagedCorpus:
         return as_ids(written if self.id_type == "object" else map(int, written))
 
     def scores(self, ascending_rows: Array) -> Array:
-        return np.frombuffer(b"".join(self._read("scores", ascending_rows)), "<f8")
+        return np.frombuffer(b"".join(self._read("scores", ascending_rows)), SCORE)
 
     def exchange(self, name: str, dtype: np.dtype) -> Exchange:
         return Exchange(self.scratch / name, self.n_shards, dtype)
@@ -174,7 +175,7 @@ def _stage(scratch: Path, block_size: int, keep: str, piece: str, read: Reader) 
         name, id_type = f"{piece}-{number}", None
         texts, given_ids, cells = zip(*batch, strict=True)
         if score_column(keep):
-            scores = as_scores(cells, keep).astype("<f8")
+            scores = as_scores(cells, keep)
             write_parts(scratch / f"scores-{name}", map(np.ndarray.tobytes, scores[:, None]))
         write_parts(scratch / f"texts-{name}", map(_encoded, texts))
         if given_ids[0] is not None:
