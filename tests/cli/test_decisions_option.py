@@ -112,3 +112,52 @@ def test_the_copy_cites_the_limits_of_an_estimate(run, rows, edition):
     cited = f"within its limits ({span}); it names Hugo abbas, {span} (holders.csv, row 2)"
     assert cited in Path("copy/0080.xml").read_text()
     assert "limits" not in Path("copy/0081.xml").read_text()
+
+
+def figures(printed):
+    return [line for line in printed.splitlines() if line.startswith("Cross-validated")]
+
+
+@pytest.mark.parametrize(
+    ("command", "option", "question", "wrong"),
+    [
+        ("date", "", "date", "1100"),
+        ("locate", "--places", "place", "town 0"),
+        ("attribute", "--label author", "author", "Anselm"),
+    ],
+)
+def test_accepted_estimates_are_learnt_from_but_not_scored(
+    run, rows, edition, tables, command, option, question, wrong
+):
+    # These values are far from the truth, so they show in any figure that counts them.
+    late = [row["id"] for row in rows[:80] if row["truth"] > 1250][:4]
+    line = f"{command} {option * (command == 'attribute')}"
+    decide(*(f"{id},{question},corrected,{wrong}," for id in late))
+    corrected = run(f"{line} ed --decisions d.csv").out
+    decide(*(f"{id},{question},accepted,{wrong}," for id in late))
+    accepted = run(f"{line} ed --decisions d.csv --edition copy --report r.html --save m").out
+    said = "Learnt from, but left out of the held-out figures: 4 accepted estimates."
+    assert said in accepted
+    assert said not in corrected
+    assert "\n80 " in accepted
+    assert figures(accepted) != figures(corrected)
+    for again in run(f"{line} copy").out, run(f"{line} copy --model m").out:
+        assert said in again
+        assert figures(again) == figures(accepted)
+
+    printed = run(f"evaluate copy {option} --folds 2 --out tested.csv").out
+    assert said in printed
+    assert "2-fold" in printed
+    tested = {row["id"] for row in tables.read("tested.csv")}
+    assert tested == {row["id"] for row in rows[:80]} - set(late)
+
+
+def test_only_the_question_that_was_accepted_goes_unscored(run, edition):
+    decide("0080,author,accepted,Anselm,")
+    assert "accepted estimate" not in run("date ed --decisions d.csv").out
+
+
+def test_accepted_estimates_alone_give_no_figure(run, rows, edition):
+    decide(*(f"{row['id']},date,accepted,{row['truth']}," for row in rows[:80]))
+    assert not figures(run("date ed --decisions d.csv --report r.html").out)
+    assert "is an accepted estimate" in run("evaluate ed --decisions d.csv", code=1).err

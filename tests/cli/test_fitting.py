@@ -36,3 +36,9 @@ def test_using_columns(run, rows, tables):
 @pytest.mark.parametrize("column", ["year", "Text", "id"])
 def test_using_refuses_leaks(run, rows, command, column):
     assert f"cannot take {column!r}" in run(f"{command} corpus.csv --using {column}", 1).err
+
+
+def test_groups_of_one_document_give_one_accuracy(run, rows):
+    printed = run("attribute corpus.csv --label author --group id").out
+    assert "Accuracy on an unseen id" in printed
+    assert "Cross-validated" not in printed

@@ -86,3 +86,12 @@ def test_results_in_the_corpus_folder_change_nothing(run, rows, tables, job):
     assert run(f"{job} texts").out == run(f"{job} texts").out
     for name in ("list.csv", "metadata.csv"):
         assert "part of the input" in run(f"neighbors texts --out texts/{name}", 1).err
+
+
+def test_results_that_go_into_a_report_are_printed_only_in_part(run, rows, tables):
+    tables.write("many.csv", tables.invent(n_undated=25))
+    printed = run("date many.csv --report r.html --save m").out
+    assert "\n0099 " in printed
+    assert "\n0100 " not in printed
+    assert "and 5 more (--out writes them all to a table)" in printed
+    assert "\n0104 " in run("date many.csv --model m").out

@@ -121,6 +121,6 @@ def _attribute_several(
             names.append(f"{label}_{name}")
             columns.append(list(map(dict(zip(records.wanted_rows, cells, strict=True)).get, rows)))
     results = dict(zip(distinct_names(names), columns, strict=True))
-    outputs.put_answers(results, all_records[0].corpus.select(rows))
+    outputs.put_answers(results, all_records[0].corpus.select(rows), in_edition=copy is not None)
     if copy is not None:
         copy.write(all_records[0])

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from .._results.evaluations import Errors, Evaluation, NumberEvaluation
 from .._results.units import Days, Unit
+from .._targets.target import describe_accepted
 from .console import say, show_table
 from .corpora import Reading, input_paths
 from .fitting import choose, read_for, warn_of_unreadable, with_named_authors
@@ -22,6 +23,8 @@ def run(
     records = read_for(choices, paths, None, reading)
     warn_of_unreadable(records)
     result = records.evaluate(folds)
+    if n_accepted := int(records.is_accepted.sum()):
+        say(describe_accepted(n_accepted))
     _say_scores(result, records.unit)
     if out is not None:
         tested = records.corpus.select(records.known_rows[result.rows])

@@ -61,7 +61,7 @@ def run(
         # A document can be left out by itself only if no other has its id.
         corpus = replace(records.corpus, ids=distinct_ids(records.corpus.ids))
         records = replace(records, corpus=corpus)
-    target = replace(saved or learn(records), place_names=records.place_names, group=choices.group)
+    target = replace(records.adopt(saved) if saved else learn(records), group=choices.group)
     title = Path([*paths, *models][0]).resolve().name
     page = {"title": title, "note": page_note(records, target, saved)}
     serve(target, records.corpus, no_browser, records, decisions=table, label=choices.label, **page)

@@ -139,7 +139,7 @@ def records_in(
 def learn(records: Records, saved: Target | None = None) -> Target:
     """Fit a model unless there is a saved one, and say how well it does."""
     warn_of_unreadable(records)
-    target = records.fit() if saved is None else replace(saved, place_names=records.place_names)
+    target = records.fit() if saved is None else records.adopt(saved)
     say_all(target.describe_model(len(records.wanted_rows)))
     say_all(records.describe(target))
     return target
@@ -170,7 +170,7 @@ def fill_in(
     columns = target.columns(estimates, query)
     if compare and isinstance(target, LabelTarget):
         columns |= target.compared(query.texts)
-    outputs.put_answers(*records.table(target, columns), target)
+    outputs.put_answers(*records.table(target, columns), target, in_edition=edition is not None)
     outputs.put_report(
         target, wanted, query, estimates, records.corpus, page_note(records, target, saved)
     )

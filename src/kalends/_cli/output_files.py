@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from .._targets.target import Target
     from .._text.text_estimator import TextEstimator
 
+# So many rows are printed of results that also go into a report or an edition.
+_FIRST_ROWS = 20
+
 
 @dataclass(frozen=True)
 class Outputs:
@@ -91,10 +94,21 @@ class Outputs:
             show_table({"id": corpus.ids, **results})
 
     def put_answers(
-        self, results: Mapping[str, Sequence[Any]], corpus: Corpus, target: Target | None = None
+        self,
+        results: Mapping[str, Sequence[Any]],
+        corpus: Corpus,
+        target: Target | None = None,
+        in_edition: bool = False,
     ) -> None:
+        """Results that a report or an edition holds are printed only in part."""
+        n_more = len(corpus) - _FIRST_ROWS
+        if is_cut := self.out is None and n_more > 0 and (in_edition or self.report is not None):
+            results = {name: cells[:_FIRST_ROWS] for name, cells in results.items()}
+            corpus = corpus.select(range(_FIRST_ROWS))
         in_years = target is not None and target.kind == "date" and target.unit == Years()
         self.put_table(results if self.out else for_reading(results, in_years), corpus)
+        if is_cut:
+            say(f"and {n_more:,} more (--out writes them all to a table)")
 
 
 def _check_replaces_only_a_model(path: str) -> None:

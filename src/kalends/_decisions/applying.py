@@ -12,6 +12,7 @@ from .._io.corpus import Corpus
 from .._io.settled import (
     DATE,
     PLACE,
+    mark_accepted,
     parse_dating,
     parse_place,
     with_dates,
@@ -19,7 +20,7 @@ from .._io.settled import (
     with_places,
 )
 from .._report.collection import distinct_ids
-from .decision import Decision, incipit_of
+from .decision import ACCEPTED, Decision, incipit_of
 from .decision_table import DecisionTable
 
 #: For each row of a corpus, its decision on one question.
@@ -82,12 +83,15 @@ def with_decisions(
     for question, decisions in matched.items():
         if not (fixed := {row: each for row, each in decisions.items() if each.gives_value}):
             continue
+        name = next(iter(fixed.values())).question
         if question == DATE:
             corpus = with_dates(corpus, _values(fixed, parse_dating))
         elif question == PLACE:
             corpus = _with_places(corpus, fixed, place_columns)
         else:
-            corpus = with_labels(corpus, next(iter(fixed.values())).question, _values(fixed, str))
+            corpus = with_labels(corpus, name, _values(fixed, str))
+        is_estimate = {row: each.decision == ACCEPTED for row, each in fixed.items()}
+        corpus = mark_accepted(corpus, name, is_estimate)
     return corpus
 
 

@@ -18,6 +18,9 @@ from .corpus import Corpus
 DATE, PLACE = "date", "place"
 #: The source of a date that the user has accepted or corrected.
 SETTLED = "decision"
+#: The column that names, for each document, the questions whose answer is an accepted estimate.
+#: As a column it stays with the documents when they are selected, joined or written to a table.
+ACCEPTED_COLUMN = "accepted_estimates"
 _COLUMN = " (column)"
 
 _DEGREES = r"[-+−]?\d+(?:[.,]\d+)?°?(?: ?[NSEW]\b)?"
@@ -107,10 +110,33 @@ def with_labels(corpus: Corpus, question: str, labels: Mapping[int, Any]) -> Cor
     return replace(corpus, columns=corpus.columns | {name: filled})
 
 
+def accepted_questions(corpus: Corpus) -> list[list[str]]:
+    """For each document, the questions whose answer is an estimate that the user has accepted."""
+    cells = corpus.columns.get(ACCEPTED_COLUMN, [None] * len(corpus))
+    return [cell.split("; ") if isinstance(cell, str) and cell else [] for cell in cells]
+
+
+def mark_accepted(corpus: Corpus, question: str, is_estimate: Mapping[int, bool]) -> Corpus:
+    """Note of some rows whether their answer is an accepted estimate or the user's own."""
+    marked, cells = accepted_questions(corpus), {}
+    for row, is_accepted in is_estimate.items():
+        others = [x for x in marked[row] if column_key(x) != column_key(question)]
+        if (questions := others + [question] * is_accepted) != marked[row]:
+            cells[row] = "; ".join(questions) or None
+    return with_labels(corpus, ACCEPTED_COLUMN, cells)
+
+
 def with_accepted(corpus: Corpus, accepted: Sequence[Mapping[str, str]]) -> Corpus:
-    """Take in the places and labels that are marked as accepted in each document's markup."""
+    """Take in what is marked as accepted in each document's markup. The dates are in already.
+
+    A corrected value has the same mark there, so it too is taken for an accepted estimate.
+    """
+    if accepted:
+        dated = [row for row, source in enumerate(corpus.date_sources) if source == SETTLED]
+        corpus = mark_accepted(corpus, DATE, dict.fromkeys(dated, True))
     for question in dict.fromkeys(question for each in accepted for question in each):
         values = {row: each[question] for row, each in enumerate(accepted) if question in each}
+        corpus = mark_accepted(corpus, question, dict.fromkeys(values, True))
         if question != PLACE:
             corpus = with_labels(corpus, question, values)
             continue

@@ -22,7 +22,7 @@ class Collection:
 
     def __init__(self, target: Target, corpus: Corpus, known_rows: Array | None = None) -> None:
         self.target, self.corpus = target, corpus
-        self.known_rows = _match(target, corpus) if known_rows is None else known_rows
+        self.known_rows = target.known_rows(corpus) if known_rows is None else known_rows
         # Those that were learnt from by the year that they state, for want of a record.
         self.stated_rows = set[int]()
 
@@ -139,18 +139,3 @@ def _rows_by(keys: Sequence[str]) -> dict[str, list[int]]:
     for row, key in enumerate(keys):
         rows.setdefault(key, []).append(row)
     return rows
-
-
-def _match(target: Target, corpus: Corpus) -> Array:
-    """A document is the model's if it has its id and text, or its text if the model has no ids."""
-    documents, matched = target.model.documents_, np.full(len(corpus), -1)
-    if not len(corpus):
-        return matched
-    has_ids = documents.ids.dtype.kind in "UO"
-    free = _rows_by(list(map(str, documents.ids.tolist())) if has_ids else documents.texts)
-    for row, (id, text) in enumerate(zip(corpus.ids, corpus.texts, strict=True)):
-        rivals = free.get(id if has_ids else text, [])
-        if (same := next((n for n in rivals if documents.texts[n] == text), None)) is not None:
-            matched[row] = same
-            rivals.remove(same)
-    return matched

@@ -40,7 +40,8 @@ class QuantityDrawing(Drawing[SomeQuantity]):
         }
 
     def overview(self, estimates: DateEstimates, name_of: Callable[[Any], str]) -> Data:
-        positions, scored = self.target.unit.whole_positions, self.target.model.cv_.scored()
+        positions, cv = self.target.unit.whole_positions, self.target.cv
+        scored = np.empty((3, 0)) if cv is None else cv.scored()
         ids, truth, held_out = (each[:: 1 + len(each) // _MOST_DOTS] for each in scored)
         names = map(name_of, ids.tolist())
         return {

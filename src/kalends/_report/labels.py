@@ -20,7 +20,7 @@ _LABELS_IN_ANSWER, _LABELS_ALONG, _LABELS_FOR_PHRASE = 8, 6, 20
 
 class LabelDrawing(Drawing[LabelTarget]):
     def overview(self, estimates: LabelEstimates, name_of: Callable[[Any], str]) -> Data:
-        known, cv = self.target.model.documents_.labels, self.target.model.cv_
+        known, cv = self.target.model.documents_.labels, self.target.cv
         sizes = Counter(known.tolist()).most_common()
         right = (
             {} if cv is None else accuracy_by_label(cv.labels, or_commonest(cv.predictions, known))

@@ -52,14 +52,16 @@ class PlaceDrawing(Drawing[PlaceTarget]):
 
     def overview(self, estimates: PlaceEstimates, name_of: Callable[[Any], str]) -> Data:
         found = np.unique(estimates.estimate[~estimates.no_evidence], axis=0)
-        expected, errors = self.target.model.cv_.expected_errors, self.target.model.cv_.errors
-        bands = np.array_split(np.argsort(expected, kind="stable"), min(_ERROR_BANDS, len(errors)))
+        cv, bands = self.target.cv, []
+        if cv is not None:
+            order = np.argsort(cv.expected_errors, kind="stable")
+            bands = np.array_split(order, min(_ERROR_BANDS, len(order)))
         return {
             "estimated": [(_points(place), self.target.name(*place.tolist())) for place in found],
             "errors": [
                 (
-                    f"expected {rounded_measure(expected[band].mean())} km",
-                    *three_digits(errors[band].mean(keepdims=True)),
+                    f"expected {rounded_measure(cv.expected_errors[band].mean())} km",
+                    *three_digits(cv.errors[band].mean(keepdims=True)),
                 )
                 for band in bands
             ],

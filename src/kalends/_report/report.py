@@ -110,6 +110,7 @@ def write_report(
     corpus, known = as_corpus(corpus), Corpus([], []) if known is None else as_corpus(known)
     check_output(path, [*corpus.sources, *known.sources, *inputs], suffixes=SUFFIXES)
     check_report_size(corpus)
+    target = target.without_scoring_accepted(known)
     query = target.query(corpus, covariates)
     if estimates is None:
         estimates = target.estimate(query)
@@ -212,7 +213,7 @@ def _map(shown: Collection, known: Collection) -> dict[str, Any] | None:
         np.concatenate([shown.known_rows[asked], known.known_rows[described]]),
     ).with_known(learnt)
     n_documents = n_known + int((shown.known_rows < 0).sum())
-    return describe_map(some, np.arange(len(some.corpus)), "style", "pca", n_documents, len(asked))
+    return describe_map(some, np.arange(len(some.corpus)), "style", "auto", n_documents, len(asked))
 
 
 def default_title(corpus: Corpus, otherwise: str) -> str:

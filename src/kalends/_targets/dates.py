@@ -26,7 +26,7 @@ from .records import Choices
 from .stated import Stated, by_wording, compare_stated, describe_disagreements, stated_columns
 from .target import DETAILS_SHOWN, Columns, Statement, Target, some_details
 
-_ARCHIVE_COLUMNS = "archive", "archiv", "collection", "cartulary", "fonds"
+ARCHIVE_COLUMNS = "archive", "archiv", "collection", "cartulary", "fonds"
 
 
 class DateTarget(QuantityTarget):
@@ -264,7 +264,7 @@ class DateRecords(QuantityRecords):
     def _unseen_archives(self, stating_rows: Array) -> list[str]:
         """Name the archives that have documents to date but none to learn from."""
         corpus, n_own = self.corpus, len(self.corpus) - self.n_joined
-        usual = [name for name in corpus.columns if column_key(name) in _ARCHIVE_COLUMNS]
+        usual = [name for name in corpus.columns if column_key(name) in ARCHIVE_COLUMNS]
         column = self.choices.group or next(iter(usual), None)
         archives: list[str | None] = corpus.labels(column) if column else [None] * len(corpus)
         archives[n_own:] = [x or corpus.sources[-1].name for x in archives[n_own:]]

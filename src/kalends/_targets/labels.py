@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from math import isnan
 from typing import Any
 
@@ -21,7 +22,11 @@ from .._results.estimates import LabelEstimates
 from .._results.evaluations import CategoryEvaluation
 from .._results.rolling import RollingLabels
 from .._results.units import Unit
+from .._results.validations import LabelValidation
 from .._results.verification import ClaimRates, Verification
+from .._scoring.copies import copy_weights
+from .._scoring.error_figures import score_labels
+from .._scoring.validation import or_commonest
 from .._text.notation import read
 from .quantities import QuantityRecords
 from .query import Query
@@ -113,6 +118,13 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
         more = f" and {len(sizes) - len(named):,} others" if len(sizes) > len(named) else ""
         return f"The labels are {', '.join(named)}{more}."
 
+    def _summed_up(self, test: LabelValidation) -> LabelValidation:
+        """The rows lack the true labels' probabilities, so the log loss is not known."""
+        documents = self.model.documents_
+        answers = or_commonest(test.predictions, documents.labels)
+        hits = score_labels(test.labels, answers, copy_weights(documents.copies[test.rows]))
+        return replace(test, log_loss=np.nan, **vars(hits))
+
     def _accuracy(self) -> Iterator[Statement]:
         for name, test in self._validations("accuracy"):
             share, balanced = f"{test.accuracy:.1%}", f"{test.balanced_accuracy:.1%}"
@@ -128,7 +140,7 @@ class LabelTarget(Target[LabelEstimator, LabelEstimates]):
                 f"Not measured on another work, for want of one: {counted(len(single), 'label')} "
                 f"({listing(single[:LABELS_NAMED])})."
             )
-        elif self.model.cv_ is None:
+        elif self.cv is None:
             yield Statement("The accuracy cannot be measured on so few.", is_doubt=True)
 
     def _expectations(self, query: Query, estimates: LabelEstimates) -> Iterator[Statement]:

@@ -20,6 +20,8 @@ from .._io.table import Problem
 from .._places.locator import Locator
 from .._results.estimates import PlaceEstimates
 from .._results.evaluations import NumberEvaluation
+from .._results.places import PlaceValidation
+from .._scoring.place_validation import revalidate_places
 from .query import Query
 from .records import Choices, Records
 from .target import SUSPECT_LEVEL, Columns, Statement, Target, if_evidence, is_unfamiliar
@@ -104,6 +106,10 @@ class PlaceTarget(Target[PlaceEstimator, PlaceEstimates]):
             f"The latitudes run from {north.min():.4g} to {north.max():.4g}, "
             f"and the longitudes from {westmost:.4g} to {eastmost:.4g}."
         )
+
+    def _summed_up(self, test: PlaceValidation) -> PlaceValidation:
+        documents = self.model.documents_
+        return revalidate_places(test, np.arange(len(documents)), documents)
 
     def _accuracy(self) -> Iterator[Statement]:
         for name, test in self._validations("error"):

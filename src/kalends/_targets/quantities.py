@@ -16,6 +16,8 @@ from .._results.estimates import DateEstimates
 from .._results.evaluations import NumberEvaluation
 from .._results.rolling import RollingDates
 from .._results.units import Unit, unit_of
+from .._results.validations import DateValidation
+from .._scoring.validation import revalidate
 from .query import Query
 from .records import Records
 from .target import SUSPECT_LEVEL, Columns, Statement, Target, if_evidence, is_unfamiliar
@@ -110,8 +112,12 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
         first, last = map(self.unit.label, self.model.documents_.span)
         return f"The {self.kind}s run from {first} to {last}."
 
+    def _summed_up(self, test: DateValidation) -> DateValidation:
+        documents = self.model.documents_
+        return revalidate(test, np.arange(len(documents)), documents)
+
     def _accuracy(self) -> Iterator[Statement]:
-        unit, cv = self.unit, self.model.cv_
+        unit, cv = self.unit, self.cv
         for name, test in self._validations("error"):
             mean, median = unit.error_label(test.mean_error), unit.error_figure(test.median_error)
             yield Statement(
@@ -119,7 +125,7 @@ class QuantityTarget(Target[DateEstimator, DateEstimates]):
                 f"{test.coverage:.0%} of 90% intervals hold the true {unit.name}.",
                 mean,
             )
-        if (~cv.precise & is_closed(cv.ranges)).any():
+        if cv is not None and (~cv.precise & is_closed(cv.ranges)).any():
             line = "These errors are measured from the middle of each stated range."
             if cv.precise.any():
                 line += (

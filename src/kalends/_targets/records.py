@@ -16,6 +16,7 @@ from .._io.limits_table import LimitsTable
 from .._io.table import Problem
 from .._results.units import Unit, Years
 from .._text.notation import NotationChoice
+from .folds import folds_testing
 from .query import Query
 from .target import Columns, Model, PlaceNames, Statement, Target
 
@@ -99,14 +100,15 @@ class Records:
         extras |= self._extras()
         model = self._chosen_estimator().fit(known.texts, self.answers, ids=known.ids, **extras)
         choices = self.choices
-        return self.target_type(
-            model,
-            choices.level,
-            self.place_names,
-            choices.group,
-            choices.restored,
-            choices.limits_table,
+        target = self.target_type(
+            model, choices.level, {}, choices.group, choices.restored, choices.limits_table
         )
+        return self.adopt(target)
+
+    def adopt(self, target: Target) -> Target:
+        """A target with what no model keeps: the places' names, and which answers were accepted."""
+        named = replace(target, place_names=self.place_names)
+        return named.without_scoring_accepted(self.corpus, self.choices.label)
 
     def evaluate(self, folds: int) -> Any:
         """The result's rows count among `known_rows`."""
@@ -118,9 +120,16 @@ class Records:
         options = self._extras()
         options.update(kind=self.task, level=self.choices.level, within=self.error_limits)
         options.update(restored=self.choices.restored)
-        return evaluate(
-            self._chosen_estimator(), known.texts, self.answers, folds, ids=known.ids, **options
-        )
+        given = self._chosen_estimator(), known.texts, self.answers
+        if not (is_accepted := self.is_accepted).any():
+            return evaluate(*given, folds, ids=known.ids, **options)
+        cv, fields = folds_testing(~is_accepted, folds, *given, self.task, options.get("groups"))
+        return replace(evaluate(*given, cv, ids=known.ids, **options), **fields)
+
+    @property
+    def is_accepted(self) -> Array:
+        """Which of the `known_rows` hold accepted estimates, and so must not be scored."""
+        return self.target_type.is_accepted(self.corpus, self.choices.label)[self.known_rows]
 
     @property
     def error_limits(self) -> list[float] | None:

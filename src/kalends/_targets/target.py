@@ -1,9 +1,10 @@
 """A fitted estimator as the commands and the pages use it, whatever it estimates."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .._contract.places import PlaceEstimator
 from .._io.columns import column_key, first_few
 from .._io.corpus import Corpus
 from .._io.limits_table import LimitsTable
+from .._io.settled import DATE, PLACE, accepted_questions, question_of
 from .._io.table import Problem
 from .._results.covariates import Covariates
 from .._results.estimates import Estimates, related_parallels
@@ -54,6 +56,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
     group: str | None = None  # what the model's groups are called
     restored: bool = False  # whether the editors' restorations are read
     limits_table: LimitsTable | None = None
+    accepted_rows: Sequence[int] = ()  # the model's documents whose answer is an accepted estimate
 
     kind: ClassVar[str]
     # The words for documents with and without an answer, and the command that gives one.
@@ -86,6 +89,42 @@ class Target(Generic[SomeModel, SomeEstimates]):
     def known_ranges(self) -> Array:
         """The dates or values of the model's documents, with NaN for what is not known."""
         return np.full((len(self.model.documents_), 2), np.nan)
+
+    @property
+    def cv(self) -> Any:
+        """The model's `cv_` without the accepted estimates, or None if nothing is left of it."""
+        return self._scored(self.model.cv_)
+
+    @classmethod
+    def is_accepted(cls, corpus: Corpus, label: str | None) -> Array:
+        """Which documents' answers are accepted estimates. Without a `label`, any column counts."""
+        keys = [set(map(column_key, each)) for each in accepted_questions(corpus)]
+        if cls.kind in (DATE, PLACE):
+            return np.array([cls.kind in each for each in keys], bool)
+        if label is None:
+            return np.array([bool(each - {DATE, PLACE}) for each in keys], bool)
+        return np.array([column_key(question_of(label)) in each for each in keys], bool)
+
+    def without_scoring_accepted(self, corpus: Corpus, label: str | None = None) -> Self:
+        """An accepted estimate agrees with the model that made it, and would flatter its error."""
+        if not (is_accepted := self.is_accepted(corpus, label)).any():
+            return self
+        rows = self.known_rows(corpus)[is_accepted]
+        return replace(self, accepted_rows=rows[rows >= 0].tolist())
+
+    def known_rows(self, corpus: Corpus) -> Array:
+        """Each document's row in the model, or -1. It goes by id and text, or else by text."""
+        documents, matched = self.model.documents_, np.full(len(corpus), -1)
+        if not len(corpus):
+            return matched
+        has_ids, free = documents.ids.dtype.kind in "UO", defaultdict(list)
+        ids = map(str, documents.ids.tolist())
+        for row, (id, text) in enumerate(zip(ids, documents.texts, strict=True)):
+            free[id if has_ids else None, text].append(row)
+        for row, (id, text) in enumerate(zip(corpus.ids, corpus.texts, strict=True)):
+            if same := free.get((id if has_ids else None, text)):
+                matched[row] = same.pop(0)
+        return matched
 
     def ranges(self, corpus: Corpus) -> Array:
         """The dates that a corpus records, if the model is one of dates."""
@@ -146,6 +185,8 @@ class Target(Generic[SomeModel, SomeEstimates]):
             f"{n_known} {self.known}, {n_wanted:,} {self.purpose}. {self._extent()}", n_known
         )
         yield from self._accuracy()
+        if self.accepted_rows:
+            yield Statement(describe_accepted(len(self.accepted_rows)))
         if self.model.notation_ == "leiden":
             yield Statement(
                 "The texts are in Leiden notation. Held-out figures are from surviving letters"
@@ -163,7 +204,7 @@ class Target(Generic[SomeModel, SomeEstimates]):
                 f"the answers for an unseen {self.group}.",
                 is_doubt=True,
             )
-        elif self.model.cv_ is not None:
+        elif self.cv is not None:
             yield Statement(
                 "These figures hold for texts from the same sources. How a text from another "
                 "source fares was not measured, and may be much worse; name the sources as groups "
@@ -216,10 +257,26 @@ class Target(Generic[SomeModel, SomeEstimates]):
 
     def _validations(self, measure: str) -> Iterator[tuple[str, Any]]:
         """Each held-out test that could be made, with its name."""
-        if self.model.cv_ is not None:
-            yield f"Cross-validated {measure}", self.model.cv_
-        if self.model.group_cv_ is not None:
-            yield f"{measure.title()} on an unseen {self.group or 'group'}", self.model.group_cv_
+        cv, group_cv = self.cv, self._scored(self.model.group_cv_)
+        groups = self.model.documents_.groups
+        # If each document is a group of its own, the two tests are the same.
+        is_repeated = group_cv and groups is not None and len(np.unique(groups)) == len(groups)
+        if cv is not None and not is_repeated:
+            yield f"Cross-validated {measure}", cv
+        if group_cv is not None:
+            yield f"{measure.title()} on an unseen {self.group or 'group'}", group_cv
+
+    def _scored(self, test: Any) -> Any:
+        if test is None or (stays := ~np.isin(test.rows, self.accepted_rows)).all():
+            return test
+        if not stays.any():
+            return None
+        rows = {name: x[stays] for name, x in vars(test).items() if isinstance(x, np.ndarray)}
+        return self._summed_up(replace(test, **rows))
+
+    def _summed_up(self, test: Any) -> Any:
+        """A held-out test with its figures worked out again from its rows."""
+        raise NotImplementedError
 
     def _estimate(self, texts: list[str]) -> SomeEstimates:
         raise NotImplementedError
@@ -239,6 +296,10 @@ class Target(Generic[SomeModel, SomeEstimates]):
 
     def _expectations(self, query: Query, estimates: SomeEstimates) -> Iterator[Statement]:
         yield from ()
+
+
+def describe_accepted(n: int) -> str:
+    return f"Learnt from, but left out of the held-out figures: {counted(n, 'accepted estimate')}."
 
 
 def some_details(lines: list[str], n_all: int | None = None) -> list[str]:

@@ -12,7 +12,7 @@ from .._io.corpus import Corpus
 from .._io.limits_table import LimitsTable
 from .._report.drawing_choice import drawing_of
 from .._report.page import render_page
-from .._report.report import default_title
+from .._report.report import as_corpus, default_title
 from .._targets.kinds import target_of
 from .._targets.target import Model, PlaceNames
 from .actions import list_actions
@@ -122,6 +122,9 @@ def explore(
         Open the page in the default browser.
     """
     target = target_of(model, level, place_names, group, restored, limits_table)
+    if corpus is not None:
+        corpus = as_corpus(corpus)
+        target = target.without_scoring_accepted(corpus, label)
     documents = Documents(target, corpus)
     table = None if decisions is None else DecisionTable(decisions)
     workbench = open_workbench(documents, title, note, command, table, label)

@@ -8,6 +8,7 @@ function overviewCharts(charts) {
         { site: "known", found: "estimated" },
         placesMap(PAGE.map, charts.estimated),
       ),
+      charts.errors.length &&
       figure("Cross-validation: mean error, by the error that was expected", {}, errors),
     ];
   }
