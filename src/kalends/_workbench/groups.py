@@ -5,13 +5,18 @@ from collections import Counter
 import numpy as np
 
 from .._base.arrays import Array
-from .._io.columns import named_column
+from .._io.columns import DATE_ROLES, column_key, is_usual_name, named_column
+from .._io.coordinates import usual_place_columns
+from .._io.settled import ACCEPTED_COLUMN
 from .._report.collection import Collection
+from .._targets.dates import ARCHIVE_COLUMNS
 from .once import once
 
 # A column with more values than this names documents rather than groups, and no menu holds them.
 _MOST_VALUES = 2000
 _LONGEST_VALUE = 200
+# A column holds the answers if it pairs off with them but for this share of further spellings.
+_OTHER_SPELLINGS = 0.2
 
 
 class Groups:
@@ -21,7 +26,7 @@ class Groups:
         corpus = collection.corpus
         self._collection = collection
         self._main = None if main is None else named_column(corpus.columns, main, corpus.name)
-        self._columns = once(self._read)
+        self._columns, self._answers = once(self._read), once(self._read_answers)
 
     def _read(self) -> dict[str, list[str | None]]:
         """Each column's value for each of the model's documents."""
@@ -39,9 +44,39 @@ class Groups:
         self._main = self._main or next(
             (x for x in columns if self._is_the_models(columns[x])), None
         )
-        # The columns of dates are the least likely to be wanted.
-        order = sorted(columns, key=lambda name: (name != self._main, name in corpus.used.values()))
-        return {name: columns[name] for name in order}
+        return columns
+
+    def _rank(self, name: str) -> tuple[bool, ...]:
+        """The likeliest group comes first: an archive, or what most documents share with others."""
+        cells = self._columns()[name]
+        n_shared = sum(n for n in Counter(filter(None, cells)).values() if n > 1)
+        return (
+            name != self._main,
+            self._holds_answers(name),
+            self._holds_dates(name) or name == ACCEPTED_COLUMN,
+            column_key(name) not in ARCHIVE_COLUMNS,
+            2 * n_shared < len(cells),
+        )
+
+    def _holds_dates(self, name: str) -> bool:
+        is_used = name in self._collection.corpus.used.values()
+        return is_used or any(is_usual_name(name, role) for role in DATE_ROLES)
+
+    def _holds_answers(self, name: str) -> bool:
+        collection, kind = self._collection, self._collection.target.kind
+        if kind == "date" and self._holds_dates(name):
+            return True
+        if kind == "place" and name in usual_place_columns(collection.corpus):
+            return True
+        cells = self._columns()[name]
+        pairs = {pair for pair in zip(cells, self._answers(), strict=True) if pair[0]}
+        fewest = min(len(dict(pairs)), len({answer for _, answer in pairs}))
+        return len(pairs) <= (1 + _OTHER_SPELLINGS) * fewest
+
+    def _read_answers(self) -> list[tuple[object, ...]]:
+        documents = self._collection.target.model.documents_
+        records = map(documents.record, range(len(documents)))
+        return [tuple(x for name, x in record.items() if name != "id") for record in records]
 
     def _is_the_models(self, cells: list[str | None]) -> bool:
         if (numbers := self._collection.target.model.documents_.groups) is None:
@@ -50,11 +85,15 @@ class Groups:
         return len(pairs) == len(dict(pairs)) == len({number for _, number in pairs})
 
     def describe(self) -> list[tuple[str, list[tuple[str, int]]]]:
-        """Each column, with its values and how many known documents have each."""
-        return [
-            (name, sorted(Counter(filter(None, cells)).items()))
-            for name, cells in self._columns().items()
-        ]
+        """Each column, with its values and how many known documents have each.
+
+        The page offers the first. If that would be the answer itself, a blank stands before it.
+        """
+        columns = self._columns()
+        order = sorted(columns, key=self._rank)
+        if order and order[0] != self._main and self._holds_answers(order[0]):
+            order.insert(0, "")
+        return [(x, sorted(Counter(filter(None, columns.get(x, []))).items())) for x in order]
 
     def of(self, known_row: int) -> tuple[str, str] | None:
         columns = self._columns()

@@ -56,7 +56,7 @@ function limitsForm(revise) {
 function groupForm(columns, leaveOutGroup) {
   const names = columns.map(([name]) => name);
   if (!names.length) return null;
-  const value = html("select", { "aria-label": "The value to leave out" });
+  const value = html("select", { "aria-label": "The value to leave out", required: true });
   const option = ([name, n]) => html("option", { value: name }, `${name} (${count(n)})`);
   const listValues = () => fill(value, columns[column.selectedIndex][1].map(option));
   const column = choice(names, names[0], listValues);
