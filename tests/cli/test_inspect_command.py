@@ -131,7 +131,8 @@ def test_corpora_with_nothing_to_compare(run, rows, texts):
 
 def test_texts_without_spaces_are_pointed_out(run, rows):
     Path("run-on.txt").write_text("indeinomine" * 10)
-    assert "hardly any spaces between words: 1 document" in run("inspect run-on.txt").out
+    printed = run("inspect run-on.txt").out
+    assert "between words: 1 document. Their words cannot be compared.\n    run-on\n" in printed
     assert "hardly any spaces" not in run("inspect corpus.csv").out
 
 

@@ -15,6 +15,7 @@ from .._text.notation import Notation, read
 from .._text.shingle_rules import word_rules
 from .console import INDENT, counted, say, show_table
 
+EXAMPLES = 3
 _SAMPLE_TEXTS = 3
 # An editor's words are most often at the start or the end of a text, so both are shown.
 _SAMPLE_START, _SAMPLE_END = 200, 80
@@ -29,7 +30,7 @@ _NOTATIONS = {
 
 
 def say_contents(corpus: Corpus, inspection: Inspection, list_all: bool) -> None:
-    _say_lengths(corpus, inspection.notation)
+    _say_lengths(corpus, inspection.notation, list_all)
     _say_dates(corpus)
     _say_markup(corpus, inspection.unknown_markup, list_all)
     _say_columns(corpus)
@@ -43,6 +44,14 @@ def say_contents(corpus: Corpus, inspection: Inspection, list_all: bool) -> None
 def say_heading(heading: str) -> None:
     say()
     say(heading)
+
+
+def say_cases(cases: list[str], list_all: bool) -> None:
+    shown = cases if list_all else cases[:EXAMPLES]
+    for case in shown:
+        say(2 * INDENT + case)
+    if len(cases) > len(shown):
+        say(f"{2 * INDENT}and {len(cases) - len(shown):,} more (--all-findings lists them)")
 
 
 def say_texts(corpus: Corpus, rows: Iterable[int], *, whole: bool) -> None:
@@ -73,7 +82,7 @@ def _end(corpus: Corpus, row: int, side: int) -> str:
     return Years().label(year)
 
 
-def _say_lengths(corpus: Corpus, notation: Notation) -> None:
+def _say_lengths(corpus: Corpus, notation: Notation, list_all: bool) -> None:
     rules = word_rules()
     texts = read(corpus.texts, notation, restored=True)
     lengths = np.array([len(rules.spans(text)) for text in texts])
@@ -85,11 +94,12 @@ def _say_lengths(corpus: Corpus, notation: Notation) -> None:
             f"{np.median(filled):,.0f} and the longest {filled.max():,}."
         )
     is_unspaced = np.array(list(map(len, texts))) > _LONGEST_WORDS * lengths
-    if n_unspaced := int((is_unspaced & (lengths > 0)).sum()):
+    if ids := [corpus.ids[row] for row in np.flatnonzero(is_unspaced & (lengths > 0))]:
         say(
-            f"{INDENT}With hardly any spaces between words: {counted(n_unspaced, 'document')}. "
+            f"{INDENT}With hardly any spaces between words: {counted(len(ids), 'document')}. "
             "Their words cannot be compared."
         )
+        say_cases(ids, list_all)
     if n_empty := len(corpus) - len(filled):
         say(f"{INDENT}Without any words: {counted(n_empty, 'document')}.")
     say(INDENT + _NOTATIONS[notation])

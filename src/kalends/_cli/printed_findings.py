@@ -10,9 +10,7 @@ from .._inspection.languages import LEAST_TEXTS
 from .._inspection.leaks import describe_leaks
 from .._io.corpus import Corpus
 from .console import INDENT, counted, say
-from .contents import date_of, say_heading
-
-_EXAMPLES = 3
+from .contents import EXAMPLES, date_of, say_cases, say_heading
 
 
 class _Finding(NamedTuple):
@@ -31,11 +29,7 @@ def say_findings(corpus: Corpus, inspection: Inspection, list_all: bool) -> None
     for summary, advice, cases in findings:
         say(INDENT + summary)
         say(INDENT + advice)
-        shown = cases if list_all else cases[:_EXAMPLES]
-        for case in shown:
-            say(2 * INDENT + case)
-        if len(cases) > len(shown):
-            say(f"{2 * INDENT}and {len(cases) - len(shown):,} more (--all-findings lists them)")
+        say_cases(cases, list_all)
 
 
 def _leaks(corpus: Corpus, inspection: Inspection) -> Iterator[_Finding]:
@@ -79,12 +73,12 @@ def _copies(corpus: Corpus, sets: list[Copies], list_all: bool) -> Iterator[_Fin
 
 def _members(corpus: Corpus, rows: list[int], list_all: bool) -> str:
     """Name the documents of a set. If it is cut short, its first and last in time are kept."""
-    if list_all or len(rows) <= _EXAMPLES:
+    if list_all or len(rows) <= EXAMPLES:
         return ", ".join(_with_date(corpus, row) for row in rows)
     earliest, latest = corpus.years[rows].T
     ends_first = rows[np.nan_to_num(latest, nan=np.inf).argmin()]
     begins_last = rows[np.nan_to_num(earliest, nan=-np.inf).argmax()]
-    shown = list(dict.fromkeys([ends_first, begins_last, *rows]))[:_EXAMPLES]
+    shown = list(dict.fromkeys([ends_first, begins_last, *rows]))[:EXAMPLES]
     return f"{_members(corpus, shown, True)} and {len(rows) - len(shown):,} more"
 
 
