@@ -422,3 +422,15 @@ def test_years_before_christ(show, tables):
     ticks = page.locator("#overview svg").first.locator("text").all_text_contents()
     assert {"100 BC", "BC/AD"} <= set(ticks)
     assert not re.search(r"-\d", page.inner_text("#answer") + page.inner_text("#parallels"))
+
+
+def test_the_map_tells_more_categories_apart_than_it_has_colours(show, tables):
+    rows = [row | {"archive": f"A{n % 22}"} for n, row in enumerate(tables.invent())]
+    page, _ = show(rows)
+    click(page, "nav >> text=Map").select_option("select", "archive")
+    marks = settled(page).locator("figure").first.locator(".member")
+    drawn = marks.evaluate_all(
+        "marks => marks.map(x => [x.getAttribute('fill'), x.points?.length ?? 0].join())"
+    )
+    assert len(set(drawn)) == 22
+    assert "t-SNE" in page.inner_text("body")

@@ -10,6 +10,15 @@ const CATEGORY_COLORS = [
   "#8c6239",
   "#a8a218",
 ];
+// Further categories take the colours again, in other shapes. Each has its sign for the key, and
+// its corners around a middle of 0, 0.
+const SHAPES = [
+  { sign: "●" },
+  { sign: "■", corners: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]] },
+  { sign: "▲", corners: [[0, -1.3], [1.2, 0.9], [-1.2, 0.9]] },
+  { sign: "◆", corners: [[0, -1.3], [1.1, 0], [0, 1.3], [-1.1, 0]] },
+  { sign: "▼", corners: [[0, 1.3], [1.2, -0.9], [-1.2, -0.9]] },
+];
 // Samples of viridis, without its lightest end, which a light page would swallow.
 const SCALE_COLORS = ["#482475", "#414487", "#2f6c8e", "#21918c", "#2fb47c", "#7ad151", "#d2c21b"];
 const OTHER_COLOR = "#9a968d";
@@ -24,22 +33,30 @@ function coloring({ values, onAxis }) {
   const groups = Map.groupBy(known, (value) => value);
   const isScale = typeof known[0] === "number" && (onAxis || groups.size > CATEGORY_COLORS.length);
   const name = onAxis ? axisOf(PAGE.unit).label : (value) => `${value}`;
-  const { of, entries, summary } = isScale ? steppedScale(known, name) : categories(groups);
+  const { of, shape, entries, summary } = isScale ? steppedScale(known, name) : categories(groups);
   if (known.length < values.length) entries.push([null, "not known"]);
   const isKnown = (value) => value !== null;
   return {
     name,
     key: colorKey(entries),
     of: (value) => (isKnown(value) ? of(value) : null),
+    shape: (value) => shape?.(value) ?? SHAPES[0],
     summary: (some) => some.some(isKnown) && summary(some.filter(isKnown)),
   };
 }
 
 function categories(groups) {
   const commonest = [...groups.keys()].sort((a, b) => groups.get(b).length - groups.get(a).length);
-  const named = commonest.slice(0, CATEGORY_COLORS.length).sort((a, b) => compareCells(a, b, 1));
-  const colors = new Map(named.map((value, n) => [value, CATEGORY_COLORS[n]]));
-  const entries = named.map((value) => [colors.get(value), shortened(`${value}`, 30)]);
+  const nColors = CATEGORY_COLORS.length;
+  // A column of titles, in which nothing recurs, would only fill the key.
+  const named = commonest
+    .filter((value, n) => n < nColors || groups.get(value).length > 1)
+    .slice(0, nColors * SHAPES.length)
+    .sort((a, b) => compareCells(a, b, 1));
+  const colors = new Map(named.map((value, n) => [value, CATEGORY_COLORS[n % nColors]]));
+  const shapes = new Map(named.map((value, n) => [value, SHAPES[Math.floor(n / nColors)]]));
+  const shape = (value) => shapes.get(value);
+  const entries = named.map((x) => [colors.get(x), shortened(`${x}`, 30), shape(x)]);
   if (groups.size > named.length) {
     entries.push([OTHER_COLOR, counted(groups.size - named.length, "other")]);
   }
@@ -47,7 +64,7 @@ function categories(groups) {
     const [largest] = largestFirst(values, (value) => value);
     return `${count(largest.length)} ${largest[0]}`;
   };
-  return { of: (value) => colors.get(value) ?? OTHER_COLOR, entries, summary };
+  return { of: (value) => colors.get(value) ?? OTHER_COLOR, shape, entries, summary };
 }
 
 /** Each colour stands for about as many documents, so that a few far values take only one. */
@@ -70,8 +87,9 @@ function steppedScale(numbers, name) {
 }
 
 function colorKey(entries) {
-  const swatch = ([color, name]) => {
+  const swatch = ([color, name, { sign } = SHAPES[0]]) => {
     const entry = html("span", { class: color ? "dotted" : "hollow" }, isolated(name));
+    entry.style.setProperty("--sign", `"${sign} "`);
     if (color) entry.style.setProperty("--swatch", color);
     return entry;
   };

@@ -64,9 +64,11 @@ function documentMarks(map, column) {
   };
   const dot = (member, cx, cy, r) => {
     const fill = colors.of(column.values[member]);
+    const { corners } = colors.shape(column.values[member]);
+    const points = corners?.map(([x, y]) => `${+cx + r * x},${+cy + r * y}`).join(" ");
     return svg(
-      "circle",
-      { class: fill ? "member" : "hollow", fill, cx, cy, r },
+      points ? "polygon" : "circle",
+      { class: fill ? "member" : "hollow", fill, ...(points ? { points } : { cx, cy, r }) },
       tooltip(describe(member)),
     );
   };
@@ -114,7 +116,8 @@ function treeFigure(map, column, branchNumber, link) {
     const values = membersOf(branch).map((member) => column.values[member]);
     const width = Math.min(room / 3, 160);
     let left = x - 4;
-    const stripes = largestFirst(values, colors.of).map((alike) => {
+    const mark = (value) => `${colors.of(value)} ${colors.shape(value).sign}`;
+    const stripes = largestFirst(values, mark).map((alike) => {
       const size = { x: left, y: y - 5, width: (width * alike.length) / branch.size, height: 10 };
       const fill = colors.of(alike[0]);
       left += size.width;
