@@ -5,6 +5,7 @@ import pytest
 
 from kalends import stated_dates
 from kalends._dates.stated.own_year import find_stated_dates
+from kalends._dates.stated.year_numbers import Wording
 from kalends._dating.clauses import DatingClauses
 from kalends._text.shingle_rules import word_rules
 
@@ -182,6 +183,14 @@ def test_a_year_that_is_restored_or_broken_is_not_stated(clause):
 def test_an_acts_own_date_is_preferred(text, year):
     found = find_stated_dates([text])[0]
     assert (found and found.earliest) == year
+
+
+def test_annals_are_not_read_again_for_each_year(monkeypatch):
+    annals = " ".join(f"Anno Domini {year} rex [in] Saxoniam venit." for year in range(701, 1001))
+    read, line = [], Wording.line
+    monkeypatch.setattr(Wording, "line", lambda *x: read.append(line(*x)) or read[-1])
+    assert stated_dates([annals]).tolist() == [[1000, 1000]]
+    assert sum(map(len, read)) < 20 * len(annals)
 
 
 def test_the_words_that_were_read():

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .._text.leiden import RESTORED, roles_of
+from .._text.leiden import RESTORED
 from .stated.number_words import LATIN, simplified
 from .stated.year_numbers import Wording
 from .words import plain, roman_value
@@ -79,8 +79,7 @@ class Names:
             first, done = min(longest), max(longest) + 1
             yield Mention(
                 [n for n, places in found.items() if len(places) == len(longest)],
-                text.spans[first][0],
-                text.spans[done - 1][1],
+                *text.span(first, done),
                 _is_restored(text, longest),
                 _is_dead(text, first, done),
             )
@@ -138,9 +137,8 @@ def _is_dead(text: Wording, first: int, stop: int) -> bool:
 def _is_restored(text: Wording, places: list[int]) -> bool:
     if "[" not in text.text:
         return False
-    is_restored = roles_of(text.text) & RESTORED > 0
-    for start, end in (text.spans[place] for place in places):
+    for start, end in (text.span(place, place + 1) for place in places):
         letters = [n for n in range(start, end) if text.text[n].isalnum()]
-        if is_restored[letters[: max(len(letters) - _ENDING_LETTERS, 4)]].any():
+        if (text.roles[letters[: max(len(letters) - _ENDING_LETTERS, 4)]] & RESTORED).any():
             return True
     return False

@@ -35,12 +35,11 @@ def find_stated_years(texts: list[str], years: Array) -> list[StatedYear]:
 
 def _letters_read(text: str) -> Array:
     """Mark the characters of the words that `Dater` reads and does not take for a number."""
-    rules, marks = word_rules(), np.zeros(len(text), bool)
-    for token, (start, end) in zip(rules.tokens(text), rules.spans(text).tolist(), strict=True):
-        # A letter by itself, such as the M of M CC XLV, does not tell the year.
-        if len(token) > 1 and "#" not in token:
-            marks[start:end] = True
-    return marks
+    rules = word_rules()
+    # A letter by itself, such as the M of M CC XLV, does not tell the year.
+    is_read = np.array([len(token) > 1 and "#" not in token for token in rules.tokens(text)], bool)
+    starts, ends = (np.bincount(x, minlength=len(text) + 1) for x in rules.spans(text)[is_read].T)
+    return (starts - ends).cumsum() > 0
 
 
 def _own_years(words: Wording, earliest: float, latest: float) -> Iterator[tuple[int, int, int]]:
@@ -53,11 +52,11 @@ def _own_years(words: Wording, earliest: float, latest: float) -> Iterator[tuple
         for number in () if word.isalpha() else map(int, _DIGITS.findall(word)):
             year = -number if latest < 0 or -number == earliest else number
             if year in (earliest, latest) or (is_narrow and earliest <= year <= latest):
-                yield words.spans[place][0], words.spans[place][1], year
+                yield *words.span(place, place + 1), year
     for likeliest in words.numbers() if is_narrow else ():
         readings = (x for x in words.readings(likeliest.first) if earliest <= x.value <= latest)
         if (found := next(readings, None)) and words.words[found.first].isalpha():
-            start, end = words.span(found)
+            start, end = words.span(found.first, found.stop)
             # DCCC is as often an amount, and "mix" and "mi" are words.
             letters = "".join(words.words[found.first : found.stop])
             is_doubtful = found.value % 100 == 0 or len(letters) < 3 or letters == "mix"

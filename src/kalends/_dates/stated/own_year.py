@@ -8,7 +8,6 @@ import numpy as np
 
 from ..._base.arguments import as_texts
 from ..._base.arrays import Array
-from ..._text.leiden import LOST, RESTORED, roles_of
 from ..._text.shingle_rules import GAP
 from . import cues
 from .number_words import LATIN
@@ -89,7 +88,7 @@ def _mention(words: Wording, number: Number, done: int) -> _Mention | None:
         return None
     if re.search(cues.SPANISH_ERA, before):
         year -= cues.SPANISH_ERA_LEAD
-    (start, end), latest = words.span(number), year
+    (start, end), latest = words.span(number.first, number.stop), year
     if (second := _SECOND_YEAR.match(words.text, end)) and str(year + 1).endswith(second[1]):
         latest, end = year + 1, second.end()
     date = StatedDate(year, latest, start, end)
@@ -148,7 +147,7 @@ def _is_dateline(words: Wording, number: Number) -> bool:
 
 
 def _is_legible(words: Wording, number: Number) -> bool:
-    text, (start, end) = words.text, words.span(number)
+    text, (start, end) = words.text, words.span(number.first, number.stop)
     following = "".join(words.words[number.stop : number.stop + 1])
     # Hundreds in a spelling that is not known must not leave the bare thousand.
     has_more = number.value == 1000 and re.fullmatch(LARGE_WORD, following)
@@ -156,7 +155,7 @@ def _is_legible(words: Wording, number: Number) -> bool:
     return not (
         (is_cut and number.value % 10 == 0)
         or _MISREAD_C.search(text, start, end)
-        or (words.has_signs and (roles_of(text)[start:end] & (RESTORED | LOST)).any())
+        or words.is_supplied(start, end)
     )
 
 
@@ -164,7 +163,4 @@ def _is_anothers(words: Wording, number: Number) -> bool:
     found = re.search(cues.ANOTHERS, words.line(number.first - _CONTEXT_WORDS, number.first))
     if found and not re.search(cues.DONE_BEFORE, found["term"] or found["event"]):
         return True
-    return bool(
-        re.search(cues.RESUMPTION, words.line(number.stop, len(words.words)))
-        and re.search(cues.QUOTATION, words.line(0, number.first))
-    )
+    return number.first in words.quoted and number.stop - 1 in words.quoted

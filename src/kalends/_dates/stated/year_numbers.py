@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import compress, count
 from typing import NamedTuple, Self
 
-from ..._text.leiden import batches
+from ..._base.arrays import Array
+from ..._text.leiden import LOST, RESTORED, batches, roles_of
 from ..._text.notation import read
 from ..._text.shingle_rules import GAP
 from ..words import plain, roman_value
@@ -51,7 +52,7 @@ class Wording:
 
     def __init__(self, text: str, read: str) -> None:
         """`read` is the text without its editor's signs. Every letter has kept its place."""
-        self.text, self._read, self.has_signs = text, read, read != text
+        self.text, self._read, self._has_signs = text, read, read != text
         self.words = TOKENS.tokens(read)
         if GAP in read:
             self.words = [word.strip(GAP) or GAP for word in self.words]
@@ -66,23 +67,42 @@ class Wording:
                 yield cls(text, next(edited) if has_sign else text)
 
     @cached_property
-    def spans(self) -> list[list[int]]:
-        return TOKENS.spans(self._read).tolist()
+    def _spans(self) -> Array:
+        return TOKENS.spans(self._read)
 
-    def span(self, number: Number) -> tuple[int, int]:
-        return self.spans[number.first][0], self.spans[number.stop - 1][1]
+    def span(self, first: int, stop: int) -> tuple[int, int]:
+        """The characters of some words."""
+        return self._spans.item(first, 0), self._spans.item(stop - 1, 1)
+
+    @cached_property
+    def quoted(self) -> range:
+        """The words after the first opening of a quotation, and before the act last resumes."""
+        line = self.line(0, len(self.words))
+        opening = re.search(cues.QUOTATION, line)
+        resumption = opening and re.match(f".*(?={cues.RESUMPTION})", line)
+        if not opening or not resumption:
+            return range(0)
+        return range(line.count(" ", 1, opening.end()), line.count(" ", 0, resumption.end()))
+
+    @cached_property
+    def roles(self) -> Array:
+        return roles_of(self.text)
+
+    def is_supplied(self, start: int, end: int) -> bool:
+        """Whether some of these characters are lost, or restored by the editor."""
+        return self._has_signs and bool((self.roles[start:end] & (RESTORED | LOST)).any())
 
     def line(self, first: int, stop: int) -> str:
         """Some words without their accents, with a space on each side of each."""
-        return f" {plain(' '.join(self.words[max(first, 0) : max(stop, 0)]))} "
+        return f" {' '.join(map(plain, self.words[max(first, 0) : max(stop, 0)]))} "
 
     def is_capitalised(self, word: int) -> bool:
-        return self.text[self.spans[word][0]].isupper()
+        return self.text[self._spans[word, 0]].isupper()
 
     def marks_before(self, word: int) -> str:
         """What stands between a word and the one before it, or the end of the text."""
-        start = self.spans[word - 1][1] if word else 0
-        return self.text[start : self.spans[word][0] if word < len(self.words) else None]
+        start = self._spans[word - 1, 1] if word else 0
+        return self.text[start : self._spans[word, 0] if word < len(self.words) else None]
 
     def numbers(self) -> Iterator[Number]:
         done = 0
