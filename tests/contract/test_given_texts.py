@@ -51,7 +51,7 @@ def test_stand_ins_are_set_aside_however_many_they_are(small_dater, drift, year,
 
 
 def test_among_days_a_year_is_the_whole_year(drift):
-    days = np.datetime64("1869-01-01") + 5 * (drift.years[:150] - 1100)
+    days = np.datetime64("1869-01-01") + 5 * (drift.years[:150] - 1100).astype("m8[D]")
     dater = Dater().fit([*drift.texts[:150], drift.texts[150]], [*days.tolist(), 1870])
     assert dater.documents_.ranges[-1] == pytest.approx([1870, 1871], abs=0.002)
     texts = write([1210, 1210], 1)

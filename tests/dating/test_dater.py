@@ -233,7 +233,7 @@ def test_three_years_of_news_are_dated_to_the_week():
     def reports(days):
         return [" ".join(stories[2 * day + random.integers(0, 30, 12)]) for day in days]
 
-    dater = Dater().fit(reports(days), np.datetime64("2021-01-01") + days)
+    dater = Dater().fit(reports(days), np.datetime64("2021-01-01") + days.astype("m8[D]"))
     result = dater.estimate(reports(unseen_days))
     assert np.abs(result.estimate - 2021 - (unseen_days + 0.5) / 365.25).mean() * 365 < 4
     assert np.median(result.upper - result.lower) * 365 < 14

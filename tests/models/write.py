@@ -69,7 +69,8 @@ def models():
     with_clause = [f"{text} anno domini quod dedi" for text in QUERIES]
     yield "dater-lsh-local-ridge", sampled, "predict_interval", with_clause
     with patch("kalends._ensemble.sources.ridges.LEAST_LINKS", 10):
-        days, known = np.datetime64("2020-01-01") + YEARS, {"side": LABELS, "size": YEARS % 7}
+        days = np.datetime64("2020-01-01") + YEARS.astype("m8[D]")
+        known = {"side": LABELS, "size": YEARS % 7}
         undated = [f"{text} quod" for text in TRAINING]
         informed = kalends.Dater().fit(TRAINING, days, covariates=known, undated=undated)
     yield "dater-covariates-undated-days", informed, "estimate.expected_error", QUERIES

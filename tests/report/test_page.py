@@ -231,7 +231,8 @@ def test_days_and_numbers_are_not_shown_as_years(report, tables, kind):
     rows = tables.invent()
     texts, steps = [row["text"] for row in rows], np.array([row["truth"] - 1100 for row in rows])
     if kind == "days":
-        model = kalends.Dater().fit(texts[:80], np.datetime64("2021-01-01") + 5 * steps[:80])
+        days = np.datetime64("2021-01-01") + 5 * steps[:80].astype("m8[D]")
+        model = kalends.Dater().fit(texts[:80], days)
     else:
         model = kalends.Dater(resolution=0.01).fit(texts[:80], steps[:80] / 20)
     page = report(model, kalends.Corpus(["a"], texts[80:81]))

@@ -52,7 +52,7 @@ def arguments_of_fit(path):
         "dater": (YEARS, GROUPS),
         "dater-lsh-local-ridge": (YEARS, None, ids),
         "dater-covariates-undated-days": (
-            *(np.datetime64("2020-01-01") + YEARS, None, None, known, undated),
+            *(np.datetime64("2020-01-01") + YEARS.astype("m8[D]"), None, None, known, undated),
         ),
         "dater-all-arguments": (ranges, GROUPS, ids, known, undated),
         "dater-quantity": (YEARS / 20,),

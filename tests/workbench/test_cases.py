@@ -55,7 +55,11 @@ def test_the_copies_are_those_that_a_case_is_judged_without(fitted):
 
 def test_limits_in_days(fitted):
     texts, years = fitted[1].texts, fitted[1].years[:80, 0].astype(int)
-    dater = kalends.Dater().fit(texts[:80], np.datetime64("2021-01-01") + 5 * (years - 1100))
+    days = np.datetime64("2021-01-01") + 5 * (years - 1100).astype("m8[D]")
+    dater = kalends.Dater().fit(texts[:80], days)
     with kalends.explore(dater, browser=False) as workbench:
         case = ask(workbench.url, "case", text=texts[80], earliest="2022-03", latest="2022-03")
+        noon = "2022-03-05T12:00"
+        one_day = ask(workbench.url, "case", text=texts[80], earliest=noon, latest=noon)
     assert all(day.startswith("2022-03-") for day in case["range"].split(" to "))
+    assert set(one_day["range"].split(" to ")) == {"2022-03-05"}

@@ -61,7 +61,7 @@ def find_repeats(
         n_known, numbers = len(seen), np.empty(len(passages), np.int32)
         seen.add(passages, numbers, growth=1)
         # Passages are numbered as they first appear, so those of earlier texts have lower numbers.
-        highest = np.maximum.accumulate(np.append(n_known - 1, numbers))
+        highest = np.maximum.accumulate(np.insert(numbers, 0, n_known - 1))
         is_repeat = numbers <= np.repeat(highest[offsets[:-1]], np.diff(offsets))
         for row in np.unique(offsets.searchsorted(np.flatnonzero(is_repeat), "right") - 1).tolist():
             starts = np.flatnonzero(is_repeat[offsets[row] : offsets[row + 1]])

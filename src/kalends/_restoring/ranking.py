@@ -28,7 +28,7 @@ class Candidates(NamedTuple):
     def number_of(self, symbols: Array) -> int | None:
         """Which of the readings that were found has these symbols."""
         found = self.readings[self.n_proposed :, : len(symbols) + 1]
-        same = np.flatnonzero((found == np.append(symbols, BREAK)).all(axis=1))
+        same = np.flatnonzero((found == [*symbols, BREAK]).all(axis=1))
         return self.n_proposed + same.item(0) if len(same) else None
 
     def features(self, length_decay: float) -> tuple[Array, Array]:

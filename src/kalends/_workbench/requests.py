@@ -90,7 +90,9 @@ def _ends(typed: str, unit: Unit) -> tuple[float | None, float | None]:
             raise ValueError(
                 f"Cannot read the day {typed!r:.60}; write it as 1914-07-28."
             ) from None
-        days = np.array([period, period + 1]).astype("M8[D]") - np.array([0, 1])
+        step, _ = np.datetime_data(period.dtype)
+        starts = period + np.array([0, 1], f"m8[{step}]")
+        days = (starts - np.array([0, 1], "m8[s]")).astype("M8[D]")
         first, last = as_decimal_years(days).tolist()
         return first, last
     (number,) = as_numbers([typed]) or [None]
