@@ -33,7 +33,11 @@ def test_the_help_imports_no_array_library():
 
 def test_commands_without_an_estimator_import_no_heavy_package(rows):
     lines = [f"{name} corpus.csv --out {name}.csv" for name in ("copies", "reuse", "neighbors")]
-    assert_imports_none(HEAVY, *lines, "inspect corpus.csv", "copies corpus.csv --unique kept.csv")
+    # An old SciPy imports its linear algebra with its sparse arrays.
+    command = [sys.executable, "-c", "import sys, scipy.sparse; print(*sys.modules)"]
+    unavoidable = subprocess.check_output(command, text=True).split()
+    heavy = " ".join(set(HEAVY.split()).difference(unavoidable))
+    assert_imports_none(heavy, *lines, "inspect corpus.csv", "copies corpus.csv --unique kept.csv")
 
 
 def test_version(run, monkeypatch):

@@ -15,7 +15,8 @@ def workers():
 
 @pytest.fixture
 def client(workers):
-    with dask.config.set(scheduler=workers):
+    # The client itself stays out of the settings, which are pickled when a worker restarts.
+    with workers.as_current(), dask.config.set(scheduler="distributed"):
         yield workers
 
 
