@@ -179,7 +179,8 @@ def print_phrases(folder: Path, n_synthetic: int) -> None:
     # A concordance needs only a model's documents, so no model is fitted to these.
     texts, _ = synthetic(folder, n_synthetic)
     years = np.random.default_rng(0).integers(700, 1500, (len(texts), 1)).repeat(2, axis=1)
-    documents = kalends.DatedDocuments(np.arange(len(texts)), texts, None, years.astype(float))
+    ids = np.arange(len(texts))
+    documents = kalends.DatedDocuments(ids, texts, None, years.astype(float), copies=ids, works=ids)
 
     def in_synthetic(phrase: str) -> kalends.Concordance:
         return look_up(phrase, 60, documents, word_rules(), N_THREADS, False)
